@@ -1,0 +1,59 @@
+"""Errors whose text is a sentence for a person."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+Code = Literal[
+    "bad_request",
+    "unsupported_protocol",
+    "bad_password",
+    "hello_first",
+    "no_such_table",
+    "table_exists",
+    "table_full",
+    "seat_taken",
+    "bad_rules",
+    "not_seated",
+    "stale_turn",
+    "wrong_phase",
+    "not_your_turn",
+    "illegal_move",
+    "bad_bet",
+    "insufficient_funds",
+    "limit_reached",
+    "rate_limited",
+    "unavailable",
+]
+
+
+class BlackjackError(Exception):
+    """Something that a person can put right. The text names the cause and what to do."""
+
+
+class BadInput(BlackjackError, ValueError):
+    """Text or a file that could not be understood."""
+
+
+class Refusal(BlackjackError):
+    """A request that was understood and turned down. It changed nothing."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def quoted(text: object) -> str:
+    """Someone's input, made safe and short enough to repeat in a message."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence, with a leading space, that suggests the nearest choice. Empty if none is near."""
+    near = get_close_matches(word[:64].lower(), list(choices), n=1)
+    return f" Did you mean '{near[0]}'?" if near else ""

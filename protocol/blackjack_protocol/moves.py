@@ -1,0 +1,88 @@
+"""Who may do what next: the players, the dealer and the shoe."""
+
+from collections.abc import Sequence
+
+from .cards import PIPS, Card, count
+from .events import Move
+from .rules import DECK_PIPS, Rules
+from .state import Seat, State
+
+INSURANCE_MOVES: tuple[Move, ...] = ("insure", "decline")
+
+
+def legal_moves(rules: Rules, cards: Sequence[Card], hands: int = 1, can_pay: bool = True) -> tuple[Move, ...]:
+    """The moves of an open hand, for a seat that holds `hands` hands and `can_pay` a second stake."""
+    moves: tuple[Move, ...] = ("hit", "stand")
+    if len(cards) > 2:
+        return moves
+    if can_pay and rules.double and (hands == 1 or rules.double_after_split):
+        moves += ("double",)
+    if can_pay and hands < rules.max_hands and _is_pair(rules, *cards):
+        moves += ("split",)
+    if rules.surrender and hands == 1:
+        moves += ("surrender",)
+    return moves
+
+
+def _is_pair(rules: Rules, first: Card, second: Card) -> bool:
+    return first[0] == second[0] if rules.split_by == "rank" else PIPS[first] == PIPS[second]
+
+
+def next_to_insure(state: State) -> Seat | None:
+    """The seat that has yet to be asked about insurance, which comes before the peek."""
+    if state.rules.insurance and state.dealer[0][0] == "A":
+        for seat in state.seats:
+            if seat.bet and seat.insurance is None and seat.funds >= insurance_price(seat):
+                return seat
+    return None
+
+
+def insurance_price(seat: Seat) -> int:
+    return seat.bet // 2
+
+
+def next_to_play(state: State) -> tuple[Seat, int] | None:
+    """The seat and the hand with the next decision, once the dealer has peeked."""
+    for seat in state.seats:
+        for index, hand in enumerate(seat.hands):
+            if hand.status == "open":
+                return seat, index
+    return None
+
+
+def moves_of(state: State, seat: Seat, index: int) -> tuple[Move, ...]:
+    hand = seat.hands[index]
+    return legal_moves(state.rules, hand.cards, len(seat.hands), seat.funds >= hand.bet)
+
+
+def dealer_draws(state: State) -> bool:
+    """Whether the dealer, with the hole card turned, takes another card."""
+    points, soft = count(state.dealer)
+    if points > 17 or (points == 17 and not (soft and state.rules.dealer_hits_soft_17)):
+        return False
+    return state.rules.dealer_always_plays or any(
+        hand.status in ("stood", "doubled") for seat in state.seats for hand in seat.hands
+    )
+
+
+def may_bet(state: State, seat: Seat) -> bool:
+    return state.phase == "betting" and not seat.bet and seat.funds >= state.rules.smallest_bet
+
+
+def may_rebuy(state: State, seat: Seat) -> bool:
+    return not seat.bet and seat.funds < state.rules.smallest_bet
+
+
+def awaited(state: State) -> list[Seat]:
+    """The seats whose bets the deal waits for."""
+    return [seat for seat in state.seats if not seat.sitting_out and may_bet(state, seat)]
+
+
+def shoe_is_spent(state: State) -> bool:
+    """Whether the shoe must be retired, after a settlement."""
+    rules, shoe = state.rules, state.shoe
+    return (
+        shoe.reshuffle_asked
+        or shoe.dealt * 100 >= rules.penetration * rules.decks * 52
+        or rules.decks * DECK_PIPS - sum(map(PIPS.__getitem__, shoe.seen)) < rules.round_pips
+    )

@@ -1,0 +1,95 @@
+"""What a server sends: replies, which carry a request's `id`, and news of watched tables."""
+
+from typing import Annotated
+
+from msgspec import Meta, Raw, Struct
+
+from .events import Commit, Move
+from .rules import Rules
+from .state import State
+
+
+class _Message(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
+    pass
+
+
+class Welcome(_Message, frozen=True):
+    id: str
+    protocol: int
+    player: str
+    name: str
+    token: str
+    at: int
+    url: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Welcome(player={self.player!r})"
+
+
+class Ok(_Message, frozen=True):
+    id: str
+    table: str | None = None
+    seq: int | None = None
+
+
+class Error(_Message, frozen=True):
+    """`lasting` marks an `unavailable` that waiting will not cure: the table's log cannot be read."""
+
+    id: str | None
+    code: str
+    message: str
+    lasting: bool = False
+
+
+class Listing(Struct, frozen=True, gc=False):
+    table: str
+    seated: int
+    rules: Rules
+    active_at: int
+
+
+class Tables(_Message, frozen=True):
+    """`more` says that a request with `after` set to the last name would list further tables."""
+
+    id: str
+    tables: tuple[Listing, ...]
+    more: bool = False
+
+
+class Snapshot(_Message, frozen=True):
+    id: str | None
+    table: str
+    seq: int
+    commit_id: str
+    state: State
+
+
+class Advice(_Message, frozen=True):
+    id: str
+    table: str
+    turn: int
+    best: Move
+    ev: dict[Move, float]
+    reason: str
+
+
+class History(_Message, frozen=True):
+    id: str
+    table: str
+    commits: tuple[Annotated[Raw, Meta(extra_json_schema={"$ref": "#/$defs/Commit"})], ...]
+    more: bool
+
+
+class Said(_Message, frozen=True):
+    table: str
+    player: str
+    name: str
+    text: str
+
+
+class Closed(_Message, frozen=True):
+    table: str
+
+
+Reply = Welcome | Ok | Error | Tables | Snapshot | Advice | History
+ServerMessage = Reply | Commit | Said | Closed

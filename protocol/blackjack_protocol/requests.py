@@ -1,0 +1,199 @@
+"""What a client may ask. Each request gets exactly one reply with its `id`."""
+
+import re
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from .cards import Card
+from .errors import Refusal, did_you_mean, quoted
+from .events import Move
+from .names import MAX_CHAT, MAX_NAME, TABLE_PATTERN, check_text, table_name
+
+PROTOCOL = 1
+
+_ENTROPY = re.compile("[0-9a-f]{1,64}")
+
+
+def _documented(**schema: object) -> Meta:
+    """A limit that `decode_request` checks itself, to give a better message than the decoder would."""
+    return Meta(extra_json_schema=schema)
+
+
+RequestId = Annotated[str, Meta(min_length=1, max_length=64)]
+TableName = Annotated[str, _documented(pattern=f"^{TABLE_PATTERN}$")]
+Limit = Annotated[int, Meta(ge=1)]
+
+
+class _Request(Struct, gc=False, tag=str.lower, omit_defaults=True):
+    id: RequestId
+
+
+class Hello(_Request):
+    protocol: int
+    name: Annotated[str, _documented(minLength=1, maxLength=MAX_NAME)]
+    token: Annotated[str, Meta(min_length=32, max_length=128)] | None = None
+    password: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Hello(name={self.name!r})"
+
+
+class Tables(_Request):
+    after: str | None = None
+    limit: Limit | None = None
+
+
+class Create(_Request):
+    table: TableName | None = None
+    preset: str | None = None
+    rules: dict[str, Any] | None = None
+    private: bool | None = None
+    cards: list[Card] | None = None
+    seed: int | None = None
+
+
+class _AtTable(_Request):
+    table: TableName
+
+
+class Watch(_AtTable):
+    pass
+
+
+class Unwatch(_AtTable):
+    pass
+
+
+class Join(_AtTable):
+    seat: Annotated[int, Meta(ge=1, le=7)] | None = None
+
+
+class Leave(_AtTable):
+    pass
+
+
+class Rebuy(_AtTable):
+    pass
+
+
+class Reshuffle(_AtTable):
+    pass
+
+
+class Bet(_AtTable):
+    amount: int
+    entropy: Annotated[str, _documented(pattern=f"^{_ENTROPY.pattern}$")] | None = None
+    round: int | None = None
+
+
+class MoveRequest(_AtTable):
+    move: ClassVar[Move]
+    turn: int | None = None
+
+
+class Hit(MoveRequest):
+    move = "hit"
+
+
+class Stand(MoveRequest):
+    move = "stand"
+
+
+class Double(MoveRequest):
+    move = "double"
+
+
+class Split(MoveRequest):
+    move = "split"
+
+
+class Surrender(MoveRequest):
+    move = "surrender"
+
+
+class Insure(MoveRequest):
+    move = "insure"
+
+
+class Decline(MoveRequest):
+    move = "decline"
+
+
+class Advise(_AtTable):
+    pass
+
+
+class History(_AtTable):
+    after: Annotated[int, Meta(ge=0)] | None = None
+    round: Annotated[int, Meta(ge=1)] | None = None
+    limit: Limit | None = None
+
+
+class Say(_AtTable):
+    text: Annotated[str, _documented(minLength=1, maxLength=MAX_CHAT)]
+
+
+MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in MoveRequest.__subclasses__()}
+
+Change = Create | Join | Leave | Rebuy | Reshuffle | Bet | MoveRequest
+"""The requests that can make a commit."""
+TableRequest = Change | Watch | Unwatch | Advise | History | Say
+Request = Hello | Tables | TableRequest
+
+_Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
+_Queries = Hello | Tables | Watch | Unwatch | Advise | History | Say
+WireRequest = _Queries | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves
+
+_decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)
+_WITH_TABLE = (_AtTable, Create)
+_TYPES = [kind.__name__.lower() for kind in WireRequest.__args__]
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+"""All that a msgspec JSON decoder raises for bad bytes."""
+
+
+class _Envelope(Struct):
+    id: object = None
+    type: object = None
+
+
+def decode_request(frame: bytes | bytearray) -> Request:
+    """Read and check one frame, with the table's name folded. Raises a `bad_request` refusal."""
+    try:
+        request = _decoder.decode(frame)
+    except UNREADABLE as error:
+        raise Refusal("bad_request", _explain(frame, error)) from None
+    if isinstance(request, _WITH_TABLE) and request.table is not None:
+        request.table = table_name(request.table)
+    if isinstance(request, Bet):
+        if request.entropy is not None and not _ENTROPY.fullmatch(request.entropy):
+            raise Refusal("bad_request", "entropy must be 1 to 64 lower-case hex digits.")
+    elif isinstance(request, Say):
+        check_text("A chat message", request.text, MAX_CHAT)
+    elif isinstance(request, Hello):
+        check_text("A name", request.name, MAX_NAME)
+    return request
+
+
+def request_id(frame: bytes | bytearray) -> str | None:
+    """The `id` of a frame that is being refused, where it has a usable one."""
+    found = _envelope(frame)
+    return found.id if found and isinstance(found.id, str) and 1 <= len(found.id) <= 64 else None
+
+
+def _envelope(frame: bytes | bytearray) -> _Envelope | None:
+    try:
+        return msgspec.json.decode(frame, type=_Envelope)
+    except UNREADABLE:
+        return None
+
+
+def _explain(frame: bytes | bytearray, error: Exception) -> str:
+    found = _envelope(frame)
+    if found is None or not isinstance(found.type, str):
+        return 'Send one JSON object with a "type" and an "id", such as {"type": "tables", "id": "1"}.'
+    if found.type not in _TYPES:
+        near = did_you_mean(found.type, _TYPES) or f" The requests are {', '.join(_TYPES)}."
+        return f"There is no request {quoted(found.type)}.{near}"
+    return f"This {found.type} request is malformed: {error}. Correct it and send it again."

@@ -1,0 +1,148 @@
+"""Table rules: the presets, and the checks on a table's own choices."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from .cards import DECK, PIPS
+from .errors import Refusal, did_you_mean, quoted
+from .money import show_money
+
+Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
+SplitBy = Literal["rank", "value"]
+
+DECK_PIPS = sum(PIPS[card] for card in DECK)
+# With aces as 1, a player's hand ends on at most 20 + 10, and the dealer's on 16 + 10.
+_HAND_PIPS, _DEALER_PIPS = 30, 26
+
+
+class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True):
+    """Every rule of a table. The defaults are the `classic` preset, and amounts are cents."""
+
+    decks: int = 6
+    seats: int = 7
+    penetration: int = 75
+    dealer_hits_soft_17: bool = False
+    dealer_always_plays: bool = False
+    blackjack_pays: Odds = "3:2"
+    blackjack_always_wins: bool = False
+    double: bool = True
+    double_after_split: bool = True
+    max_hands: int = 2
+    split_by: SplitBy = "rank"
+    surrender: bool = False
+    insurance: bool = False
+    starting_funds: int = 10_000
+    min_bet: int = 100
+    max_bet: int = 10_000
+    bet_choices: tuple[int, ...] | None = None
+    advice: bool = True
+    turn_seconds: int = 30
+    bet_seconds: int = 15
+    idle_seconds: int = 600
+
+    @property
+    def smallest_bet(self) -> int:
+        return min(self.bet_choices) if self.bet_choices else self.min_bet
+
+    @property
+    def round_pips(self) -> int:
+        """The most that the cards of one round can add up to, with aces as 1."""
+        return _HAND_PIPS * self.seats * self.max_hands + _DEALER_PIPS
+
+    def takes_bet(self, amount: int) -> bool:
+        if self.bet_choices:
+            return amount in self.bet_choices
+        return self.min_bet <= amount <= self.max_bet and amount % 100 == 0
+
+
+PRESETS: Mapping[str, Rules] = {
+    "classic": Rules(),
+    "simple": Rules(
+        decks=4, penetration=0, dealer_always_plays=True, double=False, double_after_split=False, max_hands=1
+    ),
+    "arcade": Rules(
+        decks=1,
+        seats=5,
+        penetration=0,
+        blackjack_pays="3:1",
+        blackjack_always_wins=True,
+        max_bet=2000,
+        bet_choices=(100, 500, 1000, 2000),
+    ),
+    "vegas": Rules(
+        seats=5,
+        penetration=65,
+        dealer_hits_soft_17=True,
+        max_hands=4,
+        split_by="value",
+        surrender=True,
+        insurance=True,
+        starting_funds=100_000,
+        min_bet=500,
+        max_bet=50_000,
+    ),
+}
+
+RULE_NAMES = Rules.__struct_fields__
+_RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands": (1, 4)} | dict.fromkeys(
+    ("turn_seconds", "bet_seconds", "idle_seconds"), (1, 86_400)
+)
+_WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy)}
+
+
+def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None = None) -> Rules:
+    """A preset with some rules changed. Raises `Refusal` if no table could run on them."""
+    overrides = overrides or {}
+    base = PRESETS.get("classic" if preset is None else preset)
+    if base is None:
+        near = did_you_mean(preset or "", PRESETS)
+        raise _bad(f"There is no preset {quoted(preset)}.{near} The presets are {', '.join(PRESETS)}.")
+    for name, value in overrides.items():
+        if name not in RULE_NAMES:
+            near = did_you_mean(name, RULE_NAMES) or f" The rules are {', '.join(RULE_NAMES)}."
+            raise _bad(f"There is no rule {quoted(name)}.{near}")
+        if name in _WORDS and isinstance(value, str) and value not in _WORDS[name]:
+            raise _bad(f"{name} must be one of {', '.join(_WORDS[name])}, not {quoted(value)}.")
+    try:
+        rules = msgspec.convert(asdict(base) | dict(overrides), Rules)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_request", f"A rule has the wrong type of value: {error}.") from None
+    _check_ranges(rules)
+    _check_amounts(rules)
+    fit = (rules.decks * DECK_PIPS - _DEALER_PIPS) // (_HAND_PIPS * rules.max_hands)
+    if rules.seats > fit and "seats" in overrides:
+        raise _bad(
+            f"With decks = {rules.decks} and max_hands = {rules.max_hands}, the shoe could run dry at "
+            f"{rules.seats} seats. At most {fit} would fit: lower seats, or add decks."
+        )
+    return replace(rules, seats=min(rules.seats, fit))
+
+
+def _check_ranges(rules: Rules) -> None:
+    for name, (least, most) in _RANGES.items():
+        if not least <= getattr(rules, name) <= most:
+            raise _bad(f"{name} must be from {least} to {most}.")
+
+
+def _check_amounts(rules: Rules) -> None:
+    choices = rules.bet_choices or ()
+    amounts = [(name, getattr(rules, name)) for name in ("starting_funds", "min_bet", "max_bet")]
+    for name, cents in amounts + [("bet_choices", choice) for choice in choices]:
+        if cents % 100 or not 100 <= cents <= 10**9:
+            raise _bad(f"{name} takes whole dollars in cents, from 100 ($1) to 1000000000. For $5, give 500.")
+    limits = f"min_bet ({show_money(rules.min_bet)}) and max_bet ({show_money(rules.max_bet)})"
+    if rules.min_bet > rules.max_bet:
+        raise _bad(f"{limits} are the wrong way round. Change one of them.")
+    if rules.bet_choices is not None and not 1 <= len(choices) <= 12:
+        raise _bad("bet_choices must list 1 to 12 amounts, or be null.")
+    if not all(rules.min_bet <= choice <= rules.max_bet for choice in choices):
+        raise _bad(f"bet_choices must lie between {limits}. Change the choices or the limits.")
+    if rules.starting_funds < rules.smallest_bet:
+        raise _bad(f"starting_funds must cover the smallest bet, {show_money(rules.smallest_bet)}.")
+
+
+def _bad(message: str) -> Refusal:
+    return Refusal("bad_rules", message)
