@@ -1,0 +1,6 @@
+"""The blackjack server. Only the names in `__all__` are public."""
+
+import logging
+
+# A server that runs inside a client must not write over the client's screen.
+logging.getLogger("blackjack").addHandler(logging.NullHandler())

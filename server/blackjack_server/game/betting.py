@@ -1,0 +1,60 @@
+"""Bets, and the deal that follows them."""
+
+from blackjack_protocol import Refusal
+from blackjack_protocol.events import BetPlaced, Dealt, DealtHand, SatOut
+from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import awaited, may_rebuy
+from blackjack_protocol.requests import Bet
+from blackjack_protocol.state import Seat
+from blackjack_protocol.wording import show_stakes
+
+from .dealer import carry_on
+from .draft import Draft
+from .shoe import next_cards, shuffle_if_new
+
+
+def bet(draft: Draft, seat: Seat, request: Bet) -> None:
+    state = draft.state
+    if request.round is not None and request.round != state.round + 1:
+        raise Refusal("stale_turn", f"That bet was for another round. The next is round {state.round + 1}.")
+    if state.phase != "betting":
+        raise Refusal("wrong_phase", "A round is being played. Bet when it is over.")
+    if seat.bet:
+        raise Refusal("wrong_phase", f"You have already bet {show_money(seat.bet)}. Wait for the deal.")
+    if not state.rules.takes_bet(request.amount):
+        whole = "" if state.rules.bet_choices else ", in whole dollars"
+        raise Refusal("bad_bet", f"This table takes bets of {show_stakes(state.rules)}{whole}.")
+    if request.amount > seat.funds:
+        cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
+        raise Refusal("insufficient_funds", f"You have only {show_money(seat.funds)}. {cure}")
+    deadline = None
+    if any(other is not seat for other in awaited(state)):
+        deadline = state.bet_deadline or draft.now + state.rules.bet_seconds * 1000
+    draft.emit(BetPlaced(seat.seat, request.amount, request.entropy, deadline))
+    if deadline is None:
+        _deal(draft)
+
+
+def deal_if_ready(draft: Draft) -> None:
+    """After a change of seats: deal if there is a bet and nobody left to wait for."""
+    if draft.state.bet_deadline is not None and not awaited(draft.state):
+        _deal(draft)
+
+
+def close_betting(draft: Draft) -> None:
+    for seat in awaited(draft.state):
+        draft.emit(SatOut(seat.seat))
+    _deal(draft)
+
+
+def _deal(draft: Draft) -> None:
+    betting = [seat for seat in draft.state.seats if seat.bet]
+    shuffle_if_new(draft, betting)
+    count = len(betting)
+    cards = next_cards(draft, 2 * count + 1)
+    hands = [
+        DealtHand(seat.seat, seat.player, seat.name, seat.bet, (cards[place], cards[count + 1 + place]))
+        for place, seat in enumerate(betting)
+    ]
+    draft.emit(Dealt(draft.state.round + 1, cards[count], tuple(hands)))
+    carry_on(draft)

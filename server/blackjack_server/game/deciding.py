@@ -1,0 +1,91 @@
+"""The ways in: a player's request, a deadline, and a shoe whose secret may be out."""
+
+from typing import assert_never
+
+from blackjack_protocol import Refusal, State
+from blackjack_protocol.events import FORMAT, Opened
+from blackjack_protocol.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
+from blackjack_protocol.rules import make_rules
+from blackjack_protocol.shuffle import check_stack
+from blackjack_protocol.state import Seat, Turn
+
+from . import betting, seating, shoe, turns
+from .draft import Draft, Player, SecretSource
+from .record import Game
+
+
+def decide(game: Game, player: Player, request: Change, now: int, new_secret: SecretSource) -> Draft:
+    """The events that a request leads to: none if its work is already done. Raises `Refusal`."""
+    draft = Draft(game, now, new_secret)
+    if not game.seq and not isinstance(request, Create):
+        raise no_such_table(request.table)
+    match request:
+        case MoveRequest():
+            turns.play(draft, _seat(game.state, player), request.move, request.turn)
+        case Bet():
+            betting.bet(draft, _seat(game.state, player), request)
+        case Join():
+            seating.join(draft, player, request.seat)
+        case Leave():
+            seating.leave(draft, _seat(game.state, player))
+        case Rebuy():
+            seating.rebuy(draft, _seat(game.state, player))
+        case Reshuffle():
+            shoe.reshuffle(draft, _seat(game.state, player))
+        case Create():
+            _create(draft, request)
+        case _:
+            assert_never(request)
+    if draft.refusal is None:
+        draft.sender = (player.id, request.id)
+    return draft
+
+
+def expire(game: Game, now: int, new_secret: SecretSource) -> Draft:
+    """The events of the running clock, if it has run out."""
+    draft = Draft(game, now, new_secret)
+    state = game.state
+    if state.deadline is not None and state.deadline <= draft.now:
+        if state.turn:
+            turns.time_out(draft, state.turn)
+        else:
+            betting.close_betting(draft)
+    return draft
+
+
+def replace_shoe(game: Game, now: int, new_secret: SecretSource) -> Draft:
+    """Retire the shoe unasked, unless a round is being played from it."""
+    draft = Draft(game, now, new_secret)
+    if game.state.phase == "betting":
+        shoe.retire_shoe(draft)
+    return draft
+
+
+def open_turn(state: State, player: Player) -> Turn:
+    """The turn that this player may ask advice on. Raises `Refusal`."""
+    turn = turns.turn_of(state, _seat(state, player))
+    if not state.rules.advice:
+        raise Refusal("illegal_move", "This table is played without advice. Open another to get hints.")
+    return turn
+
+
+def no_such_table(name: str) -> Refusal:
+    return Refusal("no_such_table", f"There is no table '{name}'. Check the name, or create it.")
+
+
+def _seat(state: State, player: Player) -> Seat:
+    seat = state.seat_of(player.id)
+    if seat is None:
+        raise Refusal("not_seated", "You have no seat at this table. Join it first.")
+    return seat
+
+
+def _create(draft: Draft, request: Create) -> None:
+    if draft.game.seq:
+        raise Refusal("table_exists", f"Table '{request.table}' already exists. Join it, or choose another name.")
+    rules = make_rules(request.preset, request.rules)
+    check_stack(request.cards or (), rules.decks)
+    draft.seed, draft.cards = request.seed, tuple(request.cards or ()) or None
+    practice = draft.seed is not None or draft.cards is not None
+    draft.emit(Opened(FORMAT, rules, bool(request.private), practice))
+    shoe.open_shoe(draft, request.seed)

@@ -1,0 +1,88 @@
+"""All that the server knows of one table: the public state, and what the private fields add."""
+
+from functools import cached_property
+
+from msgspec import Struct, field
+
+from blackjack_protocol import Commit, State, apply
+from blackjack_protocol.cards import Card
+from blackjack_protocol.events import Left
+from blackjack_protocol.shuffle import shuffled
+
+RETRY_WINDOW = 256
+
+
+class Private(Struct, frozen=True, gc=False, omit_defaults=True):
+    """The part of a log entry that only servers read."""
+
+    player: str | None = None
+    request: str | None = None
+    secret: str | None = None
+    seed: int | None = None
+    cards: tuple[Card, ...] | None = None
+
+    def __repr__(self) -> str:
+        return "Private(...)"
+
+
+class HiddenShoe(Struct, dict=True):
+    """What fixes the open shoe's order, with the players' entropy."""
+
+    secret: str = ""
+    stacked: tuple[Card, ...] = ()
+
+    def __repr__(self) -> str:
+        return "HiddenShoe(...)"
+
+    @cached_property
+    def _orders(self) -> dict[tuple[str, ...], list[Card]]:
+        return {}
+
+    def order(self, entropy: tuple[str, ...], decks: int) -> list[Card]:
+        if entropy not in self._orders:
+            self._orders.clear()
+            self._orders[entropy] = shuffled(bytes.fromhex(self.secret), entropy, decks, self.stacked)
+        return self._orders[entropy]
+
+
+class Purse(Struct, frozen=True, gc=False):
+    funds: int
+    profit: int
+
+
+class Game(Struct):
+    """A table after commit `seq`; at 0 it does not exist. `decide` only reads it, and `record` moves it on."""
+
+    seq: int = 0
+    commit_id: str = ""
+    at: int = 0
+    state: State = State()
+    shoe: HiddenShoe = field(default_factory=HiddenShoe)
+    seed: int | None = None
+    departed: dict[str, Purse] = {}
+    requests: dict[str, int] = {}
+
+    def committed(self, player: str, request: str) -> int | None:
+        """The `seq` of the commit that this request has already made."""
+        return self.requests.get(player + request)
+
+    def record(self, commit: Commit, private: Private, state: State | None = None) -> None:
+        """Take in the next stored commit. Whoever has just decided it may pass the state that it leads to."""
+        if state is None or any(type(event) is Left for event in commit.events):
+            state = self.state
+            for event in commit.events:
+                if type(event) is Left:
+                    seat = state.seat(event.seat)
+                    self.departed[seat.player] = Purse(event.funds, seat.profit)
+                state = apply(state, event, commit.at)
+        self.seq, self.commit_id, self.at, self.state = commit.seq, commit.commit_id, commit.at, state
+        if private.secret is not None:
+            self.shoe = HiddenShoe(private.secret, private.cards or ())
+        if private.seed is not None:
+            self.seed = private.seed
+        if private.player and private.request:
+            self.requests[private.player + private.request] = commit.seq
+        if commit.seq % 64 == 0:
+            # The creation is kept for good, so that a repeated `create` always finds its own table.
+            oldest = commit.seq - RETRY_WINDOW
+            self.requests = {key: seq for key, seq in self.requests.items() if seq > oldest or seq == 1}

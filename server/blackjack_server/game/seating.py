@@ -1,0 +1,63 @@
+"""Sitting down, leaving and rebuying."""
+
+from blackjack_protocol import Refusal
+from blackjack_protocol.events import Joined, Leaving, Left, Rebought
+from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import may_rebuy
+from blackjack_protocol.state import Seat
+
+from .betting import deal_if_ready
+from .dealer import carry_on, start_clock
+from .draft import Draft, Player
+from .record import Purse
+
+
+def join(draft: Draft, player: Player, wanted: int | None) -> None:
+    state = draft.state
+    if wanted is not None and not 1 <= wanted <= state.rules.seats:
+        raise Refusal("bad_request", f"This table has no seat {wanted}. Choose 1 to {state.rules.seats}.")
+    if seat := state.seat_of(player.id):
+        if seat.sitting_out or seat.leaving:
+            draft.emit(Joined(seat.seat, player.id, player.name, seat.funds))
+        return
+    taken = {seat.seat for seat in state.seats}
+    available = [number for number in range(1, state.rules.seats + 1) if number not in taken] or _idle(draft)
+    if not available:
+        draft.refusal = Refusal("table_full", "Every seat is taken. Watch until one is free, or open a table.")
+        start_clock(draft)
+        return
+    if wanted is not None and wanted not in available:
+        raise Refusal("seat_taken", f"Seat {wanted} is taken. Seat {available[0]} can be had.")
+    number = wanted or available[0]
+    if number in taken:
+        draft.emit(Left(number, state.seat(number).funds, "idle"))
+    purse = draft.game.departed.get(player.id, Purse(state.rules.starting_funds, 0))
+    draft.emit(Joined(number, player.id, player.name, purse.funds, purse.profit or None))
+    start_clock(draft)
+    deal_if_ready(draft)
+
+
+def _idle(draft: Draft) -> list[int]:
+    """The seats that a newcomer to a full table may take, longest idle first."""
+    since = draft.now - draft.state.rules.idle_seconds * 1000
+    idle = [seat for seat in draft.state.seats if not seat.bet and seat.active_at <= since]
+    return [seat.seat for seat in sorted(idle, key=lambda seat: seat.active_at)]
+
+
+def leave(draft: Draft, seat: Seat) -> None:
+    turn = draft.state.turn
+    if turn is None or not seat.bet:
+        draft.emit(Left(seat.seat, seat.funds + seat.bet, "left"))
+        deal_if_ready(draft)
+    elif not seat.leaving:
+        draft.emit(Leaving(seat.seat))
+        if turn.seat == seat.seat:
+            carry_on(draft)
+
+
+def rebuy(draft: Draft, seat: Seat) -> None:
+    rules = draft.state.rules
+    if not may_rebuy(draft.state, seat):
+        smallest = show_money(rules.smallest_bet)
+        raise Refusal("illegal_move", f"You can rebuy only with nothing at stake and less than {smallest}.")
+    draft.emit(Rebought(seat.seat, rules.starting_funds - seat.funds))

@@ -1,0 +1,129 @@
+"""One socket, driven through websockets' sans-I/O layer.
+
+Its asyncio layer would cost two tasks and a queue for each connection, and a write for each frame.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from typing import TYPE_CHECKING, cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from . import limits
+from .routes import respond
+from .session import Session
+
+if TYPE_CHECKING:
+    from .server import Server
+
+# At debug level websockets logs frames, and with them tokens, so it gets a logger that stays quiet.
+_quiet = logging.getLogger("blackjack.websockets")
+_quiet.setLevel(logging.WARNING)
+
+_LINGER_SECONDS = 2
+_OPEN = State.OPEN
+_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = ("_closing_at", "_heard", "_opened_at", "_parts", "_server", "_wire", "session", "transport")
+
+    transport: asyncio.Transport
+
+    def __init__(self, server: "Server") -> None:
+        self.session: Session | None = None
+        self._server = server
+        self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
+        self._parts: tuple[bool, bytearray] | None = None
+        self._opened_at = time.monotonic()
+        self._closing_at: float | None = None
+        self._heard = self._opened_at
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.set_write_buffer_limits(high=limits.UNSENT_BYTES)
+        self._server.connections.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._server.connections.discard(self)
+        if self.session:
+            self.session.end()
+
+    def pause_writing(self) -> None:
+        """A reader has stalled, and buffering for it has no end."""
+        self.transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        self._heard = now = time.monotonic()
+        self._wire.receive_data(data)
+        self._flush()
+        for event in self._wire.events_received():
+            if not isinstance(event, Frame):
+                self._server.spawn(self._handshake(cast(Request, event)))
+            elif self.session and event.opcode in _DATA:
+                if event.fin and self._parts is None:
+                    self.session.receive(bytes(event.data), event.opcode is Opcode.TEXT, now)
+                else:
+                    self._assemble(self.session, event, now)
+
+    def _assemble(self, session: Session, frame: Frame, now: float) -> None:
+        is_text, message = self._parts = self._parts or (frame.opcode is Opcode.TEXT, bytearray())
+        message += frame.data
+        if frame.fin:
+            self._parts = None
+            session.receive(bytes(message), is_text, now)
+
+    async def _handshake(self, request: Request) -> None:
+        response: Response = await respond(self._server, self._wire, request)
+        if self.transport.is_closing() or self._wire.eof_sent:
+            return
+        self._wire.send_response(response)
+        if self._wire.state is _OPEN:
+            self.session = Session(self._server, self)
+            # The parser holds on to the request for as long as the connection lasts.
+            request.headers.clear()
+        self._flush()
+
+    def send(self, frames: bytes) -> None:
+        if self._wire.state is _OPEN and not self.transport.is_closing():
+            self.transport.write(frames)
+
+    def close(self, code: CloseCode, reason: str) -> None:
+        if self._wire.state is _OPEN:
+            self._wire.send_close(code, reason)
+            self._closing_at = time.monotonic()
+            self._flush()
+        else:
+            self.transport.close()
+
+    def check(self, now: float) -> None:
+        """Called about once a second, in place of a timer for each connection."""
+        settings = self._server.settings
+        if self._closing_at is not None:
+            if now - self._closing_at > _LINGER_SECONDS:
+                self.transport.abort()
+        elif not (self.session and self.session.greeted):
+            if now - self._opened_at > settings.hello_seconds:
+                self.close(CloseCode.POLICY_VIOLATION, f"Send hello within {settings.hello_seconds:g} seconds.")
+        elif now - self._heard > 2 * settings.ping_seconds + 1:
+            self.transport.abort()
+        elif now - self._heard > settings.ping_seconds and self._wire.state is _OPEN:
+            self._wire.send_ping(b"")
+            self._flush()
+
+    def _flush(self) -> None:
+        for data in self._wire.data_to_send():
+            if self.transport.is_closing():
+                return
+            if data:
+                self.transport.write(data)
+            else:
+                # A half-close lets the peer read why, even if it is still sending.
+                self._closing_at = time.monotonic()
+                with contextlib.suppress(OSError):
+                    self.transport.write_eof()

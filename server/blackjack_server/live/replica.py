@@ -1,0 +1,116 @@
+"""One table's state in memory, kept in step with its log."""
+
+import contextlib
+import random
+from collections.abc import Callable
+
+import msgspec
+
+from blackjack_protocol import Commit
+from blackjack_protocol.events import FORMAT, Opened, ShoeCommitted
+from blackjack_protocol.names import printable
+from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.rules import RULE_NAMES
+from blackjack_protocol.shuffle import commitment
+
+from ..game import Draft, Game, Private
+from ..log import DamagedLog, Entry, EventLog, StoreUnavailable
+from . import snapshots
+from .peer import encode
+
+SNAPSHOT_EVERY = 500
+# A page is replayed without yielding, so this bounds how long a cold load holds up other tables.
+_PAGE = 250
+
+_decode_commit = msgspec.json.Decoder(Commit).decode
+_decode_private = msgspec.json.Decoder(Private).decode
+
+
+class Replica:
+    """`game` changes only once the log has. It may be behind the log until `catch_up` returns."""
+
+    def __init__(self, name: str, log: EventLog) -> None:
+        self.name = name
+        self.game = Game()
+        self._log = log
+        self._saved_at = 0
+
+    async def catch_up(self, announce: Callable[[bytes], object]) -> bool:
+        """Take in and announce new commits. False if the log no longer held ours, and was loaded afresh."""
+        if self.game.seq and await self._advance(self.game, announce):
+            return True
+        in_step = not self.game.seq
+        game = snapshots.load(self.name, await self._log.load_snapshot(self.name))
+        saved_at = game.seq
+        try:
+            if not await self._advance(game):
+                game, saved_at = Game(), 0
+                await self._advance(game)
+        except DamagedLog:
+            # Keep the sound part, so that each later request meets the damage without a replay.
+            if in_step:
+                self.game = game
+            raise
+        self.game, self._saved_at = game, saved_at
+        return in_step
+
+    async def _advance(self, game: Game, announce: Callable[[bytes], object] | None = None) -> bool:
+        while True:
+            # Each page starts with the head that we know, so a log rewritten between pages is noticed.
+            page = await self._log.read(self.name, max(game.seq - 1, 0), _PAGE)
+            if game.seq and not (page and _is_head(game, page[0])):
+                return False
+            for entry in page[1:] if game.seq else page:
+                _record(game, entry, self.name)
+                if announce:
+                    announce(entry.commit)
+            if len(page) < _PAGE:
+                return True
+
+    async def append(self, draft: Draft) -> bytes | None:
+        """Store a draft and return its public JSON, or None if another writer got in first."""
+        commit, private = draft.sealed(self.name, f"{random.getrandbits(64):016x}")
+        entry = Entry(commit.seq, encode(commit), encode(private))
+        if not await self._log.append(self.name, entry, self.game.commit_id):
+            return None
+        self.game.record(commit, private, draft.state)
+        return entry.commit
+
+    @property
+    def unsaved(self) -> int:
+        """How many commits a cold load would have to replay."""
+        return self.game.seq - self._saved_at
+
+    async def save(self) -> None:
+        self._saved_at = self.game.seq
+        with contextlib.suppress(StoreUnavailable):
+            await self._log.save_snapshot(self.name, snapshots.dump(self.name, self.game))
+
+
+def _is_head(game: Game, entry: Entry) -> bool:
+    return entry.seq == game.seq and f'"{game.commit_id}"'.encode() in entry.commit
+
+
+def _record(game: Game, entry: Entry, table: str) -> None:
+    seq = game.seq + 1
+    if entry.seq != seq:
+        raise DamagedLog(f"commit {seq} is missing")
+    try:
+        commit, private = _decode_commit(entry.commit), _decode_private(entry.private)
+        if (commit.seq, commit.table) != (seq, table):
+            raise DamagedLog(f"entry {seq} holds another commit")
+        if (seq == 1) != isinstance(commit.events[0], Opened):
+            raise DamagedLog(f"commit {seq} is out of place")
+        for event in commit.events:
+            if type(event) is Opened:
+                _check_version(event, msgspec.json.decode(entry.commit)["events"][0]["rules"])
+            elif type(event) is ShoeCommitted and commitment(bytes.fromhex(private.secret or "")) != event.commitment:
+                raise DamagedLog(f"commit {seq} has lost its shoe's secret")
+        game.record(commit, private)
+    except (*UNREADABLE, LookupError, ValueError) as error:
+        raise DamagedLog(f"commit {seq} is damaged or from a newer version ({printable(str(error))[:100]})") from None
+
+
+def _check_version(opened: Opened, rules: dict[str, object]) -> None:
+    if opened.format != FORMAT or set(rules) - set(RULE_NAMES):
+        raise DamagedLog("it has a format or a rule from a newer version")

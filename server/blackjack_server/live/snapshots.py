@@ -1,0 +1,29 @@
+"""Stored snapshots: a private cache that bounds the time to load a table."""
+
+from hashlib import sha256
+
+import msgspec
+
+from blackjack_protocol.events import FORMAT
+
+from ..game import Game
+
+_REVISION = 1
+"""Raise it when the fold changes its meaning. A change of shape is noticed by itself."""
+_VERSION = f"{_REVISION} {FORMAT} {msgspec.inspect.type_info(Game)}".encode()
+
+
+def _seal(table: str, body: bytes) -> bytes:
+    return sha256(_VERSION + table.encode() + body).hexdigest().encode()
+
+
+def dump(table: str, game: Game) -> bytes:
+    body = msgspec.json.encode(game)
+    return _seal(table, body) + body
+
+
+def load(table: str, snapshot: bytes | None) -> Game:
+    """The saved game, or an empty one if the snapshot is missing, damaged or from another version."""
+    if snapshot is None or snapshot[:64] != _seal(table, snapshot[64:]):
+        return Game()
+    return msgspec.json.decode(snapshot[64:], type=Game)

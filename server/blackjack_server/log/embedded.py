@@ -1,0 +1,215 @@
+"""The event log in a SQLite file, for one machine with no service to run."""
+
+import asyncio
+import contextlib
+import secrets
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Self, TypeVar
+
+from .interface import TIMEOUT_SECONDS, Entry, EventLog, StoreUnavailable, is_public
+
+T = TypeVar("T")
+
+FILE = "log.sqlite3"
+_LAYOUT = 1
+_POLL_SECONDS = 0.08
+_RELAY_SECONDS = 5
+
+# Chat passes between processes through a second file, so that the log never holds any.
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS commits (
+    name TEXT NOT NULL, seq INTEGER NOT NULL, "commit" BLOB NOT NULL, private BLOB NOT NULL,
+    PRIMARY KEY (name, seq)
+);
+CREATE INDEX IF NOT EXISTS openings ON commits (name) WHERE seq = 1;
+CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, snapshot BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS relay.messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL, origin TEXT, name TEXT, message BLOB
+);
+PRAGMA user_version = {_LAYOUT};
+"""
+_ENTRIES = 'SELECT seq, CAST("commit" AS BLOB), CAST(private AS BLOB) FROM commits WHERE name = ?'
+
+
+class EmbeddedLog(EventLog):
+    """One thread owns the connection, so the event loop never waits for the disk."""
+
+    _db: sqlite3.Connection
+
+    def __init__(self, folder: Path) -> None:
+        self.description = str(folder / FILE)
+        self._thread = ThreadPoolExecutor(1, "embedded-log")
+        self._origin = secrets.token_hex(8)
+        self._followed: dict[str, Entry | None] = {}
+        self._data_version = self._relayed = 0
+        self._poller: asyncio.Task[None] | None = None
+
+    @classmethod
+    async def open(cls, folder: Path) -> Self:
+        log = cls(folder)
+        try:
+            await log._run(log._connect, folder)
+        except StoreUnavailable:
+            log._thread.shutdown()
+            raise
+        return log
+
+    def _connect(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in (FILE, "relay.sqlite3"):
+            if not (folder / name).exists():
+                (folder / name).touch(0o600)
+        self._db = db = sqlite3.connect(folder / FILE, timeout=TIMEOUT_SECONDS, isolation_level=None)
+        db.execute("ATTACH ? AS relay", (str(folder / "relay.sqlite3"),))
+        if db.execute("PRAGMA user_version").fetchone()[0] > _LAYOUT:
+            raise StoreUnavailable(f"{self.description} was written by a newer blackjack. Upgrade this one.")
+        give_up = time.monotonic() + 5
+        while True:
+            try:
+                db.executescript(
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                    f"PRAGMA relay.synchronous = OFF; PRAGMA relay.secure_delete = ON; {_SCHEMA}"
+                )
+                break
+            except sqlite3.OperationalError as error:
+                # The switch to WAL does not wait for a lock, and two processes may start together.
+                if "locked" not in str(error) or time.monotonic() > give_up:
+                    raise
+                time.sleep(0.02)
+        self._relayed = db.execute("SELECT coalesce(max(id), 0) FROM relay.messages").fetchone()[0]
+
+    async def _run(self, work: Callable[..., T], *args: object) -> T:
+        began, failed = time.monotonic(), True
+        try:
+            result = await asyncio.get_running_loop().run_in_executor(self._thread, work, *args)
+            failed = False
+            return result
+        except (sqlite3.Error, OSError) as error:
+            raise StoreUnavailable(
+                f"Cannot use the log at {self.description}: {error}. Check the file and its folder."
+            ) from error
+        finally:
+            self._note_call(time.monotonic() - began, failed=failed)
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def _read(self, table: str, after: int, limit: int) -> list[Entry]:
+        rows = self._db.execute(f"{_ENTRIES} AND seq > ? ORDER BY seq LIMIT ?", (table, after, limit))
+        return [Entry(*row) for row in rows]
+
+    def _last(self, table: str) -> Entry | None:
+        row = self._db.execute(f"{_ENTRIES} ORDER BY seq DESC LIMIT 1", (table,)).fetchone()
+        return Entry(*row) if row else None
+
+    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
+        def compare_and_append() -> bool:
+            with self._transaction():
+                head = self._last(table)
+                if (head.seq if head else 0) != entry.seq - 1:
+                    return self._read(table, entry.seq - 1, 1) == [entry]
+                if head and f'"{after_id}"'.encode() not in head.commit:
+                    return False
+                self._db.execute("INSERT INTO commits VALUES (?, ?, ?, ?)", (table, *entry))
+                return True
+
+        return await self._run(compare_and_append)
+
+    async def read(self, table: str, after: int, limit: int) -> list[Entry]:
+        return await self._run(self._read, table, after, limit)
+
+    async def last(self, table: str) -> Entry | None:
+        return await self._run(self._last, table)
+
+    async def delete(self, table: str, at_seq: int | None = None) -> bool:
+        def compare_and_delete() -> bool:
+            with self._transaction():
+                head = self._last(table)
+                if head is None or at_seq not in (None, head.seq):
+                    return False
+                self._db.execute("DELETE FROM commits WHERE name = ?", (table,))
+                self._db.execute("DELETE FROM snapshots WHERE name = ?", (table,))
+                return True
+
+        return await self._run(compare_and_delete)
+
+    async def names(self) -> list[str]:
+        query = "SELECT DISTINCT name FROM commits ORDER BY name"
+        return await self._run(lambda: [name for (name,) in self._db.execute(query)])
+
+    async def public_names(self, after: str, limit: int) -> list[str]:
+        def scan() -> list[str]:
+            query = 'SELECT name, CAST("commit" AS BLOB) FROM commits WHERE seq = 1 AND name > ? ORDER BY name'
+            names: list[str] = []
+            with contextlib.closing(self._db.execute(query, (after,))) as rows:
+                while len(names) < limit and (row := rows.fetchone()):
+                    if is_public(row[1]):
+                        names.append(row[0])
+            return names
+
+        return await self._run(scan)
+
+    async def load_snapshot(self, table: str) -> bytes | None:
+        query = "SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE name = ?"
+        row = await self._run(lambda: self._db.execute(query, (table,)).fetchone())
+        return row[0] if row else None
+
+    async def save_snapshot(self, table: str, snapshot: bytes) -> None:
+        query = "INSERT OR REPLACE INTO snapshots VALUES (?, ?)"
+        await self._run(lambda: self._db.execute(query, (table, snapshot)).close())
+
+    async def follow(self, table: str) -> None:
+        if table not in self._followed:
+            self._followed[table] = await self.last(table)
+        self._poller = self._poller or asyncio.create_task(self._poll())
+
+    def unfollow(self, table: str) -> None:
+        self._followed.pop(table, None)
+
+    async def tell(self, table: str, message: bytes) -> None:
+        def relay() -> None:
+            now = time.time()
+            self._db.execute("DELETE FROM relay.messages WHERE at < ?", (now - _RELAY_SECONDS,))
+            self._db.execute(
+                "INSERT INTO relay.messages VALUES (NULL, ?, ?, ?, ?)", (now, self._origin, table, message)
+            )
+
+        await self._run(relay)
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            with contextlib.suppress(StoreUnavailable):
+                heads, messages = await self._run(self._news, list(self._followed))
+                for table, head in heads.items():
+                    if self.listener is not None and self._followed.get(table, head) != head:
+                        self._followed[table] = head
+                        self.listener.changed(table)
+                for table, message in messages:
+                    if self.listener is not None and table in self._followed:
+                        self.listener.heard(table, message)
+
+    def _news(self, tables: list[str]) -> tuple[dict[str, Entry | None], list[tuple[str, bytes]]]:
+        # `data_version` moves only when another connection has written.
+        seen, self._data_version = self._data_version, self._db.execute("PRAGMA data_version").fetchone()[0]
+        heads = {table: self._last(table) for table in tables} if seen != self._data_version else {}
+        query = "SELECT id, name, message FROM relay.messages WHERE id > ? AND origin != ? ORDER BY id"
+        rows = self._db.execute(query, (self._relayed, self._origin)).fetchall()
+        self._relayed = rows[-1][0] if rows else self._relayed
+        return heads, [row[1:] for row in rows]
+
+    async def ping(self) -> None:
+        await self.last("")
+
+    async def close(self) -> None:
+        if self._poller:
+            self._poller.cancel()
+        await self._run(self._db.close)
+        self._thread.shutdown()

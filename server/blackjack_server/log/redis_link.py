@@ -1,0 +1,173 @@
+"""The connection to one Redis or a Redis Cluster: commands go out in one pipeline per loop tick."""
+
+import asyncio
+import contextlib
+import re
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any, Self
+
+from redis.asyncio import Redis, RedisCluster
+from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import (
+    AuthenticationError,
+    ConnectionError,
+    ReadOnlyError,
+    RedisClusterException,
+    RedisError,
+    ResponseError,
+)
+
+from .interface import TIMEOUT_SECONDS, StoreUnavailable
+
+Command = tuple[str | bytes | int, ...]
+FAILURES = (RedisError, RedisClusterException, OSError)
+
+_MOST_IN_A_BATCH = 1000
+
+
+def without_password(url: str) -> str:
+    """A URL that is safe to print. It needs no parsing, since the URL may be the thing that is wrong."""
+    return re.sub(r"^(\w+://)?.*@", r"\1", url, flags=re.DOTALL).partition("?")[0]
+
+
+class RedisLink:
+    """Replies are Redis's own, with no parsing by redis-py. An error reply is returned, not raised."""
+
+    def __init__(self, url: str, client: Redis | RedisCluster, note_call: Callable[..., None]) -> None:
+        self.where = without_password(url)
+        self.client = client
+        self._note_call = note_call
+        self._loop = asyncio.get_running_loop()
+        self._commands: list[Command] = []
+        self._waiting: list[asyncio.Future[Any]] = []
+        self._sender: asyncio.Task[None] | None = None
+        self._connection: AbstractConnection | None = None
+
+    @classmethod
+    async def open(cls, url: str, note_call: Callable[..., None]) -> Self:
+        # One timeout covers each batch, so redis-py needs none per reply, and retries are ours to decide.
+        options: dict[str, Any] = {
+            "protocol": 2,
+            "socket_timeout": None,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+            "retry": Retry(NoBackoff(), 0),
+            "max_connections": 1000,
+        }
+        try:
+            # A password with an unescaped delimiter would be taken for a host, and shown in errors.
+            if re.search("://[^@]*[/?#].*@", url):
+                raise ValueError
+            single = Redis.from_url(url, **options)
+        except ValueError:
+            raise StoreUnavailable(
+                f"'{without_password(url)}' is no Redis URL. Give one such as redis://localhost:6379, "
+                "with any special characters in its password percent-encoded."
+            ) from None
+        link = cls(url, single, note_call)
+        try:
+            async with link.guarded():
+                if (await single.info("cluster")).get("cluster_enabled"):
+                    await single.aclose()
+                    link.client = cluster = RedisCluster.from_url(url, **options)
+                    for command in ("XRANGE", "XREVRANGE", "ZRANGEBYLEX"):
+                        cluster.set_response_callback(command, lambda response, **_: response)
+                    await cluster.initialize()
+        except StoreUnavailable:
+            await link.close()
+            raise
+        return link
+
+    @contextlib.asynccontextmanager
+    async def guarded(self) -> AsyncIterator[None]:
+        """Bound the time of direct calls on `client`, and turn their failures into `StoreUnavailable`."""
+        began = time.monotonic()
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                yield
+        except FAILURES as error:
+            self._note_call(0, failed=True)
+            raise self.unavailable(error) from None
+        self._note_call(time.monotonic() - began, failed=False)
+
+    def unavailable(self, error: Exception) -> StoreUnavailable:
+        if isinstance(error, AuthenticationError):
+            return StoreUnavailable(f"Redis at {self.where} refused the login. Check the password in its URL.")
+        cause = (str(error) or "no answer in time").rstrip(".")
+        return StoreUnavailable(f"Cannot use Redis at {self.where}: {cause}. Check that it is running there.")
+
+    def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
+        """Queue a command, which must be safe to send twice."""
+        reply = self._loop.create_future()
+        self._commands.append(command)
+        self._waiting.append(reply)
+        if self._sender is None:
+            self._sender = self._loop.create_task(self._send_batches())
+        return reply
+
+    async def _send_batches(self) -> None:
+        try:
+            while self._commands:
+                commands, self._commands = self._commands[:_MOST_IN_A_BATCH], self._commands[_MOST_IN_A_BATCH:]
+                waiting, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
+                began = time.monotonic()
+                replies: Sequence[Any]
+                try:
+                    async with asyncio.timeout(TIMEOUT_SECONDS):
+                        replies = await self._exchange(commands)
+                except Exception as error:
+                    self._note_call(0, failed=True)
+                    # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
+                    waiting += self._waiting
+                    self._commands, self._waiting = [], []
+                    replies = [error] * len(waiting)
+                else:
+                    self._note_call(time.monotonic() - began, failed=False)
+                for future, reply in zip(waiting, replies, strict=True):
+                    if not future.done():
+                        future.set_result(reply)
+        finally:
+            self._sender = None
+
+    async def _exchange(self, commands: list[Command]) -> list[Any]:
+        if isinstance(self.client, RedisCluster):
+            pipeline = self.client.pipeline()
+            for command in commands:
+                pipeline.execute_command(*command)
+            return await pipeline.execute(raise_on_error=False)
+        self._connection = self._connection or self.client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+        try:
+            return await _pipeline(self._connection, commands)
+        except ConnectionError:
+            # The connection may just have been cut while idle.
+            self._note_call(0, failed=True)
+            return await _pipeline(self._connection, commands)
+
+    async def close(self) -> None:
+        if self._sender:
+            await asyncio.wait([self._sender])
+        with contextlib.suppress(*FAILURES):
+            if self._connection:
+                await self._connection.disconnect(nowait=True)
+            await self.client.aclose()
+
+
+async def _pipeline(connection: AbstractConnection, commands: list[Command]) -> list[Any]:
+    """redis-py's connection, without its `Pipeline`, which adds a pool checkout to every batch."""
+    replies: list[Any] = []
+    demoted = False
+    try:
+        await connection.send_packed_command(b"".join(connection.pack_commands(commands)), check_health=False)
+        for _ in commands:
+            try:
+                replies.append(await connection.read_response())
+            except ResponseError as error:
+                replies.append(error)
+                demoted |= isinstance(error, ReadOnlyError)
+    finally:
+        # After a failover, a new connection finds the new primary behind the same name.
+        if demoted or len(replies) < len(commands):
+            await connection.disconnect(nowait=True)
+    return replies

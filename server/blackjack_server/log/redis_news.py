@@ -1,0 +1,113 @@
+"""Redis pub/sub: hints that a table has changed, and chat. The stream remains the truth."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable
+
+from redis.asyncio import Redis, RedisCluster
+from redis.asyncio.client import PubSub
+
+from .redis_link import FAILURES
+
+_logger = logging.getLogger("blackjack")
+_CONFIRM_SECONDS = 1.0
+_RETRY_SECONDS = 0.25
+_QUIET_SECONDS = 5.0
+
+
+class Subscriptions:
+    """Keeps one connection subscribed to the wanted channels, across cuts and restarts.
+
+    `deliver` gets each message, and an empty one for a channel that may have missed some.
+    """
+
+    def __init__(self, client: Redis | RedisCluster, deliver: Callable[[str, bytes], None]) -> None:
+        self.live: set[str] = set()
+        """The channels on which Redis has confirmed this subscriber."""
+        self._client = client
+        self._deliver = deliver
+        self._wanted: set[str] = set()
+        self._confirmations: dict[str, asyncio.Event] = {}
+        self._changed = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    async def add(self, channel: str) -> None:
+        """Subscribe, and wait a little for that to take effect."""
+        self._wanted.add(channel)
+        self._changed.set()
+        self._task = self._task or asyncio.create_task(self._stay_subscribed())
+        if channel in self.live:
+            return
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_CONFIRM_SECONDS):
+                    await self._confirmations.setdefault(channel, asyncio.Event()).wait()
+        finally:
+            self._confirmations.pop(channel, None)
+
+    def remove(self, channel: str) -> None:
+        if channel in self._wanted:
+            self._wanted.remove(channel)
+            self._changed.set()
+
+    async def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    async def _stay_subscribed(self) -> None:
+        while True:
+            pubsub = self._client.pubsub()
+            try:
+                async with asyncio.timeout(_QUIET_SECONDS):
+                    # Without any channel, the connection would drop out of subscriber mode.
+                    await pubsub.subscribe("blackjack:servers")
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._send_changes(pubsub))
+                    tasks.create_task(self._listen(pubsub))
+            except* FAILURES:
+                pass
+            except* Exception:
+                _logger.exception("The subscription to Redis failed, and will be made again")
+            finally:
+                self.live.clear()
+                with contextlib.suppress(*FAILURES):
+                    await pubsub.aclose()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _send_changes(self, pubsub: PubSub) -> None:
+        asked: set[str] = set()
+        while True:
+            self._changed.clear()
+            new, old, asked = self._wanted - asked, asked - self._wanted, set(self._wanted)
+            self.live -= old
+            if new:
+                await pubsub.subscribe(*new)
+            if old:
+                await pubsub.unsubscribe(*old)
+            await self._changed.wait()
+
+    async def _listen(self, pubsub: PubSub) -> None:
+        pinged = False
+        while True:
+            message = await pubsub.get_message(timeout=_QUIET_SECONDS)
+            if message is None:
+                if pinged:
+                    raise TimeoutError
+                await pubsub.ping()
+            elif message["type"] == "message":
+                self._deliver(message["channel"].decode(), message["data"])
+            elif message["type"] == "subscribe":
+                self._confirmed(message["channel"].decode())
+            elif message["type"] == "unsubscribe":
+                self.live.discard(message["channel"].decode())
+            pinged = message is None
+
+    def _confirmed(self, channel: str) -> None:
+        if channel in self._wanted:
+            self.live.add(channel)
+            if confirmation := self._confirmations.get(channel):
+                confirmation.set()
+            else:
+                self._deliver(channel, b"")
