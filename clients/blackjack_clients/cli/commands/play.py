@@ -1,0 +1,40 @@
+import asyncio
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ...library.tokens import LOCAL
+from ...terminal.plain.play import play_plain
+from ..options import NameOption, RulesOption, ServerOption
+from ..rules_option import chosen_rules
+from ..seating import sit_down
+from ..venue import locate, venue
+
+PANEL = "Play"
+
+
+def command(
+    table: Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")] = None,
+    server: ServerOption = None,
+    name: NameOption = None,
+    rules: RulesOption = None,
+    plain: Annotated[bool, Option("--plain", help="Play line by line, as when piped.")] = False,
+    cards: Annotated[
+        str | None, Option(metavar='"AS KD ..."', help="Open a practice table with these cards on top of the shoe.")
+    ] = None,
+    new: Annotated[bool, Option("--new", help="Open the table if it is missing; unnamed, open a fresh one.")] = False,
+    private: Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")] = False,
+    share: Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")] = False,
+) -> None:
+    """Sit down at a table and play."""
+    server, table = locate(table, server)
+    wanted = chosen_rules(rules) if rules else None
+
+    async def play() -> None:
+        async with venue(server, share=share) as place, place.connect(name) as client:
+            seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private)
+            if share or place.key != LOCAL:
+                print(f"Friends join with: blackjack play {seated.invite}", flush=True)
+            await play_plain(seated)
+
+    asyncio.run(play())

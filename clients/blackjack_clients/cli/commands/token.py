@@ -1,0 +1,35 @@
+import getpass
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from blackjack_protocol import BadInput
+
+from ...library.addresses import server_url
+from ...library.tokens import LOCAL, keep_token, token_file, token_for
+from ..options import NameOption, ServerOption, chosen_name
+
+PANEL = "Play"
+
+
+def command(
+    server: ServerOption = None,
+    name: NameOption = None,
+    store: Annotated[bool, Option("--set", help="Read a token from standard input, and keep it.")] = False,
+) -> None:
+    """Print your secret token, or store it, to be the same player on a second machine."""
+    key, name = server_url(server) if server else LOCAL, chosen_name(name)
+    if store:
+        pasted = (
+            getpass.getpass("Token: ")
+            if sys.stdin.isatty()
+            else sys.stdin.buffer.read(999).decode("utf-8-sig", "replace")
+        )
+        if aside := keep_token(key, name, pasted.strip()):
+            print(f"The token that was here is now in {aside}")
+        print(f"The token is stored. Play with --name {name!r}.")
+    elif token_file(key, name).exists():
+        print(token_for(key, name))
+    else:
+        raise BadInput(f"{name!r} has not played there from this machine. Check --server and --name.")

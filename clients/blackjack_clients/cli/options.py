@@ -1,0 +1,59 @@
+"""Options that several commands share, and what they default to."""
+
+import getpass
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from blackjack_protocol import BadInput
+from blackjack_protocol.names import MAX_NAME, check_text, printable
+
+from ..library.tokens import home
+
+ServerOption = Annotated[
+    str | None,
+    Option(
+        "--server",
+        envvar="BLACKJACK_SERVER",
+        metavar="URL",
+        help="The server to use. Without one, the command brings its own, on this machine's tables.",
+    ),
+]
+NameOption = Annotated[
+    str | None, Option("--name", metavar="NAME", help="Your name at the table. By default, your login name.")
+]
+RulesOption = Annotated[
+    str | None,
+    Option("--rules", metavar="PRESET|FILE", help="classic, simple, arcade, vegas, or a TOML file of rules."),
+]
+RedisOption = Annotated[
+    str | None, Option("--redis", metavar="URL", help="The Redis that holds the tables. Also BLACKJACK_REDIS.")
+]
+DataOption = Annotated[
+    Path | None, Option("--data", metavar="DIR", help="The folder of the embedded log. By default, BLACKJACK_HOME.")
+]
+
+
+def chosen_store(redis: str | None = None, data: Path | None = None) -> str | Path:
+    """What to pass to `open_log`. A flag wins over the environment."""
+    if redis and data:
+        raise BadInput("Tables live in one store. Give --redis or --data, not both.")
+    if data:
+        return data.expanduser()
+    return (redis or os.environ.get("BLACKJACK_REDIS", "")).strip() or home()
+
+
+def chosen_name(name: str | None) -> str:
+    if name is None:
+        try:
+            return printable(getpass.getuser())[:MAX_NAME] or "Player"
+        except (OSError, KeyError):
+            return "Player"
+    check_text("A name", name.strip(), MAX_NAME)
+    return name.strip()
+
+
+def password() -> str | None:
+    return os.environ.get("BLACKJACK_PASSWORD") or None

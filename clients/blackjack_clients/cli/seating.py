@@ -1,0 +1,76 @@
+"""Which table `blackjack play` sits down at, opening it where that is what the player means."""
+
+from hashlib import sha256
+
+import msgspec
+from msgspec.structs import asdict
+
+from blackjack_protocol import BadInput, Rules
+from blackjack_protocol.wording import preset_name
+
+from ..library.client import Client
+from ..library.table import Table
+from .venue import ignoring, suggesting
+
+MAIN = "main"
+
+
+async def sit_down(
+    client: Client,
+    name: str | None,
+    *,
+    rules: Rules | None = None,
+    cards: str | None = None,
+    new: bool = False,
+    private: bool = False,
+) -> Table:
+    async def create(table: str | None) -> str:
+        return await client.create(table, rules=asdict(rules) if rules else None, cards=cards, private=private)
+
+    async def misfit(table: str, *, may_create: bool) -> str | None:
+        """Why the table will not do, if it will not."""
+        found = await _rules_at(client, table)
+        if found is None and may_create:
+            with ignoring("table_exists"):
+                await create(table)
+                return None
+            found = await _rules_at(client, table)
+        if found and cards:
+            return "its shoe cannot be stacked: --cards needs a new table"
+        return _difference(found, rules) if found and rules else None
+
+    if private or (new and name is None):
+        return await client.join(await create(name))
+    table = name or MAIN
+    if why := await misfit(table, may_create=new or table == MAIN):
+        if name:
+            raise BadInput(f"Table '{name}' exists, and {why}. Join it as it is, or give another name with --new.")
+        # The same rules lead to the same table, so funds last and a second terminal finds the first.
+        table = _named_after(rules or Rules())
+        if cards or await misfit(table, may_create=True):
+            table = await create(None)
+    async with suggesting(client, table, "To open it, add --new."):
+        return await client.join(table)
+
+
+async def _rules_at(client: Client, name: str) -> Rules | None:
+    with ignoring("no_such_table"):
+        table = await client.watch(name)
+        await table.unwatch()
+        return table.state.rules
+    return None
+
+
+def _difference(found: Rules, wanted: Rules) -> str | None:
+    differing = [
+        f"{rule} = {msgspec.json.encode(value).decode()}"
+        for rule, value in asdict(found).items()
+        if value != getattr(wanted, rule)
+    ]
+    more = f" and {len(differing) - 3} more" if len(differing) > 3 else ""
+    return f"its {preset_name(found)} rules differ ({', '.join(differing[:3])}{more})" if differing else None
+
+
+def _named_after(rules: Rules) -> str:
+    preset = preset_name(rules)
+    return preset if preset != "custom" else f"custom-{sha256(msgspec.json.encode(rules)).hexdigest()[:6]}"

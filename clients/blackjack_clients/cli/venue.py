@@ -1,0 +1,73 @@
+"""Where a command plays: on the server it was given, or on one that it runs for itself."""
+
+import contextlib
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+
+from blackjack_protocol import BadInput, BlackjackError, Refusal
+from blackjack_protocol.errors import did_you_mean
+
+from ..library.addresses import DEFAULT_PORT, server_url, table_or_invite
+from ..library.client import Client, connect
+from ..library.tokens import LOCAL, token_for
+from .options import chosen_name, chosen_store, password
+
+
+@dataclass(frozen=True)
+class Venue:
+    url: str
+    key: str
+    """What tokens are kept under: the URL, or `LOCAL`."""
+
+    def connect(self, name: str | None = None) -> AbstractAsyncContextManager[Client]:
+        name = chosen_name(name)
+        return connect(self.url, name, token=token_for(self.key, name))
+
+
+def locate(table: str | None, server: str | None) -> tuple[str | None, str | None]:
+    """The server and table of a `TABLE or INVITE` argument. An invite's server wins over `--server`."""
+    invited, name = table_or_invite(table) if table else (None, None)
+    return invited or server or None, name
+
+
+@contextlib.asynccontextmanager
+async def venue(server: str | None, *, share: bool = False) -> AsyncIterator[Venue]:
+    if server:
+        if share:
+            raise BadInput("--share is for tables on this machine. A server's table is shared by its invite.")
+        yield Venue(server_url(server), server_url(server))
+        return
+    from blackjack_server.gateway import Settings, addresses, serving
+
+    settings = Settings(store=chosen_store(), password=password(), rate_limit=Settings.rate_limit if share else 0)
+    try:
+        listener = addresses.listen("0.0.0.0", DEFAULT_PORT) if share else addresses.listen("127.0.0.1", 0)
+    except addresses.CannotListen:
+        listener = addresses.listen("0.0.0.0" if share else "127.0.0.1", 0)
+    async with serving(settings, listener) as own:
+        yield Venue(f"ws://127.0.0.1:{own.port}", LOCAL)
+
+
+@contextlib.asynccontextmanager
+async def suggesting(client: Client, table: str, advice: str = "") -> AsyncIterator[None]:
+    """If the block finds no such table, name the nearest public one."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "no_such_table":
+            raise
+        names = []
+        with contextlib.suppress(BlackjackError):
+            names = [listing.table for listing in await client.tables()]
+        near = did_you_mean(table, names) or " 'blackjack tables' lists the public ones."
+        raise Refusal("no_such_table", f"There is no table '{table}'.{near} {advice}".rstrip()) from None
+
+
+@contextlib.contextmanager
+def ignoring(code: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != code:
+            raise

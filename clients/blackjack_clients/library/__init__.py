@@ -1,0 +1,1 @@
+"""One client library under every client: connect, resume, retry, fold."""

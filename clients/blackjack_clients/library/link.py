@@ -1,0 +1,232 @@
+"""One connection that outlives its sockets: it reconnects, and resends what was not answered."""
+
+import asyncio
+import contextlib
+import logging
+import random
+import secrets
+import time
+from typing import Protocol, cast
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from blackjack_protocol import BlackjackError, Commit, Refusal
+from blackjack_protocol.errors import Code
+from blackjack_protocol.names import printable
+from blackjack_protocol.replies import Closed, Error, Reply, Said, ServerMessage, Snapshot, Welcome
+from blackjack_protocol.requests import UNREADABLE, Hello, Request
+
+from .addresses import is_loopback
+
+News = Commit | Snapshot | Said | Closed
+
+PING_SECONDS = 4.0
+"""A silent connection is noticed within twice this."""
+_OPEN_SECONDS = 5.0
+_SOCKET_FAILURES = (OSError, WebSocketException, EOFError, ImportError)
+
+# At debug level websockets logs frames, and with them tokens, so it gets a logger that stays quiet.
+_quiet = logging.getLogger("blackjack.websockets.client")
+_quiet.setLevel(logging.CRITICAL)
+
+_decode = msgspec.json.Decoder(ServerMessage).decode
+
+
+class Unreachable(BlackjackError):
+    """The server could not be reached in time, or the connection has been closed for good."""
+
+
+class Hearer(Protocol):
+    def hear(self, news: News) -> None: ...
+
+    def lose_step(self, table: str | None) -> None:
+        """Commits may have been missed: at this table or, with None, at all."""
+
+    def link_changed(self, online: bool) -> None: ...
+
+    def link_ended(self, error: BlackjackError | None) -> None: ...
+
+
+class _Envelope(msgspec.Struct):
+    type: str = ""
+    id: str | None = None
+    table: str | None = None
+
+
+def new_id() -> str:
+    return secrets.token_hex(12)
+
+
+def backoff(attempt: int, seconds_away: float) -> float:
+    """The jittered wait before another try: under 2 s for the first minute, then up to 10 s."""
+    longest = min(0.1 * 2.0 ** min(attempt, 10), 1.5 if seconds_away < 60 else 10)
+    return random.uniform(longest / 2, longest)
+
+
+class Link:
+    welcome: Welcome
+
+    def __init__(self, url: str, hello: Hello, hearer: Hearer) -> None:
+        self.url = url
+        self.online = False
+        self.clock_offset = 0
+        self._hello = hello
+        self._hearer = hearer
+        self._socket: ClientConnection | None = None
+        self._unanswered: dict[str, tuple[bytes, asyncio.Future[Reply]]] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._ended: BlackjackError | None = None
+
+    async def open(self) -> None:
+        try:
+            socket = await self._dial()
+        except _SOCKET_FAILURES as error:
+            raise Unreachable(f"Cannot reach a server at {self.url}: {_cause(error)}") from None
+        self.online = True
+        self._task = asyncio.create_task(self._stay_connected(socket))
+
+    async def close(self) -> None:
+        self._end(None)
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    async def request(self, request: Request, patience: float | None = None) -> Reply:
+        """Send a request, with the same `id` as often as it takes or until `patience` seconds have passed."""
+        frame, began, attempt = msgspec.json.encode(request), time.monotonic(), 0
+        failure: BlackjackError = Unreachable(f"The server at {self.url} does not answer. Try again later.")
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while isinstance(reply := await self._exchange(request.id, frame), Error):
+                    failure = _refusal(reply)
+                    if reply.lasting or reply.code not in ("unavailable", "rate_limited"):
+                        break
+                    await asyncio.sleep(backoff(attempt, time.monotonic() - began))
+                    attempt += 1
+                else:
+                    return reply
+        raise failure
+
+    async def _exchange(self, request_id: str, frame: bytes) -> Reply:
+        if self._ended:
+            raise self._ended
+        reply = asyncio.get_running_loop().create_future()
+        self._unanswered[request_id] = (frame, reply)
+        try:
+            if self._socket:
+                with contextlib.suppress(ConnectionClosed):
+                    await self._socket.send(frame, text=True)
+            return cast(Reply, await reply)
+        finally:
+            self._unanswered.pop(request_id, None)
+
+    async def _dial(self) -> ClientConnection:
+        async with asyncio.timeout(_OPEN_SECONDS):
+            socket = await connect(
+                self.url,
+                compression=None,
+                proxy=None if is_loopback(self.url) else True,
+                ping_interval=PING_SECONDS,
+                ping_timeout=PING_SECONDS,
+                close_timeout=0.5,
+                logger=_quiet,
+            )
+            try:
+                await socket.send(msgspec.json.encode(self._hello), text=True)
+                while not isinstance(reply := _read(await socket.recv(decode=False)), Welcome):
+                    if isinstance(reply, Error):
+                        raise ConnectionError(reply.message) if reply.code == "unavailable" else _refusal(reply)
+            except BaseException:
+                socket.transport.abort()
+                raise
+        self.welcome, self.clock_offset = reply, reply.at - time.time_ns() // 1_000_000
+        return socket
+
+    async def _stay_connected(self, socket: ClientConnection) -> None:
+        lost_at, attempt = 0.0, 0
+        while True:
+            connected_at = time.monotonic()
+            await self._converse(socket)
+            self._set_online(False)
+            self._hearer.lose_step(None)
+            # A server that accepts and then closes at once does not earn a fresh start.
+            if time.monotonic() - connected_at > 2 or not attempt:
+                lost_at, attempt = time.monotonic(), 0
+            while True:
+                await asyncio.sleep(backoff(attempt, time.monotonic() - lost_at))
+                attempt += 1
+                try:
+                    socket = await self._dial()
+                    break
+                except Refusal as refusal:
+                    return self._end(refusal)
+                except _SOCKET_FAILURES:
+                    pass
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        self._socket = socket
+        try:
+            with contextlib.suppress(ConnectionClosed):
+                for frame, _ in list(self._unanswered.values()):
+                    await socket.send(frame, text=True)
+                if not self._unanswered:
+                    self._set_online(True)
+                while True:
+                    self._dispatch(_read(await socket.recv(decode=False)))
+        finally:
+            self._socket = None
+            await socket.close()
+
+    def _dispatch(self, message: ServerMessage | _Envelope) -> None:
+        if isinstance(message, Commit | Said | Closed) or (isinstance(message, Snapshot) and message.id is None):
+            self._hearer.hear(message)
+            return
+        waiting = self._unanswered.get(message.id or "")
+        if isinstance(message, _Envelope):
+            if not waiting and message.type in ("commit", "snapshot") and message.table:
+                self._hearer.lose_step(message.table)
+            if message.type not in ("snapshot", "tables", "advice"):
+                return
+            message = Error(message.id, "unsupported_protocol", "The server is newer than this client. Upgrade it.")
+        if waiting and not waiting[1].done():
+            self._set_online(not (isinstance(message, Error) and message.code == "unavailable" and not message.lasting))
+            waiting[1].set_result(message)
+
+    def _set_online(self, online: bool) -> None:
+        if online != self.online:
+            self.online = online
+            self._hearer.link_changed(online)
+
+    def _end(self, error: BlackjackError | None) -> None:
+        self._ended = self._ended or error or Unreachable("This connection has been closed. Connect again.")
+        for _, reply in self._unanswered.values():
+            if not reply.done():
+                reply.set_exception(self._ended)
+        self._hearer.link_ended(error)
+
+
+def _read(frame: bytes) -> ServerMessage | _Envelope:
+    """A message or, where it is unknown to this client, as much as can be told about it."""
+    try:
+        return _decode(frame)
+    except UNREADABLE:
+        with contextlib.suppress(*UNREADABLE):
+            return msgspec.json.decode(frame, type=_Envelope)
+        return _Envelope()
+
+
+def _refusal(error: Error) -> Refusal:
+    return Refusal(cast(Code, error.code), printable(error.message))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, InvalidStatus):
+        if error.response.status_code == 503:
+            return "it takes no more connections just now. Try again later."
+        return f"it answered HTTP {error.response.status_code}. Check the address."
+    if isinstance(error, ConnectionRefusedError):
+        return "nothing listens there. Check the address, and that 'blackjack serve' is running."
+    cause = getattr(error, "strerror", None) or str(error) or "no answer in time"
+    return f"{printable(cause).rstrip('.')}. Check the address and your network."

@@ -1,0 +1,85 @@
+"""The player's secret: one file for each server and name, so that no server learns another's."""
+
+import os
+import re
+import secrets
+import tempfile
+from hashlib import sha256
+from pathlib import Path
+
+from blackjack_protocol import BadInput, BlackjackError
+
+LOCAL = "local"
+"""In place of a URL, for the server that a command brings along, whose port differs each time."""
+
+_TOKEN = re.compile("[!-~]{32,128}")
+
+
+def home() -> Path:
+    """The folder for tokens and the embedded log."""
+    if folder := os.environ.get("BLACKJACK_HOME"):
+        return Path(folder).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_data_path("blackjack", appauthor=False)
+
+
+def token_file(server: str, name: str) -> Path:
+    key = f"{server.replace('://localhost:', '://127.0.0.1:')}\n{name}"
+    readable = re.sub("[^a-z0-9]+", "-", key.lower()).strip("-")[:60]
+    return home() / "tokens" / f"{readable}-{sha256(key.encode()).hexdigest()[:12]}.token"
+
+
+def token_for(server: str, name: str) -> str:
+    """The kept token, made on first use."""
+    return kept_secret(token_file(server, name))
+
+
+def kept_secret(path: Path) -> str:
+    """The secret in a file that only its owner can read, made on first use. A damaged one is never replaced."""
+    try:
+        if not path.exists():
+            _write(path, secrets.token_hex(32), replace=False)
+        secret = path.read_bytes().decode("utf-8-sig", "replace").strip()
+    except OSError as error:
+        raise _unusable(path, error) from None
+    if not _TOKEN.fullmatch(secret):
+        raise BadInput(f"The token file {path} is damaged. Restore it, or delete it to start as a new player.")
+    return secret
+
+
+def keep_token(server: str, name: str, token: str) -> Path | None:
+    """Store a token from another machine. A different one that was there is set aside, and its new path returned."""
+    if not _TOKEN.fullmatch(token):
+        raise BadInput("That is no token. Paste all that 'blackjack token' printed: 32 to 128 characters.")
+    path, aside = token_file(server, name), None
+    try:
+        if path.exists() and path.read_bytes().strip() != token.encode():
+            aside = path.rename(path.with_suffix(f".{secrets.token_hex(3)}.old"))
+        _write(path, token, replace=True)
+    except OSError as error:
+        raise _unusable(path, error) from None
+    return aside
+
+
+def _write(path: Path, secret: str, *, replace: bool) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(secret + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+    try:
+        # A link appears whole or not at all, and loses to a process that got there first.
+        if not replace:
+            os.link(draft.name, path)
+    except FileExistsError:
+        pass
+    except OSError:
+        replace = True  # This file system has no links.
+    if replace:
+        Path(draft.name).replace(path)
+    Path(draft.name).unlink(missing_ok=True)
+
+
+def _unusable(path: Path, error: OSError) -> BlackjackError:
+    return BlackjackError(f"Cannot use {path}: {error.strerror}. Set BLACKJACK_HOME to a folder that you can write.")

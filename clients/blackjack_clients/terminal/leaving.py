@@ -1,0 +1,34 @@
+"""Getting up from the table, and saying what becomes of an open stake."""
+
+import asyncio
+
+from blackjack_protocol import BlackjackError
+from blackjack_protocol.money import show_money
+
+from ..library.table import Table
+
+_WAIT_SECONDS = 3
+
+
+async def leave(table: Table) -> str | None:
+    """Leave, without waiting long for a server that has gone. Returns what to tell the player, if anything."""
+    seat, playing = table.seat, table.state.phase == "playing"
+    if seat is None:
+        return None
+    in_play = sum(hand.bet for hand in seat.hands) + (seat.insurance or 0)
+    stake = show_money(in_play if playing else seat.bet)
+    try:
+        async with asyncio.timeout(_WAIT_SECONDS):
+            await table.leave()
+    except (TimeoutError, BlackjackError):
+        if table.seat is None:
+            return None
+        kept = f"Your {stake} stake stays on the table, and your seat is kept" if seat.bet else "Your seat is kept"
+        return f"The server could not be told that you left. {kept}: join again to go on."
+    if not seat.bet:
+        return None
+    if not playing:
+        return f"Your {stake} bet was returned."
+    if table.seat is None:
+        return f"Your hand was stood, and your {stake} stake was settled."
+    return f"Your {stake} stake stays in play: your hand stands, and any winnings wait for you at this table."

@@ -1,0 +1,1 @@
+"""The line client, for pipes, screen readers and anyone who prefers it."""

@@ -1,0 +1,174 @@
+"""Playing and watching a table line by line."""
+
+import asyncio
+import contextlib
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+
+from blackjack_protocol import BadInput, BlackjackError, Refusal, State
+
+from ...library.table import Table
+from ...library.updates import Committed, Resynced
+from ..leaving import leave
+from .keyboard import Keyboard
+from .questions import Question, Questions, Quit
+from .telling import rules_of, tell
+
+_QUIT = ("q", "quit", "exit", "leave")
+_COMMANDS = (*_QUIT, "help", "?", "rules", "reshuffle", "invite", "say")
+_HELP = [
+    "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10.",
+    "Wager with an amount, such as 10 or $10. Enter repeats your last wager.",
+    "Move with a letter or a word: hit takes a card, stand ends your turn, double doubles the bet",
+    "for exactly one more card, split makes a pair two hands, and surrender gives up half the bet.",
+    "At any time: rules, reshuffle, invite, say TEXT, help, and q to leave.",
+]
+
+
+class TableClosed(BlackjackError):
+    def __init__(self, table: Table) -> None:
+        super().__init__(f"Table '{table.name}' has been deleted. Choose another.")
+
+
+async def watch_plain(table: Table) -> None:
+    """Tell what happens, until Ctrl-C."""
+    with _until_interrupted():
+        print(*rules_of(table), sep="\n", flush=True)
+        async for update in table:
+            for line in tell(update, table.client.player):
+                print(line, flush=True)
+        raise TableClosed(table)
+
+
+async def play_plain(table: Table) -> None:
+    """Play from a seat until the player leaves."""
+    await _LineClient(table).run()
+
+
+@contextlib.contextmanager
+def _until_interrupted() -> Iterator[None]:
+    """End the block quietly on Ctrl-C, a closed terminal or SIGTERM."""
+    task, loop = asyncio.current_task(), asyncio.get_running_loop()
+    assert task
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel)) for number in numbers}
+    try:
+        yield
+    except asyncio.CancelledError:
+        task.uncancel()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+class _LineClient:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._questions = Questions(table)
+        self._wake = asyncio.Event()
+        self._keyboard = Keyboard(self._wake.set)
+        self._at_keyboard = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+        self._told: State | None = None
+        self._asked: tuple[str, int] | None = None
+        self._prompt_shown = False
+        self._teller = asyncio.create_task(self._tell_updates())
+        self._teller.add_done_callback(lambda _: self._wake.set())
+
+    async def run(self) -> None:
+        try:
+            with _until_interrupted(), contextlib.suppress(Quit):
+                self._say([*rules_of(self._table), "Type help at any time, or q to leave."])
+                while True:
+                    await self._step()
+        finally:
+            farewell = await leave(self._table)
+            while self._told is not self._table.state and not self._teller.done():
+                await self._woken()
+            self._teller.cancel()
+        self._say([farewell or "Goodbye."])
+
+    async def _woken(self) -> None:
+        self._wake.clear()
+        await self._wake.wait()
+
+    async def _tell_updates(self) -> None:
+        async for update in self._table:
+            self._say(tell(update, self._table.client.player))
+            if isinstance(update, Committed | Resynced):
+                self._told = update.after if isinstance(update, Committed) else update.state
+            self._wake.set()
+
+    def _say(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            if self._prompt_shown and self._at_keyboard:
+                print()
+                self._prompt_shown = False
+            print(line, flush=True)
+
+    async def _step(self) -> None:
+        if self._teller.done():
+            raise self._teller.exception() or TableClosed(self._table)
+        if self._told is not self._table.state:
+            return await self._woken()
+        question = self._questions.current()
+        if question:
+            self._ask(question)
+        if not self._keyboard.lines or not (question or self._may_interrupt()):
+            return await self._woken()
+        self._prompt_shown = False
+        try:
+            return await self._handle(self._keyboard.take(), question)
+        except (BadInput, Refusal) as error:
+            return self._say([str(error)])
+
+    def _ask(self, question: Question) -> None:
+        if question.key != self._asked:
+            self._say([question.context] if question.context else [])
+            self._asked, self._prompt_shown = question.key, False
+        if not self._prompt_shown:
+            print(question.prompt, end=" " if self._at_keyboard else "\n", flush=True)
+            self._prompt_shown = True
+
+    def _may_interrupt(self) -> bool:
+        """Whether to take the next line although nothing is being asked.
+
+        A pipe's answers wait for their prompts, and a script that ends in mid-round still gets its result.
+        """
+        text, typed_ahead_of = self._keyboard.lines[0]
+        if self._at_keyboard:
+            return True
+        if text is not None and text.lower().partition(" ")[0] not in _COMMANDS:
+            return False
+        seat = self._table.seat
+        only_the_result_is_left = bool(seat and seat.bet and self._table.state.phase == "playing") and not any(
+            hand.status == "open" for hand in (seat.hands if seat else ())
+        )
+        return typed_ahead_of == self._keyboard.taken or not only_the_result_is_left
+
+    async def _handle(self, text: str | None, question: Question | None) -> None:
+        table = self._table
+        typed = " ".join((text or "").lower().split())
+        if text is None or typed in _QUIT:
+            self._prompt_shown = text is None
+            raise Quit
+        if typed in ("help", "?"):
+            self._say(_HELP)
+        elif typed == "rules":
+            self._say(rules_of(table))
+        elif typed == "invite":
+            self._say([f"To join this table: blackjack play {table.invite}"])
+        elif typed == "reshuffle":
+            await table.reshuffle()
+            shoe = table.state.shoe
+            note = "The shoe will be changed after this round." if shoe.reshuffle_asked else "The shoe is fresh."
+            await asyncio.sleep(0)
+            self._say([note])
+        elif typed.partition(" ")[0] == "say":
+            await table.say(text[3:].strip())
+        elif question:
+            await question.answer(typed)
+        elif table.seat and table.seat.sitting_out:
+            await table.join()
+        else:
+            self._say(["It is not your turn. Wait for the prompt, or type help."])

@@ -1,0 +1,77 @@
+"""A table's updates as lines of text."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from blackjack_protocol import State
+from blackjack_protocol.cards import show_cards
+from blackjack_protocol.events import Rebought, Settled, TurnStarted
+from blackjack_protocol.money import show_money
+from blackjack_protocol.narration import narrate
+from blackjack_protocol.wording import describe_rules, preset_name, seat_name, show_hand
+
+from ...library.table import Table
+from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
+
+
+def rules_of(table: Table) -> list[str]:
+    state = table.state
+    practice = " Practice table: its cards were set up or seeded." if state.practice else ""
+    title = f"Table {table.name}, {preset_name(state.rules)} rules.{practice}"
+    return [title, *(f"  {line}" for line in describe_rules(state.rules))]
+
+
+def tell(update: Update, me: str) -> Iterator[str]:
+    match update:
+        case Committed():
+            yield from narrate(update.before, update.commit, me)
+            yield from _afterwards(update, me)
+        case Resynced():
+            yield from _whole_table(update.state, me)
+        case Chat():
+            yield f'{update.name} says: "{update.text}"'
+        case LinkChanged():
+            yield "Connected again." if update.online else "The server is not answering. Reconnecting..."
+        case _:
+            assert_never(update)
+
+
+def _afterwards(update: Committed, me: str) -> Iterator[str]:
+    mine = update.before.seat_of(me)
+    for event in update.commit.events:
+        if isinstance(event, Settled):
+            yield from (_funds(result.funds) for result in event.seats if result.player == me)
+        elif isinstance(event, Rebought) and mine and event.seat == mine.seat:
+            yield _funds(mine.funds + event.amount)
+        elif isinstance(event, TurnStarted) and event.turn != update.before.last_turn:
+            previous = update.before.turn
+            if event.seat not in (previous and previous.seat, mine and mine.seat):
+                yield f"It is {seat_name(update.after, event.seat)}'s turn."
+        elif isinstance(event, TurnStarted) and mine and event.seat == mine.seat:
+            yield f"Someone else wants to play, so you now have {update.after.rules.turn_seconds} s to move."
+
+
+def _whole_table(state: State, me: str) -> Iterator[str]:
+    playing = state.phase == "playing"
+    if playing:
+        yield f"Round {state.round} is being played. The dealer shows {show_cards(state.dealer)}."
+    for seat in state.seats:
+        you = ", you" if seat.player == me else ""
+        parts = [f"Seat {seat.seat}: {seat_name(state, seat.seat)}{you}", show_money(seat.funds)]
+        if seat.bet:
+            parts.append(f"bet {show_money(seat.bet)}")
+        if playing:
+            parts += [show_hand(hand.cards, natural=hand.status == "natural") for hand in seat.hands]
+        if seat.sitting_out:
+            parts.append("sitting out")
+        if state.turn and state.turn.seat == seat.seat:
+            parts.append("to move")
+        yield ", ".join(parts) + "."
+    if mine := state.seat_of(me):
+        yield _funds(mine.funds)
+    elif not state.seats:
+        yield "Nobody is seated."
+
+
+def _funds(cents: int) -> str:
+    return f"Funds: {show_money(cents)}"
