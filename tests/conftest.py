@@ -1,0 +1,117 @@
+import contextlib
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from blackjack_clients import connect
+from blackjack_server.gateway import Settings, serving
+from blackjack_server.live import wall_clock
+from tests.support.processes import Commands
+from tests.support.redis import RedisProcess, redis_server
+from tests.support.waiting import Clock
+from tests.support.wire import Wire
+
+pytest_plugins = ["tests.support.cluster"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Once, before the workers start, in case it has to be fetched.
+    redis_server()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own `BLACKJACK_HOME`, and none of the user's settings."""
+    for name in list(os.environ):
+        if name.startswith(("BLACKJACK_", "TELEGRAM_")) or name in ("NO_COLOR", "FORCE_COLOR"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BLACKJACK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with RedisProcess(tmp_path_factory.mktemp("redis"), appendfsync="everysec") as redis:
+        yield redis
+
+
+@pytest.fixture
+def redis(shared_redis):
+    """An empty Redis. A test that kills or pauses one takes `own_redis`."""
+    shared_redis.client.flushall()
+    return shared_redis
+
+
+@pytest.fixture
+def own_redis(tmp_path):
+    with RedisProcess(tmp_path / "redis") as redis:
+        yield redis
+
+
+@pytest.fixture(params=["embedded", "redis"])
+def store(request, home):
+    """Each kind of store in turn, as `open_log` takes it."""
+    return home if request.param == "embedded" else request.getfixturevalue("redis").url
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+async def stack():
+    async with contextlib.AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start_server(stack, home):
+    """Starts a server in this process, on a real socket. `await server.close()` stops it early."""
+
+    async def start(store=home, clock=wall_clock, **settings):
+        own = await stack.enter_async_context(contextlib.AsyncExitStack())
+        settings = Settings(store=store, **{"port": 0, "rate_limit": 0} | settings)
+        server = await own.enter_async_context(serving(settings, clock=clock))
+        server.close = own.aclose
+        return server
+
+    return start
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server()
+
+
+@pytest.fixture
+def client_of(stack):
+    """Connects the client library: `await client_of(server, "Ann")`."""
+    return lambda server, name="Ann", **options: stack.enter_async_context(connect(server.url, name, **options))
+
+
+@pytest.fixture
+def wire_to(stack):
+    """Connects a bare JSON client: `await wire_to(server, "Ann")`."""
+
+    async def open_wire(server, name="Ann", **hello):
+        wire = await Wire.open(server.url, name, **hello)
+        stack.callback(wire.socket.transport.abort)
+        return wire
+
+    return open_wire
+
+
+@pytest.fixture
+async def blackjack():
+    """Runs the real command: `await blackjack.run("tables")`."""
+    commands = Commands()
+    yield commands
+    await commands.end_all()

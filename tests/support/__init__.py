@@ -1,0 +1,1 @@
+"""What the tests share: real servers, real Redis, real processes, and hands written as text."""

@@ -1,0 +1,105 @@
+"""Rounds written as text, played on the real `decide` with no server."""
+
+import itertools
+import random
+
+import pytest
+
+from blackjack_protocol import Refusal, moves, requests
+from blackjack_protocol.cards import parse_cards, with_suits
+from blackjack_protocol.names import player_id
+from blackjack_server.game import Player
+from blackjack_server.offline import OfflineTable
+
+NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")
+
+
+def player(name):
+    return Player(player_id(name), name)
+
+
+class Felt(OfflineTable):
+    """A table that keeps its `commits` and their `privates`. The shoes follow from `secrets_from`."""
+
+    def __init__(self, cards="", *, preset=None, seed=None, seated=1, secrets_from=0, **rules):
+        source = random.Random(secrets_from)
+        super().__init__("t", lambda: source.randbytes(32))
+        self.commits, self.privates, self._ids = [], [], itertools.count()
+        stacked = with_suits(parse_cards(cards)) or None
+        self.do("Ann", requests.Create, preset=preset, rules=rules, cards=stacked, seed=seed)
+        for name in NAMES[:seated]:
+            self.do(name, requests.Join)
+
+    @property
+    def state(self):
+        return self.game.state
+
+    def seat(self, name):
+        return self.state.seat_of(player(name).id)
+
+    def do(self, name, kind, **fields):
+        """Make a request, and return its events."""
+        return self._kept(self.request(player(name), kind(str(next(self._ids)), self.name, **fields)))
+
+    def wait(self, seconds):
+        return self._kept(super().wait(seconds))
+
+    def _kept(self, commit):
+        if commit is None:
+            return ()
+        self.commits.append(commit)
+        self.privates.append(self.private)
+        return commit.events
+
+    def refusal(self, name, kind, **fields):
+        with pytest.raises(Refusal) as refused:
+            self.do(name, kind, **fields)
+        return refused.value.code
+
+    def bet(self, name="Ann", amount=1000, **fields):
+        return self.do(name, requests.Bet, amount=amount, **fields)
+
+    def moves(self, text):
+        """Each move is made by whoever has the turn. `!move` must be refused as illegal."""
+        events = ()
+        for move in text.split():
+            name, kind = self.state.seat(self.state.turn.seat).name, requests.MOVE_REQUESTS[move.lstrip("!")]
+            if move.startswith("!"):
+                assert self.refusal(name, kind) == "illegal_move"
+            else:
+                events += self.do(name, kind)
+        return events
+
+
+def play(cards, moves="", *, bets=(1000,), preset=None, **rules):
+    """Play one round at a fresh table, and return its `Settled`."""
+    felt = Felt(cards, preset=preset, seated=len(bets), **rules)
+    for name, amount in zip(NAMES, bets, strict=False):
+        felt.bet(name, amount)
+    felt.moves(moves)
+    assert felt.state.phase == "betting", f"the round is not over: {felt.state.turn}"
+    return felt.state.settled
+
+
+def kinds(events):
+    return " ".join(type(event).__name__ for event in events)
+
+
+def random_step(felt, chance):
+    """One thing that might happen at a busy table, sensible or not. `chance` is a `random.Random`."""
+    state, name, roll = felt.state, chance.choice(NAMES), chance.random()
+    try:
+        if roll < 0.05:
+            felt.wait(chance.choice((1, 20, 40, 700)))
+        elif roll < 0.3:
+            kind = chance.choice((requests.Join,) * 3 + (requests.Leave, requests.Rebuy, requests.Rebuy))
+            felt.do(name, kind if roll < 0.29 else requests.Reshuffle)
+        elif state.turn:
+            felt.moves("split" if "split" in state.turn.moves else chance.choice(state.turn.moves))
+        else:
+            name = chance.choice([seat.name for seat in moves.awaited(state)] * 5 + [name])
+            rules = state.rules
+            amounts = rules.bet_choices or (rules.min_bet, rules.min_bet * 5, rules.max_bet // 200 * 100)
+            felt.bet(name, chance.choice(amounts), entropy=chance.choice((None, f"{chance.getrandbits(32):x}")))
+    except Refusal:
+        pass

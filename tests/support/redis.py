@@ -1,0 +1,89 @@
+"""A real Redis on loopback."""
+
+import asyncio
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from functools import cache
+
+import platformdirs
+import redis
+
+
+@cache
+def redis_server():
+    """`redis-server` from PATH, or else conda-forge's build, fetched once into the user's cache."""
+    if found := shutil.which("redis-server"):
+        return found
+    prefix = platformdirs.user_cache_path("blackjack-tests") / "redis"
+    if not (prefix / "complete").exists():
+        from rattler import VirtualPackage, install, solve
+
+        async def fetch():
+            records = await solve(["conda-forge"], ["redis-server"], virtual_packages=VirtualPackage.detect())
+            await install(records, prefix, show_progress=False)
+
+        print(f"redis-server is not on PATH, so conda-forge's build is being fetched into {prefix}")
+        asyncio.run(fetch())
+        (prefix / "complete").touch()
+    return str(prefix / "bin" / "redis-server")
+
+
+def free_port():
+    """A port below the range that the kernel hands out, so that it is still free after a restart.
+
+    Each test worker draws from a range of its own.
+    """
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+    while True:
+        port = 12_000 + worker % 20 * 1000 + random.SystemRandom().randrange(1000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+
+
+class RedisProcess:
+    """Redis with an AOF that is synced on every write. `settings` are further `redis.conf` directives."""
+
+    def __init__(self, folder, **settings):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.settings = {"save": "", "appendonly": "yes", "appendfsync": "always"} | settings
+        self.client = redis.Redis.from_url(self.url, password=settings.get("requirepass"))
+
+    def start(self):
+        settings = {"bind": "127.0.0.1", "port": self.port, "dir": self.folder, "logfile": "log"} | self.settings
+        flags = [part for key, value in settings.items() for part in (f"--{key.replace('_', '-')}", str(value))]
+        self.process = subprocess.Popen([redis_server(), *flags])
+        while True:
+            try:
+                self.client.ping()
+                return self
+            except redis.ConnectionError:
+                assert self.process.poll() is None, (self.folder / "log").read_text()
+                time.sleep(0.01)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.client.connection_pool.disconnect()
+
+    def pause(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def resume(self):
+        self.process.send_signal(signal.SIGCONT)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
