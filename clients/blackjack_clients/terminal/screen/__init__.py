@@ -1,0 +1,1 @@
+"""The full-screen client. Importing any module here imports Textual."""

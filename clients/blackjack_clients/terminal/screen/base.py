@@ -1,0 +1,67 @@
+"""What every full-screen command shares: the theme, and coping with the terminal that it finds."""
+
+import locale
+import os
+import sys
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import ClassVar, TypeVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from . import palette
+
+Result = TypeVar("Result")
+
+_THEME = Theme(
+    "blackjack",
+    primary=palette.GOLD_COLOUR,
+    foreground=palette.TEXT_COLOUR,
+    background=palette.BAR_COLOUR,
+    surface=palette.PANEL_COLOUR,
+    panel=palette.PANEL_COLOUR,
+    variables={"input-cursor-text-style": "reverse", "input-cursor-background": palette.BAR_COLOUR},
+)
+_STAND_INS = dict(zip("♠♥♦♣♞♛♚░▕│─━╭╮╰╯┌┐└┘▶▲●·…↑↓▁▂▃▄▅▆▇█", "SHDCJQK#||-=++++++++>^*-~^v       #", strict=True))
+
+
+class BlackjackApp(App[Result]):
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+
+    def __init__(self) -> None:
+        # Textual answers NO_COLOR with shades of grey, unless it is told to keep to the terminal's own colours.
+        if not os.environ.get("NO_COLOR"):
+            os.environ.pop("NO_COLOR", None)
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
+        self._spelling = [] if _has_unicode() else [_Ascii()]
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._spelling]
+
+
+def _has_unicode() -> bool:
+    encodings = [getattr(sys.__stderr__, "encoding", "utf-8"), *([locale.getencoding()] if os.name == "posix" else [])]
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+class _Ascii(LineFilter):
+    """Puts ASCII of the same width in place of every other character."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment("".join(map(_stand_in, text)), style, control) for text, style, control in segments]
+
+
+@cache
+def _stand_in(char: str) -> str:
+    bare = unicodedata.normalize("NFKD", char)[0]
+    return _STAND_INS.get(char) or (bare if bare.isascii() else "?") * cell_len(char)

@@ -1,0 +1,96 @@
+"""Drawn cards, in six sizes. `None` is a card that lies face down."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from rich.style import Style
+from textual.strip import Strip
+
+from blackjack_protocol.cards import Card, show_card
+
+from . import palette
+from .picture import Picture, beside, joined, line
+
+SIZES = ((3, 1), (3, 2), (5, 3), (7, 5), (11, 7), (13, 9))
+"""The width and height of each size."""
+
+# The rows of a card's middle, from the top: pips at both sides (:), in the centre (.) or none.
+_PIPS = {
+    "A": ("  .  ", "   .   "),
+    "2": (".   .", ".     ."),
+    "3": (". . .", ".  .  ."),
+    "4": (":   :", ":     :"),
+    "5": (": . :", ":  .  :"),
+    "6": (": : :", ":  :  :"),
+    "7": (":.: :", ": .:  :"),
+    "8": (":.:.:", ": .:. :"),
+    "9": ("::.::", ": :.: :"),
+    "T": (":::::", ":.: :.:"),
+}
+_COURT = {"J": "♞", "Q": "♛", "K": "♚"}
+
+
+def fans(cards: Sequence[Card | None], size: int) -> Iterator[Picture]:
+    """Ways to lay out a hand in one size, from the roomiest to the tightest."""
+    if not size:
+        yield [chips(cards)]
+        return
+    faces, width = [_face(card, size) for card in cards], SIZES[size][0]
+    yield beside(faces, gap=1)
+    edge = line(("▕", palette.CARD_EDGE))
+    for shown in range(width - 1, 1, -1):
+        covered = [[line(row.crop(0, shown), edge) for row in face] for face in faces[:-1]]
+        yield beside([*covered, *faces[-1:]])
+    if size == 1:
+        yield beside([[row.crop(0, 2) for row in face] for face in faces])
+
+
+def chips(cards: Sequence[Card | None]) -> Strip:
+    """A hand on one line."""
+    return joined(line((show_card(card), _ink(card)) if card else ("░░", palette.CARD_BACK)) for card in cards)
+
+
+def place(size: int) -> Picture:
+    """The outline on the felt where a card will lie."""
+    return _box(size, " ", palette.PRINT) if size else [line()]
+
+
+def _box(size: int, filling: str, style: Style) -> Picture:
+    inside, height = SIZES[size][0] - 2, SIZES[size][1] - 2
+    rows = [f"╭{'─' * inside}╮", *[f"│{filling * inside}│"] * height, f"╰{'─' * inside}╯"]
+    return [line((row, style)) for row in rows]
+
+
+def _ink(card: Card) -> Style:
+    return palette.RED_CARD if card[1:] in ("H", "D") else palette.BLACK_CARD
+
+
+@cache
+def _face(card: Card | None, size: int) -> Picture:
+    width, height = SIZES[size]
+    if card is None:
+        return _box(size, "░", palette.CARD_BACK)
+    shown = show_card(card)
+    rank, suit = shown[:-1], shown[-1]
+    if size == 1:
+        rows = [rank, suit]
+    elif size == 2:
+        rows = [rank, suit, shown.rjust(width)]
+    elif size == 3:
+        rows = [rank, suit, _COURT.get(rank, suit).center(width), suit.rjust(width), rank.rjust(width)]
+    else:
+        middle = _middle(card[0], suit, width - 4, height - 2)
+        sides = [(suit, ""), *[("", "")] * (height - 4), ("", suit)]
+        rows = [f"{left:2}{row}{right:>2}" for row, (left, right) in zip(middle, sides, strict=True)]
+        rows = [rank, *rows, rank.rjust(width)]
+    return [line((row.ljust(width), _ink(card))) for row in rows]
+
+
+def _middle(rank: str, suit: str, width: int, height: int) -> list[str]:
+    if rank in _COURT:
+        inside = [""] * (height - 2)
+        inside[0], inside[len(inside) // 2], inside[-1] = suit.ljust(width - 2), _COURT[rank], suit.rjust(width - 2)
+        return [f"┌{'─' * (width - 2)}┐", *(f"│{row.center(width - 2)}│" for row in inside), f"└{'─' * (width - 2)}┘"]
+    gap = " " * ((width - 5) // 2)
+    rows = {" ": "", ".": suit, ":": f"{suit}{gap} {gap}{suit}"}
+    return [rows[mark].center(width) for mark in _PIPS[rank][height > 5]]

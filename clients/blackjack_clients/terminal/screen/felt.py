@@ -1,0 +1,133 @@
+"""The whole table as a picture: the dealer at the top, the others in an arc, and your hand nearest."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from blackjack_protocol import State
+from blackjack_protocol.cards import Card, is_natural, total
+from blackjack_protocol.state import Seat
+from blackjack_protocol.wording import show_total
+
+from . import palette
+from .banner import draw_banner
+from .cards import SIZES, chips, fans, place
+from .picture import Picture, beside, blank, centred, clipped, line, padded, width_of
+from .seats import draw_own_seat, draw_seat, list_seat
+
+_NARROWEST_SEAT = 9
+_LABEL = 11
+
+
+class _Sizes(NamedTuple):
+    dealer: int
+    others: int
+    own: int
+
+
+_SEATED = [_Sizes(*map(int, sizes)) for sizes in ("435", "335", "334", "324", "224", "223", "213", "113", "112", "012")]
+_ALONE = [_Sizes(*map(int, sizes)) for sizes in ("405", "305", "304", "203", "102", "001")]
+_WATCHING = [_Sizes(size, others, 0) for size in (4, 3, 2, 1) for others in range(size, max(size - 3, 0), -1)]
+
+
+def draw_felt(state: State, me: str | None, left: int | None, width: int, height: int) -> Picture:
+    """Exactly `width` by `height` cells. `left` is the seconds on the running clock."""
+    above, below = _around_banner(state, me, width, height)
+    banner = centred([draw_banner(state, me, left, width)], width)[0].apply_style(palette.FELT)
+    return [*above, banner, *below][-height:]
+
+
+@lru_cache(1)  # A running clock redraws only the banner.
+def _around_banner(state: State, me: str | None, width: int, height: int) -> tuple[Picture, Picture]:
+    above, below = _drawn(state, me, width, height) or _listed(state, me, width, height)
+    below += blank(height - len(above) - 1 - len(below))
+    above, below = ([padded(row, width).apply_style(palette.FELT) for row in rows] for rows in (above, below))
+    return above, below
+
+
+def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Picture, Picture] | None:
+    """The largest cards that fit. Sizes depend on who is seated, never on the cards, so nothing jumps in play."""
+    own = state.seat_of(me)
+    others = [seat for seat in state.seats if seat is not own]
+    share = width // max(len(others), 1)
+    for sizes in _WATCHING if not own else _SEATED if others else _ALONE:
+        needed = SIZES[sizes.dealer][1] + 1
+        needed += SIZES[sizes.others][1] + 3 if others else 0
+        needed += SIZES[sizes.own][1] + 2 if own else 0
+        roomy = share >= max(2 * SIZES[sizes.others][0] + 2, _NARROWEST_SEAT)
+        if needed + (sizes.dealer > 2) <= height and roomy and width >= 2 * (SIZES[sizes.dealer][0] + _LABEL + 2):
+            break
+    else:
+        return None
+    # Spare rows go, in turn, between the parts that need them most.
+    spare = height - needed
+    wishes = ["top", "banner", "own" if own and others else "under", "under", "foot", "motto", "motto", "arc", "arc"]
+    gaps = dict.fromkeys(wishes, 0)
+    for wish in (wishes + ["top", "own" if own else "banner", "foot", "under"] * spare)[:spare]:
+        gaps[wish] = gaps.get(wish, 0) + 1
+    above = [*blank(gaps["top"]), *_dealer(state, sizes.dealer, width), *blank(gaps["banner"])]
+    if gaps["motto"]:
+        above += [*_motto(state, width), *blank(gaps["motto"] - 1)]
+    below = blank(gaps["under"]) + (_arc(state, others, sizes.others, width, gaps["arc"]) or blank(gaps["arc"] // 2))
+    if own:
+        below += blank(gaps.get("own", 0)) + draw_own_seat(state, own, sizes.own, width)
+    return above, below
+
+
+def _dealer_cards(state: State) -> list[Card | None]:
+    return [*state.dealer, None] if state.shoe.hole is not None else [*state.dealer]
+
+
+def _dealer_total(state: State) -> Picture:
+    cards = state.dealer
+    if len(cards) < 2:
+        return [line((f"shows {'an ace' if cards[0][0] == 'A' else total(cards)}" if cards else "", palette.SOFT))]
+    if is_natural(cards):
+        return [line(("Blackjack", palette.GOLD))]
+    return [line((show_total(cards).replace(",", ""), palette.LOST if total(cards) > 21 else palette.BOLD))]
+
+
+def _dealer(state: State, size: int, width: int) -> Picture:
+    room, height = width - 2 * _LABEL - 4, SIZES[size][1]
+    cards = beside([place(size)] * 2, gap=1)
+    if held := _dealer_cards(state):
+        ways = (fan for smaller in range(size, -1, -1) for fan in fans(held, smaller))
+        cards = next((fan for fan in ways if width_of(fan) <= room), [clipped(chips(held), room)])
+    middle = blank((height - 1) // 2)
+    name = [*middle, line(("Dealer".rjust(_LABEL), palette.BOLD))]
+    points = [*middle, padded(_dealer_total(state)[0], _LABEL)]
+    return centred(beside([name, blank(height - len(cards)) + cards, points], gap=2), width)
+
+
+def _motto(state: State, width: int) -> Picture:
+    rules = state.rules
+    dealer = "HITS SOFT 17" if rules.dealer_hits_soft_17 else "STANDS ON ALL 17s"
+    words = f"BLACKJACK PAYS {rules.blackjack_pays}  ♦  DEALER {dealer}"
+    return centred([line((words if len(words) <= width else "", palette.PRINT))], width)
+
+
+def _arc(state: State, seats: list[Seat], size: int, width: int, depth: int) -> Picture:
+    """Seats in playing order. A split takes room from its neighbours, and the outer seats curve up."""
+    wanted = [(2 * SIZES[size][0] + 3) * max(len(seat.hands), 2) - 2 * (len(seat.hands) < 2) for seat in seats]
+    widths = [_NARROWEST_SEAT] * len(seats)
+    for _ in range(min(width, sum(wanted)) - sum(widths)):
+        neediest = min(range(len(seats)), key=lambda index: (widths[index] - 4) / max(len(seats[index].hands), 1))
+        widths[neediest] += 1
+    columns = []
+    for index, (seat, share) in enumerate(zip(seats, widths, strict=True)):
+        outwards = abs(2 * index + 1 - len(seats)) / max(len(seats) - 1, 3)
+        rise = round(depth * outwards**2)
+        columns.append(blank(depth - rise) + draw_seat(state, seat, size, share) + blank(rise))
+    return centred(beside(columns), width)
+
+
+def _listed(state: State, me: str | None, width: int, height: int) -> tuple[Picture, Picture]:
+    """A line for each hand. If those do not fit, yours and the one to move come first."""
+    dealer = line((" Dealer ", palette.BOLD), chips(_dealer_cards(state)), " ", *_dealer_total(state))
+    turn = state.turn
+    rows = [
+        ((seat.player != me, not turn or turn.seat != seat.seat, not turn or turn.hand != index), line(" ", row))
+        for seat in state.seats
+        for index, row in enumerate(list_seat(state, seat, width - 1, own=seat.player == me))
+    ]
+    kept = sorted(sorted(range(len(rows)), key=lambda index: rows[index][0])[: max(height - 2, 0)])
+    return [dealer], [rows[index][1] for index in kept]

@@ -1,0 +1,83 @@
+"""Blocks of styled cells, and the few ways to put them together. No markup is ever parsed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from blackjack_protocol.names import printable
+
+from .palette import PLAIN
+
+Picture = list[Strip]
+
+# Terminals disagree about the width of joined, tinted and restyled emoji, but not about their parts.
+_UNSTEADY = re.compile(
+    "[\u00ad\u200b-\u200f\u2060-\u2065\u20e3\ufe00-\ufe0f\ufeff\U0001f3fb-\U0001f3ff\U000e0000-\U000e01ef]"
+)
+
+
+def steady(text: str) -> str:
+    """Someone's text, such that it takes the same cells on every terminal."""
+    return _UNSTEADY.sub("", unicodedata.normalize("NFC", printable(text)))
+
+
+def line(*parts: str | tuple[str, Style] | Strip) -> Strip:
+    segments: list[Segment] = []
+    for part in parts:
+        if isinstance(part, Strip):
+            segments += part
+        else:
+            segments.append(Segment(part, PLAIN) if isinstance(part, str) else Segment(*part))
+    return Strip(segments)
+
+
+def clipped(row: Strip, width: int) -> Strip:
+    if row.cell_length <= width:
+        return row
+    kept = row.crop(0, max(width - 1, 0))
+    return line(kept, ("…", next(reversed(kept)).style or PLAIN)) if kept else row.crop(0, max(width, 0))
+
+
+def fitting(width: int, *rows: Strip) -> Strip:
+    """The first of these wordings that fits, or else as much as fits of the last."""
+    return next((row for row in rows if row.cell_length <= width), clipped(rows[-1], width))
+
+
+def padded(row: Strip, width: int) -> Strip:
+    row = clipped(row, width)
+    return line(row, " " * (width - row.cell_length))
+
+
+def spread(left: Strip, right: Strip, width: int) -> Strip:
+    """One row with a part at each end. The left gives way."""
+    return line(padded(left, max(width - right.cell_length, 0)), right)
+
+
+def width_of(picture: Iterable[Strip]) -> int:
+    return max((row.cell_length for row in picture), default=0)
+
+
+def centred(picture: Iterable[Strip], width: int) -> Picture:
+    return [padded(line(" " * ((width - row.cell_length) // 2), row), width) for row in picture]
+
+
+def blank(rows: int) -> Picture:
+    return [line()] * rows
+
+
+def beside(pictures: Sequence[Picture], gap: int = 0) -> Picture:
+    """Side by side, with their tops level."""
+    rows = max(map(len, pictures), default=0)
+    columns = [
+        [padded(row, width) for row in picture + blank(rows - len(picture))]
+        for picture, width in zip(pictures, map(width_of, pictures), strict=True)
+    ]
+    return [joined(parts, " " * gap) for parts in zip(*columns, strict=True)]
+
+
+def joined(parts: Iterable[Strip], between: str | tuple[str, Style] = " ") -> Strip:
+    return line(*[piece for part in parts for piece in (between, part)][1:])
