@@ -1,7 +1,9 @@
 """What every full-screen command shares: the theme, and coping with the terminal that it finds."""
 
+import asyncio
 import locale
 import os
+import signal
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -15,6 +17,8 @@ from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
+
+from blackjack_protocol import BlackjackError
 
 from . import palette
 
@@ -44,6 +48,20 @@ class BlackjackApp(App[Result]):
         self._spelling = [] if _has_unicode() else [_Ascii()]
         self.register_theme(_THEME)
         self.theme = _THEME.name
+
+    async def run_to_end(self) -> Result | None:
+        """Run on the terminal. A signal ends it as Ctrl-C does, and a crash exits with status 1."""
+        loop = asyncio.get_running_loop()
+        numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+        before = {number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(self.exit)) for number in numbers}
+        try:
+            result = await self.run_async()
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+        if self.return_code:
+            raise BlackjackError("The screen failed, as shown above. Nothing is lost: run the command again.")
+        return result
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._spelling]
