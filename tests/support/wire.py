@@ -55,3 +55,12 @@ class Wire:
             for item in (message, *message.get("events", ())):
                 if item["type"] == type:
                     return item
+
+
+async def http(server, path, method="GET"):
+    """The status and the body."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+    head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
+    writer.close()
+    return int(head.split()[1]), body

@@ -1,0 +1,88 @@
+"""The line client, as a process on a pipe."""
+
+import signal
+
+import pytest
+
+
+async def test_answers_are_read_as_people_type_them_and_bad_ones_are_asked_again(blackjack):
+    typed = (
+        "\ufeff\r\nten\r\n7.50\r\n500\r\n $10 \r\nhelp\r\ns\r\n NO \r\nx\r\nr\r\n Double \r\n\r\nRULES\r\nS\r\nQ\r\n"
+    )
+    output = await blackjack.run("--cards", "5 6 5 T K K T 7 9 T", input=typed)
+    for line in (
+        "There is no last wager to repeat yet",
+        "'ten' is no amount",
+        "This table takes bets of $1 to $100, in whole dollars.",
+        "Split 5♠ 5♥? (Y/N)",
+        "At any time: rules, reshuffle",
+        "'s' is neither yes nor no",
+        "(H)it, (S)tand, (D)ouble?",
+        "'x' is no move",
+        "You cannot surrender now",
+        "Round 1, you: Dealer busts (20 against 26), +$20.",
+        "Funds: $120",
+        "You bet $10.",
+        "Blackjack pays 3:2",
+        "Funds: $130",
+    ):
+        assert line in output, output
+        output = output[output.index(line) :]
+
+
+async def test_insurance_surrender_and_a_rebuy_in_ascii(blackjack, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text('preset = "vegas"\nstarting_funds = "$9"\n')
+    output = await blackjack.run(
+        *("--rules", rules, "--cards", "TS AS 6S 9S", "--name", "Zoë"),
+        input="6\ny\nr\ny\nreshuffle\n",
+        env={"PYTHONIOENCODING": "ascii"},
+    )
+    for line in ("Zoe", "dealer shows AS", "Insurance for $3? (Y/N)", "(H)it, (S)tand, Su(r)render?", "Funds: $3"):
+        assert line in output
+    assert "You rebuy for $6.\nFunds: $9" in output
+    assert "its 4 cards matched the commitment" in output
+
+
+@pytest.mark.parametrize("how", ["q", "end of input", "Ctrl-C"])
+async def test_leaving_says_what_becomes_of_the_stake(how, blackjack, server, client_of):
+    other = await client_of(server, "Ann")
+    table = await other.join(await other.create("main"))
+    ann = await blackjack.start("--server", server.url, "--name", "ann")
+    await ann.expect("Seat 1: Ann (seat 1), $100.")
+    ann.type("10")
+    await ann.expect("You bet $10.")
+    if how == "q":
+        ann.type("q")
+    elif how == "Ctrl-C":
+        ann.process.send_signal(signal.SIGINT)
+    else:
+        ann.process.stdin.close()
+    await ann.expect("Your $10 bet was returned.")
+    assert await ann.ended() == 0
+    assert [seat.name for seat in server.tables[table.name].game.state.seats] == ["Ann"]
+
+
+async def test_a_script_that_ends_before_the_round_does_still_gets_its_result(blackjack, server, client_of):
+    other = await client_of(server, "Bob")
+    table = await other.join(await other.create("main", cards="T 9 7 K 8 T"), seat=2)
+    ann = await blackjack.start("--server", server.url)
+    await ann.expect("Your wager")
+    await table.bet(1000)
+    ann.type("10\ns\nq")
+    await ann.expect("It is Bob's turn.")
+    await table.move("stand")
+    await ann.expect("Funds: $110")
+    assert await ann.ended() == 0
+
+
+async def test_a_watcher_sees_the_round_so_far_and_what_follows(blackjack, server, client_of):
+    other = await client_of(server, "[b]Bob")
+    table = await other.join(await other.create("t", cards="T 7 9 K"))
+    await table.bet(1000)
+    watcher = await blackjack.start("watch", table.invite)
+    await watcher.expect("Seat 1: [b]Bob, $90, bet $10, 10♠ 9♠ (19), to move.")
+    await table.move("stand")
+    await watcher.expect("Round 1, [b]Bob: Player wins (19 against 17), +$10.")
+    watcher.process.send_signal(signal.SIGINT)
+    assert await watcher.ended() == 0

@@ -1,0 +1,117 @@
+"""What must hold through any play at all."""
+
+import random
+
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blackjack_protocol import PRESETS, Commit, State, fold
+from blackjack_protocol import events as e
+from blackjack_server.game import Game
+from blackjack_server.game.record import HiddenShoe
+from blackjack_server.live import snapshots
+from tests.support.hands import Felt, random_step
+
+STEPS = 150
+RULES = st.fixed_dictionaries(
+    {"preset": st.sampled_from(list(PRESETS))},
+    optional={
+        "decks": st.integers(1, 2),
+        "max_hands": st.integers(1, 4),
+        "penetration": st.just(85),
+        "starting_funds": st.just(2000),
+        "insurance": st.just(True),
+        "blackjack_pays": st.just("6:5"),
+    },
+)
+SEEDS = st.integers(0, 2**32)
+
+
+def through_json(value, kind):
+    return msgspec.json.decode(msgspec.json.encode(value), type=kind)
+
+
+def at_stake(state, seat):
+    if state.phase == "betting":
+        return seat.bet
+    return sum(hand.bet for hand in seat.hands) + (seat.insurance or 0)
+
+
+@given(RULES, SEEDS)
+def test_money_is_conserved(rules, seed):
+    felt, chance = Felt(secrets_from=seed, seated=0, **rules), random.Random(seed)
+    players, paid_in, counted = set(), 0, 0
+    for _ in range(STEPS):
+        random_step(felt, chance)
+        for event in (event for commit in felt.commits[counted:] for event in commit.events):
+            if isinstance(event, e.Joined):
+                players.add(event.player)
+            paid_in += event.amount if isinstance(event, e.Rebought) else 0
+            paid_in += sum(seat.net for seat in event.seats) if isinstance(event, e.Settled) else 0
+        counted, state = len(felt.commits), felt.state
+        held = {player: purse.funds for player, purse in felt.game.departed.items()}
+        held |= {seat.player: seat.funds + at_stake(state, seat) for seat in state.seats}
+        assert sum(held.values()) == len(players) * state.rules.starting_funds + paid_in
+        assert all(seat.funds >= 0 for seat in state.seats)
+
+
+@given(RULES, SEEDS, st.integers(0, STEPS - 1))
+def test_replay_and_a_snapshot_plus_later_commits_both_equal_the_live_state(rules, seed, cut):
+    felt, chance = Felt(secrets_from=seed, seated=2, **rules), random.Random(seed)
+    for step in range(STEPS):
+        if step == cut:
+            seq, public = felt.game.seq, through_json(felt.state, State)
+            stored = snapshots.load("t", snapshots.dump("t", felt.game))
+        random_step(felt, chance)
+    replayed = Game()
+    for commit, private in zip(felt.commits, felt.privates, strict=True):
+        commit = through_json(commit, Commit)
+        replayed.record(commit, private)
+        if commit.seq > seq:
+            public = fold(public, commit)
+            stored.record(commit, private)
+    assert replayed == stored == felt.game
+    assert public == felt.state
+
+
+@given(RULES, SEEDS)
+def test_a_table_never_stalls(rules, seed):
+    felt, chance = Felt(secrets_from=seed, seated=2, **rules), random.Random(seed)
+    for _ in range(STEPS):
+        random_step(felt, chance)
+        state = felt.state
+        assert (state.turn is not None) == (state.phase == "playing")
+        if any(seat.bet for seat in state.seats) and len(state.seats) > 1:
+            assert state.deadline is not None
+
+
+@settings(max_examples=150)
+@given(RULES, SEEDS, st.integers(0, 60))
+def test_nothing_sent_depends_on_a_hidden_card(rules, seed, steps):
+    """Two tables differ only in the hole card and the undealt cards, and agree until one of those is shown."""
+    real, twin = (Felt(secrets_from=seed, seated=2, **rules) for _ in range(2))
+    for felt in (real, twin):
+        chance = random.Random(seed)
+        for _ in range(steps):
+            random_step(felt, chance)
+        while felt.state.phase != "playing":
+            random_step(felt, chance)
+    state = real.state
+    order = real.game.shoe.order(state.shoe.entropy, state.rules.decks)
+    hidden = [state.shoe.hole, *range(state.shoe.dealt, len(order))]
+    other = list(order)
+    for place, source in zip(hidden, random.Random(seed).sample(hidden, len(hidden)), strict=True):
+        other[place] = order[source]
+    twin.game.shoe = HiddenShoe(real.game.shoe.secret, tuple(other))
+    chances = random.Random(seed), random.Random(seed)
+    while real.commits == twin.commits and real.state.phase == "playing":
+        assert real.state == twin.state
+        assert real.game.shoe.secret.encode() not in msgspec.json.encode([real.commits, real.state])
+        random_step(real, chances[0])
+        random_step(twin, chances[1])
+    for ours, theirs in zip(real.commits[-1].events, twin.commits[-1].events, strict=False):
+        if ours != theirs:
+            shows_a_card = e.Hit | e.Doubled | e.Split | e.DealerRevealed | e.DealerDrew | e.ShoeRetired
+            assert isinstance(ours, shows_a_card) or isinstance(theirs, shows_a_card)
+            break
