@@ -1,10 +1,22 @@
 """The `advise` request."""
 
-from blackjack_protocol import Refusal, State
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from blackjack_protocol import State
 from blackjack_protocol.replies import Advice
 from blackjack_protocol.requests import Advise
 from blackjack_protocol.state import Turn
 
+# A table has one request in hand at a time, so tables take turns on this thread.
+_thread = ThreadPoolExecutor(1, "advisor")
+
 
 async def advice(request: Advise, state: State, turn: Turn) -> Advice:
-    raise Refusal("illegal_move", "This server has no advisor.")
+    return await asyncio.get_running_loop().run_in_executor(_thread, _advice, request, state, turn)
+
+
+def _advice(request: Advise, state: State, turn: Turn) -> Advice:
+    from ..advisor import advise_turn  # NumPy loads on first use, and on this thread.
+
+    return Advice(request.id, request.table, turn.turn, *advise_turn(state))

@@ -1,0 +1,8 @@
+"""Exact expected values, from public state alone. Importing this loads NumPy.
+
+Only `expected_values` is public.
+"""
+
+from .advice import Verdict, advise, advise_turn, expected_values
+
+__all__ = ["Verdict", "advise", "advise_turn", "expected_values"]

@@ -1,0 +1,120 @@
+"""A decision as the advisor sees it. Counts are by value: A, 2 to 9, then all the tens."""
+
+import operator
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from blackjack_protocol import BadInput, Rules, State, total
+from blackjack_protocol.cards import PIPS, RANKS, Card, parse_card, parse_cards, show_card, show_cards
+from blackjack_protocol.events import Move
+from blackjack_protocol.moves import legal_moves
+from blackjack_protocol.wording import plural
+
+AMPLE = 8
+"""More stakes than any run of splits and doubles can use."""
+
+
+class Spot(NamedTuple):
+    rules: Rules
+    cards: tuple[Card, ...]
+    up: int
+    unseen: tuple[int, ...]
+    """The hole card is among them."""
+    twins: int
+    """How many unseen cards would make a pair with the hand's first."""
+    hands: int = 1
+    spare: float = AMPLE
+    """The player's funds, in units of this hand's bet."""
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """A hand that gets no turn can only stand."""
+        if total(self.cards) == 21 or (self.hands > 1 and PIPS[self.cards[0]] == 1):
+            return ("stand",)
+        return legal_moves(self.rules, self.cards, self.hands, self.spare >= 1)
+
+    @property
+    def pips(self) -> int:
+        """What the hand, the up card and the unseen cards add up to, with aces as 1."""
+        unseen = sum(value * copies for value, copies in enumerate(self.unseen, 1))
+        return unseen + self.up + sum(PIPS[card] for card in self.cards)
+
+
+def spot_of(state: State) -> Spot:
+    """The decision of a table's open turn."""
+    if state.turn is None:
+        raise BadInput("No turn is open, so there is nothing to advise on.")
+    seat = state.seat(state.turn.seat)
+    hand = seat.hands[state.turn.hand]
+    unseen, twins = _left(state.rules, state.shoe.seen, hand.cards[0])
+    ranks = tuple(card[0] for card in hand.cards)
+    spare = min(seat.funds / hand.bet, AMPLE)
+    return Spot(state.rules, ranks, PIPS[state.dealer[0]], unseen, twins, len(seat.hands), spare)
+
+
+def typed_spot(
+    cards: str | Iterable[str],
+    dealer_up: str,
+    rules: Rules,
+    unseen: Iterable[int] | None = None,
+    seen: str | Iterable[str] = (),
+    hands: int = 1,
+    spare: float | None = None,
+) -> Spot:
+    """A decision as a person or a program gives it. Raises `BadInput` if no table could reach it."""
+    hand, up, others = tuple(parse_cards(cards)), parse_card(str(dealer_up)), parse_cards(seen)
+    if len(hand) < 2:
+        raise BadInput("A hand has at least two cards. Give them all, such as A 7.")
+    if total(hand) > 21:
+        shown = show_cards(hand[:22]) + " ..." * (len(hand) > 22)
+        raise BadInput(f"The hand {shown} is already bust, on {total(hand)}. Give one of 21 or less.")
+    if not 1 <= hands <= rules.max_hands:
+        raise BadInput(f"hands must be from 1 to {rules.max_hands} under these rules, not {hands}.")
+    if spare is not None and not spare >= 0:
+        raise BadInput(f"spare is the player's funds divided by the bet, so it cannot be {spare}.")
+    _check_copies([*hand, up, *others], rules.decks)
+    counts, twins = _left(rules, [*hand, up, *others], hand[0])
+    if unseen is not None:
+        if others:
+            raise BadInput("Give the cards seen or the counts of those unseen, not both.")
+        counts = _checked_counts(unseen, rules.decks)
+        twins = counts[PIPS[hand[0]] - 1]
+        if PIPS[hand[0]] == 10 and rules.split_by == "rank":
+            twins //= 4  # The counts do not tell a king from a queen.
+    return Spot(rules, hand, PIPS[up], counts, twins, hands, AMPLE if spare is None else min(spare, AMPLE))
+
+
+def _left(rules: Rules, seen: Iterable[Card], first: Card) -> tuple[tuple[int, ...], int]:
+    """The unseen counts, and the twins of `first` among them."""
+    gone = "".join(seen)
+    ranks = [4 * rules.decks - gone.count(rank) for rank in RANKS]
+    counts = (*ranks[:9], sum(ranks[9:]))
+    return counts, ranks[RANKS.index(first[0])] if rules.split_by == "rank" else counts[PIPS[first] - 1]
+
+
+def _check_copies(cards: Sequence[Card], decks: int) -> None:
+    suited = Counter(card for card in cards if len(card) == 2)
+    for copies, most in ((suited, decks), (Counter(card[0] for card in cards), 4 * decks)):
+        for card, given in copies.items():
+            if given > most:
+                raise BadInput(
+                    f"That is {given} copies of {show_card(card)}, but a shoe of {plural(decks, 'deck')} holds "
+                    f"only {most}. Check the cards, or use rules with more decks."
+                )
+
+
+def _checked_counts(unseen: Iterable[int], decks: int) -> tuple[int, ...]:
+    try:
+        counts = tuple(map(operator.index, unseen))
+    except TypeError:
+        counts = ()
+    if len(counts) != 10 or min(counts) < 0:
+        raise BadInput("unseen must be ten whole numbers, none below 0: the counts of A, 2 to 9, and the tens.")
+    for rank, copies in zip(RANKS, counts, strict=False):
+        if copies > (most := decks * (16 if rank == "T" else 4)):
+            raise BadInput(
+                f"unseen counts {copies} copies of {show_card(rank)}, but a shoe of {plural(decks, 'deck')} holds "
+                f"only {most}. Check the counts, or use rules with more decks."
+            )
+    return counts
