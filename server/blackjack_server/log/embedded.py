@@ -5,7 +5,7 @@ import contextlib
 import secrets
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self, TypeVar
@@ -121,6 +121,27 @@ class EmbeddedLog(EventLog):
                 return True
 
         return await self._run(compare_and_append)
+
+    async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
+        # A temporary table takes no lock on the log, and vanishes with a process that dies.
+        def stage(page: list[Entry]) -> None:
+            self._db.execute("BEGIN")
+            with self._db:
+                self._db.executemany("INSERT INTO staged VALUES (?, ?, ?)", page)
+
+        def compare_and_copy() -> bool:
+            with self._transaction():
+                if self._last(table) != head:
+                    return False
+                query = "INSERT INTO commits SELECT ?, * FROM staged WHERE seq > ?"
+                self._db.execute(query, (table, head.seq if head else 0))
+                return True
+
+        fresh = "DROP TABLE IF EXISTS temp.staged; CREATE TEMP TABLE staged (seq, public, private)"
+        await self._run(lambda: self._db.executescript(fresh).close())
+        for page in pages:
+            await self._run(stage, page)
+        return await self._run(compare_and_copy)
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         return await self._run(self._read, table, after, limit)

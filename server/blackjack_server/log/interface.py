@@ -1,6 +1,7 @@
 """What a store must do. Any number of processes may share one."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -51,6 +52,13 @@ class EventLog(ABC):
         """Add the entry if the log ends at the `seq` before it, with the `commit_id` `after_id`.
 
         True means that this very entry is in the log, even if an earlier try put it there.
+        """
+
+    @abstractmethod
+    async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
+        """Make these entries the table's log, all at once or not at all, if the log still ends with `head`.
+
+        They must begin with all that the log holds. False may also mean that an earlier try succeeded.
         """
 
     @abstractmethod

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Iterable
 from hashlib import sha1
 from typing import Any, Self
 
@@ -29,6 +30,22 @@ end
 return 1
 """
 _APPEND_SHA = sha1(_APPEND.encode(), usedforsecurity=False).hexdigest()
+
+# A log is staged under a key that no server reads, and which expires if its writer dies.
+_STAGED_SECONDS = 600
+_INSTALL = """
+local head = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
+local same = (head and head[1] or '0-0') == ARGV[1] .. '-0'
+    and (not head or string.find(table.concat(head[2]), ARGV[2], 1, true))
+if not same or redis.call('XLEN', KEYS[2]) ~= tonumber(ARGV[3]) then
+    redis.call('UNLINK', KEYS[2])
+    return 0
+end
+redis.call('RENAME', KEYS[2], KEYS[1])
+redis.call('PERSIST', KEYS[1])
+redis.pcall('PUBLISH', ARGV[4], '')
+return 1
+"""
 
 _DELETE = """
 if ARGV[1] ~= '' then
@@ -114,6 +131,23 @@ class RedisLog(EventLog):
         if stored and entry.seq == 1 and is_public(entry.commit):
             await self._link.send("ZADD", _INDEX, 0, table)
         return stored
+
+    async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
+        staged, count = f"blackjack:{{{table}}}:staged:{secrets.token_hex(8)}", 0
+        for page in pages:
+            adds = [("XADD", staged, f"{seq}-0", "commit", commit, "private", private) for seq, commit, private in page]
+            commands = [adds[0], ("EXPIRE", staged, _STAGED_SECONDS), *adds[1:], ("EXPIRE", staged, _STAGED_SECONDS)]
+            for reply in await asyncio.gather(*(self._link.send(*command) for command in commands)):
+                # An entry that was sent twice is refused the second time. The script counts them.
+                if "equal or smaller" not in str(reply):
+                    self._checked(reply)
+            count += len(page)
+        ends_with = (head.seq, head.commit) if head else (0, "")
+        if not await self._call("EVAL", _INSTALL, 2, _stream(table), staged, *ends_with, count, self._channel(table)):
+            return False
+        if any(is_public(first.commit) for first in await self.read(table, 0, 1)):
+            await self._link.send("ZADD", _INDEX, 0, table)
+        return True
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         replies = await self._call("XRANGE", _stream(table), after + 1, "+", "COUNT", limit)
