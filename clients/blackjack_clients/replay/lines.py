@@ -1,0 +1,47 @@
+"""The lines of a saved file, however a shell, an editor or gzip has wrapped them."""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from typing import cast
+
+from blackjack_protocol import BadInput
+from blackjack_protocol.names import printable
+
+LONGEST_LINE = 1024 * 1024
+
+
+class Damage(BadInput):
+    """A log cannot be read from this `line` on. All that came before it was sound."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(line, problem)
+        self.line = line
+        self.problem = printable(problem)
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.problem}"
+
+
+def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
+    """Each line in UTF-8, blank ones too, so that they can be numbered. Raises `Damage`."""
+    number = 1
+    try:
+        if file.peek(2).startswith(b"\x1f\x8b"):
+            file = cast(io.BufferedReader, gzip.GzipFile(fileobj=file))
+        encoding = json.detect_encoding(file.peek(4)[:4])
+        # Bad bytes are passed on, to be reported with their line and not with the block that was being read.
+        text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
+        try:
+            while line := text.readline(LONGEST_LINE + 1):
+                if len(line) > LONGEST_LINE:
+                    raise Damage(number, "This line is over 1 MiB, which no commit is. Check that the file is a log.")
+                yield line.strip().lstrip("\ufeff").encode(errors="surrogateescape")
+                number += 1
+        finally:
+            if not text.closed:
+                text.detach()
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        raise Damage(number, f"The file is cut off or damaged here ({error}). Save or copy it again.") from None

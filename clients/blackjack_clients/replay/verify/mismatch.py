@@ -1,0 +1,61 @@
+"""How a check fails: with what it expected, and what it found."""
+
+import msgspec
+from msgspec import Struct
+
+from blackjack_protocol import BlackjackError
+from blackjack_protocol.money import show_money
+from blackjack_protocol.names import printable
+
+_MONEY = ("amount", "bet", "funds", "net", "profit")
+_CLOCK_SLACK_MS = 1000
+
+
+class Mismatch(BlackjackError):
+    """The commit `seq` breaks the rules. `what` names the part of it that does."""
+
+    def __init__(self, what: str, expected: str, found: str, seq: int = 0) -> None:
+        super().__init__(what, expected, found)
+        self.what, self.expected, self.found, self.seq = what, expected, found, seq
+
+    def __str__(self) -> str:
+        lines = (f"FAILED at seq {self.seq}: {self.what}", f"  expected: {self.expected}", f"  found:    {self.found}")
+        return "\n".join(map(printable, lines))
+
+
+def shown(value: object) -> str:
+    text = msgspec.json.encode(value).decode()
+    return text if len(text) <= 200 else text[:200] + "..."
+
+
+def unexpected(event: Struct, expected: str) -> Mismatch:
+    return Mismatch(type(event).__name__, expected, shown(event))
+
+
+def same(expected: object, found: object, what: str = "") -> None:
+    """Raise a `Mismatch` for the first field in which the two differ."""
+    if expected == found:
+        return
+    what = what or type(found).__name__
+    if isinstance(expected, Struct) and type(expected) is type(found):
+        for field in expected.__struct_fields__:
+            same(getattr(expected, field), getattr(found, field), f"{what}.{field}")
+    if isinstance(expected, tuple) and isinstance(found, tuple) and len(expected) == len(found):
+        for index, pair in enumerate(zip(expected, found, strict=True)):
+            same(*pair, f"{what}[{index}]")
+    if isinstance(expected, int) and isinstance(found, int) and what.endswith(_MONEY):
+        raise Mismatch(what, f"{expected} ({show_money(expected)})", f"{found} ({show_money(found)})")
+    raise Mismatch(what, shown(expected), shown(found))
+
+
+def same_deadline(expected: int | None, found: int | None, what: str) -> None:
+    """A server may read its clock once for `at` and again for a deadline."""
+    if expected is None or found is None or abs(expected - found) > _CLOCK_SLACK_MS:
+        same(expected, found, what)
+
+
+def has_passed(deadline: int | None, at: int, what: str) -> None:
+    if deadline is None:
+        raise Mismatch(what, "no time-out, since no clock was running", "a time-out")
+    if at < deadline:
+        raise Mismatch(what, f"no time-out before the deadline, {deadline}", f"one at {at}")

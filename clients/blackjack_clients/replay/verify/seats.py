@@ -1,0 +1,105 @@
+"""Checks on who sits, bets and leaves, and with how much."""
+
+import re
+
+from blackjack_protocol import State
+from blackjack_protocol import events as e
+from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import awaited, may_bet, may_rebuy
+from blackjack_protocol.state import Seat
+from blackjack_protocol.wording import show_stakes
+
+from .mismatch import has_passed, same, same_deadline, unexpected
+
+_ENTROPY = re.compile("[0-9a-f]{1,64}")
+
+SeatEvent = e.BetPlaced | e.Joined | e.Left | e.Leaving | e.Rebought | e.SatOut
+
+
+def seat_in(state: State, event: SeatEvent | e.ReshuffleAsked) -> Seat:
+    try:
+        return state.seat(event.seat)
+    except LookupError:
+        raise unexpected(event, f"nothing from seat {event.seat}, which is empty") from None
+
+
+class Seats:
+    def __init__(self) -> None:
+        self.late: set[int] = set()
+        """Seats that a deal went ahead without, and that have yet to be sat out."""
+        self._departed: dict[str, tuple[int, int]] = {}
+        self._vacated: int | None = None
+
+    def check(self, state: State, event: SeatEvent, at: int) -> None:
+        if isinstance(event, e.Joined):
+            return self._joined(state, event)
+        seat = seat_in(state, event)
+        match event:
+            case e.BetPlaced():
+                _check_bet(state, seat, event, at)
+            case e.Left():
+                self._left(state, seat, event, at)
+            case e.Leaving():
+                if state.phase != "playing" or not seat.bet:
+                    raise unexpected(event, "Left, since the seat holds no cards in play")
+            case e.Rebought():
+                if not may_rebuy(state, seat):
+                    raise unexpected(event, "no rebuy by a player who has a stake or can pay the smallest bet")
+                same(state.rules.starting_funds - seat.funds, event.amount, "Rebought.amount")
+            case e.SatOut() if event.seat in self.late:
+                self.late.remove(event.seat)
+            case e.SatOut():
+                if seat not in awaited(state):
+                    raise unexpected(event, "only a seat whose bet is awaited to sit out")
+                has_passed(state.bet_deadline, at, "SatOut")
+        return None
+
+    def owed(self, state: State) -> str | None:
+        """What a commit may not end without."""
+        if self.late:
+            return f"SatOut for seat {min(self.late)}"
+        if self._vacated:
+            return f"Joined, by the newcomer who took seat {self._vacated}"
+        if state.phase == "betting":
+            for seat in state.seats:
+                if seat.leaving:
+                    return f"Left for seat {seat.seat}"
+        return None
+
+    def _joined(self, state: State, event: e.Joined) -> None:
+        if seat := state.seat_of(event.player):
+            same(seat.seat, event.seat, "Joined.seat")
+            funds, profit = seat.funds, seat.profit
+        elif 1 <= event.seat <= state.rules.seats and all(seat.seat != event.seat for seat in state.seats):
+            funds, profit = self._departed.pop(event.player, (state.rules.starting_funds, 0))
+            self._vacated = None
+        else:
+            raise unexpected(event, f"a free seat, from 1 to {state.rules.seats}")
+        same(funds, event.funds, "Joined.funds")
+        if event.profit is not None:
+            same(profit, event.profit, "Joined.profit")
+
+    def _left(self, state: State, seat: Seat, event: e.Left, at: int) -> None:
+        if seat.bet and state.phase == "playing":
+            raise unexpected(event, "the seat to stay until its hands are settled")
+        if event.reason == "idle":
+            if seat.bet or len(state.seats) < state.rules.seats:
+                raise unexpected(event, "a seat to be taken away only at a full table, and with no stake")
+            has_passed(seat.active_at + state.rules.idle_seconds * 1000, at, "Left.reason")
+            self._vacated = seat.seat
+        same(seat.funds + seat.bet, event.funds, "Left.funds")
+        self._departed[seat.player] = (event.funds, seat.profit)
+
+
+def _check_bet(state: State, seat: Seat, event: e.BetPlaced, at: int) -> None:
+    rules = state.rules
+    if not may_bet(state, seat):
+        raise unexpected(event, "one bet from a seat, between rounds, if it can pay")
+    if not rules.takes_bet(event.amount) or event.amount > seat.funds:
+        raise unexpected(event, f"whole dollars, {show_stakes(rules)}, out of the seat's {show_money(seat.funds)}")
+    if event.entropy is not None and not _ENTROPY.fullmatch(event.entropy):
+        raise unexpected(event, "entropy of 1 to 64 lower-case hex digits")
+    deadline = None
+    if any(other is not seat for other in awaited(state)):
+        deadline = state.bet_deadline or at + rules.bet_seconds * 1000
+    same_deadline(deadline, event.deadline, "BetPlaced.deadline")
