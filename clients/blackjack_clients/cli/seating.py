@@ -10,6 +10,7 @@ from blackjack_protocol.wording import preset_name
 
 from ..library.client import Client
 from ..library.table import Table
+from ..terminal.arriving import join_or_watch
 from .venue import ignoring, suggesting
 
 MAIN = "main"
@@ -23,7 +24,10 @@ async def sit_down(
     cards: str | None = None,
     new: bool = False,
     private: bool = False,
+    or_watch: bool = False,
 ) -> Table:
+    """With `or_watch`, a full table is followed without a seat."""
+
     async def create(table: str | None) -> str:
         return await client.create(table, rules=asdict(rules) if rules else None, cards=cards, private=private)
 
@@ -50,7 +54,7 @@ async def sit_down(
         if cards or await misfit(table, may_create=True):
             table = await create(None)
     async with suggesting(client, table, "To open it, add --new."):
-        return await client.join(table)
+        return await (join_or_watch(client, table) if or_watch else client.join(table))
 
 
 async def _rules_at(client: Client, name: str) -> Rules | None:

@@ -1,10 +1,10 @@
 import asyncio
-from typing import Annotated
 
-from typer import Argument
-
+from ...coaching import Hints
+from ...terminal.capable import full_screen_possible
 from ...terminal.plain.play import watch_plain
 from ..options import NameOption, ServerOption
+from ..play_options import AnimationOption, HintsOption, PlainOption, TableArgument
 from ..seating import MAIN
 from ..venue import locate, suggesting, venue
 
@@ -12,9 +12,12 @@ PANEL = "Play"
 
 
 def command(
-    table: Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")] = None,
+    table: TableArgument = None,
     server: ServerOption = None,
     name: NameOption = None,
+    plain: PlainOption = False,
+    hints: HintsOption = Hints.BEFORE,
+    animation: AnimationOption = True,
 ) -> None:
     """Follow a table without sitting down."""
     server, table = locate(table, server)
@@ -23,6 +26,10 @@ def command(
         async with venue(server) as place, place.connect(name) as client:
             async with suggesting(client, table):
                 watched = await client.watch(table)
-            await watch_plain(watched)
+            if plain or not full_screen_possible():
+                return await watch_plain(watched)
+            from ...terminal.screen.app import ClientApp
+
+            return await ClientApp(client, watched, hints=hints, animation=animation).play()
 
     asyncio.run(watch(table or MAIN))

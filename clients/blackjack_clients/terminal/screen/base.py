@@ -33,7 +33,7 @@ _THEME = Theme(
     panel=palette.PANEL_COLOUR,
     variables={"input-cursor-text-style": "reverse", "input-cursor-background": palette.BAR_COLOUR},
 )
-_STAND_INS = dict(zip("♠♥♦♣♞♛♚░▕│─━╭╮╰╯┌┐└┘▶▲●·…↑↓▁▂▃▄▅▆▇█", "SHDCJQK#||-=++++++++>^*-~^v       #", strict=True))
+_STAND_INS = dict(zip("♠♥♦♣♞♛♚░▕│─━╭╮╰╯┌┐└┘▶▲●·…↑↓✓▁▂▃▄▅▆▇█", "SHDCJQK#||-=++++++++>^*-~^v+       #", strict=True))
 
 
 class BlackjackApp(App[Result]):
@@ -62,6 +62,10 @@ class BlackjackApp(App[Result]):
         if self.return_code:
             raise BlackjackError("The screen failed, as shown above. Nothing is lost: run the command again.")
         return result
+
+    def on_load(self) -> None:
+        # On Python 3.12 and later Textual makes every task eager, which a server on the same loop does not expect.
+        asyncio.get_running_loop().set_task_factory(None)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._spelling]

@@ -38,7 +38,7 @@ def fans(cards: Sequence[Card | None], size: int) -> Iterator[Picture]:
     faces, width = [_face(card, size) for card in cards], SIZES[size][0]
     yield beside(faces, gap=1)
     edge = line(("▕", palette.CARD_EDGE))
-    for shown in range(width - 1, 1, -1):
+    for shown in range(width - 1, 3 if size > 2 else 1, -1):
         covered = [[line(row.crop(0, shown), edge) for row in face] for face in faces[:-1]]
         yield beside([*covered, *faces[-1:]])
     if size == 1:
@@ -72,17 +72,11 @@ def _face(card: Card | None, size: int) -> Picture:
         return _box(size, "░", palette.CARD_BACK)
     shown = show_card(card)
     rank, suit = shown[:-1], shown[-1]
-    if size == 1:
-        rows = [rank, suit]
-    elif size == 2:
-        rows = [rank, suit, shown.rjust(width)]
-    elif size == 3:
-        rows = [rank, suit, _COURT.get(rank, suit).center(width), suit.rjust(width), rank.rjust(width)]
+    if size < 3:
+        rows = [rank, suit, rank.rjust(width)][:height]
     else:
-        middle = _middle(card[0], suit, width - 4, height - 2)
-        sides = [(suit, ""), *[("", "")] * (height - 4), ("", suit)]
-        rows = [f"{left:2}{row}{right:>2}" for row, (left, right) in zip(middle, sides, strict=True)]
-        rows = [rank, *rows, rank.rjust(width)]
+        middle = _middle(card[0], suit, width - 4, height - 2) if size > 3 else ["", _COURT.get(rank, suit), ""]
+        rows = [f" {shown}", *(row.center(width) for row in middle), f"{shown} ".rjust(width)]
     return [line((row.ljust(width), _ink(card))) for row in rows]
 
 

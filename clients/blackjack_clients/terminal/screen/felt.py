@@ -1,5 +1,6 @@
 """The whole table as a picture: the dealer at the top, the others in an arc, and your hand nearest."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,24 +54,23 @@ def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Pictu
         needed = SIZES[sizes.dealer][1] + 1
         needed += SIZES[sizes.others][1] + 3 if others else 0
         needed += SIZES[sizes.own][1] + 2 if own else 0
-        roomy = share >= max(2 * SIZES[sizes.others][0] + 2, _NARROWEST_SEAT)
+        roomy = share >= max(2 * SIZES[sizes.others][0] + 4 * (sizes.others > 1), _NARROWEST_SEAT)
         if needed + (sizes.dealer > 2) <= height and roomy and width >= 2 * (SIZES[sizes.dealer][0] + _LABEL + 2):
             break
     else:
         return None
     # Spare rows go, in turn, between the parts that need them most.
     spare = height - needed
-    wishes = ["top", "banner", "own" if own and others else "under", "under", "foot", "motto", "motto", "arc", "arc"]
-    gaps = dict.fromkeys(wishes, 0)
-    for wish in (wishes + ["top", "own" if own else "banner", "foot", "under"] * spare)[:spare]:
-        gaps[wish] = gaps.get(wish, 0) + 1
+    wishes = ["own"] * bool(own and others) + ["top", "under", "banner", "rail", "motto", "motto"]
+    wishes += ["arc", "arc"] * (len(others) > 2) + ["top", "own" if own else "banner", "foot", "under"] * spare
+    gaps = Counter(wishes[:spare])
     above = [*blank(gaps["top"]), *_dealer(state, sizes.dealer, width), *blank(gaps["banner"])]
     if gaps["motto"]:
         above += [*_motto(state, width), *blank(gaps["motto"] - 1)]
-    below = blank(gaps["under"]) + (_arc(state, others, sizes.others, width, gaps["arc"]) or blank(gaps["arc"] // 2))
+    below = blank(gaps["under"]) + _arc(state, others, sizes.others, width, gaps["arc"])
     if own:
-        below += blank(gaps.get("own", 0)) + draw_own_seat(state, own, sizes.own, width)
-    return above, below
+        below += blank(gaps["own"]) + draw_own_seat(state, own, sizes.own, width)
+    return above, below + blank(gaps["foot"]) + [line(("▄" * width, palette.RAIL))] * gaps["rail"]
 
 
 def _dealer_cards(state: State) -> list[Card | None]:
@@ -80,7 +80,7 @@ def _dealer_cards(state: State) -> list[Card | None]:
 def _dealer_total(state: State) -> Picture:
     cards = state.dealer
     if len(cards) < 2:
-        return [line((f"shows {'an ace' if cards[0][0] == 'A' else total(cards)}" if cards else "", palette.SOFT))]
+        return [line((f"shows {'ace' if cards[0][0] == 'A' else total(cards)}" if cards else "", palette.SOFT))]
     if is_natural(cards):
         return [line(("Blackjack", palette.GOLD))]
     return [line((show_total(cards).replace(",", ""), palette.LOST if total(cards) > 21 else palette.BOLD))]

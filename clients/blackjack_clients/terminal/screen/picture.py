@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 
+from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -45,6 +47,33 @@ def clipped(row: Strip, width: int) -> Strip:
 def fitting(width: int, *rows: Strip) -> Strip:
     """The first of these wordings that fits, or else as much as fits of the last."""
     return next((row for row in rows if row.cell_length <= width), clipped(rows[-1], width))
+
+
+def wrapped(text: str, style: Style, width: int, indent: str = "") -> Picture:
+    rows: list[str] = []
+    for word in (piece for whole in text.split() for piece in chop_cells(whole, max(width - len(indent), 2))):
+        if rows and cell_len(f"{rows[-1]} {word}") <= width:
+            rows[-1] += f" {word}"
+        else:
+            rows.append(indent + word if rows else word)
+    return [line((row, style)) for row in rows]
+
+
+def balanced(text: str, style: Style, width: int) -> Picture:
+    """Wrapped into lines of about equal length, for centring."""
+    rows = wrapped(text, style, width)
+    even = wrapped(text, style, min(cell_len(text) // max(len(rows), 1) + 8, width))
+    return even if len(even) == len(rows) else rows
+
+
+def clickable(row: Strip, key: str) -> Strip:
+    """A click on the row counts as pressing `key`."""
+    return row.apply_style(_pressing(key))
+
+
+@cache
+def _pressing(key: str) -> Style:
+    return Style(meta={"key": key})
 
 
 def padded(row: Strip, width: int) -> Strip:

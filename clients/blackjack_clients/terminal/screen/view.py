@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -37,6 +39,50 @@ class Drawing(Widget):
 
     def render_line(self, y: int) -> Strip:
         row = self._rows[y] if y < len(self._rows) else line()
+        return padded(row, self.size.width).apply_style(self.rich_style)
+
+
+class Page(ScrollView, can_focus=False):
+    """Shows what `draw(width)` returns, however long it is."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = """
+    Page {
+        width: 1fr; height: 1fr; padding: 1 1 0 2; background: $surface;
+        overflow: hidden auto; scrollbar-gutter: stable; scrollbar-size-vertical: 1; scrollbar-background: $surface;
+    }
+    """
+
+    def __init__(self, draw: Callable[[int], Picture]) -> None:
+        super().__init__()
+        self._draw = draw
+        self._rows: Picture = []
+
+    def redraw(self) -> None:
+        if self.display and (width := self.scrollable_content_region.width):
+            self._rows = self._draw(width)
+            self.virtual_size = Size(width, len(self._rows))
+            self.refresh()
+
+    def rewind(self, *, to_end: bool) -> None:
+        self.anchor(to_end)
+        if not to_end:
+            self.scroll_home(animate=False)
+
+    def scroll_by(self, key: str) -> bool:
+        """Whether `key` is one that scrolls."""
+        page = self.size.height
+        rows = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, " ": page}.get(key)
+        if rows:
+            self.scroll_relative(y=rows, animate=False)
+        return bool(rows)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        row = self._rows[y] if 0 <= y < len(self._rows) else line()
         return padded(row, self.size.width).apply_style(self.rich_style)
 
 

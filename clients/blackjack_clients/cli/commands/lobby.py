@@ -1,0 +1,31 @@
+import asyncio
+
+from blackjack_protocol import BadInput
+
+from ...coaching import Hints
+from ...terminal.capable import full_screen_possible
+from ..options import NameOption, ServerOption
+from ..play_options import AnimationOption, HintsOption
+from ..venue import venue
+
+PANEL = "Play"
+
+
+def command(
+    server: ServerOption = None,
+    name: NameOption = None,
+    hints: HintsOption = Hints.BEFORE,
+    animation: AnimationOption = True,
+) -> None:
+    """Choose a table to play at or watch, or open a new one."""
+    if not full_screen_possible():
+        raise BadInput(
+            "The lobby needs a terminal. 'blackjack tables' lists the tables, and 'blackjack play' joins one."
+        )
+    from ...terminal.screen.app import ClientApp
+
+    async def choose() -> None:
+        async with venue(server) as place, place.connect(name) as client:
+            await ClientApp(client, hints=hints, animation=animation).play()
+
+    asyncio.run(choose())

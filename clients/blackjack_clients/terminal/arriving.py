@@ -1,0 +1,17 @@
+"""Coming to a table that may have no seat to give."""
+
+from blackjack_protocol import Refusal
+
+from ..library.client import Client
+from ..library.table import Table
+
+FULL = "Every seat is taken, so you are watching. Press j when one is free."
+
+
+async def join_or_watch(client: Client, name: str) -> Table:
+    try:
+        return await client.join(name)
+    except Refusal as refusal:
+        if refusal.code != "table_full":
+            raise
+    return await client.watch(name)

@@ -1,0 +1,122 @@
+"""The full-screen client: one table at a time, with the lobby over it."""
+
+import asyncio
+import contextlib
+
+from blackjack_protocol import BlackjackError
+
+from ...coaching import Hints
+from ...library.client import Client
+from ...library.table import Table
+from ..arriving import FULL, join_or_watch
+from ..leaving import leave
+from .base import BlackjackApp
+from .coach import Coach
+from .lobby import Chose, Lobby, Menu
+from .table_screen import TableScreen
+from .visit import Visit
+
+
+class ClientApp(BlackjackApp[BlackjackError]):
+    """Starts at `table` or, without one, in the lobby. Its result is the error that ended it, if one did."""
+
+    TITLE = "Blackjack"
+
+    def __init__(
+        self,
+        client: Client,
+        table: Table | None = None,
+        *,
+        hints: Hints = Hints.BEFORE,
+        animation: bool = True,
+        remark: str = "",
+    ) -> None:
+        super().__init__()
+        self._client, self._animation = client, animation
+        self._coach = Coach(client.player, hints)
+        self._warnings: list[str] = []
+        self._moving = False
+        self.visit = table and Visit(table, self._coach, animated=animation, remark=remark)
+
+    async def play(self) -> None:
+        """Run until the player quits, then give up the seat and say how it went."""
+        try:
+            error = await self.run_to_end()
+        finally:
+            farewell = await self._depart()
+        with contextlib.suppress(OSError):  # The terminal has been closed.
+            for words in (*self._warnings, *farewell, *self._coach.summary()):
+                print(words, flush=True)
+        if error:
+            raise error
+
+    def on_mount(self) -> None:
+        self.push_screen(TableScreen(self.visit) if self.visit else Lobby(self._client, None))
+
+    def on_table_screen_wants_lobby(self) -> None:
+        if self.visit and isinstance(self.screen, TableScreen):
+            self.push_screen(Lobby(self._client, self.visit.table.name))
+
+    def on_table_screen_wants_player(self) -> None:
+        if isinstance(self.screen, Menu):
+            self.screen.remark("It is your turn at your table. Esc goes back.")
+
+    async def on_table_screen_ended(self, ended: TableScreen.Ended) -> None:
+        if ended.visit is not self.visit:
+            return
+        self._forget_visit()
+        if ended.error:
+            self.exit(ended.error)
+        else:
+            await self._show(Lobby(self._client, None, f"Table '{ended.visit.table.name}' has been deleted."))
+
+    def on_chose(self, chose: Chose) -> None:
+        if not self._moving:
+            self._moving = True
+            self.run_worker(self._move(chose.table, sit=chose.sit))
+
+    async def _move(self, name: str, *, sit: bool) -> None:
+        try:
+            table = await (join_or_watch(self._client, name) if sit else self._client.watch(name))
+            remark = FULL if sit and not table.seat else ""
+            if self.visit and self.visit.table.name == name:
+                self.visit.remark = remark
+                while isinstance(self.screen, Menu):
+                    await self.pop_screen()
+                return
+            old = self.visit
+            farewell = await self._depart()
+            self.visit = Visit(table, self._coach, animated=self._animation, remark=" ".join([*farewell, remark]))
+            await self._show(TableScreen(self.visit))
+            if old:
+                self.run_worker(old.table.unwatch(), exit_on_error=False)
+        except BlackjackError as error:
+            if isinstance(self.screen, Menu):
+                self.screen.remark(str(error))
+        finally:
+            self._moving = False
+
+    async def _show(self, screen: TableScreen | Lobby) -> None:
+        with self.batch_update():
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+            await self.push_screen(screen)
+
+    async def _depart(self) -> list[str]:
+        if not (visit := self.visit):
+            return []
+        farewell = await leave(visit.table)
+        # Leaving may settle a hand. That commit has arrived, and belongs in the tally.
+        with contextlib.suppress(TimeoutError, BlackjackError):
+            async with asyncio.timeout(0):
+                async for update in visit.table:
+                    visit.hear(update)
+        visit.advance(0, skip=True)
+        self._forget_visit()
+        return [farewell] if farewell else []
+
+    def _forget_visit(self) -> None:
+        if self.visit:
+            self._warnings += self.visit.warnings
+            self._animation = self.visit.animated
+        self.visit, self._coach.tally.advice, self._coach.correction = None, None, ""
