@@ -68,7 +68,7 @@ class Game(Struct):
 
     def record(self, commit: Commit, private: Private, state: State | None = None) -> None:
         """Take in the next stored commit. Whoever has just decided it may pass the state that it leads to."""
-        if state is None or any(type(event) is Left for event in commit.events):
+        if state is None or Left in map(type, commit.events):
             state = self.state
             for event in commit.events:
                 if type(event) is Left:

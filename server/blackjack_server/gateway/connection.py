@@ -31,7 +31,7 @@ _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 
 class Connection(asyncio.Protocol):
-    __slots__ = ("_closing_at", "_heard", "_opened_at", "_parts", "_server", "_wire", "session", "transport")
+    __slots__ = ("_closing_at", "_heard", "_opened_at", "_parts", "_server", "_unsent", "_wire", "session", "transport")
 
     transport: asyncio.Transport
 
@@ -40,6 +40,7 @@ class Connection(asyncio.Protocol):
         self._server = server
         self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
         self._parts: tuple[bool, bytearray] | None = None
+        self._unsent: list[bytes] = []
         self._opened_at = time.monotonic()
         self._closing_at: float | None = None
         self._heard = self._opened_at
@@ -60,6 +61,8 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._heard = now = time.monotonic()
+        if self._unsent:
+            self.write_unsent()  # What arrives may close the connection.
         self._wire.receive_data(data)
         self._flush()
         for event in self._wire.events_received():
@@ -90,10 +93,18 @@ class Connection(asyncio.Protocol):
         self._flush()
 
     def send(self, frames: bytes) -> None:
+        if not self._unsent:
+            self._server.write_soon(self)
+        self._unsent.append(frames)
+
+    def write_unsent(self) -> None:
+        unsent = b"".join(self._unsent)
+        self._unsent.clear()
         if self._wire.state is _OPEN and not self.transport.is_closing():
-            self.transport.write(frames)
+            self.transport.write(unsent)
 
     def close(self, code: CloseCode, reason: str) -> None:
+        self.write_unsent()
         if self._wire.state is _OPEN:
             self._wire.send_close(code, reason)
             self._closing_at = time.monotonic()

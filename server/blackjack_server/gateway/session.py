@@ -3,6 +3,7 @@
 import hmac
 import secrets
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from blackjack_protocol import Refusal
@@ -33,12 +34,13 @@ _NOBODY = Player("", "")
 
 
 class Session:
-    __slots__ = ("_buckets", "_connection", "_server", "_token", "_unanswered", "gone", "player", "watching")
+    __slots__ = ("_buckets", "_connection", "_server", "_token", "_unanswered", "gone", "player", "send", "watching")
 
     def __init__(self, server: "Server", connection: "Connection") -> None:
         self.player = _NOBODY
         self.watching: set[str] = set()
         self.gone = False
+        self.send: Callable[[bytes], None] = connection.send
         self._server = server
         self._connection = connection
         self._token = ""
@@ -63,11 +65,8 @@ class Session:
             self._server.metrics.refused(refusal.code)
             self.send(framed(Error(request_id(frame), refusal.code, refusal.message)))
 
-    def send(self, frames: bytes) -> None:
-        self._connection.send(frames)
-
     def answer(self, frames: bytes, arrived: float) -> None:
-        self._connection.send(frames)
+        self.send(frames)
         self._server.metrics.answered(time.monotonic() - arrived)
         self._unanswered -= 1
         if self._unanswered == limits.UNANSWERED - 1 and not self._connection.transport.is_closing():

@@ -3,6 +3,7 @@ until the log's head has been read; only a successful append needs no such check
 
 import contextlib
 import secrets
+from collections.abc import Awaitable
 from typing import TYPE_CHECKING, assert_never
 
 from blackjack_protocol import Refusal
@@ -28,25 +29,19 @@ from .peer import Peer, encode, framed
 if TYPE_CHECKING:
     from .table import LiveTable
 
-_QUERIES = (Watch, Unwatch, Advise, History, Say)
+Query = Watch | Unwatch | Advise | History | Say
 _MOST_ATTEMPTS = 50
 
 
-async def answer(table: "LiveTable", peer: Peer, request: TableRequest) -> bytes:
+def answer(table: "LiveTable", peer: Peer, request: TableRequest) -> Awaitable[bytes]:
     """The frames for the sender: the reply, after the request's own commit if the sender is watching."""
-    if isinstance(request, _QUERIES):
-        return framed(await _query(table, peer, request))
+    return _query(table, peer, request) if isinstance(request, Query) else _change(table, peer, request)
+
+
+async def _change(table: "LiveTable", peer: Peer, request: Change) -> bytes:
+    """Decide and append until it sticks."""
     if type(request) is Join:
         await table.host.log.follow(table.name)
-        commit, _ = await _change(table, peer, request)
-        table.watch(peer)
-        return commit + framed(table.snapshot(request.id))
-    commit, seq = await _change(table, peer, request)
-    return commit + framed(Ok(request.id, table.name, seq))
-
-
-async def _change(table: "LiveTable", peer: Peer, request: Change) -> tuple[bytes, int]:
-    """Decide and append until it sticks. Returns the commit's frame for the sender, and its `seq`."""
     for attempt in range(0 if table.game.seq else 1, _MOST_ATTEMPTS):
         at_head = attempt > 0
         if at_head:
@@ -54,11 +49,11 @@ async def _change(table: "LiveTable", peer: Peer, request: Change) -> tuple[byte
         game = table.game
         if seq := game.committed(peer.player.id, request.id):
             if at_head:
-                return b"", seq
+                return _done(table, peer, request, seq)
             continue
         try:
             draft = decide(game, peer.player, request, table.host.clock(), secrets.token_bytes)
-            if isinstance(request, (Create, Join)) and not draft.refusal:
+            if type(request) in (Create, Join) and not draft.refusal:
                 peer.check_quota(request)
         except Refusal:
             if at_head:
@@ -68,18 +63,30 @@ async def _change(table: "LiveTable", peer: Peer, request: Change) -> tuple[byte
         if frame or (at_head and not draft.events):
             if draft.refusal:
                 raise draft.refusal
-            return frame if frame and peer in table.watchers else b"", game.seq
+            commit = frame if frame and peer in table.watchers else b""
+            return commit + _done(table, peer, request, game.seq)
     raise StoreUnavailable("Other servers kept getting in first.")
 
 
-async def _query(table: "LiveTable", peer: Peer, request: Watch | Unwatch | Advise | History | Say) -> Reply:
-    log = table.host.log
+def _done(table: "LiveTable", peer: Peer, request: Change, seq: int) -> bytes:
+    if type(request) is Join:
+        table.watch(peer)
+        return framed(table.snapshot(request.id))
+    return framed(Ok(request.id, table.name, seq))
+
+
+async def _query(table: "LiveTable", peer: Peer, request: Query) -> bytes:
     if isinstance(request, Watch):
-        await log.follow(table.name)
+        await table.host.log.follow(table.name)
     if not (isinstance(request, Unwatch | Say) and peer in table.watchers):
         await table.catch_up()
     if not table.game.seq:
         raise no_such_table(table.name)
+    return framed(await _look(table, peer, request))
+
+
+async def _look(table: "LiveTable", peer: Peer, request: Query) -> Reply:
+    log = table.host.log
     match request:
         case Watch():
             peer.check_quota(request)

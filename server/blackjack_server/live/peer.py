@@ -1,5 +1,6 @@
 """What a live table needs of a connection."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import msgspec
@@ -11,11 +12,12 @@ from blackjack_protocol.requests import TableRequest
 from ..game import Player
 
 encode = msgspec.json.Encoder().encode
+_TEXT = Opcode.TEXT
 
 
 def text_frame(json: bytes) -> bytes:
     """A server's frames are not masked, so one frame serves every watcher."""
-    return Frame(Opcode.TEXT, json).serialize(mask=False)
+    return Frame(_TEXT, json).serialize(mask=False)
 
 
 def framed(message: ServerMessage) -> bytes:
@@ -26,9 +28,8 @@ class Peer(Protocol):
     player: Player
     watching: set[str]
     gone: bool
-
-    def send(self, frames: bytes) -> None:
-        """Write whole frames. It never blocks and never raises."""
+    send: Callable[[bytes], None]
+    """Writes whole frames. It never blocks and never raises."""
 
     def answer(self, frames: bytes, arrived: float) -> None:
         """Send the reply to a table request, after any commit that goes with it."""

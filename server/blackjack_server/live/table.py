@@ -1,7 +1,6 @@
 """One table on this server: its queue of requests, its watchers and its clock.
 
-One task at a time works on a table, and exists only while there is work. Nothing is announced
-before it is stored.
+One task does all the work on a table, a step at a time. Nothing is announced before it is stored.
 """
 
 import asyncio
@@ -15,6 +14,7 @@ from blackjack_protocol import Refusal
 from blackjack_protocol.replies import Closed, Error, Snapshot
 from blackjack_protocol.requests import TableRequest
 
+from ..doorbell import Doorbell
 from ..game import Draft, Game, expire, replace_shoe
 from ..log import DamagedLog, StoreUnavailable
 from ..metrics import COMMITS, CONFLICTS
@@ -40,7 +40,6 @@ class LiveTable:
         self.host = host
         self.replica = Replica(name, host.log)
         self.watchers: set[Peer] = set()
-        self.worker: asyncio.Task[None] | None = None
         self.wake_at = 0
         """When the host should next look at this table. There is no timer to re-arm on each commit."""
         self.damage: str | None = None
@@ -48,6 +47,12 @@ class LiveTable:
         self._tended: asyncio.Future[bool] | None = None
         self._hold_until = 0
         self._exposed_secret: str | None = None
+        self._doorbell = Doorbell()
+        self.worker = host.loop.create_task(self._work())
+
+    @property
+    def busy(self) -> bool:
+        return not self._doorbell.waiting
 
     @property
     def game(self) -> Game:
@@ -55,12 +60,12 @@ class LiveTable:
 
     def submit(self, peer: Peer, request: TableRequest, arrived: float) -> None:
         self._requests.append((peer, request, arrived))
-        self.worker = self.worker or self.host.loop.create_task(self._work())
+        self._doorbell.ring()
 
     def tend(self) -> asyncio.Future[bool]:
         """Have the table catch up and fire what is due. The result says whether it could."""
         self._tended = self._tended or self.host.loop.create_future()
-        self.worker = self.worker or self.host.loop.create_task(self._work())
+        self._doorbell.ring()
         return self._tended
 
     def watch(self, peer: Peer) -> None:
@@ -132,7 +137,10 @@ class LiveTable:
 
     async def _work(self) -> None:
         failed = False
-        while self._requests or self._tended:
+        while True:
+            if not (self._requests or self._tended):
+                self._plan_wake(failed)
+                await self._doorbell.wait()
             tended, self._tended = self._tended, None
             try:
                 if tended:
@@ -155,8 +163,6 @@ class LiveTable:
                 self._fail_all(error)
             if tended and not tended.done():
                 tended.set_result(not failed)
-        self.worker = None
-        self._plan_wake(failed)
 
     async def _tend(self) -> None:
         await self.catch_up()

@@ -84,7 +84,7 @@ class Tables:
             for table in [table for table in self.live.values() if table.wake_at <= now]:
                 if table.watchers:
                     table.tend()
-                elif table.worker is None:
+                elif not table.busy:
                     self._unload(table)
             self.metrics.set(TABLES, len(self.live))
 
@@ -106,16 +106,20 @@ class Tables:
 
     def _unload(self, table: LiveTable) -> None:
         del self.live[table.name]
+        table.worker.cancel()
         self.log.unfollow(table.name)
         if table.replica.unsaved >= _WORTH_SAVING:
             task = self.loop.create_task(table.replica.save())
             self._saves.add(task)
             task.add_done_callback(self._saves.discard)
 
-    async def close(self) -> None:
-        """Stop the clocks, and finish the requests already taken in."""
+    async def close(self, seconds: float) -> None:
+        """Stop the clocks, and take up to `seconds` to finish the requests already taken in."""
         self.log.listener = None
         for task in self._loops:
             task.cancel()
-        while busy := [table.worker for table in self.live.values() if table.worker] + list(self._saves):
-            await asyncio.wait(busy)
+        give_up = time.monotonic() + seconds
+        while (self._saves or any(table.busy for table in self.live.values())) and time.monotonic() < give_up:
+            await asyncio.sleep(0.005)
+        for task in (*self._saves, *(table.worker for table in self.live.values())):
+            task.cancel()

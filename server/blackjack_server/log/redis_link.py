@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from typing import Any, Self
 
+import hiredis
 from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
@@ -20,12 +21,14 @@ from redis.exceptions import (
     ResponseError,
 )
 
+from ..doorbell import Doorbell
 from .interface import TIMEOUT_SECONDS, StoreUnavailable
 
 Command = tuple[str | bytes | int, ...]
 FAILURES = (RedisError, RedisClusterException, OSError)
 
 _MOST_IN_A_BATCH = 1000
+_pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
 def without_password(url: str) -> str:
@@ -43,7 +46,8 @@ class RedisLink:
         self._loop = asyncio.get_running_loop()
         self._commands: list[Command] = []
         self._waiting: list[asyncio.Future[Any]] = []
-        self._sender: asyncio.Task[None] | None = None
+        self._doorbell = Doorbell()
+        self._sender = self._loop.create_task(self._send_batches())
         self._connection: AbstractConnection | None = None
 
     @classmethod
@@ -103,33 +107,30 @@ class RedisLink:
         reply = self._loop.create_future()
         self._commands.append(command)
         self._waiting.append(reply)
-        if self._sender is None:
-            self._sender = self._loop.create_task(self._send_batches())
+        self._doorbell.ring()
         return reply
 
     async def _send_batches(self) -> None:
-        try:
-            while self._commands:
-                commands, self._commands = self._commands[:_MOST_IN_A_BATCH], self._commands[_MOST_IN_A_BATCH:]
-                waiting, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
-                began = time.monotonic()
-                replies: Sequence[Any]
-                try:
-                    async with asyncio.timeout(TIMEOUT_SECONDS):
-                        replies = await self._exchange(commands)
-                except Exception as error:
-                    self._note_call(0, failed=True)
-                    # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
-                    waiting += self._waiting
-                    self._commands, self._waiting = [], []
-                    replies = [error] * len(waiting)
-                else:
-                    self._note_call(time.monotonic() - began, failed=False)
-                for future, reply in zip(waiting, replies, strict=True):
-                    if not future.done():
-                        future.set_result(reply)
-        finally:
-            self._sender = None
+        while True:
+            if not self._commands:
+                await self._doorbell.wait()
+            commands, waiting = self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]
+            del self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]
+            began = time.monotonic()
+            try:
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    replies = await self._exchange(commands)
+            except Exception as error:
+                self._note_call(0, failed=True)
+                # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
+                waiting += self._waiting
+                self._commands, self._waiting = [], []
+                replies = [error] * len(waiting)
+            else:
+                self._note_call(time.monotonic() - began, failed=False)
+            for future, reply in zip(waiting, replies, strict=True):
+                if not future.done():
+                    future.set_result(reply)
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if isinstance(self.client, RedisCluster):
@@ -146,8 +147,8 @@ class RedisLink:
             return await _pipeline(self._connection, commands)
 
     async def close(self) -> None:
-        if self._sender:
-            await asyncio.wait([self._sender])
+        self._sender.cancel()
+        await asyncio.wait([self._sender])
         with contextlib.suppress(*FAILURES):
             if self._connection:
                 await self._connection.disconnect(nowait=True)
@@ -155,11 +156,12 @@ class RedisLink:
 
 
 async def _pipeline(connection: AbstractConnection, commands: list[Command]) -> list[Any]:
-    """redis-py's connection, without its `Pipeline`, which adds a pool checkout to every batch."""
+    """redis-py's connection and hiredis's packer. `Pipeline` would add a pool checkout to every batch, and
+    the packer's wrapper a twentieth to the CPU of every commit."""
     replies: list[Any] = []
     demoted = False
     try:
-        await connection.send_packed_command(b"".join(connection.pack_commands(commands)), check_health=False)
+        await connection.send_packed_command(b"".join(map(_pack, commands)), check_health=False)
         for _ in commands:
             try:
                 replies.append(await connection.read_response())
