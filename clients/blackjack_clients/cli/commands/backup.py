@@ -1,0 +1,86 @@
+import asyncio
+import contextlib
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Annotated
+
+from typer import Argument, Option
+
+from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.names import printable, table_name
+from blackjack_protocol.wording import plural
+
+from ..options import DataOption, RedisOption, chosen_store
+
+PANEL = "Host"
+
+
+def command(
+    tables: Annotated[list[str] | None, Argument(metavar="[TABLE]...", help="By default, every table.")] = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="FILE", help="The file, or - for standard output. By default, a dated name."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    redis: RedisOption = None,
+    data: DataOption = None,
+) -> None:
+    """Copy tables, secrets included, to a file that only you can read. Play may go on meanwhile."""
+    from blackjack_server.backup import back_up
+    from blackjack_server.log import DamagedLog
+
+    from ..store import no_such_table, opened
+
+    if any("." in table or "/" in table for table in tables or ()):
+        raise BadInput("Give the names of tables. To name the file, use --output FILE.")
+    names = sorted({table_name(table.strip()) for table in tables or ()})
+    path = output or f"blackjack-{datetime.now():%Y%m%d-%H%M%S}.backup"
+
+    async def run() -> None:
+        async with opened(chosen_store(redis, data)) as log:
+            for name in names:
+                with contextlib.suppress(DamagedLog):
+                    if await log.last(name) is None:
+                        raise await no_such_table(log, name)
+            with _private_output(path, force) as file:
+                saved = await back_up(log, names or await log.names(), file)
+        done = f"Backed up {plural(saved.tables, 'table')}, {plural(saved.commits, 'commit')}"
+        print(done + ("." if path == "-" else f", to {printable(path)}"), file=sys.stderr if path == "-" else None)
+        if saved.left_out:
+            raise BlackjackError("\n".join(map(printable, saved.left_out)))
+
+    asyncio.run(run())
+
+
+@contextlib.contextmanager
+def _private_output(name: str, force: bool) -> Iterator[IO[bytes]]:
+    """A file is private from its first byte, and gets its name only once it is whole and on the disk."""
+    path = Path(name).expanduser()
+    try:
+        if name == "-":
+            if sys.stdout.isatty():
+                raise BadInput("A backup holds the shoes' secrets, so it is not printed. Send it to a file or a pipe.")
+            if stat.S_ISREG(os.fstat(1).st_mode) and hasattr(os, "fchmod"):
+                os.fchmod(1, 0o600)
+            yield sys.stdout.buffer
+            sys.stdout.flush()
+            return
+        if path.exists() and not (force and path.is_file()):
+            cure = "Choose another name, or add --force." if path.is_file() else "Give the name of a file."
+            raise BadInput(printable(f"{name} exists. {cure}"))
+        handle, draft = tempfile.mkstemp(".part", f".{path.name[:100]}.", path.parent)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                yield file
+                file.flush()
+                os.fsync(handle)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(printable(f"Cannot write {name}: {error.strerror}. Choose another place.")) from None

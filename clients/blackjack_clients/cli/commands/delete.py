@@ -1,0 +1,53 @@
+import asyncio
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from blackjack_protocol import BlackjackError
+from blackjack_protocol.names import table_name
+from blackjack_protocol.wording import plural
+
+from ..options import DataOption, RedisOption, chosen_store
+
+PANEL = "Host"
+
+
+def command(
+    table: Annotated[str, Argument(metavar="TABLE", help="The table to delete.")],
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    redis: RedisOption = None,
+    data: DataOption = None,
+) -> None:
+    """Delete a table and its whole history from a store, after asking."""
+    from blackjack_server.log import DamagedLog
+
+    from ..store import no_such_table, opened
+
+    name, store = table_name(table.strip()), chosen_store(redis, data)
+
+    async def look() -> tuple[int | None, str]:
+        async with opened(store) as log:
+            try:
+                head = await log.last(name)
+            except DamagedLog:
+                return None, log.description
+            if head is None:
+                raise await no_such_table(log, name)
+            return head.seq, log.description
+
+    async def delete(at_seq: int | None) -> bool:
+        async with opened(store) as log:
+            return await log.delete(name, at_seq)
+
+    seq, where = asyncio.run(look())
+    if not yes:
+        history = plural(seq, "commit") if seq else "unreadable log"
+        print(f"Delete table '{name}' from {where}, with its {history} and everyone's funds?")
+        print("This cannot be undone. (y/N)", end=" ", flush=True)
+        answer = sys.stdin.buffer.readline(99).decode("utf-8-sig", "replace") if sys.stdin else ""
+        if answer.strip().lower() not in ("y", "yes", name):
+            raise BlackjackError("Nothing was deleted. Answer y, or add --yes.")
+    if not asyncio.run(delete(None if yes else seq)):
+        raise BlackjackError(f"Table '{name}' has changed meanwhile, so nothing was deleted. Run this again.")
+    print(f"Table '{name}' is deleted.")

@@ -1,0 +1,102 @@
+import asyncio
+from collections.abc import Iterator
+from json import dumps
+from typing import Annotated
+
+import msgspec
+from typer import Option
+
+from blackjack_protocol import BadInput, State
+
+from ...library.updates import Resynced
+from ...replay.case import Round, as_case, lift
+from ...replay.history import hand_history
+from ...replay.lines import Damage
+from ...replay.reel import Reel
+from ...replay.steps import Step, no_round, of_round, steps
+from ...terminal.capable import full_screen_possible
+from ...terminal.plain.telling import tell
+from ..options import DataOption, RedisOption, ServerOption
+from ..output import on_a_terminal
+from ..source import SourceArgument, reading
+from ..venue import venue
+
+PANEL = "Check a log"
+
+
+def command(
+    source: SourceArgument,
+    round: Annotated[int | None, Option(min=1, metavar="N", help="Start at this round, or take only this one.")] = None,
+    at: Annotated[int | None, Option(min=1, metavar="SEQ", help="Start at this commit, or take only this one.")] = None,
+    plain: Annotated[bool, Option("--plain", help="Print text, as when piped.")] = False,
+    json: Annotated[bool, Option("--json", help="Print the state at --at, after --round, or at the end.")] = False,
+    practice: Annotated[bool, Option("--practice", help="Deal --round again, and play every seat.")] = False,
+    case: Annotated[bool, Option("--case", help="Print --round as a test case.")] = False,
+    server: ServerOption = None,
+    redis: RedisOption = None,
+    data: DataOption = None,
+) -> None:
+    """Step through a logged game, play a round of it again, or turn one into a test case."""
+    if round and at:
+        raise BadInput("Give --round or --at, not both.")
+    if practice + case > 1 or (json and (plain or practice)):
+        raise BadInput("Choose one of --plain, --json, --practice and --case.")
+    if (practice or case) and not round:
+        raise BadInput("Say which round, with --round N. 'blackjack results SOURCE' lists them.")
+    if practice and source == "-":
+        raise BadInput("--practice reads your moves from standard input. Save the log to a file, and give that.")
+    with reading(source, server, redis, data) as log:
+        played = steps(log.lines)
+        if round and (practice or case):
+            lifted = lift(played, round)
+        elif json or plain or not full_screen_possible():
+            chosen = of_round(played, round) if round else played
+            return log.bar.print(_state_lines(chosen, at, json) if json or at else hand_history(chosen))
+        else:
+            reel = Reel(played)
+            log.bar.hide()
+            return _step_through(reel, round, at)
+    return print(as_case(lifted)) if case else asyncio.run(_practise(lifted))
+
+
+def _state_lines(played: Iterator[Step], at: int | None, json: bool) -> Iterator[str]:
+    def shown(state: State) -> Iterator[str]:
+        # ASCII JSON reads the same whatever the terminal's encoding.
+        return iter([dumps(msgspec.to_builtins(state))]) if json else tell(Resynced(state), "")
+
+    step = None
+    try:
+        for step in played:
+            if step.commit.seq == at:
+                break
+    except Damage:
+        yield from shown(step.after) if step and not at else ()
+        raise
+    assert step
+    if at and step.commit.seq != at:
+        raise _no_commit(at, step.commit.seq)
+    yield from shown(step.after)
+
+
+def _no_commit(at: int, last: int) -> BadInput:
+    return BadInput(f"There is no commit {at}: this log ends at seq {last}.")
+
+
+def _step_through(reel: Reel, round: int | None, at: int | None) -> None:
+    from ...replay.screen import ReplayApp
+
+    start = reel.deal_of(round) if round else at or reel.deal_of(1) or 1
+    if start is None:
+        raise reel.damage or no_round(round or 0, reel.rounds)
+    if start > reel.last:
+        raise reel.damage or _no_commit(start, reel.last)
+    asyncio.run(ReplayApp(reel, start).run_to_end())
+    if reel.damage:
+        raise reel.damage
+
+
+async def _practise(played: Round) -> None:
+    from ...replay.practice import practise
+
+    async with venue(None) as place:
+        await practise(played, place.url, at_keyboard=on_a_terminal())

@@ -1,0 +1,54 @@
+import asyncio
+import contextlib
+import io
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import Annotated, cast
+
+from typer import Argument
+
+from blackjack_protocol.names import printable, table_name
+
+from ...replay.lines import lines_of
+from ..options import DataOption, RedisOption, chosen_store
+from ..source import input_file
+
+PANEL = "Host"
+
+
+def command(
+    file: Annotated[str, Argument(metavar="FILE", help="A file from 'blackjack backup', or - for standard input.")],
+    tables: Annotated[list[str] | None, Argument(metavar="[TABLE]...", help="By default, all that it holds.")] = None,
+    redis: RedisOption = None,
+    data: DataOption = None,
+) -> None:
+    """Put the tables of a backup into a store of either kind. A different history is never overwritten."""
+    from blackjack_server.backup import restore
+
+    from ..store import opened
+
+    names = {table_name(table.strip()) for table in tables or ()}
+    store = chosen_store(redis, data)
+
+    async def run(lines: Callable[[], Iterator[bytes]]) -> None:
+        async with opened(store, create=True) as log:
+            told = False
+            async for report in restore(log, lines, names):
+                print(printable(report), flush=True)
+                told = True
+            if not told:
+                print("This backup holds no table.")
+
+    with input_file(file) as given, contextlib.ExitStack() as stack:
+        # It is read twice: to check it, and then to copy it.
+        backup = given
+        if not given.seekable():
+            backup = cast(io.BufferedReader, stack.enter_context(tempfile.TemporaryFile()))
+            shutil.copyfileobj(given, backup)
+
+        def lines() -> Iterator[bytes]:
+            backup.seek(0)
+            return lines_of(backup)
+
+        asyncio.run(run(lines))

@@ -1,0 +1,71 @@
+"""A table's public commits, a page at a time, from a server or straight from a store."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from pathlib import Path
+from typing import NamedTuple
+
+from blackjack_protocol import BlackjackError
+from blackjack_server.backup import Rewritten, read_on
+from blackjack_server.log import DamagedLog
+
+from ..library.updates import Committed, Resynced
+from .store import no_such_table, opened
+from .venue import suggesting, venue
+
+_PAGE = 1000
+_POLL_SECONDS = 0.1
+
+
+class Page(NamedTuple):
+    commits: list[bytes]
+    head: int | None = None
+    """The last `seq`, where it is known."""
+
+
+async def from_store(store: str | Path, table: str, follow: bool) -> AsyncGenerator[Page, None]:
+    async with opened(store) as log:
+        try:
+            head, last = await log.last(table), None
+            if head is None:
+                raise await no_such_table(log, table)
+            while follow or last is None or last.seq < head.seq:
+                if page := await read_on(log, table, last):
+                    last = page[-1]
+                    yield Page([entry.commit for entry in page], head.seq)
+                elif follow:
+                    await asyncio.sleep(_POLL_SECONDS)
+                else:
+                    raise Rewritten(table)
+        except DamagedLog as damage:
+            raise BlackjackError(f"Table '{table}' has no log to print: {damage}.") from None
+
+
+async def from_server(server: str, table: str, follow: bool) -> AsyncGenerator[Page, None]:
+    async with venue(server) as place, place.connect() as client, suggesting(client, table):
+        watched = await client.watch(table) if follow else None
+        count, last = 0, None
+        while True:
+            # Each reading after the first starts with the last commit printed, to show that the log still holds it.
+            history, page = client.history(table, after=max(count - 1, 0)), []
+            if last and await anext(history, None) != last:
+                raise Rewritten(table)
+            try:
+                async for last in history:
+                    count += 1
+                    page.append(last)
+                    if len(page) == _PAGE:
+                        yield Page(page)
+                        page = []
+            except BlackjackError:
+                yield Page(page)
+                raise
+            yield Page(page)
+            if watched is None:
+                return
+            # Updates only say when to look. The commits come from `history`, which gives them exactly as stored.
+            async for update in watched:
+                if isinstance(update, Resynced) or (isinstance(update, Committed) and update.commit.seq > count):
+                    break
+            else:
+                raise Rewritten(table)

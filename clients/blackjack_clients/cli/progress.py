@@ -1,0 +1,60 @@
+"""A progress bar on standard error, and output that keeps clear of it."""
+
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_BATCH = 1000
+
+
+class Bar:
+    """Drawn only on a terminal, and only once there has been something to wait for."""
+
+    def __init__(self, *, wanted: bool = True) -> None:
+        self._wanted = wanted and bool(sys.stderr and sys.stderr.isatty())
+        self._progress: Progress | None = None
+
+    def show(self, commits: int, share: float | None) -> None:
+        if not self._wanted:
+            return
+        if self._progress is None:
+            from rich import console, progress
+
+            self._progress = progress.Progress(
+                progress.BarColumn(),
+                progress.TaskProgressColumn(),
+                progress.TextColumn("{task.description}"),
+                console=console.Console(stderr=True),
+                auto_refresh=False,
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._progress.add_task("", total=None if share is None else 1)
+        self._progress.update(self._progress.task_ids[0], completed=share, description=f"{commits:,} commits")
+        self._progress.start()
+        self._progress.refresh()
+
+    def hide(self) -> None:
+        if self._progress and self._progress.live.is_started:
+            self._progress.stop()
+
+    def print(self, lines: Iterable[str], *, at_once: bool = False) -> None:
+        """Print all the lines that come, even if they end in an error."""
+        batch: list[str] = []
+        try:
+            for line in lines:
+                batch.append(line + "\n")
+                if at_once or len(batch) == _BATCH:
+                    self._write(batch)
+        finally:
+            self._write(batch)
+
+    def _write(self, batch: list[str]) -> None:
+        if sys.stdout.isatty():
+            self.hide()
+        text = "".join(batch)
+        batch.clear()
+        print(text, end="", flush=True)

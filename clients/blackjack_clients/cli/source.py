@@ -1,0 +1,111 @@
+"""What a SOURCE argument names, as lines of commit JSON: a file, a table in a store, or a table on a server."""
+
+import asyncio
+import contextlib
+import io
+import os
+import re
+import stat
+from collections.abc import AsyncGenerator, Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from blackjack_protocol import BadInput
+from blackjack_protocol.names import TABLE_PATTERN, printable
+
+from ..replay.lines import Damage, lines_of
+from .options import chosen_store
+from .pages import Page, from_server, from_store
+from .progress import Bar
+from .venue import locate
+
+SourceArgument = Annotated[
+    str, Argument(metavar="SOURCE", help="A table, an invite, a file saved with 'log --json', or - for standard input.")
+]
+PlayerOption = Annotated[
+    str | None, Option("--player", metavar="NAME", help="Only this player, by name or by the start of their id.")
+]
+
+_LINES_A_TICK = 2000
+
+
+@dataclass(frozen=True)
+class Source:
+    lines: Iterator[bytes]
+    kind: Literal["file", "store", "server"]
+    bar: Bar
+
+
+@contextlib.contextmanager
+def reading(
+    source: str, server: str | None, redis: str | None, data: Path | None, *, follow: bool = False, bar: bool = True
+) -> Iterator[Source]:
+    """--redis and --data win over a server, which may have come from the environment."""
+    progress = Bar(wanted=bar)
+    with contextlib.ExitStack() as stack:
+        stack.callback(progress.hide)
+        if _is_file(source, elsewhere=bool(server or redis or data)):
+            if follow:
+                raise BadInput("--follow needs a table, and this is a file. Give the table's name or invite.")
+            file = stack.enter_context(input_file(source))
+            yield Source(stack.enter_context(contextlib.closing(_from_file(file, progress))), "file", progress)
+            return
+        server, table = locate(source, None if redis or data else server)
+        if table is None or (server and (redis or data)):
+            raise BadInput("Give a table's name or an invite. An invite names its server, so it takes no store.")
+        pages = from_server(server, table, follow) if server else from_store(chosen_store(redis, data), table, follow)
+        lines = stack.enter_context(contextlib.closing(_unpaged(pages, progress)))
+        yield Source(lines, "server" if server else "store", progress)
+
+
+def _is_file(source: str, *, elsewhere: bool) -> bool:
+    if source != "-" and re.fullmatch(TABLE_PATTERN, source.strip()):
+        # `blackjack log main --json > main` makes an empty file before the command starts.
+        return not elsewhere and Path(source).is_file() and Path(source).stat().st_size > 0
+    return os.path.exists(source) or not ("://" in source or "/t/" in source)  # noqa: PTH110
+
+
+@contextlib.contextmanager
+def input_file(path: str) -> Iterator[io.BufferedReader]:
+    """A file, or standard input for `-`. Any `Damage` met in the block is reported with the file's name."""
+    try:
+        file = open(0 if path == "-" else os.path.expanduser(path), "rb", closefd=path != "-")  # noqa: PTH111, SIM115
+    except OSError as error:
+        raise BadInput(printable(f"Cannot read {path}: {error.strerror}. Check the path.")) from None
+    with file:
+        try:
+            yield file
+        except Damage as damage:
+            name = "Standard input" if path == "-" else printable(path)
+            raise BadInput(f"{name}, line {damage.line}: {damage.problem}") from None
+
+
+def _from_file(file: io.BufferedReader, bar: Bar) -> Generator[bytes, None, None]:
+    status = os.fstat(file.fileno())
+    size = status.st_size if stat.S_ISREG(status.st_mode) else 0
+    for count, line in enumerate(lines_of(file), 1):
+        if count % _LINES_A_TICK == 0:
+            bar.show(count, file.tell() / size if size else None)
+        yield line
+
+
+def _unpaged(pages: AsyncGenerator[Page, None], bar: Bar) -> Generator[bytes, None, None]:
+    """The event loop runs only while a page is fetched, so that the reader can be a plain loop."""
+
+    async def next_page() -> Page | None:
+        return await anext(pages, None)
+
+    count = 0
+    with asyncio.Runner() as runner:
+        try:
+            while page := runner.run(next_page()):
+                # A line break in JSON is white space, and another program may have stored one.
+                yield from (commit.replace(b"\n", b" ").replace(b"\r", b" ") for commit in page.commits)
+                count += len(page.commits)
+                if count >= _LINES_A_TICK:
+                    bar.show(count, page.head and count / page.head)
+        finally:
+            runner.run(pages.aclose())

@@ -1,0 +1,135 @@
+"""One round lifted out of its log, so that a fresh table can deal it again."""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import inf
+
+from msgspec.structs import asdict, replace
+
+from blackjack_protocol import PRESETS, BadInput, Rules, State, apply
+from blackjack_protocol import events as e
+from blackjack_protocol.cards import DECK, Card, is_natural
+from blackjack_protocol.moves import insurance_price, legal_moves
+from blackjack_protocol.state import Seat
+
+from .steps import Step, of_round
+from .verify.rounds import MoveEvent, move_of
+
+_MOST_FUNDS = 10**9
+
+
+@dataclass(frozen=True)
+class Round:
+    table: str
+    number: int
+    rules: Rules
+    """The table's, with `starting_funds` changed where the round needs that to come out the same."""
+    hands: tuple[e.DealtHand, ...]
+    cards: tuple[Card, ...]
+    """In deal order. In an unfinished round, the hole card is a stand-in."""
+    moves: tuple[e.Move, ...]
+    settled: e.Settled | None
+
+
+def lift(steps: Iterable[Step], number: int) -> Round:
+    dealt, end, start, funds = None, State(), 0, _Funds()
+    moves: list[e.Move] = []
+    for step in of_round(steps, number):
+        state = step.before
+        for event in step.commit.events:
+            before, state = state, apply(state, event, step.commit.at)
+            if isinstance(event, e.Dealt):
+                dealt, start = event, len(before.shoe.seen)
+                funds.deal(state)
+            elif isinstance(event, MoveEvent) and dealt:
+                funds.move(before, event)
+                moves.append(move_of(event))
+            if "playing" in (before.phase, state.phase):
+                end = state
+    if dealt is None:
+        raise BadInput(f"Round {number} has no deal in this log. 'blackjack verify' finds what is wrong.")
+    rules = replace(end.rules, starting_funds=funds.choose(end.rules))
+    settled = end.settled if end.phase == "betting" else None
+    moves = funds.with_insurance(rules, dealt, moves)
+    return Round(step.commit.table, number, rules, dealt.hands, _cards(end, start), tuple(moves), settled)
+
+
+def _cards(state: State, start: int) -> tuple[Card, ...]:
+    seen, hole = state.shoe.seen, state.shoe.hole
+    if hole is None:
+        return seen[start:]
+    left = Counter(DECK * state.rules.decks) - Counter(seen)
+    stand_in = random.choice([card for card in left.elements() if not is_natural((state.dealer[0], card))])
+    return (*seen[start:hole], stand_in, *seen[hole:])
+
+
+class _Funds:
+    """A fresh table gives every seat the same funds, and what a seat can pay decides the moves that it is offered."""
+
+    def __init__(self) -> None:
+        self._enough: int = 0
+        self._too_much: float = inf
+        self._insured: set[int] = set()
+
+    def deal(self, state: State) -> None:
+        for seat in state.seats:
+            self._enough = max(self._enough, seat.bet)
+            if seat.bet and state.rules.insurance and state.dealer[0][0] == "A":
+                self._second_stake(seat, insurance_price(seat))
+
+    def move(self, before: State, event: MoveEvent) -> None:
+        seat = before.seat(event.seat)
+        if isinstance(event, e.Insured):
+            self._insured.add(seat.seat)
+            return
+        hand = seat.hands[event.hand]
+        rich, poor = (legal_moves(before.rules, hand.cards, len(seat.hands), can_pay) for can_pay in (True, False))
+        if rich != poor:
+            self._second_stake(seat, hand.bet)
+
+    def _second_stake(self, seat: Seat, price: int) -> None:
+        needed = sum(hand.bet for hand in seat.hands) + (seat.insurance or 0) + price
+        if seat.funds >= price:
+            self._enough = max(self._enough, needed)
+        else:
+            self._too_much = min(self._too_much, needed)
+
+    def choose(self, rules: Rules) -> int:
+        if self._enough <= rules.starting_funds < self._too_much:
+            return rules.starting_funds
+        return min(-(-self._enough // 100) * 100, _MOST_FUNDS)
+
+    def with_insurance(self, rules: Rules, dealt: e.Dealt, moves: list[e.Move]) -> list[e.Move]:
+        """A seat that could not pay for insurance then, and can now, has to decline it."""
+        if not (rules.insurance and dealt.dealer_up[0] == "A"):
+            return moves
+        rest = iter(moves)
+        asked = [hand for hand in dealt.hands if hand.bet + hand.bet // 2 <= rules.starting_funds]
+        return [*(next(rest) if hand.seat in self._insured else "decline" for hand in asked), *rest]
+
+
+def as_case(played: Round) -> str:
+    """The round in the form of `tests/data/rounds.json`. What it expects is what the log says happened."""
+    settled = played.settled
+    if settled is None:
+        raise BadInput(f"Round {played.number} is not over, so it has no result to test. Finish it, or use --practice.")
+    changes = {
+        name: {rule: value for rule, value in asdict(played.rules).items() if value != getattr(preset, rule)}
+        for name, preset in PRESETS.items()
+    }
+    preset = min(changes, key=lambda name: len(changes[name]))
+    case = {
+        "name": f"table {played.table}, round {played.number}",
+        **({"preset": preset} if preset != "classic" else {}),
+        **({"rules": changes[preset]} if changes[preset] else {}),
+        "dealer_total": settled.dealer_total,
+        "bets": [hand.bet for hand in played.hands],
+        "cards": " ".join(played.cards),
+        "moves": " ".join(played.moves),
+        "outcomes": [hand.outcome for hand in settled.hands],
+        "net": [result.net for result in settled.seats],
+    }
+    return json.dumps(case)

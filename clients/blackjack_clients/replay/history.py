@@ -1,0 +1,102 @@
+"""A log told as a hand history."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime
+
+from msgspec.structs import replace
+
+from blackjack_protocol import BadInput, State, apply
+from blackjack_protocol import events as e
+from blackjack_protocol.errors import did_you_mean, quoted
+from blackjack_protocol.money import show_money
+from blackjack_protocol.names import printable
+from blackjack_protocol.narration import narrate_event
+from blackjack_protocol.state import Seat
+from blackjack_protocol.wording import describe_rules, preset_name, seat_name
+
+from .steps import Step
+
+_SHORTEST_ID = 6
+
+
+def is_player(seat: Seat | e.DealtHand, wanted: str | None) -> bool:
+    """Whether `wanted` is this player's name, in any case, or the start of their id. None is anyone."""
+    if wanted is None:
+        return True
+    wanted = wanted.strip().casefold()
+    return seat.name.strip().casefold() == wanted or (len(wanted) >= _SHORTEST_ID and seat.player.startswith(wanted))
+
+
+def of_player(steps: Iterable[Step], wanted: str) -> Iterator[Step]:
+    """The rounds that a player was dealt into, and the other commits that changed their seat."""
+    names: set[str] = set()
+    found = False
+    for step in steps:
+        seats = [seat for seat in (*step.before.seats, *step.after.seats) if is_player(seat, wanted)]
+        dealt_in = step.in_play and any(seat.bet for seat in seats)
+        if step.notes or dealt_in or any(_concerns(event, seat) for event in step.commit.events for seat in seats):
+            yield step
+        found |= bool(seats)
+        if not found:
+            names.update(seat.name.casefold() for seat in step.after.seats)
+    if not found:
+        near = did_you_mean(wanted, names) or " 'blackjack results SOURCE --summary' lists the players."
+        raise BadInput(printable(f"Nobody called {quoted(wanted)} is in this part of the log.{near}"))
+
+
+def _concerns(event: e.Event, seat: Seat) -> bool:
+    return getattr(event, "seat", None) == seat.seat
+
+
+def hand_history(steps: Iterable[Step], player: str | None = None) -> Iterator[str]:
+    """Each line starts with its commit's `seq` and local time. With `player`, other seats are left out."""
+    day: date | None = None
+    told_round = 0
+    for step in steps:
+        if day is None:
+            yield from _title(step)
+        lines = [*(f"! {printable(note)}" for note in step.notes), *sentences(step, player)]
+        time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
+        if time.date() != day:
+            day, told_round = time.date(), step.round
+            yield from ("", f"{time:%Y-%m-%d} ({time:%Z})")
+        elif lines and step.round != told_round:
+            told_round = step.round
+            yield ""
+        margin = f"{step.commit.seq:>6}  {time:%H:%M:%S}  "
+        for line in lines:
+            yield margin + line
+            margin = " " * len(margin)
+
+
+def _title(step: Step) -> Iterator[str]:
+    state = step.after
+    if step.notes and step.commit.seq == 1 and not any(isinstance(event, e.Opened) for event in step.commit.events):
+        yield "The rules of this table cannot be read."
+        return
+    practice = " Practice table: its cards were set up or seeded." if state.practice else ""
+    yield f"Table {printable(step.commit.table)}, {preset_name(state.rules)} rules.{practice}"
+    yield from (f"  {line}" for line in describe_rules(state.rules))
+
+
+def sentences(step: Step, player: str | None = None) -> Iterator[str]:
+    state = step.before
+    for event in step.commit.events:
+        before, state = state, apply(state, event, step.commit.at)
+        told = event if player is None else _only_for(player, event, before, state)
+        if told:
+            yield from narrate_event(before, told, state)
+        if isinstance(told, e.Settled) and told.seats:
+            funds = (f"{seat_name(state, result.seat)} {show_money(result.funds)}" for result in told.seats)
+            yield f"Funds: {', '.join(funds)}."
+
+
+def _only_for(player: str, event: e.Event, before: State, after: State) -> e.Event | None:
+    seats = {seat.seat for seat in (before if isinstance(event, e.Left) else after).seats if is_player(seat, player)}
+    match event:
+        case e.Dealt():
+            return replace(event, hands=tuple(hand for hand in event.hands if hand.seat in seats))
+        case e.Settled():
+            return replace(event, seats=tuple(result for result in event.seats if result.seat in seats))
+        case _:
+            return event if not hasattr(event, "seat") or event.seat in seats else None

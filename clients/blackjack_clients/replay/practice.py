@@ -1,0 +1,80 @@
+"""A logged round dealt again at a practice table, with one person in every seat."""
+
+import asyncio
+import contextlib
+import secrets
+
+from msgspec.structs import asdict
+
+from blackjack_protocol import BadInput, Refusal
+from blackjack_protocol.money import show_money
+from blackjack_protocol.names import MAX_NAME, printable
+from blackjack_protocol.narration import narrate
+from blackjack_protocol.wording import seat_name
+
+from ..library.client import connect
+from ..library.table import Table
+from ..library.updates import Committed
+from ..terminal.plain.keyboard import Keyboard
+from ..terminal.plain.questions import Questions
+from ..terminal.plain.telling import rules_of
+from .case import Round
+
+_NO_HURRY = {"turn_seconds": 86_400, "bet_seconds": 86_400}
+
+
+async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:
+    """Open the table on the server at `url`, place the round's bets, and ask for each move."""
+    async with contextlib.AsyncExitStack() as stack:
+        seats: dict[int, Table] = {}
+        name = ""
+        for hand in played.hands:
+            player = printable(hand.name)[:MAX_NAME] or "Player"
+            client = await stack.enter_async_context(connect(url, player, token=secrets.token_hex(32)))
+            rules = asdict(played.rules) | _NO_HURRY
+            name = name or await client.create(rules=rules, cards=played.cards, private=True)
+            seats[hand.seat] = await client.join(name, hand.seat)
+        # The last to sit down has seen nothing yet, so its updates start with the first bet.
+        seen = seats[played.hands[-1].seat]
+        print(f"Round {played.number} of table {printable(played.table)}, dealt again. You play every seat; q leaves.")
+        print(*rules_of(seen)[:-1], sep="\n")
+        for hand in played.hands:
+            await seats[hand.seat].bet(hand.bet)
+        if await _play(seats, seen, at_keyboard) and played.settled:
+            names = {hand.seat: seat_name(seen.state, hand.seat) for hand in played.hands}
+            nets = (f"{names[seat.seat]} {show_money(seat.net, signed=True)}" for seat in played.settled.seats)
+            print(f"In the log: {', '.join(nets)}.")
+
+
+async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool:
+    """Whether the round was played to its end."""
+    typed = asyncio.Event()
+    keyboard, questions = Keyboard(typed.set), {number: Questions(table) for number, table in seats.items()}
+    told, asked = 0, None
+    while True:
+        head = max(table.seq for table in seats.values())
+        while told < head:
+            if isinstance(update := await anext(seen), Committed):
+                told = update.commit.seq
+                print(*narrate(update.before, update.commit), sep="\n")
+        if (turn := seen.state.turn) is None:
+            return True
+        while seats[turn.seat].seq < head:
+            await anext(seats[turn.seat])
+        question = questions[turn.seat].current()
+        assert question
+        if question.context and question.key != asked:
+            print(f"As {seat_name(seen.state, turn.seat)}. {question.context.partition(' You have ')[0]}")
+        asked = question.key
+        print(question.prompt, end=" " if at_keyboard else "\n", flush=True)
+        while not keyboard.lines:
+            typed.clear()
+            await typed.wait()
+        answer = keyboard.take()
+        if answer is None or answer.lower() in ("q", "quit", "exit", "leave"):
+            print("Goodbye.")
+            return False
+        try:
+            await question.answer(" ".join(answer.lower().split()))
+        except (BadInput, Refusal) as error:
+            print(error)

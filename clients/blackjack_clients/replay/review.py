@@ -1,0 +1,102 @@
+"""The costliest mistakes in a log, priced as hints price them."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
+
+from blackjack_protocol import BadInput, State
+from blackjack_protocol.cards import show_card, show_cards
+from blackjack_protocol.events import Move
+from blackjack_protocol.money import show_money
+
+from ..coaching import Advised, chosen_move, is_best, mistake_cost
+from .columns import columns
+from .history import is_player
+from .lines import Damage
+from .results import Names
+from .steps import Step
+
+Advisor = Callable[[State], Advised]
+
+
+class Mistake(Struct, frozen=True, gc=False):
+    round: int
+    seq: int
+    player: str
+    hand: str
+    dealer: str
+    played: Move
+    best: Move
+    cost: int
+    reason: str
+
+
+class Review:
+    def __init__(self, advisor: Advisor, most: int, player: str | None = None) -> None:
+        self._advisor, self._most, self._player = advisor, most, player
+        self.decisions = self.mistakes = self.cost = 0
+
+    def costliest(self, steps: Iterable[Step]) -> Iterator[Mistake]:
+        """`Damage` is raised after the mistakes that came before it."""
+        damage: list[Damage] = []
+        yield from heapq.nlargest(self._most, self._find(steps, damage), key=lambda mistake: mistake.cost)
+        if damage:
+            raise damage[0]
+
+    def _find(self, steps: Iterable[Step], damage: list[Damage]) -> Iterator[Mistake]:
+        names = Names()
+        try:
+            for step in steps:
+                if mistake := self._judge(step, names):
+                    self.mistakes += 1
+                    self.cost += mistake.cost
+                    yield mistake
+        except Damage as error:
+            damage.append(error)
+
+    def _judge(self, step: Step, names: Names) -> Mistake | None:
+        state, move = step.before, chosen_move(step.commit)
+        if move is None or state.turn is None:
+            return None
+        seat = state.seat(state.turn.seat)
+        name = names.of(seat.player, seat.name)
+        if not is_player(seat, self._player):
+            return None
+        try:
+            advice = self._advisor(state)
+            cost = None if is_best(advice, move) else mistake_cost(state, advice, move)
+        except (LookupError, ValueError):
+            problem = f"The move at seq {step.commit.seq} is impossible, so it has no price."
+            raise BadInput(f"{problem} 'blackjack verify' finds the first thing that is wrong.") from None
+        self.decisions += 1
+        if cost is None:
+            return None
+        cards = " ".join(seat.hands[state.turn.hand].cards)
+        return Mistake(
+            state.round, step.commit.seq, name, cards, state.dealer[0], move, advice.best, cost, advice.reason
+        )
+
+    def table(self, costliest: Iterable[Mistake]) -> Iterator[str]:
+        shown: list[Mistake] = []
+        damage = None
+        try:
+            shown.extend(costliest)
+        except Damage as error:
+            damage = error
+        if shown:
+            rows = columns(Mistake.__struct_fields__[:-1], map(_cells, shown), ">><<<<<>")
+            yield next(rows)
+            for mistake, row in zip(shown, rows, strict=True):
+                yield from (row, f"       {mistake.reason}")
+        if self.decisions or not damage:
+            cost = f", which cost {show_money(self.cost)} on average" if self.mistakes else ""
+            yield f"Mistakes: {self.mistakes:,} of {self.decisions:,} decisions{cost}."
+        if damage:
+            raise damage
+
+
+def _cells(mistake: Mistake) -> tuple[str, ...]:
+    cards = (show_cards(mistake.hand.split()), show_card(mistake.dealer))
+    moves = (mistake.played.capitalize(), mistake.best.capitalize())
+    return str(mistake.round), str(mistake.seq), mistake.player, *cards, *moves, show_money(mistake.cost)

@@ -1,0 +1,130 @@
+"""The table view, stepped through a log, with each commit's raw events beside it."""
+
+from datetime import UTC, datetime
+
+import msgspec
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from ..terminal.screen import palette
+from ..terminal.screen.base import BlackjackApp
+from ..terminal.screen.editing import key_of
+from ..terminal.screen.picture import Picture, fitting, line, spread, steady, wrapped
+from ..terminal.screen.view import Drawing, Page, TableView
+from .history import sentences
+from .reel import Reel
+
+_KEYS = (
+    " Left/Right commit   Up/Down round   Home/End   G go to round   E events   J/K scroll   Q quit",
+    " Left/Right commit  Up/Down round  G go to round  E events  J/K scroll  Q quit",
+    " Arrows step  G round  E events  Q quit",
+)
+
+
+class _Events(msgspec.Struct):
+    events: list[msgspec.Raw]
+
+
+class ReplayApp(BlackjackApp[None]):
+    CSS = """
+    #title, #keys { height: 1; }
+    #damage { height: 2; }
+    Page { width: 40%; max-width: 64; padding: 0 0 0 1; }
+    """
+
+    def __init__(self, reel: Reel, seq: int = 1) -> None:
+        super().__init__()
+        self.seq = seq
+        self._reel = reel
+        self._typed: str | None = None
+        """The round number so far, while one is being asked for."""
+        self._notice = ""
+
+    def compose(self) -> ComposeResult:
+        yield Drawing(self._title, id="title")
+        with Horizontal():
+            yield TableView()
+            yield Page(self._events)
+        if self._reel.damage:
+            text = steady(f"The replay ends early. {self._reel.damage}")
+            yield Drawing(lambda width, _: wrapped(text, palette.LOST, width), id="damage")
+        yield Drawing(self._keys, id="keys")
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def on_key(self, event: events.Key) -> None:
+        key, reel, page, self._notice = key_of(event), self._reel, self.query_one(Page), ""
+        before = self.seq
+        match key:
+            case _ if key.isascii() and key.isdigit():
+                self._typed = ((self._typed or "") + key)[:9]
+            case "backspace" if self._typed is not None:
+                self._typed = self._typed[:-1]
+            case "enter" if self._typed:
+                self._go_to_round(int(self._typed))
+            case "enter" | "escape" if self._typed is not None:
+                self._typed = None
+            case "g":
+                self._typed = ""
+            case "right" | " " | "enter":
+                self.seq = min(self.seq + 1, reel.last)
+            case "left" | "backspace":
+                self.seq = max(self.seq - 1, 1)
+            case "down" | "pagedown" | "n":
+                self.seq = reel.deal_after(self.seq)
+            case "up" | "pageup" | "p":
+                self.seq = reel.deal_before(self.seq)
+            case "home" | "end":
+                self.seq = 1 if key == "home" else reel.last
+            case "e":
+                page.display = not page.display
+            case "j" | "k":
+                page.scroll_relative(y=3 if key == "j" else -3, animate=False)
+            case "q" | "escape":
+                self.exit()
+            case _:
+                pass
+        if self.seq != before:
+            self._typed = None
+            page.rewind(to_end=False)
+        self._show()
+
+    def _go_to_round(self, number: int) -> None:
+        self._typed = None
+        if seq := self._reel.deal_of(number):
+            self.seq = seq
+        else:
+            self._notice = f" There is no round {number}: the last is {self._reel.rounds}."
+
+    def _show(self) -> None:
+        step = self._reel[self.seq]
+        self.query_one(TableView).show(step.after)
+        self.query_one(Page).redraw()
+        for drawing in self.query(Drawing).exclude(TableView.__name__):
+            drawing.redraw()
+
+    def _title(self, width: int, _: int) -> Picture:
+        step, reel = self._reel[self.seq], self._reel
+        time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
+        practice = " (practice)" if step.after.practice else ""
+        name = line((f" Replay{practice} ", palette.GOLD), steady(step.commit.table))
+        place = f" Round {step.after.round}/{reel.rounds}  seq {self.seq}/{reel.last} "
+        return [spread(name, line(place, (f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else "", palette.GREY)), width)]
+
+    def _events(self, width: int) -> Picture:
+        step = self._reel[self.seq]
+        rows = [row for text in sentences(step) for row in wrapped(steady(text), palette.PLAIN, width, "  ")]
+        rows += [line(), line((f"Raw events of commit {self.seq}", palette.GOLD))]
+        for event in msgspec.json.decode(step.json, type=_Events).events:
+            text = msgspec.json.format(bytes(event), indent=0).decode(errors="replace")
+            rows += wrapped(steady(text), palette.GREY, width, "  ")
+        return rows
+
+    def _keys(self, width: int, _: int) -> Picture:
+        if self._typed is not None:
+            return [line((f" Go to round (1-{self._reel.rounds}), then Enter: ", palette.GOLD), self._typed)]
+        if self._notice:
+            return [line((self._notice, palette.LOST))]
+        return [fitting(width, *(line((keys, palette.GREY)) for keys in _KEYS))]

@@ -1,0 +1,123 @@
+"""A log folded commit by commit. It need not be honest, only something that can be shown."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from blackjack_protocol import BadInput, Commit, State, apply
+from blackjack_protocol import events as e
+from blackjack_protocol.cards import DECK
+from blackjack_protocol.wording import plural
+
+from .lines import Damage
+from .reading import read_commits
+
+UNOPENED = State()
+
+_CARDS = frozenset(DECK)
+_LAST_TIME = 32_503_680_000_000  # The year 3000, beyond which some systems have no calendar.
+
+
+class Step(NamedTuple):
+    commit: Commit
+    json: bytes
+    before: State
+    after: State
+    notes: tuple[str, ...] = ()
+    """What had to be left out of a damaged commit."""
+
+    @property
+    def in_play(self) -> bool:
+        """Whether this commit lies between a `Dealt` and its `Settled`, both included."""
+        return self.before.phase == "playing" or self.before.round != self.after.round
+
+    @property
+    def round(self) -> int:
+        """The round in play, or else the one that is being bet on."""
+        return self.commit.round + (not self.in_play)
+
+
+def steps(lines: Iterable[bytes]) -> Iterator[Step]:
+    """Raises `Damage` after the last step that can be shown."""
+    state = UNOPENED
+    for number, line, commit in read_commits(lines):
+        before = state
+        if not is_time(commit.at):
+            raise Damage(number, f"The commit at seq {commit.seq} has an impossible time. Save the log again.")
+        for event in commit.events:
+            after = applied(state, event, commit.at)
+            if after is None:
+                problem = f"At seq {commit.seq}, {type(event).__name__} does not fit the table as it stands."
+                raise Damage(number, f"{problem} 'blackjack verify' finds the first thing that is wrong.")
+            state = after
+        yield Step(commit, line, before, state)
+
+
+def is_time(at: int) -> bool:
+    return 0 <= at < _LAST_TIME
+
+
+def applied(state: State, event: e.Event, at: int) -> State | None:
+    """The state after an event, or None if it names a seat, hand or card that is not there."""
+    try:
+        return apply(state, event, at) if _fits(state, event) else None
+    except LookupError:
+        return None
+
+
+def _fits(state: State, event: e.Event) -> bool:
+    """What the fold would let through, and whoever shows its result would trip over."""
+    match event:
+        case e.TurnStarted() | e.Stood() | e.Surrendered():
+            return state.phase == "playing" and 0 <= event.hand < len(state.seat(event.seat).hands)
+        case e.Hit() | e.Doubled():
+            return event.card in _CARDS and event.hand >= 0
+        case e.Split():
+            return _CARDS.issuperset(event.cards) and event.hand >= 0
+        case e.DealerDrew():
+            return event.card in _CARDS
+        case e.DealerRevealed():
+            return event.card in _CARDS and state.shoe.hole is not None
+        case e.Dealt():
+            cards = [event.dealer_up, *(card for hand in event.hands for card in hand.cards)]
+            return _CARDS.issuperset(cards) and all(state.seat(hand.seat) for hand in event.hands)
+        case e.Settled():
+            cards = [*event.dealer_cards, *(card for hand in event.hands for card in hand.cards)]
+            paid = {state.seat(result.seat).seat for result in event.seats}
+            return _CARDS.issuperset(cards) and all(
+                hand.seat in paid and 0 <= hand.hand < len(state.seat(hand.seat).hands) for hand in event.hands
+            )
+        case e.ReshuffleAsked():
+            return bool(state.seat(event.seat))
+        case e.Joined():
+            mine = state.seat_of(event.player)
+            if mine:
+                return mine.seat == event.seat
+            return 1 <= event.seat <= state.rules.seats and all(seat.seat != event.seat for seat in state.seats)
+        case e.Opened():
+            return state is UNOPENED
+        case _:
+            return True
+
+
+def of_round(all_steps: Iterable[Step], number: int) -> Iterator[Step]:
+    """The steps of one round, from the betting on it to its settlement. Nothing after it is read."""
+    betting: list[Step] = []
+    found, last = False, 0
+    for step in all_steps:
+        if found and step.round > number:
+            return
+        last = step.commit.round
+        if step.round == number:
+            betting.append(step)
+            found |= last == number
+            if found:
+                yield from betting
+                betting.clear()
+            if step.after.settled and step.after.settled.round == number:
+                return
+    if not found:
+        raise no_round(number, last)
+
+
+def no_round(number: int, last: int) -> BadInput:
+    return BadInput(f"There is no round {number}: this log has {plural(last, 'round')}.")

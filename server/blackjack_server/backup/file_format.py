@@ -1,0 +1,95 @@
+"""A backup is JSON lines in ASCII: a heading, each table's entries in order, and a count with a checksum."""
+
+import json
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import IO
+
+from blackjack_protocol import BadInput
+from blackjack_protocol.errors import quoted
+
+from ..log import Entry
+
+VERSION = 1
+_USE_ANOTHER = "Nothing was restored from it. Copy the file again, or use another backup."
+
+
+class _Checksum:
+    """Of the content, so that it survives a change of line ends or encoding."""
+
+    def __init__(self) -> None:
+        self._hash, self._count = sha256(), 0
+
+    def add(self, table: str, entry: Entry) -> None:
+        sizes = f"{table} {entry.seq} {len(entry.commit)} {len(entry.private)}\n"
+        self._hash.update(sizes.encode() + entry.commit + entry.private)
+        self._count += 1
+
+    def ending(self) -> dict[str, object]:
+        return {"entries": self._count, "sha256": self._hash.hexdigest()}
+
+
+class Writer:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._checksum = file, _Checksum()
+        self._write({"blackjack_backup": VERSION})
+
+    def add(self, table: str, entry: Entry) -> None:
+        # As strings, the two halves keep their exact bytes even where they are no JSON, or no UTF-8.
+        commit, private = (half.decode(errors="surrogateescape") for half in (entry.commit, entry.private))
+        self._write({"table": table, "seq": entry.seq, "commit": commit, "private": private})
+        self._checksum.add(table, entry)
+
+    def finish(self) -> None:
+        self._write(self._checksum.ending())
+
+    def _write(self, record: dict[str, object]) -> None:
+        self._file.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
+
+
+def read_backup(lines: Iterable[bytes]) -> Iterator[tuple[str, Entry]]:
+    """Each entry, after its table's name. Only a reader that gets to the end knows that they are sound."""
+    records = ((number, _record(line)) for number, line in enumerate(lines, 1) if line.strip())
+    number, heading = next(records, (1, None))
+    match heading:
+        case {"blackjack_backup": version} if version != VERSION:
+            raise BadInput(f"This backup is in format {quoted(version)}, which is newer. Upgrade blackjack.")
+        case {"blackjack_backup": _}:
+            pass
+        case {"type": "commit"}:
+            raise BadInput("This is a saved log, which lacks the shoes' secrets. Give a file from 'blackjack backup'.")
+        case _:
+            raise BadInput(f"Line {number} does not start a backup. Give a file from 'blackjack backup'.")
+    checksum, last = _Checksum(), ("", 0)
+    for number, record in records:
+        match record:
+            case {"table": str(table), "seq": int(seq), "commit": str(commit), "private": str(private)}:
+                try:
+                    entry = Entry(
+                        seq, commit.encode(errors="surrogateescape"), private.encode(errors="surrogateescape")
+                    )
+                    checksum.add(table, entry)
+                except UnicodeError:
+                    break
+                if (table, seq) <= last or not 0 < seq < 2**63:
+                    break
+                last = (table, seq)
+                yield table, entry
+            case {"entries": count, "sha256": digest}:
+                if {"entries": count, "sha256": digest} != checksum.ending():
+                    raise BadInput(f"This backup does not match its checksum, on line {number}. {_USE_ANOTHER}")
+                if extra := next(records, None):
+                    raise BadInput(f"The backup ends before line {extra[0]}. Keep one backup in a file.")
+                return
+            case _:
+                break
+    else:
+        raise BadInput(f"This backup is cut off after line {number}. {_USE_ANOTHER}")
+    raise BadInput(f"Line {number} of this backup is cut off or damaged. {_USE_ANOTHER}")
+
+
+def _record(line: bytes) -> object:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
