@@ -5,8 +5,6 @@ from blackjack_protocol import Refusal
 from ..library.client import Client
 from ..library.table import Table
 
-FULL = "Every seat is taken, so you are watching. Press j when one is free."
-
 
 async def join_or_watch(client: Client, name: str) -> Table:
     try:

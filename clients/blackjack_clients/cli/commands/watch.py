@@ -30,6 +30,6 @@ def command(
                 return await watch_plain(watched)
             from ...terminal.screen.app import ClientApp
 
-            return await ClientApp(client, watched, hints=hints, animation=animation).play()
+            return await ClientApp(client, watched, hints=hints, animation=animation, watching=True).play()
 
     asyncio.run(watch(table or MAIN))

@@ -8,13 +8,13 @@ from blackjack_protocol import BlackjackError
 from ...coaching import Hints
 from ...library.client import Client
 from ...library.table import Table
-from ..arriving import FULL, join_or_watch
+from ..arriving import join_or_watch
 from ..leaving import leave
 from .base import BlackjackApp
 from .coach import Coach
 from .lobby import Chose, Lobby, Menu
 from .table_screen import TableScreen
-from .visit import Visit
+from .visit import FULL, Visit
 
 
 class ClientApp(BlackjackApp[BlackjackError]):
@@ -29,14 +29,14 @@ class ClientApp(BlackjackApp[BlackjackError]):
         *,
         hints: Hints = Hints.BEFORE,
         animation: bool = True,
-        remark: str = "",
+        watching: bool = False,
     ) -> None:
         super().__init__()
         self._client, self._animation = client, animation
         self._coach = Coach(client.player, hints)
         self._warnings: list[str] = []
         self._moving = False
-        self.visit = table and Visit(table, self._coach, animated=animation, remark=remark)
+        self.visit = table and Visit(table, self._coach, animated=animation, takes_part=not watching)
 
     async def play(self) -> None:
         """Run until the player quits, then give up the seat and say how it went."""
@@ -78,15 +78,17 @@ class ClientApp(BlackjackApp[BlackjackError]):
     async def _move(self, name: str, *, sit: bool) -> None:
         try:
             table = await (join_or_watch(self._client, name) if sit else self._client.watch(name))
-            remark = FULL if sit and not table.seat else ""
             if self.visit and self.visit.table.name == name:
-                self.visit.remark = remark
+                self.visit.takes_part |= sit
+                self.visit.remark = FULL if sit and not table.seat else ""
                 while isinstance(self.screen, Menu):
                     await self.pop_screen()
                 return
             old = self.visit
             farewell = await self._depart()
-            self.visit = Visit(table, self._coach, animated=self._animation, remark=" ".join([*farewell, remark]))
+            self.visit = Visit(table, self._coach, animated=self._animation, takes_part=sit)
+            for words in farewell:
+                self.visit.journal.add(words)
             await self._show(TableScreen(self.visit))
             if old:
                 self.run_worker(old.table.unwatch(), exit_on_error=False)
@@ -105,7 +107,7 @@ class ClientApp(BlackjackApp[BlackjackError]):
     async def _depart(self) -> list[str]:
         if not (visit := self.visit):
             return []
-        farewell = await leave(visit.table)
+        farewell = await leave(visit.table) if visit.takes_part else None
         # Leaving may settle a hand. That commit has arrived, and belongs in the tally.
         with contextlib.suppress(TimeoutError, BlackjackError):
             async with asyncio.timeout(0):

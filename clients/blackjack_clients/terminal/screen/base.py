@@ -11,6 +11,7 @@ from functools import cache
 from typing import ClassVar, TypeVar
 
 from rich.cells import cell_len
+from rich.color import ColorSystem
 from rich.segment import Segment
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -45,6 +46,9 @@ class BlackjackApp(App[Result]):
         if not os.environ.get("NO_COLOR"):
             os.environ.pop("NO_COLOR", None)
         super().__init__(ansi_color="NO_COLOR" in os.environ)
+        if self.console.color_system == "standard":
+            # Sixteen colours turn the felt grey, and terminals that claim no more (TERM=xterm) do take 256.
+            self.console._color_system = ColorSystem.EIGHT_BIT
         self._spelling = [] if _has_unicode() else [_Ascii()]
         self.register_theme(_THEME)
         self.theme = _THEME.name

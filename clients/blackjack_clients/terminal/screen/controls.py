@@ -70,3 +70,10 @@ async def reshuffle(visit: Visit) -> None:
     await visit.table.reshuffle()
     later = visit.table.state.shoe.reshuffle_asked
     visit.journal.add("The shoe will be changed after this round." if later else "The shoe is fresh.", palette.PLAIN)
+
+
+async def get_up(visit: Visit) -> None:
+    seat = visit.table.seat
+    if seat and seat.bet and visit.table.state.phase == "playing" and any(hand.status == "open" for hand in seat.hands):
+        raise BadInput("Play your hand first. Then w gives up your seat.")
+    await visit.table.leave()

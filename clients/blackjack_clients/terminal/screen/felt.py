@@ -55,7 +55,11 @@ def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Pictu
         needed += SIZES[sizes.others][1] + 3 if others else 0
         needed += SIZES[sizes.own][1] + 2 if own else 0
         roomy = share >= max(2 * SIZES[sizes.others][0] + 4 * (sizes.others > 1), _NARROWEST_SEAT)
-        if needed + (sizes.dealer > 2) <= height and roomy and width >= 2 * (SIZES[sizes.dealer][0] + _LABEL + 2):
+        if (
+            needed + (sizes.others > 1 or sizes.dealer > 2) <= height
+            and roomy
+            and width >= 2 * (SIZES[sizes.dealer][0] + _LABEL + 2)
+        ):
             break
     else:
         return None

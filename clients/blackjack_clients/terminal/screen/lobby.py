@@ -1,5 +1,6 @@
 """The lobby: the public tables, and a form that opens a new one."""
 
+import contextlib
 from collections.abc import Awaitable, Callable
 
 from textual import events
@@ -13,6 +14,7 @@ from blackjack_protocol.replies import Listing
 from blackjack_protocol.wording import describe_rules, preset_name, show_stakes
 
 from ...library.client import Client
+from ...library.link import Unreachable
 from . import palette
 from .bars import draw_keys
 from .cards import fans
@@ -86,7 +88,7 @@ class Menu(Screen[None]):
     def _draw(self, width: int, height: int) -> Picture:
         inside = min(width - 2, _WIDEST)
         top = _title(width, 3 if height >= 36 else 2 if height >= 20 else 0)
-        remark = wrapped(steady(self._remark), palette.LOST, inside)
+        remark = wrapped(steady(self._remark if self._client.online else "Reconnecting..."), palette.LOST, inside)
         room = max(height - len(top) - len(remark) - 1, 0)
         page = (self.page(inside, room) + blank(room))[:room]
         return [*top, *centred((padded(row, inside) for row in page + remark), width), draw_keys(self.keys(), width)]
@@ -115,8 +117,10 @@ class Lobby(Menu):
 
     def _refresh_list(self) -> None:
         async def fetch() -> None:
-            self._listings = sorted(await self._client.tables(), key=lambda listing: not listing.seated)
+            with contextlib.suppress(Unreachable):
+                self._listings = sorted(await self._client.tables(), key=lambda listing: not listing.seated)
 
+        self._drawing.redraw()
         self.attempt(fetch, "listing")
 
     def _place(self) -> int:

@@ -13,21 +13,25 @@ from .visit import Visit
 
 _PLAY_KEYS = {
     "10 Enter": "bet $10; Enter alone repeats",
+    "Up Down": "choose a chip",
     "h": "hit: take a card",
     "s": "stand: keep this hand",
     "d": "double the bet, for one card",
     "p": "split a pair into two hands",
     "r": "surrender half the bet",
     "y n": "take or decline insurance",
+    "q": "leave and quit",
 }
 _TABLE_KEYS = {
-    "c f": "chat; the whole feed",
-    "t i": "standings; the invite",
-    "j w": "take a seat; get up and watch",
+    "c": "chat",
+    "f": "the feed",
+    "t": "standings",
+    "i": "the invite for friends",
+    "j": "take a seat",
+    "w": "get up and watch",
     "x": "ask for a new shoe",
     "a": "animation on or off",
     "l": "lobby: other tables",
-    "q": "leave and quit",
 }
 _AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 

@@ -28,15 +28,17 @@ def draw_seat(state: State, seat: Seat, size: int, width: int) -> Picture:
 
 def draw_own_seat(state: State, seat: Seat, size: int, width: int) -> Picture:
     """The viewer's seat: two rows taller than its cards."""
-    plate = _plate(state, seat, width // 2, " (you)")
+    plate = _plate(state, seat, width // 2, own=True)
     purse = _purse(state, seat, width - plate.cell_length - 2)
     return centred([*_hands(state, seat, size, width - 2), line(plate, "  ", purse)], width)
 
 
 def list_seat(state: State, seat: Seat, width: int, *, own: bool) -> Picture:
     """A seat as a line for each hand, where there is no room to draw it."""
-    names, purses = min(width // 4, 14), 14 if width >= 50 else 7
-    left = line(padded(_plate(state, seat, names), names), " ", padded(_purse(state, seat, purses), purses), " ")
+    names, purses = min(width // 4, 14), 14 if width >= 46 else 7
+    left = line(
+        padded(_plate(state, seat, names, own=own), names), " ", padded(_purse(state, seat, purses), purses), " "
+    )
     rows = [_hand_line(state, seat, index, width - left.cell_length) for index in range(len(seat.hands))]
     rows = rows or [line((_doing(state, seat), palette.SOFT))]
     first = line(left.apply_style(palette.GOLD) if own else left, rows[0])
@@ -104,11 +106,13 @@ def _doing(state: State, seat: Seat) -> str:
     return "next round" if state.phase == "playing" else "ready" if seat.bet else "to bet"
 
 
-def _plate(state: State, seat: Seat, width: int, suffix: str = "") -> Strip:
+def _plate(state: State, seat: Seat, width: int, *, own: bool = False) -> Strip:
     name = name_of(state, seat.seat)
+    suffix = " (you)" * own
     suffix += " (leaving)" if seat.leaving else " (out)" if seat.sitting_out and seat.hands else ""
     if state.turn and state.turn.seat == seat.seat:
-        return fitting(width, line((f" ▶ {name}{suffix} ", palette.LIT)), line((f"▶{name}", palette.LIT)))
+        lit = palette.GOLD if own else palette.LIT
+        return fitting(width, line((f" ▶ {name}{suffix} ", lit)), line((f"▶{name}", lit)))
     style = palette.SOFT if seat.sitting_out else palette.BOLD
     return fitting(width, line((name, style), (suffix, palette.SOFT)), line((name, style)))
 

@@ -16,7 +16,7 @@ from blackjack_protocol.names import MAX_CHAT
 
 from . import palette
 from .bars import draw_alarm, draw_chat_line, draw_header, draw_keys
-from .controls import LONGEST_AMOUNT, Request, answer, edit_bet, reshuffle
+from .controls import LONGEST_AMOUNT, Request, answer, edit_bet, get_up, reshuffle
 from .desk import desk_height, draw_desk
 from .editing import edited, key_of
 from .panels import PANELS, draw_side
@@ -200,10 +200,11 @@ class TableScreen(Screen[None]):
         if self._panel and self._page.scroll_by(key):
             return
         closes_panel = self._panel and key in ("escape", "enter", "q", self._panel)
-        too_early = prompt.kind != "sit" and (skipped or at < self._desk.shown_at)
+        unseen = skipped or at < self._desk.shown_at or (prompt.kind == "wait" and visit.answering)
+        too_early = unseen and prompt.kind != "sit" and not (prompt.kind == "bet" and visit.typed)
         if closes_panel or (prompt.kind == "bet" and edit_bet(visit, key)):
             self._panel = None
-        elif not (self._command(key) or too_early or visit.answering):
+        elif not (self._command(key) or too_early):
             self._answer(prompt, key)
         self._update()
 
@@ -222,7 +223,7 @@ class TableScreen(Screen[None]):
             case "x":
                 self._send(lambda: reshuffle(visit))
             case "w":
-                self._send(visit.table.leave)
+                self._send(lambda: get_up(visit))
             case _ if key in PANELS:
                 self._panel = key
                 self._page.rewind(to_end=key == "f")
@@ -240,7 +241,7 @@ class TableScreen(Screen[None]):
             return
         if request:
             self._acted_at, self._panel, self.visit.answering = monotonic(), None, prompt
-            self.visit.coach.correction = ""
+            self.visit.coach.correction, self.visit.takes_part = "", True
             self._send(request, answers=prompt)
 
     def _send(self, request: Request, answers: Prompt | None = None) -> None:

@@ -14,21 +14,26 @@ from .journal import Journal
 from .pacing import Frame, Pacer, clock_presses
 from .prompt import Prompt, prompt_for
 
+FULL = "Every seat is taken, so you are watching. Press j when one is free."
+
 _ANSWERED_ONCE = ("move", "bet", "rebuy")
 
 
 class Visit:
-    def __init__(self, table: Table, coach: Coach, *, animated: bool, remark: str = "") -> None:
+    def __init__(self, table: Table, coach: Coach, *, animated: bool, takes_part: bool) -> None:
         self.table, self.coach, self.animated = table, coach, animated
         self.me = table.client.player
         self.state = table.state
         """The table as it is shown, which is behind `table.state` while cards are being revealed."""
         self.pacer = Pacer(self.me)
         self.journal = Journal(self.me)
+        self.journal.add(f"Welcome to table {table.name}. Press ? for the keys and the rules.")
+        self.takes_part = takes_part
+        """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
         self.online = True
         self.typed = ""
         self.last_bet = table.seat.bet if table.seat else 0
-        self.remark = remark
+        self.remark = FULL if takes_part and not table.seat else ""
         """Why the last thing that the player tried did not work."""
         self.answering: Prompt | None = None
         self.shoe_checked = False
