@@ -1,4 +1,4 @@
-"""The connection to one Redis or a Redis Cluster: commands go out in one pipeline per loop tick."""
+"""The connection to one Redis or a Redis Cluster."""
 
 import asyncio
 import contextlib
@@ -21,13 +21,11 @@ from redis.exceptions import (
     ResponseError,
 )
 
-from ..doorbell import Doorbell
 from .interface import TIMEOUT_SECONDS, StoreUnavailable
+from .redis_lane import Command, Lane
 
-Command = tuple[str | bytes | int, ...]
 FAILURES = (RedisError, RedisClusterException, OSError)
 
-_MOST_IN_A_BATCH = 1000
 _pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
@@ -43,11 +41,8 @@ class RedisLink:
         self.where = without_password(url)
         self.client = client
         self._note_call = note_call
-        self._loop = asyncio.get_running_loop()
-        self._commands: list[Command] = []
-        self._waiting: list[asyncio.Future[Any]] = []
-        self._doorbell = Doorbell()
-        self._sender = self._loop.create_task(self._send_batches())
+        self._lanes: dict[str, Lane] = {}
+        """One for each cluster node, so that a node that hangs holds up only its own tables."""
         self._connection: AbstractConnection | None = None
 
     @classmethod
@@ -104,33 +99,10 @@ class RedisLink:
 
     def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
         """Queue a command, which must be safe to send twice."""
-        reply = self._loop.create_future()
-        self._commands.append(command)
-        self._waiting.append(reply)
-        self._doorbell.ring()
-        return reply
-
-    async def _send_batches(self) -> None:
-        while True:
-            if not self._commands:
-                await self._doorbell.wait()
-            commands, waiting = self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]
-            del self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]
-            began = time.monotonic()
-            try:
-                async with asyncio.timeout(TIMEOUT_SECONDS):
-                    replies = await self._exchange(commands)
-            except Exception as error:
-                self._note_call(0, failed=True)
-                # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
-                waiting += self._waiting
-                self._commands, self._waiting = [], []
-                replies = [error] * len(waiting)
-            else:
-                self._note_call(time.monotonic() - began, failed=False)
-            for future, reply in zip(waiting, replies, strict=True):
-                if not future.done():
-                    future.set_result(reply)
+        node = _node_for(self.client, command) if isinstance(self.client, RedisCluster) else ""
+        if node not in self._lanes:
+            self._lanes[node] = Lane(self._exchange, self._note_call)
+        return self._lanes[node].send(command)
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if isinstance(self.client, RedisCluster):
@@ -147,12 +119,21 @@ class RedisLink:
             return await _pipeline(self._connection, commands)
 
     async def close(self) -> None:
-        self._sender.cancel()
-        await asyncio.wait([self._sender])
+        for lane in list(self._lanes.values()):
+            await lane.close()
         with contextlib.suppress(*FAILURES):
             if self._connection:
                 await self._connection.disconnect(nowait=True)
             await self.client.aclose()
+
+
+def _node_for(cluster: RedisCluster, command: Command) -> str:
+    key = command[3 if command[0] in ("EVAL", "EVALSHA") else 1]
+    try:
+        node = cluster.get_node_from_key(str(key))
+    except FAILURES:
+        return ""
+    return node.name if node else ""
 
 
 async def _pipeline(connection: AbstractConnection, commands: list[Command]) -> list[Any]:

@@ -1,0 +1,61 @@
+"""Commands for one Redis node, sent in batches: all that came while the last batch was out."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from ..doorbell import Doorbell
+from .interface import TIMEOUT_SECONDS
+
+Command = tuple[str | bytes | int, ...]
+
+_MOST_IN_A_BATCH = 1000
+
+
+class Lane:
+    """A command's result is its reply or, if its batch failed, the error."""
+
+    def __init__(
+        self, exchange: Callable[[list[Command]], Awaitable[list[Any]]], note_call: Callable[..., None]
+    ) -> None:
+        self._exchange = exchange
+        self._note_call = note_call
+        self._loop = asyncio.get_running_loop()
+        self._commands: list[Command] = []
+        self._waiting: list[asyncio.Future[Any]] = []
+        self._doorbell = Doorbell()
+        self._sender = self._loop.create_task(self._send_batches())
+
+    def send(self, command: Command) -> asyncio.Future[Any]:
+        reply = self._loop.create_future()
+        self._commands.append(command)
+        self._waiting.append(reply)
+        self._doorbell.ring()
+        return reply
+
+    async def _send_batches(self) -> None:
+        while True:
+            if not self._commands:
+                await self._doorbell.wait()
+            commands, waiting = self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]
+            del self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]
+            began = time.monotonic()
+            try:
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    replies = await self._exchange(commands)
+            except Exception as error:
+                self._note_call(0, failed=True)
+                # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
+                waiting += self._waiting
+                self._commands, self._waiting = [], []
+                replies = [error] * len(waiting)
+            else:
+                self._note_call(time.monotonic() - began, failed=False)
+            for future, reply in zip(waiting, replies, strict=True):
+                if not future.done():
+                    future.set_result(reply)
+
+    async def close(self) -> None:
+        self._sender.cancel()
+        await asyncio.wait([self._sender])

@@ -1,0 +1,24 @@
+"""What a release stored must open in every later one. The samples are never regenerated."""
+
+import json
+import shutil
+from pathlib import Path
+
+from blackjack_clients.library.tokens import LOCAL, token_for
+
+FORMATS = Path(__file__).parents[2] / "data" / "formats"
+
+
+async def test_a_hand_from_version_1_can_be_finished(store, home, request, start_server, client_of):
+    shutil.copytree(FORMATS / "home-1", home)
+    if store != home:
+        for line in (FORMATS / "redis-stream-1.jsonl").read_text().splitlines():
+            fields = json.loads(line)
+            request.getfixturevalue("redis").client.xadd("blackjack:{main}:log", id=fields.pop("id"), fields=fields)
+    server = await start_server(store)
+    ann = await (await client_of(server, token=token_for(LOCAL, "Ann"))).watch("main")
+    assert (ann.seq, ann.seat.funds, ann.seat.profit, ann.hand.cards) == (14, 102_000, 2500, ("4C", "9C"))
+    await ann.move("stand")
+    assert ann.state.dealer == ("3S", "6D", "4H", "4C")
+    bob = await (await client_of(server, "Bob", token="b" * 32)).join("main")
+    assert bob.seat.funds == 99_000
