@@ -137,7 +137,7 @@ class Link:
                 await socket.send(msgspec.json.encode(self._hello), text=True)
                 while not isinstance(reply := _read(await socket.recv(decode=False)), Welcome):
                     if isinstance(reply, Error):
-                        raise ConnectionError(reply.message) if reply.code == "unavailable" else _refusal(reply)
+                        raise _refusal(reply)
             except BaseException:
                 socket.transport.abort()
                 raise

@@ -34,6 +34,7 @@ class Server:
         self.stopping = False
         self._writers: list[Connection] = []
         self._tasks: set[asyncio.Task[None]] = set()
+        self.count_session(0)  # A worker that died has left its last count in the shared row.
 
     def count_session(self, change: int) -> None:
         self.sessions += change

@@ -93,8 +93,6 @@ class Session:
         rate = self._server.settings.rate_limit
         if rate and not self._within("requests", rate, max(rate * limits.BURST_SECONDS, 2)):
             raise Refusal("rate_limited", f"Slow down to {rate:g} requests a second, and send this one again.")
-        if self._server.stopping:
-            raise Refusal("unavailable", "This server is stopping. Connect again and send the same request.")
         if not is_text:
             raise Refusal("bad_request", "That was a binary frame. Send JSON in a text frame.")
         if len(frame) > limits.REQUEST_BYTES:
@@ -103,6 +101,8 @@ class Session:
     def _route(self, request: Request, arrived: float) -> None:
         if isinstance(request, Hello):
             return self._greet(request)
+        if self._server.stopping:
+            raise Refusal("unavailable", "This server is stopping. Connect again and send the same request.")
         if isinstance(request, Create) and request.private and request.table:
             raise Refusal("bad_request", "A private table cannot choose its name. Leave the name out.")
         if self.player is _NOBODY:
