@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 
 from blackjack_protocol import requests
-from blackjack_server.log import Entry
+from blackjack_server.log import Entry, open_log
 
 from .hands import Felt, random_step
 
@@ -58,3 +58,41 @@ def saved(felt, path):
 
 def entries(felt):
     return list(map(Entry, range(1, len(felt.commits) + 1), lines(felt.commits), lines(felt.privates)))
+
+
+async def put(store, log_entries, table="t"):
+    """Add entries to a store as they are, sound or not."""
+    log = await open_log(store)
+    try:
+        assert await log.install(table, [[*await log.read(table, 0, 10**6), *log_entries]], await log.last(table))
+    finally:
+        await log.close()
+
+
+async def held(store, table="t"):
+    log = await open_log(store)
+    try:
+        return await log.read(table, 0, 10**6)
+    finally:
+        await log.close()
+
+
+def flags(store):
+    return ("--redis" if isinstance(store, str) else "--data", store)
+
+
+def two_rounds():
+    """Ann and Bob play round 1 in commits 4 to 9, and Ann alone is dealt a natural in commit 11."""
+    felt = Recorded("8S TS 6S 8H 7S TH TD 3S 9S 5S AS 9H KS 8D", seated=2)
+    felt.bet("Ann", 1000)
+    felt.bet("Bob", 500)
+    felt.moves("split stand double stand")
+    felt.do("Bob", requests.Leave)
+    felt.bet("Ann", 500)
+    return felt
+
+
+def leaves(value):
+    """Every (holder, key) of a plain value inside some JSON."""
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from leaves(inner) if isinstance(inner, dict | list) else [(value, key)]

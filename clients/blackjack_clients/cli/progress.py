@@ -1,6 +1,7 @@
 """A progress bar on standard error, and output that keeps clear of it."""
 
 import sys
+import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _BATCH = 1000
+_FRAME_SECONDS = 0.1
 
 
 class Bar:
@@ -16,10 +18,12 @@ class Bar:
     def __init__(self, *, wanted: bool = True) -> None:
         self._wanted = wanted and bool(sys.stderr and sys.stderr.isatty())
         self._progress: Progress | None = None
+        self._due = 0.0
 
     def show(self, commits: int, share: float | None) -> None:
-        if not self._wanted:
+        if not self._wanted or time.monotonic() < self._due:
             return
+        self._due = time.monotonic() + _FRAME_SECONDS
         if self._progress is None:
             from rich import console, progress
 

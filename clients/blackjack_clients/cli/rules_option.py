@@ -1,16 +1,20 @@
 """Reading `--rules`: a preset, or a TOML file."""
 
 import json
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 
 from blackjack_protocol import PRESETS, BadInput, BlackjackError, Rules
+from blackjack_protocol.errors import quoted
 from blackjack_protocol.money import parse_money
 from blackjack_protocol.names import printable
 from blackjack_protocol.rules import make_rules
 
 _MOST_BYTES = 64 * 1024
 _AMOUNTS = ("starting_funds", "min_bet", "max_bet")
+_CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 def chosen_rules(choice: str | None) -> Rules:
@@ -25,7 +29,7 @@ def chosen_rules(choice: str | None) -> Rules:
     except OSError as error:
         cause = f"{error.strerror}. Check the path."
     except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
-        cause = f"{error}. Save it as TOML in UTF-8, with lines such as: decks = 2"
+        cause = f'{error}. Save it as TOML in UTF-8, with lines such as decks = 2, double = false, split_by = "value"'
     except BlackjackError as error:
         cause = str(error)
     raise BadInput(printable(f"Cannot use the rules in {choice}: {cause}"))
@@ -43,23 +47,39 @@ def _read(path: Path) -> Rules:
         data = file.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise BadInput(f"It is over {_MOST_BYTES // 1024} KiB, which is too long for a rules file.")
-    written = tomllib.loads(data.decode(json.detect_encoding(data)))
+    written = tomllib.loads(_as_typed(data.decode(json.detect_encoding(data))))
+    if not written:
+        raise BadInput("It holds no rules. Write one on each line, such as: decks = 2")
     if isinstance(written.get("rules"), dict):
         written |= written.pop("rules")
     overrides = {key.strip().lower().replace("-", "_"): _value(value) for key, value in written.items()}
-    for name in _AMOUNTS:
-        if name in overrides:
-            overrides[name] = _cents(overrides[name])
+    for name, value in overrides.items():
+        overrides[name] = _cents(name, value) if name in _AMOUNTS else _unquoted(value)
     if isinstance(choices := overrides.get("bet_choices"), list):
         # TOML has no null, so an empty list clears a preset's choices.
-        overrides["bet_choices"] = [_cents(choice) for choice in choices] or None
+        overrides["bet_choices"] = [_cents("bet_choices", choice) for choice in choices] or None
     return make_rules(str(overrides.pop("preset", "classic")), overrides)
+
+
+def _as_typed(text: str) -> str:
+    """Undo what a web page or a word processor does to pasted text, and keep the line numbers."""
+    lines = unicodedata.normalize("NFKC", text).translate(_CURLY_QUOTES).splitlines()
+    return "\n".join("" if line.startswith("```") else line for line in lines)
+
+
+def _unquoted(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    number = re.fullmatch("([0-9]{1,9}) ?%?", value)
+    return int(number[1]) if number else {"true": True, "false": False}.get(value, value)
 
 
 def _value(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _cents(amount: object) -> object:
+def _cents(name: str, amount: object) -> object:
     """A number is cents, as on the wire. Dollars must say so, or `"500"` could mean either."""
-    return parse_money(amount) if isinstance(amount, str) and "$" in amount else amount
+    if isinstance(amount, str) and "$" not in amount:
+        raise BadInput(f'{name} has {quoted(amount)}, which could be cents or dollars. For $5, write 500 or "$5".')
+    return parse_money(amount) if isinstance(amount, str) else amount

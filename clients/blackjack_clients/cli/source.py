@@ -29,7 +29,7 @@ PlayerOption = Annotated[
     str | None, Option("--player", metavar="NAME", help="Only this player, by name or by the start of their id.")
 ]
 
-_LINES_A_TICK = 2000
+_LINES_A_TICK = 200
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ def reading(
     """--redis and --data win over a server, which may have come from the environment."""
     progress = Bar(wanted=bar)
     with contextlib.ExitStack() as stack:
+        # A reader such as `head` has all that it wants. Left to Typer, that would be exit status 1.
+        stack.enter_context(contextlib.suppress(BrokenPipeError))
         stack.callback(progress.hide)
         if _is_file(source, elsewhere=bool(server or redis or data)):
             if follow:
@@ -102,10 +104,11 @@ def _unpaged(pages: AsyncGenerator[Page, None], bar: Bar) -> Generator[bytes, No
     with asyncio.Runner() as runner:
         try:
             while page := runner.run(next_page()):
-                # A line break in JSON is white space, and another program may have stored one.
-                yield from (commit.replace(b"\n", b" ").replace(b"\r", b" ") for commit in page.commits)
-                count += len(page.commits)
-                if count >= _LINES_A_TICK:
-                    bar.show(count, page.head and count / page.head)
+                for commit in page.commits:
+                    count += 1
+                    if count % _LINES_A_TICK == 0:
+                        bar.show(count, page.head and count / page.head)
+                    # A line break in JSON is white space, and another program may have stored one.
+                    yield commit.replace(b"\n", b" ").replace(b"\r", b" ")
         finally:
             runner.run(pages.aclose())

@@ -62,7 +62,7 @@ def _cards(state: State, start: int) -> tuple[Card, ...]:
     if hole is None:
         return seen[start:]
     left = Counter(DECK * state.rules.decks) - Counter(seen)
-    stand_in = random.choice([card for card in left.elements() if not is_natural((state.dealer[0], card))])
+    stand_in = random.choice([card for card in left.elements() if not is_natural((state.dealer[0], card))] or DECK)
     return (*seen[start:hole], stand_in, *seen[hole:])
 
 
@@ -108,7 +108,7 @@ class _Funds:
             return moves
         rest = iter(moves)
         asked = [hand for hand in dealt.hands if hand.bet + hand.bet // 2 <= rules.starting_funds]
-        return [*(next(rest) if hand.seat in self._insured else "decline" for hand in asked), *rest]
+        return [*(next(rest, "decline") if hand.seat in self._insured else "decline" for hand in asked), *rest]
 
 
 def as_case(played: Round) -> str:

@@ -1,5 +1,6 @@
 """Lines of JSON as one table's unbroken run of commits, or a message that says why they are not."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
@@ -26,7 +27,8 @@ def read_commits(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes, Commit]]:
     """Each commit, after its line's number and text. Raises `Damage`."""
     table, seq, number = "", 0, 0
     for number, line in enumerate(lines, 1):
-        if not line or line.isspace():
+        # A log that was copied from a bug report may still have its Markdown fence.
+        if not line or line.isspace() or line.startswith(b"```"):
             continue
         seq += 1
         try:
@@ -87,10 +89,12 @@ def why_unreadable(line: bytes, error: Exception, seq: int) -> str:
                     return f"The commit at seq {seq} has the event {quoted(kind)}, from a newer format. {UPGRADE}"
         case {"blackjack_backup": _}:
             return "This is a backup, and no saved log. Put it in a store with 'blackjack restore', and name its table."
-        case None if isinstance(error, UnicodeDecodeError) and line.startswith(b"{"):
+        case _ if seq == 1 and re.match(rb"\[\s*(\{|$)|\{$", line.strip()):
+            return "This is an array or indented JSON, and a log has one commit a line. Try: jq -c '[.] | flatten[]'"
+        case None if "utf-8" in str(error).lower() and line.startswith(b"{"):
             return f"The commit at seq {seq} is not in UTF-8 or UTF-16. {SAVE_AGAIN}"
-        case None if line.startswith(b"{") and "truncated" in str(error) and (seq > 1 or len(line) > 1):
+        case None if line.startswith(b"{") and "truncated" in str(error):
             return f"The commit at seq {seq} is cut off. {SAVE_AGAIN}"
-        case _ if seq == 1:
+        case _ if seq == 1 and b'"commit_id"' not in line:
             return f"This is no blackjack log, which has one JSON commit on each line. {SAVE_AGAIN}"
     return f"The commit at seq {seq} is damaged ({str(error)[:120]}). {SAVE_AGAIN}"

@@ -66,7 +66,7 @@ class Review:
         try:
             advice = self._advisor(state)
             cost = None if is_best(advice, move) else mistake_cost(state, advice, move)
-        except (LookupError, ValueError):
+        except (LookupError, ValueError, ArithmeticError):
             problem = f"The move at seq {step.commit.seq} is impossible, so it has no price."
             raise BadInput(f"{problem} 'blackjack verify' finds the first thing that is wrong.") from None
         self.decisions += 1

@@ -79,7 +79,8 @@ def _fits(state: State, event: e.Event) -> bool:
             return event.card in _CARDS and state.shoe.hole is not None
         case e.Dealt():
             cards = [event.dealer_up, *(card for hand in event.hands for card in hand.cards)]
-            return _CARDS.issuperset(cards) and all(state.seat(hand.seat) for hand in event.hands)
+            seats = {state.seat(hand.seat).seat for hand in event.hands if len(hand.cards) == 2}
+            return _CARDS.issuperset(cards) and 0 < len(seats) == len(event.hands)
         case e.Settled():
             cards = [*event.dealer_cards, *(card for hand in event.hands for card in hand.cards)]
             paid = {state.seat(result.seat).seat for result in event.seats}

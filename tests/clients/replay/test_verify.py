@@ -9,7 +9,7 @@ from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK
 from blackjack_server.game import replace_shoe
 from tests.support.hands import Felt
-from tests.support.logs import busy_table, editable, lines
+from tests.support.logs import busy_table, editable, leaves, lines
 
 AMOUNTS = ("amount", "bet", "funds", "net", "profit", "total", "dealer_total")
 MOVES = ("Hit", "Stood", "Doubled", "Split", "Surrendered")
@@ -24,12 +24,6 @@ def failure(log):
 
 def events(log, *kinds):
     return [(commit, event) for commit in log for event in commit["events"] if event["type"] in kinds]
-
-
-def leaves(value):
-    """Every (holder, key) of a plain value inside some JSON."""
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        yield from leaves(inner) if isinstance(inner, dict | list) else [(value, key)]
 
 
 def places(log, wanted):

@@ -45,18 +45,22 @@ def command(
         raise BadInput("Say which round, with --round N. 'blackjack results SOURCE' lists them.")
     if practice and source == "-":
         raise BadInput("--practice reads your moves from standard input. Save the log to a file, and give that.")
+    lifted = None
     with reading(source, server, redis, data) as log:
         played = steps(log.lines)
         if round and (practice or case):
             lifted = lift(played, round)
         elif json or plain or not full_screen_possible():
             chosen = of_round(played, round) if round else played
-            return log.bar.print(_state_lines(chosen, at, json) if json or at else hand_history(chosen))
+            log.bar.print(_state_lines(chosen, at, json) if json or at else hand_history(chosen))
         else:
             reel = Reel(played)
             log.bar.hide()
-            return _step_through(reel, round, at)
-    return print(as_case(lifted)) if case else asyncio.run(_practise(lifted))
+            _step_through(reel, round, at)
+    if lifted and case:
+        print(as_case(lifted))
+    elif lifted:
+        asyncio.run(_practise(lifted))
 
 
 def _state_lines(played: Iterator[Step], at: int | None, json: bool) -> Iterator[str]:
