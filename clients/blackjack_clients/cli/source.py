@@ -19,7 +19,7 @@ from blackjack_protocol.names import TABLE_PATTERN, printable
 from ..replay.lines import Damage, lines_of
 from .options import chosen_store
 from .pages import Page, from_server, from_store
-from .progress import Bar
+from .progress import Bar, until_output_ends
 from .venue import locate
 
 SourceArgument = Annotated[
@@ -46,8 +46,7 @@ def reading(
     """--redis and --data win over a server, which may have come from the environment."""
     progress = Bar(wanted=bar)
     with contextlib.ExitStack() as stack:
-        # A reader such as `head` has all that it wants. Left to Typer, that would be exit status 1.
-        stack.enter_context(contextlib.suppress(BrokenPipeError))
+        stack.enter_context(until_output_ends())
         stack.callback(progress.hide)
         if _is_file(source, elsewhere=bool(server or redis or data)):
             if follow:
@@ -56,8 +55,10 @@ def reading(
             yield Source(stack.enter_context(contextlib.closing(_from_file(file, progress))), "file", progress)
             return
         server, table = locate(source, None if redis or data else server)
-        if table is None or (server and (redis or data)):
-            raise BadInput("Give a table's name or an invite. An invite names its server, so it takes no store.")
+        if table is None:
+            raise BadInput("That names no table. Give a table, an invite such as ws://HOST:8765/t/NAME, or a file.")
+        if server and (redis or data):
+            raise BadInput("An invite names its server. With --redis or --data, give the table's name alone.")
         pages = from_server(server, table, follow) if server else from_store(chosen_store(redis, data), table, follow)
         lines = stack.enter_context(contextlib.closing(_unpaged(pages, progress)))
         yield Source(lines, "server" if server else "store", progress)

@@ -16,7 +16,7 @@ from blackjack_server.log.embedded import FILE
 async def opened(store: str | Path, *, create: bool = False) -> AsyncIterator[EventLog]:
     """A mistyped folder is not turned into an empty store, unless `create` says so."""
     if isinstance(store, Path) and not create and not os.path.exists(store / FILE):  # noqa: PTH110
-        where = "Check the folder, or name the store with --data or --redis."
+        where = "Check the folder, or say where the tables are: --help shows how."
         raise BadInput(printable(f"There is no table in {store}: it has no {FILE}. {where}"))
     log = await open_log(store)
     try:

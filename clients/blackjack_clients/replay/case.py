@@ -108,7 +108,8 @@ class _Funds:
             return moves
         rest = iter(moves)
         asked = [hand for hand in dealt.hands if hand.bet + hand.bet // 2 <= rules.starting_funds]
-        return [*(next(rest, "decline") if hand.seat in self._insured else "decline" for hand in asked), *rest]
+        answers: list[e.Move] = [next(rest, "decline") if hand.seat in self._insured else "decline" for hand in asked]
+        return [*answers, *rest]
 
 
 def as_case(played: Round) -> str:

@@ -1,5 +1,7 @@
 import asyncio
+import errno
 import gzip
+import io
 import json
 import os
 import signal
@@ -145,6 +147,16 @@ async def test_a_closed_pipe_ends_quietly(home):
     process = await asyncio.create_subprocess_exec(BLACKJACK, "log", "t", "--json", stdout=writer, stderr=PIPE)
     os.close(writer)
     assert (await process.stderr.read(), await process.wait()) == (b"", 0)
+
+
+async def test_a_full_disk_gets_a_message(run, file, monkeypatch, tmp_path):
+    class Full(io.FileIO):
+        def write(self, data):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, io.TextIOWrapper(Full(tmp_path / "out", "w")) as full:
+        patch.setattr("sys.stdout", full)
+        assert "cut off: No space left" in await run("log", file, "--json", status=1)
 
 
 async def test_a_terminal_gets_a_progress_bar(tmp_path):
