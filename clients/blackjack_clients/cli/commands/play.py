@@ -3,8 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ...coaching import Hints
 from ...library.tokens import LOCAL
 from ...terminal.plain.play import play_plain
+from ..company import company
 from ..options import NameOption, RulesOption, ServerOption
 from ..rules_option import chosen_rules
 from ..seating import sit_down
@@ -25,6 +27,10 @@ def command(
     new: Annotated[bool, Option("--new", help="Open the table if it is missing; unnamed, open a fresh one.")] = False,
     private: Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")] = False,
     share: Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")] = False,
+    hints: Annotated[
+        Hints, Option(case_sensitive=False, help="Show the best move before you move, only after a mistake, or never.")
+    ] = Hints.BEFORE,
+    bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you, until you leave.")] = 0,
 ) -> None:
     """Sit down at a table and play."""
     server, table = locate(table, server)
@@ -35,6 +41,7 @@ def command(
             seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private)
             if share or place.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
-            await play_plain(seated)
+            async with company(place, seated, bots):
+                await play_plain(seated, hints)
 
     asyncio.run(play())

@@ -8,9 +8,11 @@ from collections.abc import Iterable, Iterator
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
 
+from ...coaching import Hints
 from ...library.table import Table
 from ...library.updates import Committed, Resynced
 from ..leaving import leave
+from .hints import Coach
 from .keyboard import Keyboard
 from .questions import Question, Questions, Quit
 from .telling import rules_of, tell
@@ -41,9 +43,9 @@ async def watch_plain(table: Table) -> None:
         raise TableClosed(table)
 
 
-async def play_plain(table: Table) -> None:
+async def play_plain(table: Table, hints: Hints = Hints.BEFORE) -> None:
     """Play from a seat until the player leaves."""
-    await _LineClient(table).run()
+    await _LineClient(table, hints).run()
 
 
 @contextlib.contextmanager
@@ -63,8 +65,9 @@ def _until_interrupted() -> Iterator[None]:
 
 
 class _LineClient:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, hints: Hints) -> None:
         self._table = table
+        self._coach = Coach(table, hints)
         self._questions = Questions(table)
         self._wake = asyncio.Event()
         self._keyboard = Keyboard(self._wake.set)
@@ -86,7 +89,7 @@ class _LineClient:
             while self._told is not self._table.state and not self._teller.done():
                 await self._woken()
             self._teller.cancel()
-        self._say([farewell or "Goodbye."])
+        self._say([*self._coach.summary(), farewell or "Goodbye."])
 
     async def _woken(self) -> None:
         self._wake.clear()
@@ -94,7 +97,7 @@ class _LineClient:
 
     async def _tell_updates(self) -> None:
         async for update in self._table:
-            self._say(tell(update, self._table.client.player))
+            self._say([*tell(update, self._table.client.player), *self._coach.after(update)])
             if isinstance(update, Committed | Resynced):
                 self._told = update.after if isinstance(update, Committed) else update.state
             self._wake.set()
@@ -111,6 +114,8 @@ class _LineClient:
             raise self._teller.exception() or TableClosed(self._table)
         if self._told is not self._table.state:
             return await self._woken()
+        if self._coach.due:
+            return await self._coach.ask()
         question = self._questions.current()
         if question:
             self._ask(question)
@@ -125,6 +130,7 @@ class _LineClient:
     def _ask(self, question: Question) -> None:
         if question.key != self._asked:
             self._say([question.context] if question.context else [])
+            self._say(self._coach.before(pair_kept=question.key[0] == "move"))
             self._asked, self._prompt_shown = question.key, False
         if not self._prompt_shown:
             print(question.prompt, end=" " if self._at_keyboard else "\n", flush=True)

@@ -1,0 +1,109 @@
+"""Players that follow the advice, through the public client library."""
+
+import asyncio
+import contextlib
+import hmac
+from collections.abc import AsyncIterator
+
+from blackjack_protocol import BlackjackError, Refusal, State, total
+from blackjack_protocol.events import Move
+from blackjack_protocol.names import player_id
+from blackjack_protocol.state import Turn
+
+from . import Table, connect
+
+PACE = 1.0
+"""The seconds that a bot takes over a move."""
+
+_MARK = " (bot)"
+_NAMES = [name + _MARK for name in ("Ace", "Bolt", "Chip", "Dot", "Echo", "Flip", "Gizmo")]
+_LEAVING_SECONDS = 3
+
+
+@contextlib.asynccontextmanager
+async def bots_at(
+    url: str,
+    table: Table,
+    count: int,
+    secret: str,
+    *,
+    pace: float = PACE,
+    keep_playing: bool = False,
+    resume: bool = False,
+) -> AsyncIterator[list[asyncio.Task[None]]]:
+    """Seat up to `count` bots at a followed table while the block lasts, and yield a task for each.
+
+    Their tokens follow from `secret`, so they keep their funds. One that is seated already may have
+    another process behind it, so it is taken over only if it is sitting out, or with `resume`.
+    """
+    tokens = {name: hmac.digest(secret.encode(), name.encode(), "sha256").hex() for name in _NAMES}
+    state = table.state
+    ours = [
+        name for name in _NAMES if (seat := state.seat_of(player_id(tokens[name]))) and (resume or seat.sitting_out)
+    ]
+    fresh = [name for name in _NAMES if all(seat.name != name for seat in state.seats)]
+    for_a_person = not keep_playing and all(seat.name.endswith(_MARK) for seat in state.seats)
+    room = max(state.rules.seats - len(state.seats) - for_a_person, 0)
+    seated: list[Table] = []
+    async with contextlib.AsyncExitStack() as connections:
+        tasks: list[asyncio.Task[None]] = []
+        try:
+            for name in (ours + fresh[:room])[:count]:
+                client = await connections.enter_async_context(connect(url, name, token=tokens[name]))
+                try:
+                    seated.append(await client.join(table.name))
+                except Refusal as refusal:
+                    if refusal.code != "table_full":
+                        raise
+            tasks = [asyncio.create_task(_play(bot, pace, keep_playing)) for bot in seated]
+            yield tasks
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await asyncio.gather(*map(_leave, seated))
+
+
+def shortfall(seated: int, wanted: int) -> str:
+    return f"There is room for only {seated} of the {wanted} bots." if seated else "There is no free seat for a bot."
+
+
+async def _play(table: Table, pace: float, keep_playing: bool) -> None:
+    """Play until the seat or the table is gone."""
+    async for _ in table:
+        if table.seat is None:
+            return
+        # The table can move on during a pause. Then the request is refused, and an update is waiting.
+        with contextlib.suppress(Refusal):
+            if turn := table.turn:
+                await asyncio.sleep(min(pace, table.state.rules.turn_seconds / 3))
+                await table.move(await _choice(table, turn), turn=turn.turn)
+            elif table.may_rebuy:
+                await table.rebuy()
+            elif table.may_bet and (keep_playing or _person_has_bet(table.state)):
+                await asyncio.sleep(min(pace, table.state.rules.bet_seconds / 3) if _has_bet(table.state) else 3 * pace)
+                if keep_playing or _person_has_bet(table.state):
+                    await table.bet(table.state.rules.smallest_bet)
+
+
+def _has_bet(state: State) -> bool:
+    return any(seat.bet for seat in state.seats)
+
+
+def _person_has_bet(state: State) -> bool:
+    """Bots never bet first, so they start no clock on a person, and stop when the people do."""
+    return any(seat.bet and not seat.name.endswith(_MARK) for seat in state.seats)
+
+
+async def _choice(table: Table, turn: Turn) -> Move:
+    """The advice, or where there is none, what a dealer would do."""
+    with contextlib.suppress(Refusal):
+        return (await table.advise()).best
+    if "decline" in turn.moves:
+        return "decline"
+    return "hit" if (hand := table.hand) and total(hand.cards) < 17 else "stand"
+
+
+async def _leave(table: Table) -> None:
+    with contextlib.suppress(TimeoutError, BlackjackError):
+        await asyncio.wait_for(table.leave(), _LEAVING_SECONDS)
