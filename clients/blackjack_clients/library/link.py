@@ -86,6 +86,12 @@ class Link:
             raise Unreachable(f"Cannot reach a server at {self.url}: {_cause(error)}") from None
         self.online = True
         self._task = asyncio.create_task(self._stay_connected(socket))
+        try:
+            # A task that is cancelled before it has started would never close the socket.
+            await asyncio.sleep(0)
+        except asyncio.CancelledError:
+            self._task.cancel()
+            raise
 
     async def close(self) -> None:
         self._end(None)

@@ -1,4 +1,4 @@
-"""Made-up table names."""
+"""Made-up table names. A client may find its table again by repeating `create`, so the recipe must never change."""
 
 from base64 import b32encode
 from hashlib import sha256

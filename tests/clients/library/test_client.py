@@ -143,6 +143,12 @@ async def test_an_unknown_message_is_skipped_and_an_unknown_event_brings_a_snaps
         assert [await anext(table), await anext(table)] == [Resynced(State(round=1)), Resynced(State(round=2))]
 
 
+async def test_a_connection_that_was_never_used_is_closed(server):
+    async with connect(server.url, "Ann"):
+        assert server.sessions == 1
+    await until(lambda: server.sessions == 0, seconds=10)
+
+
 async def test_an_absent_server_is_reported_at_once():
     with pytest.raises(Unreachable, match="nothing listens there"):
         async with connect(f"ws://127.0.0.1:{free_port()}", "Ann"):
