@@ -1,0 +1,122 @@
+"""How fast the bridge answers presses while 200 chats play.
+
+The server and `blackjack telegram` are real processes, on the embedded log. Telegram is the tests' fake Bot
+API, in this process, with its real rate limits. A press is timed from when the fake has it until its answer
+arrives there. Run: scripts/uv run benchmarks/telegram.py
+"""
+
+import asyncio
+import gc
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+# This folder must leave the path, or this file would be imported in place of the `telegram` package.
+sys.path.pop(0)
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from blackjack_clients.messaging.scene import scene_of
+from blackjack_clients.telegram.picture import draw_table
+from tests.support.bot_api import TOKEN, FakeBotApi, Press, Sent, user
+from tests.support.hands import NAMES, Felt
+from tests.support.processes import Commands
+from tests.support.waiting import until
+
+CHATS = 200
+SECONDS = 25
+
+
+def report(title: str, seconds: list[float]) -> None:
+    ranked = sorted(seconds)
+    p50, p99, most = (ranked[int(share * (len(ranked) - 1))] * 1000 for share in (0.5, 0.99, 1))
+    print(f"{title}: {len(ranked)} samples, p50 {p50:.1f} ms, p99 {p99:.1f} ms, max {most:.1f} ms", flush=True)
+
+
+async def report_presses(title: str, presses: list[Press]) -> None:
+    answers = [await press.answer() for press in presses]
+    report(title, [press.seconds or 0 for press in presses])
+    print(f"  answered before the server had: {sum('One moment' in answer for answer in answers)}")
+
+
+async def play(api: FakeBotApi) -> None:
+    chance, chats = random.Random(1), range(1, CHATS + 1)
+    latest: dict[int, Sent] = {}
+    changed: dict[int, asyncio.Event] = defaultdict(asyncio.Event)
+
+    def on_message(message: Sent) -> None:
+        if message.buttons:
+            latest[message.chat] = message
+            changed[message.chat].set()
+
+    def press(chat: int) -> Press:
+        changed[chat].clear()
+        buttons = list(latest[chat].buttons.values())
+        data = chance.choice(buttons[:2]) if buttons[0].startswith("hit") else buttons[0]
+        return api.press(latest[chat], user(chat, f"Player {chat}"), data)
+
+    async def all_shown() -> None:
+        await until(lambda: all(changed[chat].is_set() for chat in chats), 60)
+
+    async def keep_playing(chat: int, presses: list[Press], *, patient: bool) -> None:
+        end = time.monotonic() + SECONDS / (1 if patient else 2)
+        await asyncio.sleep(chance.uniform(0, 2))
+        while time.monotonic() < end:
+            presses.append(press(chat))
+            if patient:
+                await changed[chat].wait()
+            await asyncio.sleep(chance.uniform(0.5, 1.5))
+
+    api.on_message = on_message
+    for chat in chats:
+        api.say(chat, user(chat, f"Player {chat}"), "/start")
+    await all_shown()
+    await report_presses("All press in the same instant", [press(chat) for chat in chats])
+    await all_shown()
+    for title, patient in (("Each presses 1 s after its table changes", True), ("Each presses every second", False)):
+        presses: list[Press] = []
+        await asyncio.gather(*(keep_playing(chat, presses, patient=patient) for chat in chats))
+        await report_presses(title, presses)
+    print(f"Calls that broke a limit or were refused: {len(api.faults)}")
+
+
+async def loop_lag_while_drawing() -> None:
+    felt = Felt(seated=7)
+    for name in NAMES[:7]:
+        felt.bet(name)
+    scene, lags = scene_of(felt.state, 1), []
+    drawing = asyncio.create_task(asyncio.to_thread(lambda: [len(draw_table(scene)) for _ in range(300)]))
+    began = time.monotonic()
+    while not drawing.done():
+        before = time.monotonic()
+        await asyncio.sleep(0.001)
+        lags.append(time.monotonic() - before - 0.001)
+    print(f"Drawing a table of seven: {(time.monotonic() - began) / len(await drawing) * 1000:.1f} ms")
+    report("Event loop's lag while its thread draws without pause", lags)
+
+
+async def main() -> None:
+    commands = Commands()
+    gc.freeze()
+    with tempfile.TemporaryDirectory() as home:
+        for name in [name for name in os.environ if name.startswith("BLACKJACK_")]:
+            del os.environ[name]
+        os.environ |= {"BLACKJACK_HOME": home, "TELEGRAM_BOT_TOKEN": TOKEN}
+        try:
+            async with FakeBotApi() as api:
+                server = await commands.serve()
+                bridge = await commands.start("telegram", "--server", server.url, "--api-url", api.url)
+                await bridge.expect("Dealing")
+                print(f"{CHATS} private chats")
+                await play(api)
+                print(f"The bridge's log:\n{bridge.output}", end="")
+        finally:
+            await commands.end_all()
+    await loop_lag_while_drawing()
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

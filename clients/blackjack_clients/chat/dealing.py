@@ -1,0 +1,81 @@
+"""One user's own table, found again on every call: nothing but its log remembers the game."""
+
+import re
+from typing import Literal
+
+import msgspec
+
+from blackjack_protocol import BadInput, Commit, Refusal, State, requests
+from blackjack_protocol.errors import quoted
+from blackjack_protocol.events import Dealt
+from blackjack_protocol.money import show_money
+from blackjack_protocol.replies import Ok
+
+from ..library.client import PATIENCE_SECONDS, Client
+from ..library.table import Table
+from ..library.tokens import token_for
+from ..messaging.users import derived_token, usual_bet
+
+Action = Literal["newgame", "hit", "stand", "double", "split", "status"]
+
+CREATE_ID = "chat"
+"""A made-up table name follows from the token and this id, so the same `create` always finds the same table."""
+
+
+def user_id(text: str) -> str:
+    user = text.strip().removeprefix("user:")
+    if not (user.isprintable() and re.fullmatch(r"\S{1,128}", user)):
+        raise BadInput(f"{quoted(text)} is no user id. Give 1 to 128 characters without spaces, such as 12345.")
+    return user
+
+
+def user_token(server: str, user: str) -> str:
+    # No player's name holds a tab, so this secret is nobody's own token.
+    return derived_token(token_for(server, "chat\tusers"), user)
+
+
+async def own_table(client: Client) -> Table:
+    created = await client._ask(requests.Create(CREATE_ID, private=True), Ok, PATIENCE_SECONDS)
+    return await client.join(created.table or "")
+
+
+async def act(table: Table, action: Action, bet: int | None) -> str:
+    """Do what the user asked, as far as the table allows. Returns what they should be told first, if anything."""
+    try:
+        if action == "newgame":
+            return await _new_game(table, bet)
+        if action == "status":
+            return ""
+        if not table.turn:
+            return "That hand is over." if table.state.round else ""
+        await table.move(action)
+    except Refusal as refusal:
+        # The first three mean that another call for this user got in first.
+        if refusal.code not in ("stale_turn", "wrong_phase", "not_your_turn", "illegal_move"):
+            raise
+        return refusal.message
+    return ""
+
+
+async def _new_game(table: Table, bet: int | None) -> str:
+    state, told = table.state, ""
+    if state.phase == "playing":
+        return "Finish this hand first."
+    if table.may_rebuy:
+        await table.rebuy()
+        told = f"You were out of money, so you rebuy to {show_money(state.rules.starting_funds)}."
+    if bet is None:
+        bet = usual_bet(state.rules, await _last_bet(table, state), table.seat.funds if table.seat else 0)
+    await table.bet(bet, round=state.round + 1)
+    return told
+
+
+async def _last_bet(table: Table, state: State) -> int | None:
+    """The state holds only what a hand's bet came to after doubling, so the opening stake is read from the log."""
+    if not state.round:
+        return None
+    commits = [
+        msgspec.json.decode(json, type=Commit) async for json in table.client.history(table.name, round=state.round)
+    ]
+    dealt = (hand for event in commits[0].events if isinstance(event, Dealt) for hand in event.hands)
+    return next((hand.bet for hand in dealt if hand.player == table.client.player), None)

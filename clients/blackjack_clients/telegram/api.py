@@ -1,0 +1,117 @@
+"""Every call that the bridge makes to the Bot API."""
+
+import contextlib
+import logging
+import re
+import warnings
+from collections.abc import Mapping
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import msgspec
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, InputMediaPhoto, LinkPreviewOptions
+from telegram.error import BadRequest, RetryAfter
+
+from blackjack_protocol import BadInput
+
+from ..library.addresses import is_loopback
+from .keyboard import Keyboard
+from .lanes import Lanes
+from .updates import KINDS, Update
+
+NEW_TOKEN = "Copy it from @BotFather into TELEGRAM_BOT_TOKEN."
+
+_logger = logging.getLogger("blackjack.telegram")
+
+
+def bot_token(text: str) -> str:
+    token = text.strip().strip("'\"\ufeff").removeprefix("bot")
+    if not re.fullmatch(r"[0-9]+:[\w-]+", token, re.ASCII):
+        cause = "That is no bot token: one looks like 123456:ABC-def." if token else "The bot needs its token."
+        raise BadInput(f"{cause} {NEW_TOKEN}")
+    return token
+
+
+def api_origin(text: str) -> str:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(text.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/bot')}"
+    raise BadInput("--api-url takes the Bot API's origin, such as http://127.0.0.1:8081.")
+
+
+def seconds_to_wait(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+class BotApi:
+    """Methods raise the library's errors. Their text may hold the token, so it is shown only through `describe`."""
+
+    def __init__(self, origin: str, token: str, timeout: float) -> None:
+        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'|.*attribute `retry_after` will be")
+        self.username = ""
+        self.bot_id, _, self._secret = token.partition(":")
+        self._timeout = timeout
+        self._lanes = Lanes(timeout, use_proxy=not is_loopback(origin))
+        self._bot = Bot(token, f"{origin}/bot", request=self._lanes, get_updates_request=self._lanes)
+
+    def describe(self, error: object) -> str:
+        return str(error).replace(self._secret, "<token>")
+
+    async def close(self) -> None:
+        await self._lanes.shutdown()
+
+    async def introduce(self, commands: Mapping[str, str]) -> None:
+        self.username = (await self._bot.get_me()).username or ""
+        await self._bot.set_my_commands(list(commands.items()))
+
+    async def updates(self, offset: int | None, wait: int) -> list[Update]:
+        """Each is decoded by itself, since `Bot.get_updates` fails the whole batch for one that it cannot read."""
+        asked = {"offset": offset, "timeout": wait, "allowed_updates": list(KINDS)}
+        updates = []
+        for raw in await self._bot.do_api_request("getUpdates", asked, read_timeout=wait + self._timeout):
+            try:
+                updates.append(msgspec.convert(raw, Update))
+            except msgspec.ValidationError as error:
+                _logger.warning("Skipped an update that could not be read: %s.", error)
+                updates.append(Update(raw["update_id"]))
+        return updates
+
+    async def answer(self, press_id: str, text: str, *, alert: bool = False) -> None:
+        # The limit of 200 may be counted in UTF-16 units.
+        if len(units := text.encode("utf-16-le")) > 400:
+            text = units[:398].decode("utf-16-le", "ignore") + "…"
+        await self._bot.answer_callback_query(press_id, text or None, show_alert=alert or None)
+
+    async def send_text(self, chat: int, topic: int, html: str) -> None:
+        bare = LinkPreviewOptions(is_disabled=True)
+        await self._bot.send_message(chat, html, "HTML", message_thread_id=topic or None, link_preview_options=bare)
+
+    async def send_photo(self, chat: int, topic: int, jpeg: bytes, html: str, keyboard: Keyboard) -> int:
+        message = await self._bot.send_photo(
+            chat,
+            InputFile(jpeg, "table.jpg"),
+            html,
+            parse_mode="HTML",
+            reply_markup=_markup(keyboard),
+            message_thread_id=topic or None,
+        )
+        return message.message_id
+
+    async def edit_photo(self, chat: int, message: int, jpeg: bytes, html: str, keyboard: Keyboard) -> None:
+        media = InputMediaPhoto(jpeg, html, "HTML", filename="table.jpg")
+        try:
+            await self._bot.edit_message_media(media, chat, message, reply_markup=_markup(keyboard))
+        except BadRequest as error:
+            if "not modified" not in error.message:
+                raise
+
+    async def remove_buttons(self, chat: int, message: int) -> None:
+        with contextlib.suppress(BadRequest):  # The message is gone, or has none.
+            await self._bot.edit_message_reply_markup(chat, message)
+
+
+def _markup(keyboard: Keyboard) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(text, callback_data=data) for text, data in row] for row in keyboard]
+    return InlineKeyboardMarkup(rows) if rows else None

@@ -1,0 +1,81 @@
+"""The table message's caption, in Telegram's HTML. It tells the whole state without the picture."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Mapping
+from itertools import product
+
+from blackjack_protocol import State
+from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import awaited
+from blackjack_protocol.wording import show_stakes
+
+from ..messaging.labels import LABELS
+from ..messaging.scene import Scene, ShownHand, ShownSeat, question
+
+_MOST_UNITS = 1024
+_STAGES = {"betting": "place your bets", "playing": "in play", "settled": "result"}
+
+
+def name_html(name: str, user: int | None = None) -> str:
+    """With a `user`, a mention."""
+    text = html.escape(name, quote=False)
+    if any(unicodedata.bidirectional(char) in ("R", "AL") for char in name):
+        text = f"\u200e{text}\u200e"  # Or the cards and amounts beside it would be laid out right to left.
+    return f'<a href="tg://user?id={user}">{text}</a>' if user else text
+
+
+def caption(scene: Scene, state: State, mentions: Mapping[str, int], held_seconds: float | None = None) -> str:
+    """As much as fits: a crowded table loses its long names first, and then its cards."""
+    for detail, longest in product((2, 1, 0), (48, 10)):
+        names = {seat.seat: _cut(seat.name, longest) for seat in scene.seats}
+        lines = [f"<b>Round {scene.round}</b> · {_STAGES[scene.stage]}{' · practice table' if scene.practice else ''}"]
+        if scene.dealer:
+            lines.append(f"<b>Dealer</b>: {scene.dealer}")
+        for seat in scene.seats:
+            lines += ["", *_seat(seat, name_html(names[seat.seat]), detail, numbered=len(scene.seats) > 1)]
+        text = "\n".join([*lines, "", *_prompt(scene, state, names, mentions, held_seconds)])
+        if len(html.unescape(re.sub("<[^>]*>", "", text)).encode("utf-16-le")) <= 2 * _MOST_UNITS:
+            break
+    return text
+
+
+def _cut(name: str, longest: int) -> str:
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def _seat(seat: ShownSeat, name: str, detail: int, *, numbered: bool) -> list[str]:
+    title = f"{f'{seat.seat}. ' if numbered else ''}<b>{name}</b> · funds {show_money(seat.funds)}"
+    if seat.note:
+        title += f" · {seat.note}"
+    if detail:
+        return [title, *(_hand(hand, detail) for hand in seat.hands)]
+    net = show_money(sum(hand.net for hand in seat.hands), signed=True)
+    totals = " / ".join(hand.total for hand in seat.hands)
+    return [title, f"{totals}: {net}" if any(hand.outcome for hand in seat.hands) else totals]
+
+
+def _hand(hand: ShownHand, detail: int) -> str:
+    cards = str(hand) if detail > 1 else hand.total
+    return f"{'👉 ' if hand.to_play else ''}{cards} · {hand.result or f'bet {show_money(hand.bet)}'}"
+
+
+def _prompt(
+    scene: Scene, state: State, names: Mapping[int, str], mentions: Mapping[str, int], held_seconds: float | None
+) -> list[str]:
+    if turn := state.turn:
+        who = name_html(names[turn.seat], mentions.get(state.seat(turn.seat).player))
+        clock = f" ({state.rules.turn_seconds} s)" if turn.deadline else ""
+        return [f"{who} to play. {question(state, turn)}{clock}"]
+    lines = []
+    if broke := [name_html(names[seat.seat]) for seat in scene.seats if seat.broke]:
+        lines.append(f"Out of money: {', '.join(broke)}. A rebuy gives {show_money(state.rules.starting_funds)}.")
+    if state.bet_deadline:
+        undecided = {seat.seat for seat in scene.seats if not seat.note}
+        late = [name_html(names[s.seat], mentions.get(s.player)) for s in awaited(state) if s.seat in undecided]
+        if late:
+            lines.append(f"Waiting up to {state.rules.bet_seconds} s for {', '.join(late)}.")
+    if held_seconds is not None:
+        lines.append(f"The deal waits {held_seconds:g} s for more players.")
+    return [*lines, f"Press {LABELS['newgame']} to play, or pick a bet ({show_stakes(state.rules)})."]

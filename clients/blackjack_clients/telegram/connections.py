@@ -1,0 +1,48 @@
+"""A chat's connections to its table: one that watches, and one for each user who has lately acted."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import dataclass
+
+from ..library.table import Table
+from .house import House
+
+TABLE_RULES = {"turn_seconds": 60, "bet_seconds": 30}
+
+
+@dataclass
+class Connection:
+    table: Table
+    stack: contextlib.AsyncExitStack
+    used_at: float = 0
+
+    async def close(self) -> None:
+        await self.stack.aclose()
+
+
+async def open_connection(house: House, table: str | None, user: int = 0, name: str = "Telegram") -> Connection:
+    """Watch a table or, with None, a new private one."""
+    async with contextlib.AsyncExitStack() as stack:
+        client = await stack.enter_async_context(house.connect(user, name))
+        watched = await client.watch(table or await client.create(rules=TABLE_RULES, private=True))
+        return Connection(watched, stack.pop_all())
+
+
+class Players:
+    """A closed connection costs its player nothing: the seat stays, and the next press opens another."""
+
+    def __init__(self, house: House) -> None:
+        self._house = house
+        self._open: dict[int, Connection] = {}
+
+    async def table(self, table: str, user: int, name: str) -> Table:
+        if user not in self._open:
+            self._open[user] = await open_connection(self._house, table, user, name)
+        self._open[user].used_at = time.monotonic()
+        return self._open[user].table
+
+    async def close(self, idle_for: float = 0) -> None:
+        since = time.monotonic() - idle_for
+        idle = [user for user, connection in self._open.items() if connection.used_at <= since]
+        await asyncio.gather(*[self._open.pop(user).close() for user in idle])

@@ -1,0 +1,32 @@
+"""What all the chats of one bridge share."""
+
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+
+from blackjack_protocol.names import player_id
+
+from ..library.client import Client, connect
+from ..messaging.users import derived_token
+from .api import BotApi
+from .outbox import Outboxes
+from .pacing import Pacing
+from .store import Store
+
+
+@dataclass(frozen=True)
+class House:
+    server: str
+    api: BotApi
+    store: Store
+    outboxes: Outboxes
+    pacing: Pacing
+
+    def player(self, user: int) -> str:
+        return player_id(self._token(user))
+
+    def connect(self, user: int = 0, name: str = "Telegram") -> AbstractAsyncContextManager[Client]:
+        """User 0 is the bridge itself, which makes and watches tables and never sits down."""
+        return connect(self.server, name, token=self._token(user))
+
+    def _token(self, user: int) -> str:
+        return derived_token(self.store.secret, f"telegram:{user}")

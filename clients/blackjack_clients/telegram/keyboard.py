@@ -1,0 +1,55 @@
+"""Buttons and their data: `WORD:NUMBER:TABLE[:CENTS]`, where the number is a move's turn or a bet's round."""
+
+import re
+from typing import NamedTuple
+from zlib import crc32
+
+from blackjack_protocol import Rules
+from blackjack_protocol.money import show_money
+from blackjack_protocol.state import Turn
+
+from ..messaging.labels import LABELS
+
+Row = tuple[tuple[str, str], ...]
+Keyboard = tuple[Row, ...]
+
+_DATA = re.compile("([a-z]+)(?::([0-9]{1,12}):([0-9a-f]{8})(?::([0-9]{1,12}))?)?")
+
+
+class Data(NamedTuple):
+    word: str
+    number: int | None = None
+    table: str | None = None
+    amount: int | None = None
+
+
+def table_tag(table: str) -> str:
+    """Tells apart equal turn numbers at the tables that a chat has been bound to."""
+    return f"{crc32(table.encode()):08x}"
+
+
+def read_data(data: str) -> Data:
+    found = _DATA.fullmatch(data)
+    if not found:
+        return Data("")
+    return Data(found[1], int(found[2]) if found[2] else None, found[3], int(found[4]) if found[4] else None)
+
+
+def move_rows(table: str, rules: Rules, turn: Turn) -> Keyboard:
+    words = [*turn.moves, "hint"] if rules.advice else turn.moves
+    buttons = tuple(button(table, word, turn.turn) for word in words)
+    return _rows(buttons, 2)
+
+
+def amount_rows(table: str, rules: Rules, round: int) -> Keyboard:
+    amounts = sorted(set(rules.bet_choices or (rules.min_bet * times for times in (1, 5, 10, 25))))
+    data = f"bet:{round}:{table_tag(table)}"
+    return _rows(tuple((show_money(cents), f"{data}:{cents}") for cents in amounts if rules.takes_bet(cents)), 4)
+
+
+def button(table: str, word: str, number: int) -> tuple[str, str]:
+    return LABELS[word], f"{word}:{number}:{table_tag(table)}"
+
+
+def _rows(buttons: Row, width: int) -> Keyboard:
+    return tuple(buttons[start : start + width] for start in range(0, len(buttons), width))

@@ -1,0 +1,104 @@
+"""Calls that count against Telegram's limits. Each chat has its own queue, so its troubles are its own."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from .api import seconds_to_wait
+from .pacing import Pacing
+
+Job = Callable[[], Awaitable[None]]
+"""Makes one call, with whatever is the latest when its turn comes. It is run again if the call fails."""
+
+_logger = logging.getLogger("blackjack.telegram")
+
+
+class Fates(Protocol):
+    def chat_moved(self, old: int, new: int) -> None: ...
+
+    def chat_closed(self, chat: int) -> None: ...
+
+
+class _Outbox:
+    def __init__(self) -> None:
+        self.jobs: dict[Job, None] = {}
+        self.worker: asyncio.Task[None] | None = None
+        self.ready_at = 0.0
+        self.rested_at = 0.0
+        """When a group will have its whole burst to spend again."""
+
+
+class Outboxes:
+    def __init__(self, pacing: Pacing, fates: Fates) -> None:
+        self._pacing, self._fates = pacing, fates
+        self._boxes: dict[int, _Outbox] = {}
+        self._turnstile = asyncio.Lock()
+        self._last_call = 0.0
+
+    def post(self, chat: int, job: Job) -> None:
+        """A job that is already waiting keeps its place, which is how edits merge."""
+        box = self._boxes.setdefault(chat, _Outbox())
+        box.jobs[job] = None
+        box.worker = box.worker or asyncio.create_task(self._work(chat, box))
+
+    def drop(self, chat: int) -> None:
+        if (box := self._boxes.pop(chat, None)) and box.worker:
+            box.worker.cancel()
+
+    def prune(self) -> None:
+        now = time.monotonic()
+        self._boxes = {
+            chat: box for chat, box in self._boxes.items() if box.worker or max(box.ready_at, box.rested_at) > now
+        }
+
+    async def close(self) -> None:
+        workers = [box.worker for box in self._boxes.values() if box.worker]
+        for chat in list(self._boxes):
+            self.drop(chat)
+        await asyncio.gather(*workers, return_exceptions=True)
+
+    async def _work(self, chat: int, box: _Outbox) -> None:
+        pacing, failures = self._pacing, 0
+        await asyncio.sleep(pacing.linger)
+        while box.jobs:
+            await asyncio.sleep(box.ready_at - time.monotonic())
+            async with self._turnstile:
+                await asyncio.sleep(self._last_call + pacing.overall_gap - time.monotonic())
+                self._last_call = time.monotonic()
+            job = next(iter(box.jobs))
+            del box.jobs[job]
+            wait = await self._attempt(chat, job, failures)
+            failures = failures + 1 if wait else 0
+            if wait:
+                box.jobs = {job: None} | box.jobs
+            # Counted from the reply, so no delay on the way can bring two calls closer together.
+            now = time.monotonic()
+            box.ready_at = now + max(wait, pacing.chat_gap)
+            if chat < 0:
+                box.rested_at = max(box.rested_at, now) + pacing.group_gap
+                box.ready_at = max(box.ready_at, box.rested_at - (pacing.group_burst - 1) * pacing.group_gap)
+        box.worker = None
+
+    async def _attempt(self, chat: int, job: Job, failures: int) -> float:
+        """How long to wait before trying the job again; 0 if it is done with."""
+        try:
+            await job()
+        except RetryAfter as error:
+            return seconds_to_wait(error)
+        except ChatMigrated as error:
+            self._fates.chat_moved(chat, error.new_chat_id)
+        except Forbidden:
+            self._fates.chat_closed(chat)
+        except BadRequest as error:
+            _logger.warning("Telegram refused a message for chat %d: %s.", chat, error)
+        except TelegramError as error:
+            if not failures:
+                _logger.warning("A message for chat %d did not get through, and will be sent again: %s", chat, error)
+            return self._pacing.retry * 2.0 ** min(failures, 5)
+        except Exception:
+            _logger.exception("A message for chat %d met a fault in the bridge.", chat)
+        return 0

@@ -1,0 +1,31 @@
+"""Every wait in the bridge, in seconds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pacing:
+    chat_gap: float = 1
+    group_gap: float = 4.05
+    group_burst: int = 5
+    """With `group_gap`, at most 20 calls in any minute, and never a long silence after a busy spell."""
+    overall_gap: float = 1 / 27
+    linger: float = 0.05
+    """Lets the commits of one press, such as a seat and then a bet, go out as one edit."""
+    call: float = 10
+    """A Bot API call that takes longer has hung."""
+    retry: float = 1
+    poll: int = 25
+    answer: float = 0.2
+    """A press whose outcome takes longer is answered without it."""
+    hint: float = 3
+    server: float = 30
+    """How long a press or a command waits out an outage of the server."""
+    company: float = 8
+    """How long a group's lone bet is held back for others to join."""
+    nudge: float = 20
+    onlooker_gap: float = 15
+    """Between edits in a chat where nobody is playing."""
+    idle_player: float = 300
+    idle_chat: float = 3600
+    housekeeping: float = 2

@@ -1,0 +1,60 @@
+"""Long polling that gets past outages and a rival, and yields each update once."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
+
+from blackjack_protocol import BlackjackError
+
+from .api import NEW_TOKEN, seconds_to_wait
+from .house import House
+from .updates import Update
+
+T = TypeVar("T")
+
+_logger = logging.getLogger("blackjack.telegram")
+
+
+async def insist(house: House, call: Callable[[], Awaitable[T]]) -> T:
+    """Make a call until it succeeds. Only a refused token ends that, and each trouble is told once."""
+    told, failures = "", 0
+    while True:
+        wait = house.pacing.retry * 2.0 ** min(failures, 3)
+        try:
+            result = await call()
+        except (InvalidToken, EndPointNotFound):
+            raise BlackjackError(f"Telegram refused the bot's token. {NEW_TOKEN}") from None
+        except RetryAfter as error:
+            wait, trouble = seconds_to_wait(error), "Telegram asks the bot to slow down."
+        except Conflict:
+            trouble = "Another program is polling with this bot's token, or the bot has a webhook (409). Stop that one."
+        except TelegramError as error:
+            trouble = f"Cannot reach the Bot API: {house.api.describe(error).rstrip('.: ')}. Check the network."
+        else:
+            if told:
+                _logger.info("The Bot API answers again.")
+            return result
+        if trouble != told:
+            _logger.warning("%s Trying again.", told := trouble)
+        failures += 1
+        await asyncio.sleep(wait)
+
+
+async def new_updates(house: House) -> AsyncIterator[Update]:
+    """An update is noted before it is acted on. A crash can then lose a press, but never play one twice."""
+    offset = None
+    while True:
+        updates = await insist(house, partial(house.api.updates, offset, house.pacing.poll))
+        # After a silent week ids restart at random, and an old offset would throw the new updates away.
+        offset = updates[-1].update_id + 1 if updates else None
+        keys = [
+            f"press {update.callback_query.id}" if update.callback_query else f"{house.api.bot_id} {update.update_id}"
+            for update in updates
+        ]
+        for update, new in zip(updates, house.store.first_sight(keys), strict=True):
+            if new:
+                yield update

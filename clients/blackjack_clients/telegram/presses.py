@@ -1,0 +1,44 @@
+"""What a pressed button means."""
+
+from blackjack_protocol import Refusal
+from blackjack_protocol.requests import MOVE_REQUESTS
+
+from . import play
+from .keyboard import Data, table_tag
+from .room import Room
+from .store import Shown
+from .updates import User
+
+OUTDATED = "That button is out of date. Use the latest table message, or send /play."
+
+
+async def press(room: Room, user: User, data: Data, shown: Shown | None) -> str:
+    """`shown` is what the pressed message showed when the press arrived, if it is the chat's table message."""
+    table = await room.table()
+    shown = shown if shown and shown.table == table.name else None
+    if data.number is not None and data.table == table_tag(table.name):
+        turn = round = data.number
+    elif data.number is None and shown:
+        turn, round = shown.turn, shown.next_round
+    else:
+        raise Refusal("stale_turn", OUTDATED)
+
+    if data.word in MOVE_REQUESTS:
+        return await play.move(room, user, MOVE_REQUESTS[data.word].move, turn)
+    if data.word == "hint":
+        return await play.hint(room, user, turn)
+    if data.word == "rebuy":
+        return await play.rebuy(room, user)
+    if data.word not in ("newgame", "bet"):
+        raise Refusal("bad_request", OUTDATED)
+
+    state, member = table.state, room.binding.members.get(user.id)
+    # The watcher may be a moment behind a bet that this user has just made.
+    if member and member.round == round and (await room.table_of(user.id, user.name)).state.round >= round:
+        raise Refusal("stale_turn", f"Round {round} has already been dealt.")
+    # Someone who missed a deal still means to play, and so does an onlooker whose message lags behind the table.
+    missed = shown or (round == state.round and state.phase == "playing")
+    if round != state.round + 1 and not (missed and (not member or member.round < round)):
+        room.refresh()
+        raise Refusal("stale_turn", OUTDATED)
+    return await play.new_game(room, user, data.amount)

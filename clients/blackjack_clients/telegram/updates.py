@@ -1,0 +1,72 @@
+"""The parts of Telegram's updates that the bridge reads."""
+
+from msgspec import Struct, field
+
+from ..messaging.users import visible_name
+
+KINDS = ("message", "callback_query", "my_chat_member")
+
+
+class User(Struct, frozen=True):
+    id: int
+    is_bot: bool = False
+    first_name: str = ""
+    last_name: str = ""
+    username: str = ""
+
+    @property
+    def name(self) -> str:
+        return visible_name(f"{self.first_name} {self.last_name}") or visible_name(self.username) or "Player"
+
+
+class Chat(Struct, frozen=True):
+    id: int
+
+
+class Message(Struct, frozen=True):
+    """One that was deleted has only `chat`, `message_id` and a `date` of 0."""
+
+    chat: Chat
+    message_id: int
+    date: int = 0
+    sender: User | None = field(default=None, name="from")
+    sender_chat: Chat | None = None
+    text: str = ""
+    message_thread_id: int = 0
+    is_topic_message: bool = False
+    migrate_to_chat_id: int | None = None
+    migrate_from_chat_id: int | None = None
+
+    @property
+    def topic(self) -> int:
+        """0 outside topics and in General. A thread of replies has an id too, but is no topic."""
+        return self.message_thread_id if self.is_topic_message and self.message_thread_id != 1 else 0
+
+    @property
+    def person(self) -> User | None:
+        """None for an anonymous admin or a channel, whose `from` is a placeholder that many share."""
+        anonymous = self.sender_chat or not self.sender or self.sender.is_bot or self.sender.id == 1087968824
+        return None if anonymous else self.sender
+
+
+class Press(Struct, frozen=True):
+    id: str
+    sender: User = field(name="from")
+    message: Message | None = None
+    data: str = ""
+
+
+class Standing(Struct, frozen=True):
+    status: str
+
+
+class Membership(Struct, frozen=True):
+    chat: Chat
+    new_chat_member: Standing
+
+
+class Update(Struct, frozen=True):
+    update_id: int
+    message: Message | None = None
+    callback_query: Press | None = None
+    my_chat_member: Membership | None = None

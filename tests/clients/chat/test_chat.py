@@ -1,0 +1,128 @@
+import asyncio
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from blackjack_clients import connect
+from blackjack_clients.chat.dealing import CREATE_ID, act, own_table, user_id, user_token
+from blackjack_clients.chat.reply import reply_to
+from blackjack_clients.library.tokens import LOCAL
+from blackjack_protocol import BadInput, Refusal
+from blackjack_protocol.cards import parse_cards, with_suits
+from blackjack_protocol.names import player_id
+
+
+@pytest.fixture
+def stack_shoe(server, wire_to):
+    """Opens user 7's table ahead of the command, with these cards on top."""
+
+    async def stack(cards, key=LOCAL):
+        wire = await wire_to(server, token=user_token(key, "7"))
+        await wire.ask("create", id=CREATE_ID, private=True, cards=with_suits(parse_cards(cards)))
+
+    return stack
+
+
+@pytest.fixture
+def chat(server):
+    """What the command does, without a process for each call."""
+
+    async def call(action, bet=None):
+        async with connect(server.url, "Player", token=user_token(LOCAL, "7")) as client:
+            table = await own_table(client)
+            told = await act(table, action, bet)
+            return json.loads(reply_to(table.state, client.player, told).as_json("7"))
+
+    return call
+
+
+def words(reply):
+    return [button["data"] for row in reply["buttons"] for button in row]
+
+
+async def test_the_command_deals_a_hand_with_no_server(blackjack, stack_shoe, server):
+    await stack_shoe("TH 9S JD 8C")
+    await server.close()
+    output = await blackjack.run("chat", "newgame", "--user", 7, "--bet", "$20", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert not {"PIL", "telegram", "numpy"} & {line.split()[-1] for line in output.splitlines()}
+    lines = [line for line in output.splitlines() if not line.startswith("import time")]
+    cards = [Path(line.removeprefix("MEDIA:")) for line in lines if line.startswith("MEDIA:")]
+    assert [card.stem for card in cards] == ["10_hearts", "jack_diamonds", "9_spades", "card_back"]
+    assert all(card.is_absolute() and card.is_file() for card in cards)
+    assert "Your hand: 10♥ J♦ (20), bet $20" in lines and lines[-1] == "Hit, stand or double?"
+
+    assert json.loads(await blackjack.run("chat", "STAND", "--user", "user:7", "--json")) == {
+        "action": "send",
+        "channel": "telegram",
+        "target": "user:7",
+        "text": "Round 1\nYour hand: 10♥ J♦ (20), bet $20\nDealer: 9♠ 8♣ (17)\n"
+        "Player wins, +$20.\nFunds: $120.\nNew game?",
+        "buttons": [[{"text": "🎰 New Game", "data": "newgame"}]],
+        "media": [*map(str, cards[:3]), str(cards[0].with_stem("8_clubs"))],
+        "status": "player_wins",
+    }
+
+
+async def test_first_calls_at_once_each_find_their_own_table(blackjack):
+    calls = [blackjack.run("chat", "newgame", "--user", bet, "--bet", bet, "--json") for bet in (3, 4, 5)]
+    for bet, output in zip((3, 4, 5), await asyncio.gather(*calls), strict=True):
+        assert f"bet ${bet}\n" in json.loads(output)["text"]
+
+
+async def test_the_command_plays_on_a_server_that_it_is_given(blackjack, stack_shoe, server):
+    await stack_shoe("A 9 K 9", server.url)
+    assert "(blackjack)" in await blackjack.run("chat", "newgame", "--user", 7, env={"BLACKJACK_SERVER": server.url})
+
+
+async def test_an_open_hand_is_shown_again_and_a_late_move_offers_a_new_game(chat, stack_shoe):
+    await stack_shoe("T 9 6 8 K")
+    assert (await chat("hit"))["status"] == "no_hand"
+    dealt = await chat("newgame")
+    assert (dealt["status"], dealt["buttons"][0]) == ("in_progress", [{"text": "🃏 Hit", "data": "hit"}])
+    assert await chat("status") == dealt
+    assert await chat("newgame", 500) == dealt | {"text": f"Finish this hand first.\n{dealt['text']}"}
+    assert (await chat("split"))["text"].startswith("You cannot split now")
+    bust = await chat("hit")
+    assert (bust["status"], words(bust)) == ("player_bust", ["newgame"])
+    assert await chat("stand") == bust | {"text": f"That hand is over.\n{bust['text']}"}
+
+
+@pytest.mark.parametrize(("draws", "status"), [("T A", "player_wins"), ("2 A", "push"), ("2 T", "dealer_wins")])
+async def test_a_split_is_judged_by_its_net(chat, stack_shoe, draws, status):
+    await stack_shoe(f"8 T 8 8 {draws}")
+    assert words(await chat("newgame")) == ["hit", "stand", "double", "split"]
+    await chat("split")
+    assert "Hand 2: " in (await chat("stand"))["text"]
+    assert (await chat("stand"))["status"] == status
+
+
+async def test_new_game_repeats_the_opening_stake_and_rebuys_when_broke(chat, stack_shoe):
+    await stack_shoe("T T 6 9 K  T T 6 9  T T 6 9  T T 6 9")
+    with pytest.raises(Refusal, match="takes bets of"):
+        await chat("newgame", 0)
+    await chat("newgame", 2500)
+    await chat("double")
+    for _ in range(2):
+        assert "bet $25" in (await chat("newgame"))["text"]
+        lost = await chat("stand")
+    assert "You are out of money" in lost["text"]
+    again = (await chat("newgame"))["text"]
+    assert "you rebuy to $100" in again and "Funds: $75" in again
+
+
+@pytest.mark.parametrize("text", ["", " ", "a b", "a\nMEDIA:/x", "\udcff", "9" * 129])
+def test_a_bad_user_id_is_refused(text):
+    with pytest.raises(BadInput, match="no user id"):
+        user_id(text)
+
+
+async def test_a_secret_of_format_1_leads_to_the_same_player_and_table(home, server):
+    shutil.copytree(Path(__file__).parents[2] / "data/formats/chat-1", home, dirs_exist_ok=True)
+    token = user_token(LOCAL, "7")
+    async with connect(server.url, "Player", token=token) as client:
+        assert (player_id(token), (await own_table(client)).name) == (
+            "41f1acdba43396ad6b0764440338cfe4",
+            "plucky-hare-exrbbwf7yy5x5l",
+        )
