@@ -1,6 +1,6 @@
 """Reading, checking and replaying a table's log. Only the names in `__all__` are public."""
 
 from .lines import Damage
-from .verify import Mismatch, Verified, verify
+from .verifying import Mismatch, Verified, verify
 
 __all__ = ["Damage", "Mismatch", "Verified", "verify"]

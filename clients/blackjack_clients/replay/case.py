@@ -16,7 +16,7 @@ from blackjack_protocol.moves import insurance_price, legal_moves
 from blackjack_protocol.state import Seat
 
 from .steps import Step, of_round
-from .verify.rounds import MoveEvent, move_of
+from .verifying.rounds import MoveEvent, move_of
 
 _MOST_FUNDS = 10**9
 
