@@ -1,13 +1,15 @@
 import asyncio
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from ...coaching import Hints
 from ...library.tokens import LOCAL
+from ...terminal.capable import full_screen_possible
 from ...terminal.plain.play import play_plain
 from ..company import company
 from ..options import NameOption, RulesOption, ServerOption
+from ..play_options import AnimationOption, HintsOption, PlainOption, TableArgument
 from ..rules_option import chosen_rules
 from ..seating import sit_down
 from ..venue import locate, venue
@@ -16,32 +18,36 @@ PANEL = "Play"
 
 
 def command(
-    table: Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")] = None,
+    table: TableArgument = None,
     server: ServerOption = None,
     name: NameOption = None,
     rules: RulesOption = None,
-    plain: Annotated[bool, Option("--plain", help="Play line by line, as when piped.")] = False,
+    plain: PlainOption = False,
     cards: Annotated[
         str | None, Option(metavar='"AS KD ..."', help="Open a practice table with these cards on top of the shoe.")
     ] = None,
     new: Annotated[bool, Option("--new", help="Open the table if it is missing; unnamed, open a fresh one.")] = False,
     private: Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")] = False,
     share: Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")] = False,
-    hints: Annotated[
-        Hints, Option(case_sensitive=False, help="Show the best move before you move, only after a mistake, or never.")
-    ] = Hints.BEFORE,
+    hints: HintsOption = Hints.BEFORE,
     bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you, until you leave.")] = 0,
+    animation: AnimationOption = True,
 ) -> None:
     """Sit down at a table and play."""
     server, table = locate(table, server)
     wanted = chosen_rules(rules) if rules else None
+    screen = not plain and full_screen_possible()
 
     async def play() -> None:
         async with venue(server, share=share) as place, place.connect(name) as client:
-            seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private)
+            seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private, or_watch=screen)
             if share or place.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
             async with company(place, seated, bots):
-                await play_plain(seated, hints)
+                if not screen:
+                    return await play_plain(seated, hints)
+                from ...terminal.screen.app import ClientApp
+
+                return await ClientApp(client, seated, hints=hints, animation=animation).play()
 
     asyncio.run(play())

@@ -42,7 +42,8 @@ def fans(cards: Sequence[Card | None], size: int) -> Iterator[Picture]:
         covered = [[line(row.crop(0, shown), edge) for row in face] for face in faces[:-1]]
         yield beside([*covered, *faces[-1:]])
     if size == 1:
-        yield beside([[row.crop(0, 2) for row in face] for face in faces])
+        # A ten keeps its margin, or it would run into the next rank.
+        yield beside([[row.crop(0, 2 + face[0].text.startswith("10")) for row in face] for face in faces])
 
 
 def chips(cards: Sequence[Card | None]) -> Strip:

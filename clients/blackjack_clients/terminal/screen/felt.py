@@ -27,7 +27,7 @@ class _Sizes(NamedTuple):
 
 _SEATED = [_Sizes(*map(int, sizes)) for sizes in ("435", "335", "334", "324", "224", "223", "213", "113", "112", "012")]
 _ALONE = [_Sizes(*map(int, sizes)) for sizes in ("405", "305", "304", "203", "102", "001")]
-_WATCHING = [_Sizes(size, others, 0) for size in (4, 3, 2, 1) for others in range(size, max(size - 3, 0), -1)]
+_WATCHING = [_Sizes(size, others, 0) for size in (4, 3, 2, 1) for others in range(size, max(size - 2, 0), -1)]
 
 
 def draw_felt(state: State, me: str | None, left: int | None, width: int, height: int) -> Picture:

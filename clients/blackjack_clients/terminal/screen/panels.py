@@ -59,14 +59,17 @@ def _help(visit: Visit, width: int) -> Picture:
 
 
 def standings(visit: Visit, width: int) -> Picture:
-    state, width = visit.state, min(width, 60)
-    rows = [spread(line(("Standings", palette.GOLD)), line((f"{'profit':>9}{'funds':>9}", palette.GREY)), width)]
+    state, width = visit.state, min(width, 52)
+    profits = 1 + max([6, *(len(show_money(seat.profit, signed=True)) for seat in state.seats)])
+    funds = 2 + max([5, *(len(show_money(seat.funds)) for seat in state.seats)])
+    titles = line(("profit".rjust(profits) + "funds".rjust(funds), palette.GREY))
+    rows = [spread(line(("Standings", palette.GOLD)), titles, width)]
     for seat in sorted(state.seats, key=lambda seat: -seat.profit):
         rank = 1 + sum(other.profit > seat.profit for other in state.seats)
         style = palette.GOLD if seat.player == visit.me else palette.PLAIN
         name = line((f"{rank} ", palette.GREY), (name_of(state, seat.seat), style))
-        profit = (f" {show_money(seat.profit, signed=True):>8}", palette.of_net(seat.profit))
-        rows.append(spread(name, line(profit, f" {show_money(seat.funds):>8}"), width))
+        profit = (show_money(seat.profit, signed=True).rjust(profits), palette.of_net(seat.profit))
+        rows.append(spread(name, line(profit, show_money(seat.funds).rjust(funds)), width))
     return rows
 
 

@@ -120,7 +120,7 @@ def _plate(state: State, seat: Seat, width: int, *, own: bool = False) -> Strip:
 def _purse(state: State, seat: Seat, width: int) -> Strip:
     funds = line(show_money(seat.funds))
     if not seat.bet:
-        return clipped(funds, width)
+        return fitting(width, funds, line(show_money(seat.funds // 100 * 100)))
     playing = state.phase == "playing"
     stake = show_money(sum(hand.bet for hand in seat.hands) if playing else seat.bet)
     bet = line((" bet ", palette.SOFT), (stake, palette.GOLD))

@@ -156,7 +156,7 @@ class TableScreen(Screen[None]):
         return [draw_header(visit.table.name, visit.table.invite, visit.state, width, checked=visit.shoe_checked)]
 
     def _draw_desk(self, width: int, height: int) -> Picture:
-        return draw_desk(self.visit, width, height, feed=not self._side.display)
+        return draw_desk(self.visit, width, height, feed=not (self._side.display or self._panel))
 
     def _draw_keys(self, width: int, height: int) -> Picture:
         if self._saying is not None:

@@ -103,6 +103,10 @@ def test_every_card_can_be_read_however_tightly_it_is_covered(size):
             assert show_card(card)[:-1] in text and show_card(card)[-1] in text
 
 
+def test_a_ten_never_runs_into_the_next_rank():
+    assert not any("104" in fan[0].text for size in range(len(SIZES)) for fan in fans(["TS", "4H"], size))
+
+
 @pytest.mark.parametrize("size", [4, 5])
 def test_large_cards_have_as_many_pips_as_their_rank(size):
     for rank in "A23456789T":
