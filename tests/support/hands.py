@@ -39,17 +39,18 @@ class Felt(OfflineTable):
 
     def do(self, name, kind, **fields):
         """Make a request, and return its events."""
-        return self._kept(self.request(player(name), kind(str(next(self._ids)), self.name, **fields)))
+        commit = self.request(player(name), kind(str(next(self._ids)), self.name, **fields))
+        return commit.events if commit else ()
 
     def wait(self, seconds):
-        return self._kept(super().wait(seconds))
+        commit = super().wait(seconds)
+        return commit.events if commit else ()
 
-    def _kept(self, commit):
-        if commit is None:
-            return ()
-        self.commits.append(commit)
-        self.privates.append(self.private)
-        return commit.events
+    def _store(self, draft):
+        if commit := super()._store(draft):
+            self.commits.append(commit)
+            self.privates.append(self.private)
+        return commit
 
     def refusal(self, name, kind, **fields):
         with pytest.raises(Refusal) as refused:

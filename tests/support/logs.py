@@ -20,20 +20,10 @@ TABLES = (
 )
 
 
-class Recorded(Felt):
-    """Also keeps the commit of a request that is refused at a full table, and starts a clock."""
-
-    def _store(self, draft):
-        commit = super()._store(draft)
-        if draft.refusal:
-            self._kept(commit)
-        return commit
-
-
 @cache
 def busy_table(number, steps=400):
     """A table at which all manner of things happened, and whose every card is in a retired shoe. Do not change it."""
-    felt, chance = Recorded(secrets_from=number, **TABLES[number % len(TABLES)]), random.Random(number)
+    felt, chance = Felt(secrets_from=number, **TABLES[number % len(TABLES)]), random.Random(number)
     for _ in range(steps):
         random_step(felt, chance)
     while felt.state.phase == "playing" or felt.state.shoe.dealt or any(seat.bet for seat in felt.state.seats):
@@ -83,7 +73,7 @@ def flags(store):
 
 def two_rounds():
     """Ann and Bob play round 1 in commits 4 to 9, and Ann alone is dealt a natural in commit 11."""
-    felt = Recorded("8S TS 6S 8H 7S TH TD 3S 9S 5S AS 9H KS 8D", seated=2)
+    felt = Felt("8S TS 6S 8H 7S TH TD 3S 9S 5S AS 9H KS 8D", seated=2)
     felt.bet("Ann", 1000)
     felt.bet("Bob", 500)
     felt.moves("split stand double stand")

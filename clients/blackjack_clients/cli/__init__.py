@@ -14,7 +14,7 @@ import typer
 from blackjack_protocol import BlackjackError
 
 from . import commands
-from .output import tolerate_any_encoding
+from .output import tolerate_any_encoding, until_output_ends
 
 _PANELS = ("Play", "Learn", "Check a log", "Chat", "Host")
 
@@ -29,15 +29,9 @@ def main() -> None:
     if not args or (args[0].startswith("-") and args[0] not in ("--help", "-h")):
         args.insert(0, "play")
     try:
-        try:
-            _app(args[0])(args, prog_name="blackjack")
-        finally:
-            sys.stdout.flush()
+        _app(args[0])(args, prog_name="blackjack")
     except BlackjackError as error:
         sys.exit(str(error))
-    except BrokenPipeError:
-        # The reader has all that it wants. Python flushes once more at exit, so that must go nowhere.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return None
 
 
@@ -55,5 +49,5 @@ def _app(wanted: str) -> typer.Typer:
         for name in ([wanted] if wanted in names else names)
     }
     for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
-        app.command(name, rich_help_panel=module.PANEL)(module.command)
+        app.command(name, rich_help_panel=module.PANEL)(until_output_ends()(module.command))
     return app

@@ -1,35 +1,15 @@
 """A progress bar on standard error, and output that keeps clear of it."""
 
-import contextlib
-import errno
-import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
-
-from blackjack_protocol import BlackjackError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _BATCH = 1000
 _FRAME_SECONDS = 0.1
-
-
-@contextlib.contextmanager
-def until_output_ends() -> Iterator[None]:
-    """End quietly when a reader such as `head` has had enough, and with a message when the disk is full."""
-    try:
-        yield
-        sys.stdout.flush()
-    except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
-            raise
-        # What is still buffered would fail again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:
-            raise BlackjackError(f"The output is cut off: {error.strerror}. Make room, and run this again.") from None
 
 
 class Bar:

@@ -19,7 +19,7 @@ from blackjack_protocol.names import TABLE_PATTERN, printable
 from ..replay.lines import Damage, lines_of
 from .options import chosen_store
 from .pages import Page, from_server, from_store
-from .progress import Bar, until_output_ends
+from .progress import Bar
 from .venue import locate
 
 SourceArgument = Annotated[
@@ -46,7 +46,6 @@ def reading(
     """--redis and --data win over a server, which may have come from the environment."""
     progress = Bar(wanted=bar)
     with contextlib.ExitStack() as stack:
-        stack.enter_context(until_output_ends())
         stack.callback(progress.hide)
         if _is_file(source, elsewhere=bool(server or redis or data)):
             if follow:
