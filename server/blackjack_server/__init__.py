@@ -2,5 +2,9 @@
 
 import logging
 
+from .scripted import play_blackjack_multi
+
+__all__ = ["play_blackjack_multi"]
+
 # A server that runs inside a client must not write over the client's screen.
 logging.getLogger("blackjack").addHandler(logging.NullHandler())

@@ -1,4 +1,9 @@
-"""The dealer's chance of each total, for many shoes at once."""
+"""The dealer's chance of each total, for many shoes at once.
+
+The ways to draw a hand are a product of falling factorials, one for each value. Hands share most of
+that product, so it is built once for each distinct low half and high half. Summing logarithms in one
+matrix product is shorter, but `exp` made it several times slower.
+"""
 
 from collections import defaultdict
 from functools import cache
@@ -9,8 +14,19 @@ import numpy as np
 from .draws import Floats, Ints, plus
 
 TOTALS = range(17, 22)
-_LOG_ZERO = -1000.0
-"""Low enough that `exp` gives exactly 0 whatever is added, and finite, so that 0 times it is 0."""
+_LOW, _HIGH = (2, 1), (10, 9, 8, 7, 6, 5, 4, 3)
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Faulting the work arrays
+# in afresh for every decision would triple the time of the slowest.
+np.empty(16 << 20, dtype=np.uint8)
+
+
+class _Step(NamedTuple):
+    """Extends partial hands by one value: row `i` is the earlier row `parents[i]` with `copies[i]` of it."""
+
+    value: int
+    parents: Ints
+    copies: Ints
 
 
 class _Block(NamedTuple):
@@ -18,10 +34,8 @@ class _Block(NamedTuple):
 
     size: int
     copies: int
-    factors: Ints
-    """The rows of the table of logarithms that these hands use."""
-    uses: Floats
-    """Hand by factor: 1 where the hand's chance has that factor."""
+    low: Ints
+    high: Ints
     orders: Floats
     """Total by hand: in how many orders the dealer can draw the hand."""
 
@@ -39,15 +53,20 @@ def outcomes(up: int, hits_soft_17: bool, shoes: Floats, pair: int = 0, layers: 
 
     Layer `k` also asks that `k` further cards of the shoe all have the value `pair`. Resplits need that.
     """
-    blocks, values, depths = _blocks(up, hits_soft_17, pair if layers > 1 else 0)
+    blocks, low_steps, high_steps = _plan(up, hits_soft_17, pair if layers > 1 else 0)
     sizes = shoes.sum(axis=0)
-    left = shoes[values] - depths[:, None]
-    logs = np.where(left > 0, np.log(np.maximum(left, 1)), _LOG_ZERO)
-    ways = np.cumprod(np.maximum(sizes - np.arange(blocks[-1].size)[:, None], 1), axis=0)
+    falling = np.ones((blocks[-1].size + 1, *shoes.shape))
+    all_ways = np.ones((len(falling), len(sizes)))
+    for drawn in range(len(falling) - 1):
+        # Counts are whole, so a product reaches 0 before any factor is negative.
+        np.multiply(falling[drawn], shoes - drawn, out=falling[drawn + 1])
+        np.multiply(all_ways[drawn], np.maximum(sizes - drawn, 1), out=all_ways[drawn + 1])
+    low, high = _ways(low_steps, falling), _ways(high_steps, falling)
     stands = np.zeros((layers, len(TOTALS), len(sizes)))
     for block in blocks:
-        chances = block.uses @ logs[block.factors]
-        chances = block.orders @ np.exp(chances, out=chances) / ways[block.size - 1]
+        ways = high[block.high]
+        ways *= low[block.low]
+        chances = block.orders @ ways / all_ways[block.size]
         if layers > 1:
             chances = chances * _runs(shoes[pair - 1] - block.copies, sizes - block.size, layers)[:, None]
         stands += chances
@@ -56,6 +75,15 @@ def outcomes(up: int, hits_soft_17: bool, shoes: Floats, pair: int = 0, layers: 
         return 1 - natural[None], stands
     after_natural = _runs(shoes[pair - 1] - (up + pair == 11), sizes - 1, layers)
     return _runs(shoes[pair - 1], sizes, layers) - natural * after_natural, stands
+
+
+def _ways(steps: list[_Step], falling: Floats) -> Floats:
+    """Half hand by shoe: the ways to draw its cards in one given order."""
+    ways = np.ones((1, falling.shape[2]))
+    for step in steps:
+        ways = ways[step.parents]
+        ways *= falling[step.copies, step.value - 1]
+    return ways
 
 
 def _runs(copies: Floats, sizes: Floats, layers: int) -> Floats:
@@ -67,19 +95,25 @@ def _runs(copies: Floats, sizes: Floats, layers: int) -> Floats:
 
 
 @cache
-def _blocks(up: int, hits_soft_17: bool, pair: int) -> tuple[list[_Block], Ints, Ints]:
-    """The standing hands in blocks, and for each factor its card's value and how many such cards went before."""
+def _plan(up: int, hits_soft_17: bool, pair: int) -> tuple[list[_Block], list[_Step], list[_Step]]:
     counts, totals, orders = _standing_hands(up, hits_soft_17)
-    values, depths = np.nonzero(np.arange(counts.max()) < counts.max(axis=0)[:, None])
-    uses = counts[:, values] > depths
+    (low_steps, low), (high_steps, high) = _steps(counts, _LOW), _steps(counts, _HIGH)
     by_total = (totals == np.array(TOTALS)[:, None]) * orders.astype(float)
     sizes, copies = counts.sum(axis=1), counts[:, pair - 1] * bool(pair)
     blocks = []
     for size, copy in sorted(set(zip(sizes.tolist(), copies.tolist(), strict=True))):
         hands = (sizes == size) & (copies == copy)
-        factors = np.flatnonzero(uses[hands].any(axis=0))
-        blocks.append(_Block(size, copy, factors, uses[hands][:, factors].astype(float), by_total[:, hands]))
-    return blocks, values, depths
+        blocks.append(_Block(size, copy, low[hands], high[hands], by_total[:, hands]))
+    return blocks, low_steps, high_steps
+
+
+def _steps(counts: Ints, values: tuple[int, ...]) -> tuple[list[_Step], Ints]:
+    """The steps that build each distinct half over these values, and which half each hand has."""
+    steps, rows, base = [], np.zeros(len(counts), dtype=np.intp), counts.max() + 1
+    for value in values:
+        distinct, rows = np.unique(rows * base + counts[:, value - 1], return_inverse=True)
+        steps.append(_Step(value, distinct // base, distinct % base))
+    return steps, rows
 
 
 @cache

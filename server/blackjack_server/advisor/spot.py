@@ -35,6 +35,10 @@ class Spot(NamedTuple):
         return legal_moves(self.rules, self.cards, self.hands, self.spare >= 1)
 
     @property
+    def insurable(self) -> bool:
+        return self.rules.insurance and self.up == 1 and len(self.cards) == 2 and self.hands == 1
+
+    @property
     def pips(self) -> int:
         """What the hand, the up card and the unseen cards add up to, with aces as 1."""
         unseen = sum(value * copies for value, copies in enumerate(self.unseen, 1))

@@ -78,7 +78,7 @@ def _check_shoe(spot: Spot, room: int) -> None:
 
 def insurance_values(spot: Spot) -> dict[Move, float]:
     """What insuring adds to the hand's value, before the peek. The price is half the bet, and it pays 2:1."""
-    if not spot.rules.insurance or spot.up != 1 or len(spot.cards) > 2 or spot.hands > 1:
+    if not spot.insurable:
         raise BadInput("Insurance is offered only where the rules have it, on the first two cards against an ace.")
     if not any(spot.unseen):
         raise BadInput("No card is left to be the hole card. Count it among the unseen.")

@@ -35,12 +35,16 @@ class TableClosed(BlackjackError):
 
 async def watch_plain(table: Table) -> None:
     """Tell what happens, until Ctrl-C."""
-    with _until_interrupted():
+    with until_interrupted():
         print(*rules_of(table), sep="\n", flush=True)
-        async for update in table:
-            for line in tell(update, table.client.player):
-                print(line, flush=True)
-        raise TableClosed(table)
+        await tell_forever(table)
+
+
+async def tell_forever(table: Table) -> None:
+    async for update in table:
+        for line in tell(update, table.client.player):
+            print(line, flush=True)
+    raise TableClosed(table)
 
 
 async def play_plain(table: Table, hints: Hints = Hints.BEFORE) -> None:
@@ -49,7 +53,7 @@ async def play_plain(table: Table, hints: Hints = Hints.BEFORE) -> None:
 
 
 @contextlib.contextmanager
-def _until_interrupted() -> Iterator[None]:
+def until_interrupted() -> Iterator[None]:
     """End the block quietly on Ctrl-C, a closed terminal or SIGTERM."""
     task, loop = asyncio.current_task(), asyncio.get_running_loop()
     assert task
@@ -80,7 +84,7 @@ class _LineClient:
 
     async def run(self) -> None:
         try:
-            with _until_interrupted(), contextlib.suppress(Quit):
+            with until_interrupted(), contextlib.suppress(Quit):
                 self._say([*rules_of(self._table), "Type help at any time, or q to leave."])
                 while True:
                     await self._step()

@@ -1,0 +1,95 @@
+import csv
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from blackjack_protocol.cards import show_card
+from blackjack_protocol.events import Move
+from blackjack_protocol.wording import describe_rules, preset_name
+from blackjack_server.chart import UP_CARDS, Chart, Row, make_chart
+
+from ..options import RulesOption
+from ..rules_option import chosen_rules
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+PANEL = "Learn"
+
+_LETTERS: dict[Move, str] = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
+_COLOURS = {"H": "#e8e8e8", "S": "#f2cf4a", "D": "#6fcf7f", "P": "#74b6f2", "R": "#f08a80"}
+_KEY = {
+    "H": "hit",
+    "S": "stand",
+    "P": "split",
+    "D": "double, else hit",
+    "Ds": "double, else stand",
+    "R": "surrender, else hit",
+    "Rs": "surrender, else stand",
+    "Rp": "surrender, else split",
+}
+_TITLES = {"hard": "Hard", "soft": "Soft", "pair": "Pair"}
+_HEADS = [show_card(card) for card in UP_CARDS]
+_SIDE_BY_SIDE = 76
+
+
+def command(
+    rules: RulesOption = None,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV: a row for each hand, a column for each up card.")] = False,
+) -> None:
+    """Draw the strategy chart for any rules."""
+    chosen = chosen_rules(rules)
+    chart = make_chart(chosen)
+    codes = {row: [_code(moves) for moves in cells.values()] for row, cells in chart.moves.items()}
+    if as_csv:
+        rows = [[f"{row.kind} {_label(row)}", *codes[row]] for kind in _TITLES for row in codes if row.kind == kind]
+        return csv.writer(sys.stdout, lineterminator="\n").writerows([["hand", *_HEADS], *rows])
+    print(f"Basic strategy for {preset_name(chosen)} rules. The dealer's up card runs along the top.")
+    print(*describe_rules(chosen)[:5], "", sep="\n")
+    _draw(codes)
+    return print(_edge(chart) + " Never insure." * chosen.insurance)
+
+
+def _code(moves: list[Move]) -> str:
+    """A double or a surrender is not always open, so it names what to do instead, unless that is to hit."""
+    best = moves[0]
+    if best not in ("double", "surrender"):
+        return _LETTERS[best]
+    instead = next(move for move in moves if move in ("hit", "stand") or (best, move) == ("surrender", "split"))
+    return _LETTERS[best] + ("" if instead == "hit" else _LETTERS[instead].lower())
+
+
+def _label(row: Row) -> str:
+    return "A" if row == Row("pair", 11) else str(row.number)
+
+
+def _edge(chart: Chart) -> str:
+    side = "House" if chart.house_edge >= 0 else "Player's"
+    return f"{side} edge with best play from a full shoe: {abs(chart.house_edge):.3%}."
+
+
+def _draw(codes: dict[Row, list[str]]) -> None:
+    from rich.columns import Columns
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def cell(code: str) -> "Text":
+        return Text(f" {code:<2}", f"#000000 on {_COLOURS[code[0]]}")
+
+    def grid(kind: str) -> "Text":
+        lines = [Text(_TITLES[kind] + " " + "".join(f"{head:>2} " for head in _HEADS), "bold")]
+        lines += [Text.assemble(f"{_label(row):>4} ", *map(cell, codes[row])) for row in codes if row.kind == kind]
+        return Text("\n").join(lines)
+
+    console = Console(highlight=False)
+    hard, soft, pairs = map(grid, _TITLES)
+    if console.is_terminal and console.width >= _SIDE_BY_SIDE:
+        both = Table.grid(padding=(0, 4))
+        both.add_row(hard, Text("\n\n").join([soft, pairs]))
+        console.print(both, "")
+    else:
+        console.print(hard, soft, pairs, sep="\n\n", end="\n\n", soft_wrap=True)
+    used = {code for row in codes.values() for code in row}
+    console.print(Columns([Text.assemble(cell(code), " ", _KEY[code]) for code in _KEY if code in used], (0, 2)))
