@@ -81,6 +81,8 @@ class Menu(Screen[None]):
             self.run_worker(attempt(), group=group)
 
     def _take(self, key: str) -> None:
+        if self.app.screen is not self:  # An earlier key of the same burst has closed or covered this page.
+            return
         self._remark = ""
         self.press(key)
         self._drawing.redraw()

@@ -42,7 +42,7 @@ async def test_the_seat_is_kept_in_the_lobby_which_says_when_it_is_your_turn(sea
         await seen.expect("t (here)")
         await bob.bet(100)
         await seen.expect("It is your turn")
-        seen.type("\x1b")
+        seen.type("\x1b\x1b\x1b")
         await seen.expect("Your turn", "▲ 6", "h  Hit")
         seen.type("s")
         await until(lambda: bob.turn)

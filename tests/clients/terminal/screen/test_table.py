@@ -225,6 +225,5 @@ async def test_a_retired_shoe_is_checked_quietly_or_loudly(seat, monkeypatch, ho
         if honest:
             await seen.expect("matched the commitment", without=["WARNING"])
         else:
-            await seen.expect("WARNING: the cards of shoe 1", without=["matched"])
-            assert "Do not trust this table" in seen.rows[1]
+            await seen.expect("WARNING: the cards of shoe 1", "WARNING: a shoe DID NOT MATCH", without=["matched"])
         assert seen.bells == (not honest)
