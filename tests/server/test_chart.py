@@ -1,0 +1,46 @@
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+
+from blackjack_protocol import PRESETS, Rules
+from blackjack_server.chart import make_chart
+
+chart = cache(make_chart)
+OPENING = ("hit", "stand", "double", "split")
+
+
+# The percentages were computed with Eric Farmer's analyser (possibly-wrong/blackjack, a1f7dbb).
+@pytest.mark.parametrize(
+    ("rules", "percent"),
+    [
+        (Rules(), 0.45688),
+        (PRESETS["vegas"], 0.52719),
+        (replace(PRESETS["arcade"], blackjack_always_wins=False), -7.12793),
+    ],
+)
+def test_the_house_edge_agrees_with_farmers_analyser(rules, percent):
+    assert chart(rules).house_edge * 100 == pytest.approx(percent, abs=1e-5)
+
+
+def test_a_natural_that_always_wins_adds_its_payout_for_each_tie():
+    arcade = PRESETS["arcade"]
+    both_naturals = (2 * 4 * 16 / 52 / 51) * (2 * 3 * 15 / 50 / 49)
+    without = chart(replace(arcade, blackjack_always_wins=False))
+    assert without.house_edge - chart(arcade).house_edge == pytest.approx(3 * both_naturals)
+
+
+@pytest.mark.parametrize(
+    ("cards", "up", "legal", "move"),
+    [
+        ("A7", "4", OPENING, "double"),
+        ("A34", "4", ("hit", "stand"), "stand"),
+        ("A24", "4", ("hit", "stand"), "hit"),
+        ("88", "T", OPENING, "split"),
+        ("88", "6", ("hit", "stand"), "stand"),
+        ("K55", "A", ("hit", "stand"), "stand"),
+        ("K9", "A", ("insure", "decline"), "decline"),
+    ],
+)
+def test_the_chart_gives_the_best_move_that_is_open(cards, up, legal, move):
+    assert chart(Rules()).move(cards, up, legal) == move
