@@ -15,6 +15,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import uvloop
+
 # This folder must leave the path, or this file would be imported in place of the `telegram` package.
 sys.path.pop(0)
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -44,19 +46,19 @@ async def report_presses(title: str, presses: list[Press]) -> None:
 
 async def play(api: FakeBotApi) -> None:
     chance, chats = random.Random(1), range(1, CHATS + 1)
-    latest: dict[int, Sent] = {}
+    latest: dict[int, tuple[Sent, list[str]]] = {}
     changed: dict[int, asyncio.Event] = defaultdict(asyncio.Event)
 
     def on_message(message: Sent) -> None:
         if message.buttons:
-            latest[message.chat] = message
+            latest[message.chat] = message, list(message.buttons.values())
             changed[message.chat].set()
 
     def press(chat: int) -> Press:
         changed[chat].clear()
-        buttons = list(latest[chat].buttons.values())
+        message, buttons = latest[chat]
         data = chance.choice(buttons[:2]) if buttons[0].startswith("hit") else buttons[0]
-        return api.press(latest[chat], user(chat, f"Player {chat}"), data)
+        return api.press(message, user(chat, f"Player {chat}"), data)
 
     async def all_shown() -> None:
         await until(lambda: all(changed[chat].is_set() for chat in chats), 60)
@@ -88,7 +90,7 @@ async def loop_lag_while_drawing() -> None:
     for name in NAMES[:7]:
         felt.bet(name)
     scene, lags = scene_of(felt.state, 1), []
-    drawing = asyncio.create_task(asyncio.to_thread(lambda: [len(draw_table(scene)) for _ in range(300)]))
+    drawing = asyncio.get_running_loop().run_in_executor(None, lambda: [draw_table(scene) for _ in range(300)])
     began = time.monotonic()
     while not drawing.done():
         before = time.monotonic()
@@ -119,4 +121,4 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    uvloop.run(main())

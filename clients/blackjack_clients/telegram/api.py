@@ -14,9 +14,8 @@ from telegram.error import BadRequest, RetryAfter
 
 from blackjack_protocol import BadInput
 
-from ..library.addresses import is_loopback
 from .keyboard import Keyboard
-from .lanes import Lanes
+from .lanes import transport
 from .updates import KINDS, Update
 
 NEW_TOKEN = "Copy it from @BotFather into TELEGRAM_BOT_TOKEN."
@@ -35,7 +34,7 @@ def bot_token(text: str) -> str:
 def api_origin(text: str) -> str:
     with contextlib.suppress(ValueError):
         parts = urlsplit(text.strip())
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and "@" not in text:
             return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/bot')}"
     raise BadInput("--api-url takes the Bot API's origin, such as http://127.0.0.1:8081.")
 
@@ -53,18 +52,21 @@ class BotApi:
         self.username = ""
         self.bot_id, _, self._secret = token.partition(":")
         self._timeout = timeout
-        self._lanes = Lanes(timeout, use_proxy=not is_loopback(origin))
-        self._bot = Bot(token, f"{origin}/bot", request=self._lanes, get_updates_request=self._lanes)
+        self._http = transport(origin, timeout)
+        self._bot = Bot(token, f"{origin}/bot", request=self._http, get_updates_request=self._http)
 
     def describe(self, error: object) -> str:
         return str(error).replace(self._secret, "<token>")
 
     async def close(self) -> None:
-        await self._lanes.shutdown()
+        await self._http.shutdown()
 
     async def introduce(self, commands: Mapping[str, str]) -> None:
         self.username = (await self._bot.get_me()).username or ""
-        await self._bot.set_my_commands(list(commands.items()))
+        try:
+            await self._bot.set_my_commands(list(commands.items()))
+        except BadRequest as error:
+            _logger.warning("Telegram refused the command menu: %s. Typed commands still work.", error)
 
     async def updates(self, offset: int | None, wait: int) -> list[Update]:
         """Each is decoded by itself, since `Bot.get_updates` fails the whole batch for one that it cannot read."""

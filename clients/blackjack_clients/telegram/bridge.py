@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import sqlite3
 import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -50,6 +51,8 @@ class Bridge:
             _logger.info("Dealing at https://t.me/%s for the server at %s.", house.api.username, house.server)
             async for update in new_updates(house):
                 self._route(update)
+        except sqlite3.Error as error:
+            raise BlackjackError(f"Cannot keep the bridge's state: {error}. Check BLACKJACK_HOME's disk.") from None
         finally:
             await self._rooms.close()
             await house.api.close()
@@ -140,6 +143,6 @@ class Bridge:
     async def _check_server(self) -> None:
         try:
             async with self.house.connect():
-                await asyncio.sleep(0)
+                pass
         except Unreachable as error:
             _logger.warning("%s The bot goes on, and will play once it is there.", error)

@@ -62,7 +62,7 @@ def read_command(text: str, bot: str, *, in_group: bool) -> Command | None:
     said = text.lower().replace(f"@{bot.lower()}", "").strip(" \n.!")
     if (word := _LETTERS.get(said, said)) in MOVE_REQUESTS:
         return Command(word)
-    if re.match(r"(let['’]?s +)?play +black ?jack\b", said):
+    if re.search(r"(^|\blet['’]?s +)play +black ?jack\b", said):
         return Command("play")
     if in_group or not said:
         return None
@@ -130,12 +130,12 @@ async def _obey_player(room: Room, user: User, command: Command, shown_turn: int
 
 
 async def _show(room: Room, user: User | None) -> str:
-    table = await room.table()
+    known, table = room.binding.table, await room.table()
     if user and not room.binding.is_group and table.name == room.binding.own:
         room.member(user.id, user.name)
         room.house.store.save(room.binding)
         await (await room.table_of(user.id, user.name)).join()
-    room.refresh(afresh=True)
+    room.refresh(afresh=table.name == known)  # A new table has just had its message.
     return ""
 
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
-from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError
 
@@ -26,8 +26,10 @@ async def insist(house: House, call: Callable[[], Awaitable[T]]) -> T:
         wait = house.pacing.retry * 2.0 ** min(failures, 3)
         try:
             result = await call()
-        except (InvalidToken, EndPointNotFound):
-            raise BlackjackError(f"Telegram refused the bot's token. {NEW_TOKEN}") from None
+        except InvalidToken as error:
+            # A 404 is the answer to a malformed token, and also what any other web server would say.
+            address = " Check --api-url too." if "not found" in error.message.lower() else ""
+            raise BlackjackError(f"Telegram refused the bot's token. {NEW_TOKEN}{address}") from None
         except RetryAfter as error:
             wait, trouble = seconds_to_wait(error), "Telegram asks the bot to slow down."
         except Conflict:

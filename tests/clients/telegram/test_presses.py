@@ -94,7 +94,7 @@ async def test_an_answer_is_sent_again_only_after_a_429(api, private, table):
 
 
 async def test_polling_gets_past_a_bad_update_and_ids_that_start_again(bot, api, private):
-    await bot.start(poll=0.02)
+    await bot.start(poll=0)
     api.deliver(message={"chat": "?"})
     api.deliver(something_new={})
     assert "Blackjack" in await private.ask("/help")

@@ -6,7 +6,7 @@ from tests.support.telegram import ANN, BOB, Chat
 from tests.support.waiting import until
 
 
-@pytest.mark.parametrize("greeting", ["/start", "/play@Dealer_Bot", "Let’s play Blackjack!"])
+@pytest.mark.parametrize("greeting", ["/start", "/play@Dealer_Bot", "Hey, let’s play Blackjack!"])
 async def test_a_greeting_gives_a_private_table_and_one_press_deals(private, server, client_of, greeting):
     private.say(greeting)
     await private.shows("Round 1", "Ann · funds $100")
