@@ -81,13 +81,11 @@ async def _play(table: Table, pace: float, keep_playing: bool) -> None:
             elif table.may_rebuy:
                 await table.rebuy()
             elif table.may_bet and (keep_playing or _person_has_bet(table.state)):
-                await asyncio.sleep(min(pace, table.state.rules.bet_seconds / 3) if _has_bet(table.state) else 3 * pace)
+                # The first bet waits longer, so that the last result can be read.
+                pause = pace if any(seat.bet for seat in table.state.seats) else 3 * pace
+                await asyncio.sleep(min(pause, table.state.rules.bet_seconds / 3))
                 if keep_playing or _person_has_bet(table.state):
                     await table.bet(table.state.rules.smallest_bet)
-
-
-def _has_bet(state: State) -> bool:
-    return any(seat.bet for seat in state.seats)
 
 
 def _person_has_bet(state: State) -> bool:

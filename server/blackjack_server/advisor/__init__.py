@@ -1,6 +1,6 @@
 """Exact expected values, from public state alone. Importing this loads NumPy.
 
-Only `expected_values` is public.
+Only `expected_values` is promised to other programs.
 """
 
 from .advice import Verdict, advise, advise_turn, expected_values

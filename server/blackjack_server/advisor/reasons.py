@@ -33,7 +33,7 @@ def reason(spot: Spot, analysis: Analysis, best: Move) -> str:
         case "split":
             first = "an ace" if spot.cards[0][0] == "A" else show_card(spot.cards[0][0])
             together = show_total(spot.cards)
-            return f"Two hands from {first} {_yields(ev['split'])}; kept as {together}, you {_yields(otherwise)}."
+            return f"Two hands from {first} {_yields(ev['split'])}; as {together}, at best you {_yields(otherwise)}."
         case _:
             return f"Even at best, playing on would {_yields(otherwise)}; surrender loses exactly 50%."
 

@@ -31,7 +31,7 @@ def layers_for(hands: int) -> int:
 
 
 def split_value(spot: Spot, ahead: Prospects) -> float:
-    """The better of splitting once and resplitting whenever possible, before the division for the peek."""
+    """Pairs are resplit up to whichever number of hands is best. The division for the peek is left to do."""
     pair = PIPS[spot.cards[0]]
     returns = play_out(ahead, pair, pair == 1, may_hit=pair != 1)
     seconds, chances = NEXT[0], ahead.next_card[0]
@@ -78,7 +78,7 @@ def _twin_shares(spot: Spot, layers: int, more: int) -> Floats:
 
 def _paid_share(hands: int, stakes: int, doubling: float) -> float:
     """The share of wanted doubles that so many stakes pay for, taking the hands as independent."""
-    if stakes >= hands or not doubling > 0:
+    if stakes >= hands or not doubling:
         return 1.0
     wanted = (comb(hands, n) * doubling**n * (1 - doubling) ** (hands - n) for n in range(hands + 1))
     return sum(chance * min(n, stakes) for n, chance in enumerate(wanted)) / (hands * doubling)

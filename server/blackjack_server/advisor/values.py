@@ -55,24 +55,21 @@ def analyse(spot: Spot) -> Analysis:
 
 
 def _bust_chance(spot: Spot, pips: int) -> float:
-    size, holes = sum(spot.unseen), _holes(spot)
-    return sum(
-        (copies - (value + spot.up != 11 or spot.up not in (1, 10)) * copies / holes) / (size - 1)
-        for value, copies in enumerate(spot.unseen, 1)
-        if pips + value > 21
-    )
+    holes = _holes(spot)
+    drawable = [copies - hole / sum(holes) for copies, hole in zip(spot.unseen, holes, strict=True)]
+    return sum(drawable[21 - pips :]) / sum(drawable)
 
 
-def _holes(spot: Spot) -> int:
-    """How many of the unseen cards the hole card can be, now that the dealer has peeked."""
-    return sum(spot.unseen) - (spot.unseen[10 - spot.up] if spot.up in (1, 10) else 0)
+def _holes(spot: Spot) -> list[int]:
+    """The unseen cards that the hole card can be, now that the dealer has peeked."""
+    return [0 if {spot.up, value} == {1, 10} else copies for value, copies in enumerate(spot.unseen, 1)]
 
 
 def _check_shoe(spot: Spot, room: int) -> None:
-    unseen = spot.pips - sum(PIPS[card] for card in spot.cards)
-    if unseen - room < 17 or sum(spot.unseen) < 1 + bool(room):
+    # Whatever the player draws, the dealer must still be able to reach 17.
+    if spot.pips - sum(PIPS[card] for card in spot.cards) - room < 17 or sum(spot.unseen) < 1 + bool(room):
         raise BadInput("Too few cards are left: the shoe could run dry in this hand. A table would have shuffled.")
-    if not _holes(spot):
+    if not any(_holes(spot)):
         raise BadInput("Every unseen card gives the dealer a blackjack, so this hand would never be played.")
 
 

@@ -80,6 +80,12 @@ def test_the_reason_follows_from_the_figures(cards, up, best, reason):
     assert reason in verdict.reason
 
 
+def test_the_risk_of_busting_allows_for_the_peek():
+    # The hole card is the 2 or a 9, so of the next seven cards only 2/3 of a deuce is safe.
+    verdict = advise(typed_spot("T 9", "A", Rules(), [0, 1, 0, 0, 0, 0, 0, 0, 2, 5]))
+    assert f"{1 - 2 / 3 / 7:.0%}" in verdict.reason
+
+
 async def seated(client, name, **options):
     table = await client.join(await client.create(name, cards="T T 6 9", **options))
     await table.bet(1000)
