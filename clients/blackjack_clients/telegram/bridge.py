@@ -78,6 +78,7 @@ class Bridge:
         room, user = self._rooms.get(message.chat.id, message.topic), message.person
         if in_group and command.word in MOVE_REQUESTS and not (user and user.id in room.binding.members):
             return
+        room.binding.active_at = time.time()
         turn = room.binding.shown.turn if room.binding.shown else 0
 
         async def reply() -> None:
@@ -92,6 +93,7 @@ class Bridge:
         room = message and self._rooms.of_message(message)
         if not (message and room and room.binding.table):
             return self._rooms.spawn(self._answer(pressed, OUTDATED))
+        room.binding.active_at = time.time()
         shown = room.binding.shown
         shown = shown if shown and shown.message == message.message_id else None
         hint, pacing = data.word == "hint", self.house.pacing
@@ -114,7 +116,6 @@ class Bridge:
 
     async def _attempt(self, room: Room, work: Callable[[], Awaitable[str]]) -> tuple[bool, str]:
         """Whether it was done, and what to say."""
-        room.binding.active_at = time.time()
         try:
             async with asyncio.timeout(self.house.pacing.server), room.lock:
                 return True, await work()

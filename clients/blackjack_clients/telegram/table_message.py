@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 from concurrent.futures import ThreadPoolExecutor
 
-from telegram.error import BadRequest
+from telegram.error import BadRequest, TelegramError
 
 from .house import House
 from .outbox import Job
@@ -111,12 +111,13 @@ class TableMessage:
         count = 1
         while count < len(self._notes) and len("\n\n".join(self._notes[: count + 1])) <= _NOTE_LENGTH:
             count += 1
+        text, self._notes = "\n\n".join(self._notes[:count]), self._notes[count:]
         try:
-            await self._house.api.send_text(self._binding.chat, self._binding.topic, "\n\n".join(self._notes[:count]))
-        except BadRequest:
-            del self._notes[:count]
+            await self._house.api.send_text(self._binding.chat, self._binding.topic, text)
+        except TelegramError as error:
+            if not isinstance(error, BadRequest):
+                self._notes.insert(0, text)
             raise
-        del self._notes[:count]
         self._post_pending()
 
     async def _remove_buttons(self) -> None:

@@ -33,8 +33,10 @@ async def test_a_hung_chat_delays_no_other_and_its_edits_merge(bot, api, private
     await dealt(private)
     message, tag = private.tables[-1], private.data("Hit").rpartition(":")[2]
     edits, api.hung[ANN["id"]] = message.edits, asyncio.Event()
+    calls = len(api.calls_to(ANN["id"]))
     for turn in (1, 2, 3):
         await api.press(message, ANN, f"hit:{turn}:{tag}").answer()
+        await until(lambda: api.calls_to(ANN["id"])[calls:])
     assert "Blackjack" in await Chat(api, BOB["id"]).ask("/help", BOB)
     api.hung.pop(ANN["id"]).set()
     assert (await private.shows("(10) · bet")).edits == edits + 1

@@ -20,6 +20,14 @@ async def test_a_greeting_gives_a_private_table_and_one_press_deals(private, ser
     assert (state.rules.turn_seconds, state.rules.bet_seconds) == (60, 30)
 
 
+async def test_a_first_greeting_is_one_message_however_slowly_the_seat_comes(bot, private):
+    await bot.start(linger=0)
+    private.say("/start")
+    await private.shows("Ann")
+    await private.ask("/funds")
+    assert len(private.tables) == 1
+
+
 async def test_a_round_is_one_message_and_the_next_round_another(private, stacked):
     await stacked(private, "T 9 2 8 3 5  9 T 8 T")
     await private.press("$10")
