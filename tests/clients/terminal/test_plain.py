@@ -63,6 +63,17 @@ async def test_leaving_says_what_becomes_of_the_stake(how, blackjack, server, cl
     assert [seat.name for seat in server.tables[table.name].game.state.seats] == ["Ann"]
 
 
+async def test_a_player_can_quit_while_a_move_waits_for_a_server_that_has_gone(blackjack, server):
+    ann = await blackjack.start("--server", server.url, "--cards", "T 7 4 T", "--hints", "off")
+    ann.type("10")
+    await ann.expect("(H)it")
+    await server.close()
+    await ann.expect("Reconnecting")
+    ann.type("hit\nq")
+    await ann.expect("Your $10 stake stays on the table")
+    assert await ann.ended() == 0
+
+
 async def test_a_script_that_ends_before_the_round_does_still_gets_its_result(blackjack, server, client_of):
     other = await client_of(server, "Bob")
     table = await other.join(await other.create("main", cards="T 9 7 K 8 T"), seat=2)

@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 
 class Keyboard:
-    def __init__(self, on_line: Callable[[], None]) -> None:
+    def __init__(self, on_line: Callable[[str | None], None]) -> None:
         self.lines: deque[Line] = deque()
         self.taken = 0
         self._on_line = on_line
@@ -55,4 +55,4 @@ class Keyboard:
 
     def _add(self, line: Line) -> None:
         self.lines.append(line)
-        self._on_line()
+        self._on_line(line.text)

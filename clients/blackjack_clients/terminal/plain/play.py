@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
 
@@ -74,7 +74,8 @@ class _LineClient:
         self._coach = Coach(table, hints)
         self._questions = Questions(table)
         self._wake = asyncio.Event()
-        self._keyboard = Keyboard(self._wake.set)
+        self._keyboard = Keyboard(self._heard)
+        self._quit_in_outage = False
         self._at_keyboard = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
         self._told: State | None = None
         self._asked: tuple[str, int] | None = None
@@ -94,6 +95,10 @@ class _LineClient:
                 await self._woken()
             self._teller.cancel()
         self._say([*self._coach.summary(), farewell or "Goodbye."])
+
+    def _heard(self, text: str | None) -> None:
+        self._quit_in_outage |= not self._table.client.online and (text is None or text.lower() in _QUIT)
+        self._wake.set()
 
     async def _woken(self) -> None:
         self._wake.clear()
@@ -127,9 +132,22 @@ class _LineClient:
             return await self._woken()
         self._prompt_shown = False
         try:
-            return await self._handle(self._keyboard.take(), question)
+            return await self._unless_quit(self._handle(self._keyboard.take(), question))
         except (BadInput, Refusal) as error:
             return self._say([str(error)])
+
+    async def _unless_quit(self, request: Coroutine[None, None, None]) -> None:
+        """A request waits out any outage, but not against the wish of a player who quits meanwhile."""
+        task = asyncio.create_task(request)
+        task.add_done_callback(lambda _: self._wake.set())
+        try:
+            while not task.done():
+                if not self._table.client.online and self._quit_in_outage:
+                    raise Quit
+                await self._woken()
+            task.result()
+        finally:
+            task.cancel()
 
     def _ask(self, question: Question) -> None:
         if question.key != self._asked:
