@@ -49,7 +49,7 @@ async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:
 async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool:
     """Whether the round was played to its end."""
     typed = asyncio.Event()
-    keyboard, questions = Keyboard(typed.set), {number: Questions(table) for number, table in seats.items()}
+    keyboard, questions = Keyboard(lambda _: typed.set()), {number: Questions(table) for number, table in seats.items()}
     told, asked = 0, None
     while True:
         head = max(table.seq for table in seats.values())
