@@ -149,7 +149,7 @@ class Storm:
         assert sorted(self.acknowledged) == sorted(logged), set(self.acknowledged) ^ set(logged)
         for server in self.servers:
             assert "Traceback" not in server.output, server.output
-        return f"{sum(self.faults.values())} faults {dict(self.faults)}: {len(logged)} moves acknowledged, each logged once"
+        return f"{self.faults.total()} faults {dict(self.faults)}: {len(logged)} moves acknowledged, each logged once"
 
 
 if __name__ == "__main__":

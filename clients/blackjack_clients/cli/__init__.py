@@ -5,7 +5,6 @@ one that is run is imported.
 """
 
 import importlib
-import os
 import pkgutil
 import sys
 

@@ -11,7 +11,7 @@ from ..terminal.screen import palette
 from ..terminal.screen.base import BlackjackApp
 from ..terminal.screen.editing import key_of
 from ..terminal.screen.picture import Picture, fitting, line, spread, steady, wrapped
-from ..terminal.screen.view import Drawing, Page, TableView
+from ..terminal.screen.view import Drawing, Page, TableView, redraw_bars
 from .history import sentences
 from .reel import Reel
 
@@ -102,8 +102,7 @@ class ReplayApp(BlackjackApp[None]):
         step = self._reel[self.seq]
         self.query_one(TableView).show(step.after)
         self.query_one(Page).redraw()
-        for drawing in self.query(Drawing).exclude(TableView.__name__):
-            drawing.redraw()
+        redraw_bars(self)
 
     def _title(self, width: int, _: int) -> Picture:
         step, reel = self._reel[self.seq], self._reel

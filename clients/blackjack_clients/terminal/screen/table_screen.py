@@ -22,7 +22,7 @@ from .editing import edited, key_of
 from .panels import PANELS, draw_side
 from .picture import Picture
 from .prompt import Button, Prompt
-from .view import Drawing, Page, TableView
+from .view import Drawing, Page, TableView, redraw_bars
 from .visit import Visit
 
 _WIDE = 120
@@ -118,8 +118,7 @@ class TableScreen(Screen[None]):
         self._desk.styles.height = desk_height(height, crowded=bool(self._panel))
         self._alarm.display = bool(self._trouble())
         self._felt.display, self._page.display = not self._panel, bool(self._panel)
-        for drawing in self.query(Drawing).exclude("TableView"):
-            drawing.redraw()
+        redraw_bars(self)
         self._page.redraw()
         self._tick(now)
 

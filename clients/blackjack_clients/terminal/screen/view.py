@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -99,3 +100,11 @@ class TableView(Drawing):
         """Draw `state` as the player `me` sees it. With the time `now`, a running clock is shown."""
         self._shown = (state, me, seconds_left(state, now))
         self.redraw()
+
+
+def redraw_bars(screen: DOMNode) -> None:
+    """Redraw all but the table, which redraws itself when it is shown a state."""
+    # Not `.exclude()`: on a screen that is being taken down the query is empty, and Textual then drops its filter.
+    for drawing in screen.query(Drawing):
+        if not isinstance(drawing, TableView):
+            drawing.redraw()

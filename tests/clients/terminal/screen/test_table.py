@@ -227,3 +227,13 @@ async def test_a_retired_shoe_is_checked_quietly_or_loudly(seat, monkeypatch, ho
         else:
             await seen.expect("WARNING: the cards of shoe 1", "WARNING: a shoe DID NOT MATCH", without=["matched"])
         assert seen.bells == (not honest)
+
+
+async def test_a_commit_that_arrives_while_the_screen_is_being_taken_down_is_harmless(seat):
+    ann, bob = await seat("Ann", "Bob")
+    async with at(ann) as seen:
+        await seen.expect("Your bet:")
+        screen = seen.app.screen
+        await screen.query("Drawing").remove()
+        await bob.bet(1000)
+        await until(lambda: screen.visit.state.seat(2).bet == 1000)
