@@ -133,7 +133,6 @@ async def _show(room: Room, user: User | None) -> str:
     known, table = room.binding.table, await room.table()
     if user and not room.binding.is_group and table.name == room.binding.own:
         room.member(user.id, user.name)
-        room.house.store.save(room.binding)
         await (await room.table_of(user.id, user.name)).join()
     room.refresh(afresh=table.name == known)  # A new table has just had its message.
     return ""

@@ -53,7 +53,6 @@ async def new_game(room: Room, user: User, amount: int | None = None) -> str:
         whole = "" if rules.bet_choices else ", in whole dollars"
         raise Refusal("bad_bet", f"This table takes bets of {show_stakes(rules)}{whole}.")
     table, member = await room.table_of(user.id, user.name), room.member(user.id, user.name)
-    room.house.store.save(room.binding)
     if not table.seat or table.seat.sitting_out or table.seat.leaving:
         await table.join()
     state, seat = table.state, table.seat

@@ -89,7 +89,11 @@ class Room:
         return await self.players.table((await self.table()).name, user, name)
 
     def member(self, user: int, name: str) -> Member:
-        member = self.binding.members.setdefault(user, Member(self.house.player(user), name))
+        """A new member is stored at once, before they can take a seat that a restart would forget."""
+        member = self.binding.members.get(user)
+        if member is None:
+            member = self.binding.members[user] = Member(self.house.player(user), name)
+            self.house.store.save(self.binding)
         member.name = name
         return member
 
