@@ -15,8 +15,8 @@ from .table import LiveTable
 Clock = Callable[[], int]
 
 MOST_LISTED = 100
-_TICK_SECONDS = 0.1
-_PING_SECONDS = 0.5
+_TICK_SECONDS = 0.2
+_PING_SECONDS = 1
 _WORTH_SAVING = 50
 
 _logger = logging.getLogger("blackjack")

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 FILE = "log.sqlite3"
 _LAYOUT = 1
-_POLL_SECONDS = 0.08
+_POLL_SECONDS = 0.05
+_QUIET_POLL_SECONDS = 0.25
+_EAGER_POLLS = 100
+"""After this many polls with no news the quiet pace is kept, since polls are most of what an idle table costs."""
 _RELAY_SECONDS = 5
 
 # Chat passes between processes through a second file, so that the log never holds any.
@@ -80,6 +83,7 @@ class EmbeddedLog(EventLog):
                 if "locked" not in str(error) or time.monotonic() > give_up:
                     raise
                 time.sleep(0.02)
+        self._data_version = db.execute("PRAGMA data_version").fetchone()[0]
         self._relayed = db.execute("SELECT coalesce(max(id), 0) FROM relay.messages").fetchone()[0]
 
     async def _run(self, work: Callable[..., T], *args: object) -> T:
@@ -205,10 +209,12 @@ class EmbeddedLog(EventLog):
         await self._run(relay)
 
     async def _poll(self) -> None:
+        eager = 0
         while True:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS if eager else _QUIET_POLL_SECONDS)
             with contextlib.suppress(StoreUnavailable):
                 heads, messages = await self._run(self._news, list(self._followed))
+                eager = _EAGER_POLLS if heads or messages else max(eager - 1, 0)
                 for table, head in heads.items():
                     if self.listener is not None and self._followed.get(table, head) != head:
                         self._followed[table] = head
