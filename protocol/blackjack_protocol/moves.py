@@ -75,7 +75,7 @@ def may_rebuy(state: State, seat: Seat) -> bool:
 
 def awaited(state: State) -> list[Seat]:
     """The seats whose bets the deal waits for."""
-    return [seat for seat in state.seats if not seat.sitting_out and may_bet(state, seat)]
+    return [seat for seat in state.seats if not (seat.bet or seat.sitting_out) and may_bet(state, seat)]
 
 
 def shoe_is_spent(state: State) -> bool:

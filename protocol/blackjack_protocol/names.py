@@ -1,6 +1,7 @@
 """Table names, player ids, and the text that players may send."""
 
 import re
+from functools import lru_cache
 from hashlib import sha256
 
 from .errors import Refusal, quoted
@@ -13,6 +14,7 @@ _TABLE = re.compile(TABLE_PATTERN)
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+@lru_cache(maxsize=16_384)
 def table_name(text: str) -> str:
     """The table that `text` names, with upper case folded."""
     if not _TABLE.fullmatch(text):

@@ -166,12 +166,12 @@ def decode_request(frame: bytes | bytearray) -> Request:
         raise Refusal("bad_request", _explain(frame, error)) from None
     if isinstance(request, _WITH_TABLE) and request.table is not None:
         request.table = table_name(request.table)
-    if isinstance(request, Bet):
+    if type(request) is Bet:
         if request.entropy is not None and not _ENTROPY.fullmatch(request.entropy):
             raise Refusal("bad_request", "entropy must be 1 to 64 lower-case hex digits.")
-    elif isinstance(request, Say):
+    elif type(request) is Say:
         check_text("A chat message", request.text, MAX_CHAT)
-    elif isinstance(request, Hello):
+    elif type(request) is Hello:
         check_text("A name", request.name, MAX_NAME)
     return request
 

@@ -28,7 +28,7 @@ def bet(draft: Draft, seat: Seat, request: Bet) -> None:
         cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
         raise Refusal("insufficient_funds", f"You have only {show_money(seat.funds)}. {cure}")
     deadline = None
-    if any(other is not seat for other in awaited(state)):
+    if awaited(state) not in ([], [seat]):
         deadline = state.bet_deadline or draft.now + state.rules.bet_seconds * 1000
     draft.emit(BetPlaced(seat.seat, request.amount, request.entropy, deadline))
     if deadline is None:

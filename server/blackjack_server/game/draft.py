@@ -24,7 +24,7 @@ class Draft:
 
     def __init__(self, game: Game, now: int, new_secret: SecretSource) -> None:
         self.game = game
-        self.now = max(now, game.at)
+        self.now = now if now > game.at else game.at
         self.new_secret = new_secret
         self.state = game.state
         self.events: list[Event] = []

@@ -82,7 +82,7 @@ class Game(Struct):
             self.seed = private.seed
         if private.player and private.request:
             self.requests[private.player + private.request] = commit.seq
-        if commit.seq % 64 == 0:
+        if commit.seq % 128 == 0:
             # The creation is kept for good, so that a repeated `create` always finds its own table.
             oldest = commit.seq - RETRY_WINDOW
             self.requests = {key: seq for key, seq in self.requests.items() if seq > oldest or seq == 1}

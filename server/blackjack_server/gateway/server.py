@@ -32,24 +32,13 @@ class Server:
         self.sessions = 0
         self.creations: dict[str, Bucket] = {}
         self.stopping = False
-        self._writers: list[Connection] = []
+        self.outgoing: dict[Connection, bytes] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self.count_session(0)  # A worker that died has left its last count in the shared row.
 
     def count_session(self, change: int) -> None:
         self.sessions += change
         self.metrics.set(CONNECTIONS, self.sessions)
-
-    def write_soon(self, connection: Connection) -> None:
-        """Writes wait for the end of the loop's tick. Made in one run, they cost a tenth less CPU in all."""
-        if not self._writers:
-            self.tables.loop.call_soon(self._write)
-        self._writers.append(connection)
-
-    def _write(self) -> None:
-        writers, self._writers = self._writers, []
-        for connection in writers:
-            connection.write_unsent()
 
     def spawn(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)

@@ -59,7 +59,12 @@ class Session:
 
     def receive(self, frame: bytes, is_text: bool, arrived: float) -> None:
         try:
-            self._check_frame(frame, is_text)
+            if self._server.settings.rate_limit:
+                self._check_rate(self._server.settings.rate_limit)
+            if not is_text:
+                raise Refusal("bad_request", "That was a binary frame. Send JSON in a text frame.")
+            if len(frame) > limits.REQUEST_BYTES:
+                raise Refusal("bad_request", f"A request may have {limits.REQUEST_BYTES} bytes. Send a shorter one.")
             self._route(decode_request(frame), arrived)
         except Refusal as refusal:
             self._server.metrics.refused(refusal.code)
@@ -89,25 +94,20 @@ class Session:
             self._buckets[limit] = limits.Bucket(rate, burst)
         return self._buckets[limit].take()
 
-    def _check_frame(self, frame: bytes, is_text: bool) -> None:
-        rate = self._server.settings.rate_limit
-        if rate and not self._within("requests", rate, max(rate * limits.BURST_SECONDS, 2)):
+    def _check_rate(self, rate: float) -> None:
+        if not self._within("requests", rate, max(rate * limits.BURST_SECONDS, 2)):
             raise Refusal("rate_limited", f"Slow down to {rate:g} requests a second, and send this one again.")
-        if not is_text:
-            raise Refusal("bad_request", "That was a binary frame. Send JSON in a text frame.")
-        if len(frame) > limits.REQUEST_BYTES:
-            raise Refusal("bad_request", f"A request may have {limits.REQUEST_BYTES} bytes. Send a shorter one.")
 
     def _route(self, request: Request, arrived: float) -> None:
         if isinstance(request, Hello):
             return self._greet(request)
         if self._server.stopping:
             raise Refusal("unavailable", "This server is stopping. Connect again and send the same request.")
-        if isinstance(request, Create) and request.private and request.table:
+        if type(request) is Create and request.private and request.table:
             raise Refusal("bad_request", "A private table cannot choose its name. Leave the name out.")
         if self.player is _NOBODY:
             raise Refusal("hello_first", "Send hello, with your name, before any other request.")
-        if isinstance(request, Say) and self._server.settings.rate_limit and not self._within("chat", *limits.CHAT):
+        if type(request) is Say and self._server.settings.rate_limit and not self._within("chat", *limits.CHAT):
             raise Refusal("rate_limited", "You are chatting too fast. Wait a second and say it again.")
         self._unanswered += 1
         if self._unanswered == limits.UNANSWERED and not self._connection.transport.is_closing():

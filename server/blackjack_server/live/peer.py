@@ -1,6 +1,7 @@
 """What a live table needs of a connection."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Protocol
 
 import msgspec
@@ -12,12 +13,17 @@ from blackjack_protocol.requests import TableRequest
 from ..game import Player
 
 encode = msgspec.json.Encoder().encode
-_TEXT = Opcode.TEXT
 
 
 def text_frame(json: bytes) -> bytes:
     """A server's frames are not masked, so one frame serves every watcher."""
-    return Frame(_TEXT, json).serialize(mask=False)
+    return _header(len(json)) + json
+
+
+@lru_cache(maxsize=4096)
+def _header(size: int) -> bytes:
+    """A header depends on the size alone, and asking websockets for each anew cost a twentieth of a commit."""
+    return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
 
 
 def framed(message: ServerMessage) -> bytes:

@@ -33,7 +33,8 @@ class Replica:
         self.name = name
         self.game = Game()
         self._log = log
-        self._saved_at = 0
+        self.saved_at = 0
+        """The `seq` of the stored snapshot."""
 
     async def catch_up(self, announce: Callable[[bytes], object]) -> bool:
         """Take in and announce new commits. False if the log no longer held ours, and was loaded afresh."""
@@ -51,7 +52,7 @@ class Replica:
             if in_step:
                 self.game = game
             raise
-        self.game, self._saved_at = game, saved_at
+        self.game, self.saved_at = game, saved_at
         return in_step
 
     async def _advance(self, game: Game, announce: Callable[[bytes], object] | None = None) -> bool:
@@ -76,13 +77,8 @@ class Replica:
         self.game.record(commit, private, draft.state)
         return entry.commit
 
-    @property
-    def unsaved(self) -> int:
-        """How many commits a cold load would have to replay."""
-        return self.game.seq - self._saved_at
-
     async def save(self) -> None:
-        self._saved_at = self.game.seq
+        self.saved_at = self.game.seq
         with contextlib.suppress(StoreUnavailable):
             await self._log.save_snapshot(self.name, snapshots.dump(self.name, self.game))
 

@@ -39,6 +39,7 @@ class LiveTable:
         self.name = name
         self.host = host
         self.replica = Replica(name, host.log)
+        self.game: Game = self.replica.game
         self.watchers: set[Peer] = set()
         self.wake_at = 0
         """When the host should next look at this table. There is no timer to re-arm on each commit."""
@@ -53,10 +54,6 @@ class LiveTable:
     @property
     def busy(self) -> bool:
         return not self._doorbell.waiting
-
-    @property
-    def game(self) -> Game:
-        return self.replica.game
 
     def submit(self, peer: Peer, request: TableRequest, arrived: float) -> None:
         self._requests.append((peer, request, arrived))
@@ -108,7 +105,10 @@ class LiveTable:
         await self._retire_exposed_shoe()
 
     async def _sync(self) -> None:
-        in_step = await self.replica.catch_up(self.broadcast)
+        try:
+            in_step = await self.replica.catch_up(self.broadcast)
+        finally:
+            self.game = self.replica.game
         self.damage = None
         if in_step:
             return
@@ -155,7 +155,7 @@ class LiveTable:
                     peer.answer(frames, arrived)
                 if self._exposed_secret:
                     await self._retire_exposed_shoe()
-                if self.replica.unsaved >= SNAPSHOT_EVERY:
+                if self.game.seq - self.replica.saved_at >= SNAPSHOT_EVERY:
                     await self.replica.save()
                 failed = False
             except Exception as error:
@@ -179,10 +179,10 @@ class LiveTable:
             self.wake_at = now + IDLE_MS if self.game.seq else now
         elif failed:
             self.wake_at = now + (HEAD_CHECK_MS if self.damage else _RETRY_MS)
-        elif deadline is None:
+        elif deadline is None or deadline > now + HEAD_CHECK_MS:
             self.wake_at = now + HEAD_CHECK_MS
         else:
-            self.wake_at = min(now + HEAD_CHECK_MS, max(deadline, self._hold_until))
+            self.wake_at = max(deadline, min(self._hold_until, now + HEAD_CHECK_MS))
 
     def _refusal(self, error: Error) -> bytes:
         self.host.metrics.refused(error.code)

@@ -108,7 +108,7 @@ class Tables:
         del self.live[table.name]
         table.worker.cancel()
         self.log.unfollow(table.name)
-        if table.replica.unsaved >= _WORTH_SAVING:
+        if table.game.seq - table.replica.saved_at >= _WORTH_SAVING:
             task = self.loop.create_task(table.replica.save())
             self._saves.add(task)
             task.add_done_callback(self._saves.discard)

@@ -43,6 +43,8 @@ class RedisLink:
         self._note_call = note_call
         self._lanes: dict[str, Lane] = {}
         """One for each cluster node, so that a node that hangs holds up only its own tables."""
+        self.send: Callable[..., asyncio.Future[Any]] = self._lane("").send
+        """Queues a command, which must be safe to send twice."""
         self._connection: AbstractConnection | None = None
 
     @classmethod
@@ -74,6 +76,7 @@ class RedisLink:
                     for command in ("XRANGE", "XREVRANGE", "ZRANGEBYLEX"):
                         cluster.set_response_callback(command, lambda response, **_: response)
                     await cluster.initialize()
+                    link.send = lambda *command: link._lane(_node_for(cluster, command)).send(*command)
         except StoreUnavailable:
             await link.close()
             raise
@@ -97,12 +100,10 @@ class RedisLink:
         cause = (str(error) or "no answer in time").rstrip(".")
         return StoreUnavailable(f"Cannot use Redis at {self.where}: {cause}. Check that it is running there.")
 
-    def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
-        """Queue a command, which must be safe to send twice."""
-        node = _node_for(self.client, command) if isinstance(self.client, RedisCluster) else ""
+    def _lane(self, node: str) -> Lane:
         if node not in self._lanes:
             self._lanes[node] = Lane(self._exchange, self._note_call)
-        return self._lanes[node].send(command)
+        return self._lanes[node]
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if isinstance(self.client, RedisCluster):

@@ -122,9 +122,11 @@ class RedisLog(EventLog):
     async def append(self, table: str, entry: Entry, after_id: str) -> bool:
         channel = self._channel(table)
         # A cluster node counts only its own subscribers, so there every commit is published.
-        own = int(channel in self._subscriptions.live and not self._clustered)
-        args = (1, _stream(table), entry.seq, after_id, entry.commit, entry.private, channel, own)
+        own = b"1" if channel in self._subscriptions.live and not self._clustered else b"0"
+        args = (b"1", _stream(table), entry.seq, after_id, entry.commit, entry.private, channel, own)
         reply = await self._link.send("EVALSHA", _APPEND_SHA, *args)
+        if reply == 1 and entry.seq > 1:
+            return True
         if isinstance(reply, NoScriptError):
             reply = await self._link.send("EVAL", _APPEND, *args)
         stored = bool(self._checked(reply))
