@@ -2,24 +2,18 @@
 
 The server and `blackjack telegram` are real processes, on the embedded log. Telegram is the tests' fake Bot
 API, in this process, with its real rate limits. A press is timed from when the fake has it until its answer
-arrives there. Run: scripts/uv run benchmarks/telegram.py
+arrives there. Run: scripts/uv run python -m benchmarks.telegram
 """
 
 import asyncio
 import gc
 import os
 import random
-import sys
 import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 
 import uvloop
-
-# This folder must leave the path, or this file would be imported in place of the `telegram` package.
-sys.path.pop(0)
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from blackjack_clients.messaging.scene import scene_of
 from blackjack_clients.telegram.picture import draw_table
