@@ -3,11 +3,10 @@
 import asyncio
 import json
 import re
-import shutil
 import signal
-import subprocess
 
 import pytest
+import trustme
 from websockets.exceptions import ConnectionClosedOK
 
 from blackjack_clients.library.tokens import token_file, token_for
@@ -55,13 +54,12 @@ async def test_each_fault_gets_one_clear_line(blackjack, server):
 
 
 async def test_redis_over_tls_with_a_password_and_unsafe_settings(blackjack, tmp_path, wire_to):
-    assert shutil.which("openssl"), "this test makes a certificate with the openssl command"
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "cert.pem", free_port()
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = {"tls_port": port, "tls_cert_file": certificate, "tls_key_file": key, "tls_auth_clients": "no"}
+    authority, key, issuer, port = trustme.CA(), tmp_path / "key.pem", tmp_path / "ca.pem", free_port()
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(key)
+    authority.cert_pem.write_to_path(issuer)
+    tls = {"tls_port": port, "tls_cert_file": key, "tls_key_file": key, "tls_auth_clients": "no"}
     with RedisProcess(tmp_path, requirepass="sesame", appendonly="no", maxmemory_policy="allkeys-lru", **tls):
-        url = f"rediss://:sesame@127.0.0.1:{port}?ssl_ca_certs={certificate}"
+        url = f"rediss://:sesame@127.0.0.1:{port}?ssl_ca_certs={issuer}"
         server = await blackjack.serve("--json-logs", "--public-url", "https://Table.example/", "--redis", url)
         ann = await wire_to(server)
         await ann.do("create")
