@@ -2,15 +2,16 @@
 
 import asyncio
 import contextlib
-import hmac
 from collections.abc import AsyncIterator
 
 from blackjack_protocol import BlackjackError, Refusal, State, total
+from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
 from blackjack_protocol.names import player_id
 from blackjack_protocol.state import Turn
 
 from . import Table, connect
+from .library.tokens import derived_token
 
 PACE = 1.0
 """The seconds that a bot takes over a move."""
@@ -36,7 +37,7 @@ async def bots_at(
     Their tokens follow from `secret`, so they keep their funds. One that is seated already may have
     another process behind it, so it is taken over only if it is sitting out, or with `resume`.
     """
-    tokens = {name: hmac.digest(secret.encode(), name.encode(), "sha256").hex() for name in _NAMES}
+    tokens = {name: derived_token(secret, name) for name in _NAMES}
     state = table.state
     ours = [
         name for name in _NAMES if (seat := state.seat_of(player_id(tokens[name]))) and (resume or seat.sitting_out)
@@ -50,11 +51,8 @@ async def bots_at(
         try:
             for name in (ours + fresh[:room])[:count]:
                 client = await connections.enter_async_context(connect(url, name, token=tokens[name]))
-                try:
+                with ignoring("table_full"):
                     seated.append(await client.join(table.name))
-                except Refusal as refusal:
-                    if refusal.code != "table_full":
-                        raise
             tasks = [asyncio.create_task(_play(bot, pace, keep_playing)) for bot in seated]
             yield tasks
         finally:

@@ -1,6 +1,7 @@
 """Errors whose text is a sentence for a person."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Literal
 
@@ -45,6 +46,16 @@ class Refusal(BlackjackError):
 
     def __str__(self) -> str:
         return self.message
+
+
+@contextlib.contextmanager
+def ignoring(code: Code) -> Iterator[None]:
+    """Pass over a refusal with this code, and no other."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != code:
+            raise
 
 
 def quoted(text: object) -> str:

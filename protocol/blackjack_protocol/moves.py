@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from .cards import PIPS, Card, count
+from .errors import Refusal
 from .events import Move
 from .rules import DECK_PIPS, Rules
 from .state import Seat, State
+from .wording import show_stakes
 
 INSURANCE_MOVES: tuple[Move, ...] = ("insure", "decline")
 
@@ -63,6 +65,12 @@ def dealer_draws(state: State) -> bool:
     return state.rules.dealer_always_plays or any(
         hand.status in ("stood", "doubled") for seat in state.seats for hand in seat.hands
     )
+
+
+def check_bet(rules: Rules, amount: int) -> None:
+    if not rules.takes_bet(amount):
+        whole = "" if rules.bet_choices else ", in whole dollars"
+        raise Refusal("bad_bet", f"This table takes bets of {show_stakes(rules)}{whole}.")
 
 
 def may_bet(state: State, seat: Seat) -> bool:

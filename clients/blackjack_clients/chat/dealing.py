@@ -13,8 +13,8 @@ from blackjack_protocol.replies import Ok
 
 from ..library.client import PATIENCE_SECONDS, Client
 from ..library.table import Table
-from ..library.tokens import token_for
-from ..messaging.users import derived_token, usual_bet
+from ..library.tokens import derived_token, token_for
+from ..messaging.users import usual_bet
 
 Action = Literal["newgame", "hit", "stand", "double", "split", "status"]
 

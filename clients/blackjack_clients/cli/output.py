@@ -45,8 +45,3 @@ def until_output_ends() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno != errno.EPIPE:
             raise BlackjackError(f"The output is cut off: {error.strerror}. Make room, and run this again.") from None
-
-
-def on_a_terminal() -> bool:
-    """Whether a person is at both ends."""
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())

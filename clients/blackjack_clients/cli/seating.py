@@ -6,12 +6,13 @@ import msgspec
 from msgspec.structs import asdict
 
 from blackjack_protocol import BadInput, Rules
+from blackjack_protocol.errors import ignoring
 from blackjack_protocol.wording import preset_name
 
 from ..library.client import Client
 from ..library.table import Table
 from ..terminal.arriving import join_or_watch
-from .venue import ignoring, suggesting
+from .venue import suggesting
 
 MAIN = "main"
 

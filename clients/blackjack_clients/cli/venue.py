@@ -1,7 +1,7 @@
 """Where a command plays: on the server it was given, or on one that it runs for itself."""
 
 import contextlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 
@@ -62,12 +62,3 @@ async def suggesting(client: Client, table: str, advice: str = "") -> AsyncItera
             names = [listing.table for listing in await client.tables()]
         near = did_you_mean(table, names) or " 'blackjack tables' lists the public ones."
         raise Refusal("no_such_table", f"There is no table '{table}'.{near} {advice}".rstrip()) from None
-
-
-@contextlib.contextmanager
-def ignoring(code: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.code != code:
-            raise

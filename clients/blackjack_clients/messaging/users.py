@@ -1,6 +1,5 @@
-"""A chat user as a player: their token, their name, and what they bet when they name no amount."""
+"""A chat user as a player: their name, and what they bet when they name no amount."""
 
-import hmac
 import unicodedata
 
 from blackjack_protocol import Rules
@@ -9,11 +8,6 @@ from blackjack_protocol.names import MAX_NAME
 # Letters and signs by category, but drawn as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
 _JOINERS = "\u200c\u200d"
-
-
-def derived_token(secret: str, user: str) -> str:
-    """Funds hang on this, so it never changes."""
-    return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
 
 
 def visible_name(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from blackjack_protocol.names import player_id
 
 from ..library.client import Client, connect
-from ..messaging.users import derived_token
+from ..library.tokens import derived_token
 from .api import BotApi
 from .outbox import Outboxes
 from .pacing import Pacing

@@ -5,9 +5,8 @@ import time
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import Move
 from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import awaited
+from blackjack_protocol.moves import awaited, check_bet
 from blackjack_protocol.state import Turn
-from blackjack_protocol.wording import show_stakes
 
 from ..library.table import Table
 from ..messaging.labels import LABELS
@@ -49,9 +48,8 @@ async def _at_turn(room: Room, user: User, number: int) -> tuple[Table, Turn]:
 async def new_game(room: Room, user: User, amount: int | None = None) -> str:
     """Take a seat and bet on the next round: now, or when the round in play or the wait for company is over."""
     rules = (await room.table()).state.rules
-    if amount is not None and not rules.takes_bet(amount):
-        whole = "" if rules.bet_choices else ", in whole dollars"
-        raise Refusal("bad_bet", f"This table takes bets of {show_stakes(rules)}{whole}.")
+    if amount is not None:
+        check_bet(rules, amount)
     table, member = await room.table_of(user.id, user.name), room.member(user.id, user.name)
     if not table.seat or table.seat.sitting_out or table.seat.leaving:
         await table.join()

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from blackjack_protocol import BlackjackError, Refusal, State, apply
+from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Insured, Settled, Stood
 
 from ..library.table import Table
@@ -48,11 +49,8 @@ class Room:
         """The chat's table. If that has been deleted, its own; if it has none, a new one."""
         for name in (self.binding.table, self.binding.own):
             if name and not self._watcher:
-                try:
+                with ignoring("no_such_table"):
                     await self.bind(name)
-                except Refusal as refusal:
-                    if refusal.code != "no_such_table":
-                        raise
         return self._watcher.table if self._watcher else await self.bind(None)
 
     async def bind(self, name: str | None) -> Table:

@@ -1,7 +1,12 @@
-"""Whether the full screen can be used, decided without importing it."""
+"""What the terminal allows, decided without importing the full screen."""
 
 import os
 import sys
+
+
+def on_a_terminal() -> bool:
+    """Whether a person is at both ends."""
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
 
 
 def full_screen_possible() -> bool:

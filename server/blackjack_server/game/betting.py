@@ -3,10 +3,9 @@
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import BetPlaced, Dealt, DealtHand, SatOut
 from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import awaited, may_rebuy
+from blackjack_protocol.moves import awaited, check_bet, may_rebuy
 from blackjack_protocol.requests import Bet
 from blackjack_protocol.state import Seat
-from blackjack_protocol.wording import show_stakes
 
 from .dealer import carry_on
 from .draft import Draft
@@ -21,9 +20,7 @@ def bet(draft: Draft, seat: Seat, request: Bet) -> None:
         raise Refusal("wrong_phase", "A round is being played. Bet when it is over.")
     if seat.bet:
         raise Refusal("wrong_phase", f"You have already bet {show_money(seat.bet)}. Wait for the deal.")
-    if not state.rules.takes_bet(request.amount):
-        whole = "" if state.rules.bet_choices else ", in whole dollars"
-        raise Refusal("bad_bet", f"This table takes bets of {show_stakes(state.rules)}{whole}.")
+    check_bet(state.rules, request.amount)
     if request.amount > seat.funds:
         cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
         raise Refusal("insufficient_funds", f"You have only {show_money(seat.funds)}. {cure}")

@@ -14,10 +14,9 @@ from ...replay.history import hand_history
 from ...replay.lines import Damage
 from ...replay.reel import Reel
 from ...replay.steps import Step, no_round, of_round, steps
-from ...terminal.capable import full_screen_possible
+from ...terminal.capable import full_screen_possible, on_a_terminal
 from ...terminal.plain.telling import tell
 from ..options import DataOption, RedisOption, ServerOption
-from ..output import on_a_terminal
 from ..source import SourceArgument, reading
 from ..venue import venue
 

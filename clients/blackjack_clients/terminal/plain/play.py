@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import signal
-import sys
 from collections.abc import Coroutine, Iterable, Iterator
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
@@ -11,6 +10,7 @@ from blackjack_protocol import BadInput, BlackjackError, Refusal, State
 from ...coaching import Hints
 from ...library.table import Table
 from ...library.updates import Committed, Resynced
+from ..capable import on_a_terminal
 from ..leaving import leave
 from .hints import Coach
 from .keyboard import Keyboard
@@ -76,7 +76,7 @@ class _LineClient:
         self._wake = asyncio.Event()
         self._keyboard = Keyboard(self._heard)
         self._quit_in_outage = False
-        self._at_keyboard = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+        self._at_keyboard = on_a_terminal()
         self._told: State | None = None
         self._asked: tuple[str, int] | None = None
         self._prompt_shown = False
