@@ -19,7 +19,7 @@ PIPS = {card: min(RANKS.index(card[0]) + 1, 10) for card in (*RANKS, *DECK)}
 _TYPED_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
 
 
-def count(cards: Iterable[Card]) -> tuple[int, bool]:
+def hand_value(cards: Iterable[Card]) -> tuple[int, bool]:
     """A hand's best total, and whether an ace counts as 11 in it."""
     pips, ace = 0, False
     for card in cards:
@@ -32,7 +32,7 @@ def count(cards: Iterable[Card]) -> tuple[int, bool]:
 
 def total(cards: Iterable[Card]) -> int:
     """A hand's best total."""
-    return count(cards)[0]
+    return hand_value(cards)[0]
 
 
 def is_natural(cards: Sequence[Card]) -> bool:

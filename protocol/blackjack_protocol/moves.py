@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .cards import PIPS, Card, count
+from .cards import PIPS, Card, hand_value
 from .errors import Refusal
 from .events import Move
 from .rules import DECK_PIPS, Rules
@@ -59,7 +59,7 @@ def moves_of(state: State, seat: Seat, index: int) -> tuple[Move, ...]:
 
 def dealer_draws(state: State) -> bool:
     """Whether the dealer, with the hole card turned, takes another card."""
-    points, soft = count(state.dealer)
+    points, soft = hand_value(state.dealer)
     if points > 17 or (points == 17 and not (soft and state.rules.dealer_hits_soft_17)):
         return False
     return state.rules.dealer_always_plays or any(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from .cards import Card, count, show_cards
+from .cards import Card, hand_value, show_cards
 from .events import Outcome
 from .money import show_money
 from .names import printable
@@ -20,7 +20,7 @@ OUTCOMES: Mapping[Outcome, str] = {
 
 def show_total(cards: Sequence[Card]) -> str:
     """`16`, `soft 18` or `24, bust`."""
-    points, soft = count(cards)
+    points, soft = hand_value(cards)
     return f"{points}, bust" if points > 21 else f"soft {points}" if soft and points < 21 else str(points)
 
 

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 from typing import Literal, NamedTuple
 
 from blackjack_protocol import Rules
-from blackjack_protocol.cards import PIPS, Card, count, is_natural
+from blackjack_protocol.cards import PIPS, Card, hand_value, is_natural
 from blackjack_protocol.events import Move
 
 UP_CARDS = "23456789TA"
@@ -32,12 +32,12 @@ class Chart(NamedTuple):
 
 def row_of(cards: Sequence[Card]) -> Row:
     if len(cards) == 2 and PIPS[cards[0]] == PIPS[cards[1]]:
-        return Row("pair", count(cards[:1])[0])
+        return Row("pair", hand_value(cards[:1])[0])
     return _by_total(cards)
 
 
 def _by_total(cards: Sequence[Card]) -> Row:
-    points, soft = count(cards)
+    points, soft = hand_value(cards)
     return Row("soft" if soft else "hard", points)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.cards import count, parse_cards, show_cards, with_suits
+from blackjack_protocol.cards import hand_value, parse_cards, show_cards, with_suits
 from blackjack_protocol.money import parse_money, show_money
 
 
@@ -16,7 +16,7 @@ from blackjack_protocol.money import parse_money, show_money
     ],
 )
 def test_one_ace_is_eleven_while_that_fits(hand, expected):
-    assert count(hand.split()) == expected
+    assert hand_value(hand.split()) == expected
 
 
 def test_cards_are_read_as_people_type_them():

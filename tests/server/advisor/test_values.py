@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from blackjack_protocol import PRESETS, BadInput, Rules, total
-from blackjack_protocol.cards import count
+from blackjack_protocol.cards import hand_value
 from blackjack_server.advisor import expected_values
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -42,7 +42,7 @@ def counts(shoe):
 
 @cache
 def standing(points, dealer, shoe, hits_soft_17=False):
-    theirs, soft = count(dealer)
+    theirs, soft = hand_value(dealer)
     if points > 21:
         return -1
     if theirs < 17 or (theirs == 17 and soft and hits_soft_17):
