@@ -15,9 +15,9 @@ from typing import cast
 from blackjack_protocol import BlackjackError
 
 from .gateway import Settings, addresses, serving
-from .log import open_log
 from .logs import log_to_stderr
 from .metrics import ROW, Metrics
+from .store import open_log
 
 _logger = logging.getLogger("blackjack")
 _STOP_SECONDS = 10

@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 
 from blackjack_protocol import requests
-from blackjack_server.log import Entry, open_log
+from blackjack_server.store import Entry, open_log
 
 from .hands import Felt, random_step
 

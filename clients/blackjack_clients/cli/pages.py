@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blackjack_protocol import BlackjackError
-from blackjack_server.backup import Rewritten, read_on
-from blackjack_server.log import DamagedLog
+from blackjack_server.store import DamagedLog
+from blackjack_server.store.backup import Rewritten, read_on
 
 from ..library.updates import Committed, Resynced
 from .store import no_such_table, opened

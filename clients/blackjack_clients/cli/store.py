@@ -8,8 +8,8 @@ from pathlib import Path
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import did_you_mean
 from blackjack_protocol.names import printable
-from blackjack_server.log import EventLog, open_log
-from blackjack_server.log.embedded import FILE
+from blackjack_server.store import EventLog, open_log
+from blackjack_server.store.sqlite import FILE
 
 
 @contextlib.asynccontextmanager

@@ -9,7 +9,7 @@ from websockets.server import ServerProtocol
 
 from blackjack_protocol.names import TABLE_PATTERN
 
-from ..log import StoreUnavailable
+from ..store import StoreUnavailable
 
 if TYPE_CHECKING:
     from .server import Server

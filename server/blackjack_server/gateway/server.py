@@ -9,9 +9,9 @@ from collections.abc import AsyncIterator, Coroutine
 from websockets.frames import CloseCode
 
 from ..live import Clock, Tables, wall_clock
-from ..live.expiry import expire_forever
-from ..log import open_log
 from ..metrics import CONNECTIONS, Metrics
+from ..store import open_log
+from ..store.expiry import expire_forever
 from . import addresses
 from .connection import Connection
 from .limits import Bucket

@@ -23,7 +23,7 @@ from blackjack_protocol.requests import (
 
 from ..game import Player
 from ..live import STORE_AWAY, framed, made_up_name
-from ..log import StoreUnavailable
+from ..store import StoreUnavailable
 from . import limits
 
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ from blackjack_protocol.requests import (
 )
 
 from ..game import decide, no_such_table, open_turn
-from ..log import StoreUnavailable
+from ..store import StoreUnavailable
 from .advice import advice
 from .history import history
 from .peer import Peer, encode, framed

@@ -5,7 +5,7 @@ import msgspec
 from blackjack_protocol import Commit, replies, requests
 from blackjack_protocol.events import Settled
 
-from ..log import DamagedLog, EventLog
+from ..store import DamagedLog, EventLog
 
 MOST_COMMITS = 1000
 MOST_BYTES = 256 * 1024

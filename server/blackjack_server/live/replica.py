@@ -14,7 +14,7 @@ from blackjack_protocol.rules import RULE_NAMES
 from blackjack_protocol.shuffle import commitment
 
 from ..game import Draft, Game, Private
-from ..log import DamagedLog, Entry, EventLog, StoreUnavailable
+from ..store import DamagedLog, Entry, EventLog, StoreUnavailable
 from . import snapshots
 from .peer import encode
 

@@ -14,10 +14,10 @@ from blackjack_protocol import Refusal
 from blackjack_protocol.replies import Closed, Error, Snapshot
 from blackjack_protocol.requests import TableRequest
 
-from ..doorbell import Doorbell
 from ..game import Draft, Game, expire, replace_shoe
-from ..log import DamagedLog, StoreUnavailable
 from ..metrics import COMMITS, CONFLICTS
+from ..store import DamagedLog, StoreUnavailable
+from ..wakeup import Wakeup
 from .answers import answer
 from .peer import Peer, encode, framed, text_frame
 from .replica import SNAPSHOT_EVERY, Replica
@@ -48,21 +48,21 @@ class LiveTable:
         self._tended: asyncio.Future[bool] | None = None
         self._hold_until = 0
         self._exposed_secret: str | None = None
-        self._doorbell = Doorbell()
+        self._wakeup = Wakeup()
         self.worker = host.loop.create_task(self._work())
 
     @property
     def busy(self) -> bool:
-        return not self._doorbell.waiting
+        return not self._wakeup.waiting
 
     def submit(self, peer: Peer, request: TableRequest, arrived: float) -> None:
         self._requests.append((peer, request, arrived))
-        self._doorbell.ring()
+        self._wakeup.wake()
 
     def tend(self) -> asyncio.Future[bool]:
         """Have the table catch up and fire what is due. The result says whether it could."""
         self._tended = self._tended or self.host.loop.create_future()
-        self._doorbell.ring()
+        self._wakeup.wake()
         return self._tended
 
     def watch(self, peer: Peer) -> None:
@@ -140,7 +140,7 @@ class LiveTable:
         while True:
             if not (self._requests or self._tended):
                 self._plan_wake(failed)
-                await self._doorbell.wait()
+                await self._wakeup.wait()
             tended, self._tended = self._tended, None
             try:
                 if tended:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from blackjack_protocol import replies, requests
 
-from ..log import EventLog, StoreUnavailable
 from ..metrics import TABLES, Metrics
+from ..store import EventLog, StoreUnavailable
 from .peer import Peer
 from .table import LiveTable
 

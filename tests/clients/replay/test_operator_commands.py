@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from blackjack_protocol import BlackjackError
-from blackjack_server.backup import Rewritten, back_up, restore
-from blackjack_server.log import Entry, open_log
+from blackjack_server.store import Entry, open_log
+from blackjack_server.store.backup import Rewritten, back_up, restore
 from tests.support.logs import entries, flags, held, put, two_rounds
 from tests.support.waiting import until
 
@@ -16,8 +16,8 @@ ENTRIES = entries(two_rounds())
 
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
-    monkeypatch.setattr("blackjack_server.backup.taking.PAGE", 4)
-    monkeypatch.setattr("blackjack_server.backup.restoring.PAGE", 4)
+    monkeypatch.setattr("blackjack_server.store.backup.saving.PAGE", 4)
+    monkeypatch.setattr("blackjack_server.store.backup.restoring.PAGE", 4)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from blackjack_clients.telegram.api import BotApi
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol import BlackjackError
-from blackjack_server.log import open_log
+from blackjack_server.store import open_log
 from tests.support.bot_api import TOKEN, ApiError
 from tests.support.telegram import ANN, BOB, GROUP, Chat
 from tests.support.waiting import until

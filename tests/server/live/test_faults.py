@@ -5,7 +5,7 @@ import json
 import pytest
 
 from blackjack_server.live import replica, snapshots
-from blackjack_server.live.expiry import expire_idle
+from blackjack_server.store.expiry import expire_idle
 from tests.support.waiting import until
 from tests.support.wire import http
 

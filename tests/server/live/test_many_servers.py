@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from blackjack_server.log import open_log
+from blackjack_server.store import open_log
 from tests.support.waiting import until
 
 

@@ -31,8 +31,8 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Copy tables, secrets included, to a file that only you can read. Play may go on meanwhile."""
-    from blackjack_server.backup import back_up
-    from blackjack_server.log import DamagedLog
+    from blackjack_server.store import DamagedLog
+    from blackjack_server.store.backup import back_up
 
     from ..store import no_such_table, opened
 

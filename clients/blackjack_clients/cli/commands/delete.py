@@ -20,7 +20,7 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Delete a table and its whole history from a store, after asking."""
-    from blackjack_server.log import DamagedLog
+    from blackjack_server.store import DamagedLog
 
     from ..store import no_such_table, opened
 

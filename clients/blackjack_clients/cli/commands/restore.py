@@ -24,7 +24,7 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Put the tables of a backup into a store of either kind. A different history is never overwritten."""
-    from blackjack_server.backup import restore
+    from blackjack_server.store.backup import restore
 
     from ..store import opened
 

@@ -8,7 +8,7 @@ from typing import IO
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
 
-from ..log import Entry
+from ..interface import Entry
 
 VERSION = 1
 _USE_ANOTHER = "Nothing was restored from it. Copy the file again, or use another backup."

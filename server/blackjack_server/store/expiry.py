@@ -10,7 +10,7 @@ import msgspec
 from blackjack_protocol import Commit
 from blackjack_protocol.requests import UNREADABLE
 
-from ..log import DamagedLog, EventLog, StoreUnavailable
+from .interface import DamagedLog, EventLog, StoreUnavailable
 
 _DAY_MS = 86_400_000
 _logger = logging.getLogger("blackjack")

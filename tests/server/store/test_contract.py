@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from blackjack_server.log import Entry, open_log
+from blackjack_server.store import Entry, open_log
 from tests.support.waiting import until
 
 

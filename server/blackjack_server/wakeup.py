@@ -3,8 +3,8 @@
 import asyncio
 
 
-class Doorbell:
-    """One task waits, and anyone rings. It costs a fraction of a new task, or of an `asyncio.Event`."""
+class Wakeup:
+    """One task waits, and anyone wakes it. It costs a fraction of a new task, or of an `asyncio.Event`."""
 
     __slots__ = ("_loop", "_waiter")
 
@@ -21,7 +21,7 @@ class Doorbell:
         self._waiter = self._loop.create_future()
         return self._waiter
 
-    def ring(self) -> None:
+    def wake(self) -> None:
         waiter, self._waiter = self._waiter, None
         if waiter is not None and not waiter.done():
             waiter.set_result(None)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.client import PubSub
 
-from .redis_link import FAILURES
+from .client import FAILURES
 
 _logger = logging.getLogger("blackjack")
 _CONFIRM_SECONDS = 1.0

@@ -9,9 +9,9 @@ from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.errors import did_you_mean
 from blackjack_protocol.names import printable
 
-from ..log import DamagedLog, Entry, EventLog
+from ..interface import DamagedLog, Entry, EventLog
 from .file_format import read_backup
-from .taking import PAGE
+from .saving import PAGE
 
 Lines = Callable[[], Iterable[bytes]]
 """Reads the backup from its start, each time that it is called."""

@@ -11,9 +11,9 @@ async def open_log(store: str | Path) -> EventLog:
     """Open the Redis at a URL, or the embedded log in a folder. Raises `StoreUnavailable`."""
     # Each store is imported only when used: redis-py alone would double the time to the first prompt.
     if isinstance(store, Path):
-        from .embedded import EmbeddedLog
+        from .sqlite import EmbeddedLog
 
         return await EmbeddedLog.open(store)
-    from .redis_log import RedisLog
+    from .redis.log import RedisLog
 
     return await RedisLog.open(store)

@@ -9,9 +9,9 @@ from typing import Any, Self
 from redis.asyncio import RedisCluster
 from redis.exceptions import NoScriptError, ResponseError
 
-from .interface import DamagedLog, Entry, EventLog, is_public
-from .redis_link import RedisLink
-from .redis_news import Subscriptions
+from ..interface import DamagedLog, Entry, EventLog, is_public
+from .client import RedisLink
+from .pubsub import Subscriptions
 
 # XADD accepts gaps and nothing rolls back, so the check and the write are one script on one key.
 # The last argument is how many subscribers are the writer itself, which need not hear its own news.

@@ -5,8 +5,8 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ..doorbell import Doorbell
-from .interface import TIMEOUT_SECONDS
+from ...wakeup import Wakeup
+from ..interface import TIMEOUT_SECONDS
 
 Command = tuple[str | bytes | int, ...]
 
@@ -15,7 +15,7 @@ _MOST_IN_A_BATCH = 1000
 _BUSY, _GATHER_SECONDS = 8, 0.001
 
 
-class Lane:
+class Batcher:
     """A command's result is its reply or, if its batch failed, the error."""
 
     def __init__(
@@ -26,7 +26,7 @@ class Lane:
         self._loop = asyncio.get_running_loop()
         self._commands: list[Command] = []
         self._waiting: list[asyncio.Future[Any]] = []
-        self._doorbell = Doorbell()
+        self._wakeup = Wakeup()
         self._sender = self._loop.create_task(self._send_batches())
 
     def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
@@ -34,14 +34,14 @@ class Lane:
         self._commands.append(command)
         self._waiting.append(reply)
         if len(self._commands) == 1:
-            self._doorbell.ring()
+            self._wakeup.wake()
         return reply
 
     async def _send_batches(self) -> None:
         commands: list[Command] = []
         while True:
             if not self._commands:
-                await self._doorbell.wait()
+                await self._wakeup.wait()
             if len(commands) >= _BUSY:
                 await asyncio.sleep(_GATHER_SECONDS)
             commands, waiting = self._commands[:_MOST_IN_A_BATCH], self._waiting[:_MOST_IN_A_BATCH]

@@ -6,7 +6,7 @@ from typing import IO
 
 from blackjack_protocol import BlackjackError
 
-from ..log import DamagedLog, Entry, EventLog
+from ..interface import DamagedLog, Entry, EventLog
 from .file_format import Writer
 
 PAGE = 1000

@@ -21,8 +21,8 @@ from redis.exceptions import (
     ResponseError,
 )
 
-from .interface import TIMEOUT_SECONDS, StoreUnavailable
-from .redis_lane import Command, Lane
+from ..interface import TIMEOUT_SECONDS, StoreUnavailable
+from .batcher import Batcher, Command
 
 FAILURES = (RedisError, RedisClusterException, OSError)
 
@@ -41,9 +41,9 @@ class RedisLink:
         self.where = without_password(url)
         self.client = client
         self._note_call = note_call
-        self._lanes: dict[str, Lane] = {}
+        self._batchers: dict[str, Batcher] = {}
         """One for each cluster node, so that a node that hangs holds up only its own tables."""
-        self.send: Callable[..., asyncio.Future[Any]] = self._lane("").send
+        self.send: Callable[..., asyncio.Future[Any]] = self._batcher("").send
         """Queues a command, which must be safe to send twice."""
         self._connection: AbstractConnection | None = None
 
@@ -76,7 +76,7 @@ class RedisLink:
                     for command in ("XRANGE", "XREVRANGE", "ZRANGEBYLEX"):
                         cluster.set_response_callback(command, lambda response, **_: response)
                     await cluster.initialize()
-                    link.send = lambda *command: link._lane(_node_for(cluster, command)).send(*command)
+                    link.send = lambda *command: link._batcher(_node_for(cluster, command)).send(*command)
         except StoreUnavailable:
             await link.close()
             raise
@@ -100,10 +100,10 @@ class RedisLink:
         cause = (str(error) or "no answer in time").rstrip(".")
         return StoreUnavailable(f"Cannot use Redis at {self.where}: {cause}. Check that it is running there.")
 
-    def _lane(self, node: str) -> Lane:
-        if node not in self._lanes:
-            self._lanes[node] = Lane(self._exchange, self._note_call)
-        return self._lanes[node]
+    def _batcher(self, node: str) -> Batcher:
+        if node not in self._batchers:
+            self._batchers[node] = Batcher(self._exchange, self._note_call)
+        return self._batchers[node]
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if isinstance(self.client, RedisCluster):
@@ -120,8 +120,8 @@ class RedisLink:
             return await _pipeline(self._connection, commands)
 
     async def close(self) -> None:
-        for lane in list(self._lanes.values()):
-            await lane.close()
+        for batcher in list(self._batchers.values()):
+            await batcher.close()
         with contextlib.suppress(*FAILURES):
             if self._connection:
                 await self._connection.disconnect(nowait=True)
