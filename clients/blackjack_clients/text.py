@@ -1,0 +1,59 @@
+"""Text on its way in and out: decoding, what a terminal can show, and columns."""
+
+import codecs
+import io
+import itertools
+import json
+import locale
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+_ROWS_MEASURED = 2000
+
+
+def as_text(file: io.BufferedReader, errors: str = "replace") -> io.TextIOWrapper:
+    """A saved file in UTF-8, -16 or -32, with or without a byte order mark, and with any line ending."""
+    return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors)
+
+
+def decode(data: bytes, errors: str = "replace") -> str:
+    return as_text(io.BufferedReader(io.BytesIO(data)), errors).read()
+
+
+def typed(chunks: Iterable[bytes]) -> Iterator[str]:
+    """What a person types, as it comes. It is in the terminal's encoding, which a file need not be."""
+    return codecs.iterdecode(chunks, sys.stdin.encoding, "replace")
+
+
+def shows_unicode(stream: TextIO | None) -> bool:
+    """Python may write UTF-8 in a locale that is not, so for a terminal the locale is asked too."""
+    encodings = [getattr(stream, "encoding", None) or "utf-8"]
+    if os.name == "posix" and stream and stream.isatty():
+        encodings.append(locale.getencoding())
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+def columns(heads: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> Iterator[str]:
+    """`align` has `<` or `>` for each column. The first rows set the widths, and a later one may widen them."""
+    rest, align = iter(rows), align.ljust(len(heads), "<")
+    first = [heads, *itertools.islice(rest, _ROWS_MEASURED)]
+    widths = [max(map(_width, column)) for column in zip(*first, strict=True)]
+    for row in itertools.chain(first, rest):
+        cells = []
+        for index, text in enumerate(row):
+            width = _width(text)
+            if width > widths[index]:
+                widths[index] = width
+            space = " " * (widths[index] - width)
+            cells.append(text + space if align[index] == "<" else space + text)
+        yield "  ".join(cells).rstrip()
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
