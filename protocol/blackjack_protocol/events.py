@@ -172,6 +172,8 @@ class Settled(_Event, frozen=True):
     seats: tuple[SettledSeat, ...]
 
 
+MoveEvent = Hit | Stood | Doubled | Split | Surrendered | Insured
+
 Event = (
     Opened
     | Joined

@@ -4,6 +4,7 @@ It records what the events say and judges nothing. An event that names an empty 
 hand or no real card raises `LookupError`.
 """
 
+from collections.abc import Iterator
 from typing import assert_never
 
 from msgspec.structs import replace
@@ -18,6 +19,13 @@ def fold(state: State, commit: e.Commit) -> State:
     for event in commit.events:
         state = apply(state, event, commit.at)
     return state
+
+
+def transitions(state: State, commit: e.Commit) -> Iterator[tuple[State, e.Event, State]]:
+    """Each event of a commit, between the state before it and the state after it."""
+    for event in commit.events:
+        before, state = state, apply(state, event, commit.at)
+        yield before, event, state
 
 
 def apply(state: State, event: e.Event, at: int) -> State:

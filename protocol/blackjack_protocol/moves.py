@@ -1,13 +1,16 @@
 """Who may do what next: the players, the dealer and the shoe."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
+from . import events as e
 from .cards import PIPS, Card, hand_value
 from .errors import Refusal
 from .events import Move
+from .money import show_money
 from .rules import DECK_PIPS, Rules
-from .state import Seat, State
-from .wording import show_stakes
+from .state import Seat, State, Turn
+from .wording import seat_name, show_stakes
 
 INSURANCE_MOVES: tuple[Move, ...] = ("insure", "decline")
 
@@ -57,6 +60,47 @@ def moves_of(state: State, seat: Seat, index: int) -> tuple[Move, ...]:
     return legal_moves(state.rules, hand.cards, len(seat.hands), seat.funds >= hand.bet)
 
 
+def move_of(event: e.MoveEvent) -> Move:
+    match event:
+        case e.Hit():
+            return "hit"
+        case e.Stood():
+            return "stand"
+        case e.Doubled():
+            return "double"
+        case e.Split():
+            return "split"
+        case e.Surrendered():
+            return "surrender"
+        case e.Insured():
+            return "insure" if event.amount else "decline"
+        case _:
+            assert_never(event)
+
+
+def chosen_move(commit: e.Commit) -> Move | None:
+    """The move that a commit's sender chose. A move made by the clock or by leaving is nobody's choice."""
+    match commit.events:
+        case (e.Stood(timed_out=True) | e.Insured(timed_out=True), *_):
+            return None
+        case (first, *_) if isinstance(first, e.MoveEvent):
+            return move_of(first)
+        case _:
+            return None
+
+
+def check_turn(state: State, seat: Seat | None, number: int | None = None) -> Turn:
+    """The open turn, if it is this seat's and the one that the player means."""
+    turn = state.turn
+    if number is not None and (turn is None or turn.turn != number):
+        raise Refusal("stale_turn", "That turn is over. Look at the table again before you move.")
+    if turn is None:
+        raise Refusal("wrong_phase", "No hand is being played. Place a bet first.")
+    if seat is None or turn.seat != seat.seat:
+        raise Refusal("not_your_turn", f"It is {seat_name(state, turn.seat)}'s turn. Wait for yours.")
+    return turn
+
+
 def dealer_draws(state: State) -> bool:
     """Whether the dealer, with the hole card turned, takes another card."""
     points, soft = hand_value(state.dealer)
@@ -71,6 +115,17 @@ def check_bet(rules: Rules, amount: int) -> None:
     if not rules.takes_bet(amount):
         whole = "" if rules.bet_choices else ", in whole dollars"
         raise Refusal("bad_bet", f"This table takes bets of {show_stakes(rules)}{whole}.")
+
+
+def check_no_bet(seat: Seat) -> None:
+    if seat.bet:
+        raise Refusal("wrong_phase", f"You have already bet {show_money(seat.bet)}. Wait for the deal.")
+
+
+def check_funds(state: State, seat: Seat, amount: int) -> None:
+    if amount > seat.funds:
+        cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
+        raise Refusal("insufficient_funds", f"You have only {show_money(seat.funds)}. {cure}")
 
 
 def may_bet(state: State, seat: Seat) -> bool:

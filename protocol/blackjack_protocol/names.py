@@ -1,6 +1,7 @@
 """Table names, player ids, and the text that players may send."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from hashlib import sha256
 
@@ -12,6 +13,9 @@ TABLE_PATTERN = "[A-Za-z0-9-]{1,40}"
 
 _TABLE = re.compile(TABLE_PATTERN)
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Letters and signs by category, but drawn as nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
+_JOINERS = "\u200c\u200d"
 
 
 @lru_cache(maxsize=16_384)
@@ -32,6 +36,20 @@ def check_text(what: str, text: str, most: int) -> None:
 def printable(text: str) -> str:
     """Text from a server or a file, with whatever could steer a terminal replaced."""
     return _UNSAFE.sub("\ufffd", text)
+
+
+@lru_cache(maxsize=4096)
+def visible_name(text: str) -> str:
+    """A name that the server takes and that a reader can see. Empty if there is nothing to see."""
+    kept = (
+        " " if char.isspace() or char in _BLANKS else char
+        for char in text
+        if char.isspace() or char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+    )
+    name = " ".join("".join(kept).split()).strip(_JOINERS + " ")
+    if len(name) > MAX_NAME:
+        name = name[: MAX_NAME - 1].rstrip() + "…"
+    return name if any(unicodedata.category(char)[0] in "LNPS" for char in name) else ""
 
 
 def player_id(token: str) -> str:

@@ -5,8 +5,9 @@ from typing import assert_never
 
 from . import events as e
 from .cards import is_natural, show_card
-from .folding import apply
+from .folding import transitions
 from .money import show_money
+from .payouts import insurance_net
 from .shuffle import shoe_was_fair
 from .state import State
 from .wording import OUTCOMES, plural, seat_name, show_hand
@@ -14,9 +15,8 @@ from .wording import OUTCOMES, plural, seat_name, show_hand
 
 def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[str]:
     """The lines that tell a commit, given the state before it. The player `me` is addressed as "you"."""
-    for event in commit.events:
-        before, state = state, apply(state, event, commit.at)
-        yield from narrate_event(before, event, state, me)
+    for before, event, after in transitions(state, commit):
+        yield from narrate_event(before, event, after, me)
 
 
 def narrate_event(before: State, event: e.Event, after: State, me: str | None = None) -> list[str]:
@@ -110,5 +110,5 @@ def _results(state: State, event: e.Settled, me: str | None) -> Iterator[str]:
             )
             yield f"{who}{which}: {OUTCOMES[hand.outcome]} ({how}), {show_money(hand.net, signed=True)}."
         if seat.insurance:
-            net = result.net - sum(hand.net for hand in hands)
+            net = insurance_net(seat.insurance, event.dealer_cards)
             yield f"{who}: insurance {'pays' if net > 0 else 'is lost'}, {show_money(net, signed=True)}."

@@ -1,9 +1,11 @@
 """What each hand and seat wins or loses."""
 
-from .cards import is_natural, total
+from collections.abc import Sequence
+
+from .cards import Card, is_natural, total
 from .events import Outcome, Settled, SettledHand, SettledSeat
 from .rules import Rules
-from .state import Hand, State
+from .state import Hand, Seat, State
 
 
 def settlement(state: State) -> Settled:
@@ -14,7 +16,7 @@ def settlement(state: State) -> Settled:
         if not seat.bet:
             continue
         staked = seat.insurance or 0
-        net = 2 * staked if dealer_natural else -staked
+        net = insurance_net(staked, state.dealer) if staked else 0
         for index, hand in enumerate(seat.hands):
             points = total(hand.cards)
             outcome, won = _result(state.rules, hand, points, dealer, dealer_natural)
@@ -23,6 +25,17 @@ def settlement(state: State) -> Settled:
             net += won
         seats.append(SettledSeat(seat.seat, seat.player, net, seat.funds + staked + net))
     return Settled(state.round, state.dealer, dealer, tuple(hands), tuple(seats))
+
+
+def at_stake(state: State, seat: Seat) -> int:
+    """All that a seat has on the table: its bet or, once cards are out, every hand's bet and the insurance."""
+    if state.phase == "betting":
+        return seat.bet
+    return sum(hand.bet for hand in seat.hands) + (seat.insurance or 0)
+
+
+def insurance_net(stake: int, dealer: Sequence[Card]) -> int:
+    return 2 * stake if is_natural(dealer) else -stake
 
 
 def natural_pays(rules: Rules, bet: int) -> int:

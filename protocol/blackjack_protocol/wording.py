@@ -1,11 +1,12 @@
 """The words for totals, outcomes, players and rules that every front end shares."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from .cards import Card, hand_value, show_cards
 from .events import Outcome
 from .money import show_money
-from .names import printable
+from .names import printable, visible_name
 from .rules import PRESETS, Rules
 from .state import State
 
@@ -31,11 +32,18 @@ def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
 
 def seat_name(state: State, number: int) -> str:
     """A seated player's name, with the seat added where the name alone would mislead."""
-    name = printable(state.seat(number).name).strip()
-    others = {seat.name.strip().casefold() for seat in state.seats if seat.seat != number}
-    if name.casefold() in others | {"", "you", "dealer"}:
-        return f"{name} (seat {number})".lstrip()
-    return name
+    name = shown_name(state.seat(number).name)
+    others = {shown_name(seat.name).casefold() for seat in state.seats if seat.seat != number}
+    return marked(name, f"seat {number}", name.casefold() in others | {"you", "dealer"})
+
+
+def shown_name(name: str) -> str:
+    return visible_name(printable(name))
+
+
+def marked(name: str, mark: str, shared: bool) -> str:
+    """A name that is `shared`, or blank, is followed by what tells its bearer apart."""
+    return f"{name} ({mark})".lstrip() if shared or not name else name
 
 
 def plural(number: int, noun: str) -> str:
@@ -55,8 +63,24 @@ def show_stakes(rules: Rules) -> str:
     return f"{', '.join(most)} or {last}" if most else last
 
 
-def describe_rules(rules: Rules) -> list[str]:
-    """A table's rules in plain words, a topic a line."""
+class RulesInWords(NamedTuple):
+    """A line for each topic."""
+
+    shoe: str
+    dealer: str
+    double: str
+    split: str
+    options: str
+    stakes: str
+    clocks: str
+
+    @property
+    def of_play(self) -> tuple[str, ...]:
+        """The topics that bear on strategy."""
+        return self.shoe, self.dealer, self.double, self.split, self.options
+
+
+def describe_rules(rules: Rules) -> RulesInWords:
     shuffle = f"after {rules.penetration}% is dealt" if rules.penetration else "every round"
     dealer = f"The dealer {'hits soft 17' if rules.dealer_hits_soft_17 else 'stands on all 17s'}"
     always = " and draws even with no hand left to beat" if rules.dealer_always_plays else ""
@@ -70,7 +94,7 @@ def describe_rules(rules: Rules) -> list[str]:
         split = f"Split cards of equal {rules.split_by} {times}; split aces get one card each."
     surrender = "Late surrender returns half the bet." if rules.surrender else "No surrender."
     insurance = "Insurance pays 2:1." if rules.insurance else "No insurance."
-    return [
+    return RulesInWords(
         f"{plural(rules.decks, 'deck')}, shuffled {shuffle}. {plural(rules.seats, 'seat')}.",
         f"{dealer}{always}. Blackjack pays {rules.blackjack_pays}{beats}.",
         double,
@@ -78,4 +102,4 @@ def describe_rules(rules: Rules) -> list[str]:
         f"{surrender} {insurance}{'' if rules.advice else ' No advice.'}",
         f"Bets are {show_stakes(rules)}. Everyone starts with {show_money(rules.starting_funds)} of play money.",
         f"With company you have {rules.turn_seconds} s for a move, and {rules.bet_seconds} s after the first bet.",
-    ]
+    )

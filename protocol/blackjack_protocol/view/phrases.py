@@ -1,0 +1,20 @@
+"""The sentences that more than one front end says."""
+
+from ..state import State
+
+AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
+PRACTICE = "Practice table: its cards were set up or seeded."
+
+
+def link_news(online: bool) -> str:
+    return "Connected again." if online else "The server is not answering. Reconnecting..."
+
+
+def after_reshuffle(state: State) -> str:
+    """The answer to a `reshuffle`, given the state that followed it."""
+    return "The shoe will be changed after this round." if state.shoe.reshuffle_asked else "The shoe is fresh."
+
+
+def says(name: str, text: str) -> str:
+    # The quotes keep anyone from passing chat off as the table's own words.
+    return f'{name} says: "{text}"'

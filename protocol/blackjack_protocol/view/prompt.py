@@ -1,0 +1,85 @@
+"""What a player may do now."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..events import Move
+from ..money import show_money
+from ..moves import awaited, insurance_price, may_bet, may_rebuy
+from ..rules import Rules
+from ..state import State, Turn
+from ..wording import seat_name
+from .moves import MOVES
+
+Action = Move | Literal["join", "rebuy"]
+
+
+class Choice(Struct, frozen=True, gc=False):
+    """`action` is the request to send."""
+
+    action: Action
+    key: str
+    label: str
+
+
+class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`number` is the turn or the round that an answer is for, and `chips` are bets that the player could place."""
+
+    kind: Literal["move", "bet", "rebuy", "sit", "wait"]
+    words: str = ""
+    choices: tuple[Choice, ...] = ()
+    number: int = 0
+    chips: tuple[int, ...] = ()
+
+
+def prompt_for(state: State, me: str | None) -> Prompt:
+    seat, turn, rules = state.seat_of(me), state.turn, state.rules
+    if seat is None:
+        if len(state.seats) < rules.seats:
+            return _to_sit("You are watching.", "Take a seat")
+        return _to_sit("You are watching. Every seat is taken.", "Try for a seat")
+    if turn and turn.seat == seat.seat:
+        choices = tuple(Choice(move, MOVES[move].key, MOVES[move].label) for move in turn.moves)
+        return Prompt("move", question(state, turn) if "insure" in turn.moves else "", choices, turn.turn)
+    if seat.leaving:
+        return _to_sit("You leave after this round.", "Stay")
+    if may_rebuy(state, seat):
+        rebuy = Choice("rebuy", "enter", f"Rebuy to {show_money(rules.starting_funds)}")
+        return Prompt("rebuy", "You are out of money.", (rebuy,))
+    if may_bet(state, seat):
+        chips = tuple(amount for amount in suggested_bets(rules) if amount <= seat.funds)
+        return Prompt("bet", "Sitting out. Your bet:" if seat.sitting_out else "Your bet:", (), state.round + 1, chips)
+    if seat.sitting_out:
+        return _to_sit("You are sitting out.", "Play the next round")
+    if state.phase == "betting":
+        late = [seat_name(state, other.seat) for other in awaited(state)]
+        return Prompt("wait", f"You bet {show_money(seat.bet)}." + (f" Waiting for {', '.join(late)}." if late else ""))
+    if not seat.bet:
+        return Prompt("wait", "A round is being played. You are in the next one.")
+    return Prompt("wait", f"Waiting for {seat_name(state, turn.seat)}." if turn else "")
+
+
+def _to_sit(words: str, label: str) -> Prompt:
+    return Prompt("sit", words, (Choice("join", "j", label),))
+
+
+def question(state: State, turn: Turn) -> str:
+    """`Hit, stand or double?`"""
+    seat = state.seat(turn.seat)
+    if "insure" in turn.moves:
+        return f"Insurance for {show_money(insurance_price(seat))}?"
+    which = f"hand {turn.hand + 1}: " if len(seat.hands) > 1 else ""
+    return f"{which}{', '.join(turn.moves[:-1])} or {turn.moves[-1]}?".capitalize()
+
+
+def suggested_bets(rules: Rules, most: int = 5) -> list[int]:
+    """The table's own choices, or else its smallest bet and the round sums above it."""
+    round_sums = (dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
+    usual = [rules.min_bet, *sorted(amount for amount in round_sums if amount > rules.min_bet)][:most]
+    return [amount for amount in sorted(set(rules.bet_choices or usual)) if rules.takes_bet(amount)]
+
+
+def usual_bet(rules: Rules, last: int | None, funds: int) -> int:
+    """The last amount again, or the smallest bet where there was none or the funds no longer cover it."""
+    return last if last and last <= funds else rules.smallest_bet

@@ -1,0 +1,136 @@
+"""The table as it is drawn: values and words, with nothing left for a front end to work out."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from ..cards import Card, hand_value, is_natural, show_card
+from ..events import Outcome
+from ..money import show_money
+from ..moves import may_rebuy
+from ..payouts import at_stake, insurance_net
+from ..state import Seat, State, Status
+from ..wording import OUTCOMES, seat_name, show_total, shown_name
+
+Stage = Literal["betting", "playing", "settled"]
+
+
+class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A null card lies face down. `total` is `points` in words, such as `soft 18` or `blackjack`."""
+
+    cards: tuple[Card | None, ...]
+    total: str
+    points: int
+    soft: bool = False
+    status: Status = "open"
+    bet: int = 0
+    to_play: bool = False
+    outcome: Outcome | None = None
+    net: int = 0
+
+    def __str__(self) -> str:
+        return f"{' '.join(show_card(card) if card else '?' for card in self.cards)} ({self.total})"
+
+    @property
+    def result(self) -> str:
+        return f"{OUTCOMES[self.outcome]}, {show_money(self.net, signed=True)}" if self.outcome else ""
+
+
+class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`name` tells namesakes apart, and `plain_name` does not. `stake` includes `insurance`.
+
+    `promised` is a bet that its player has asked for and that is not down yet.
+    """
+
+    seat: int
+    player: str
+    name: str
+    plain_name: str
+    funds: int
+    hands: tuple[ShownHand, ...] = ()
+    note: str = ""
+    stake: int = 0
+    insurance: int = 0
+    promised: int = 0
+    to_play: bool = False
+    sitting_out: bool = False
+    leaving: bool = False
+    broke: bool = False
+
+
+class Scene(Struct, frozen=True, gc=False):
+    round: int
+    stage: Stage
+    practice: bool
+    dealer: ShownHand | None
+    seats: tuple[ShownSeat, ...]
+
+    def seat_of(self, player: str | None) -> ShownSeat | None:
+        return next((seat for seat in self.seats if seat.player == player), None)
+
+
+def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:
+    """The latest round or, if `round` is the next, its betting on a cleared table. `promised` is by player."""
+    round = round or state.round or 1
+    stage: Stage = "betting" if round > state.round else "playing" if state.phase == "playing" else "settled"
+    seats = tuple([_seat(state, seat, stage, (promised or {}).get(seat.player, 0)) for seat in state.seats])
+    return Scene(round, stage, state.practice, None if stage == "betting" else _dealer(state), seats)
+
+
+def _dealer(state: State) -> ShownHand:
+    cards, natural = state.dealer, is_natural(state.dealer)
+    points, soft = hand_value(cards)
+    status: Status = "natural" if natural else "bust" if points > 21 else "open"
+    shown = cards if state.shoe.hole is None else (*cards, None)
+    return ShownHand(shown, "blackjack" if natural else show_total(cards), points, soft, status)
+
+
+def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
+    return ShownSeat(
+        seat.seat,
+        seat.player,
+        seat_name(state, seat.seat),
+        shown_name(seat.name),
+        seat.funds,
+        hands=() if stage == "betting" else tuple([_hand(state, seat, index) for index in range(len(seat.hands))]),
+        note=_note(state, seat, stage, promised),
+        stake=at_stake(state, seat),
+        insurance=(seat.insurance or 0) if stage == "playing" else 0,
+        promised=promised,
+        to_play=state.turn is not None and state.turn.seat == seat.seat,
+        sitting_out=seat.sitting_out,
+        leaving=seat.leaving,
+        broke=may_rebuy(state, seat) and not seat.leaving,
+    )
+
+
+def _hand(state: State, seat: Seat, index: int) -> ShownHand:
+    hand, turn, place = seat.hands[index], state.turn, (seat.seat, index)
+    total = {"natural": "blackjack", "surrendered": "surrendered"}.get(hand.status) or show_total(hand.cards)
+    results = state.settled.hands if state.settled and state.phase == "betting" else ()
+    result = next((result for result in results if (result.seat, result.hand) == place), None)
+    return ShownHand(
+        hand.cards,
+        total,
+        *hand_value(hand.cards),
+        hand.status,
+        hand.bet,
+        to_play=turn is not None and (turn.seat, turn.hand) == place,
+        outcome=result.outcome if result else None,
+        net=result.net if result else 0,
+    )
+
+
+def _note(state: State, seat: Seat, stage: Stage, promised: int) -> str:
+    if seat.leaving:
+        return "has left" if stage == "settled" else "leaving"
+    if stage == "betting" and (seat.bet or promised):
+        return f"bets {show_money(seat.bet or promised)}"
+    if stage == "settled" and seat.insurance:
+        return f"insurance {show_money(insurance_net(seat.insurance, state.dealer), signed=True)}"
+    if stage == "playing" and seat.insurance:
+        return f"insured for {show_money(seat.insurance)}"
+    if promised:
+        return f"{show_money(promised)} on next round"
+    return "sitting out" if seat.sitting_out else ""

@@ -1,0 +1,106 @@
+"""Who has won what. The state forgets those who have left, so the whole record comes from the events."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from .. import events as e
+from ..payouts import insurance_net
+from ..state import State
+from ..wording import marked, seat_name, shown_name
+
+
+class Standing(Struct):
+    """`profit` includes `insurance`, and leaves out `rebought`. `funds` are as of the last settlement."""
+
+    player: str
+    name: str
+    funds: int = 0
+    profit: int = 0
+    seated: bool = True
+    rounds: int = 0
+    hands: int = 0
+    won: int = 0
+    lost: int = 0
+    bet: int = 0
+    insurance: int = 0
+    rebought: int = 0
+
+    @property
+    def pushed(self) -> int:
+        return self.hands - self.won - self.lost
+
+
+class Names:
+    """What to call each player away from the seats: their name, with the start of their id if another had it first."""
+
+    def __init__(self) -> None:
+        self._owners: dict[str, str] = {}
+
+    def of(self, player: str, name: str) -> str:
+        name = shown_name(name)
+        return marked(name, player[:6], self._owners.setdefault(name.casefold(), player) != player)
+
+
+class Standings:
+    """Everyone's record, by player. It may start from any deal."""
+
+    def __init__(self) -> None:
+        self.players: dict[str, Standing] = {}
+        self._names = Names()
+        self._seats: dict[int, Standing] = {}
+        self._insured: dict[int, int] = {}
+
+    def follow(self, event: e.Event) -> list[Standing]:
+        """Count an event, and return those whose funds it settled or topped up."""
+        match event:
+            case e.Dealt():
+                self._insured = {}
+                for hand in event.hands:
+                    self._sit(hand.seat, hand.player, hand.name)
+            case e.Settled():
+                return [self._settle(result, event) for result in event.seats if result.seat in self._seats]
+            case e.Insured():
+                self._insured[event.seat] = event.amount
+            case e.Joined():
+                self._sit(event.seat, event.player, event.name).funds = event.funds
+            case e.Left() if standing := self._seats.pop(event.seat, None):
+                standing.funds, standing.seated = event.funds, False
+            case e.Rebought() if standing := self._seats.get(event.seat):
+                standing.rebought += event.amount
+                standing.funds += event.amount
+                return [standing]
+            case _:
+                pass
+        return []
+
+    def _sit(self, seat: int, player: str, name: str) -> Standing:
+        standing = self._seats[seat] = self.players.setdefault(player, Standing(player, name))
+        standing.name, standing.seated = self._names.of(player, name), True
+        return standing
+
+    def _settle(self, result: e.SettledSeat, settled: e.Settled) -> Standing:
+        standing = self._seats[result.seat]
+        standing.funds = result.funds
+        standing.profit += result.net
+        standing.rounds += 1
+        standing.insurance += insurance_net(self._insured.get(result.seat, 0), settled.dealer_cards)
+        for hand in settled.hands:
+            if hand.seat == result.seat:
+                standing.hands += 1
+                standing.won += hand.net > 0
+                standing.lost += hand.net < 0
+                standing.bet += hand.bet
+        return standing
+
+
+def seated_standings(state: State) -> list[Standing]:
+    """As much as the state alone can tell: funds and profit."""
+    return [Standing(seat.player, seat_name(state, seat.seat), seat.funds, seat.profit) for seat in state.seats]
+
+
+def ranked(standings: Iterable[Standing]) -> list[tuple[int, Standing]]:
+    """Best first, each with its place. Equal profits share one."""
+    places: dict[int, int] = {}
+    best_first = sorted(standings, key=lambda standing: -standing.profit)
+    return [(places.setdefault(standing.profit, place), standing) for place, standing in enumerate(best_first, 1)]

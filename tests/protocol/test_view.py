@@ -1,0 +1,100 @@
+import random
+from typing import get_args
+
+import pytest
+
+from blackjack_protocol import PRESETS, Refusal, requests
+from blackjack_protocol.events import Move
+from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
+from blackjack_protocol.view.prompt import prompt_for, suggested_bets
+from blackjack_protocol.view.scene import scene_of
+from blackjack_protocol.view.standings import Names, Standings, ranked
+from tests.support.hands import NAMES, Felt, player, random_step
+
+
+def standings_of(felt):
+    standings = Standings()
+    for commit in felt.commits:
+        for event in commit.events:
+            standings.follow(event)
+    return standings.players
+
+
+@pytest.mark.parametrize("move", get_args(Move))
+def test_every_move_has_a_request_a_label_and_a_key_of_its_own(move):
+    words = MOVES[move]
+    assert requests.MOVE_REQUESTS[move].move == move
+    assert typed_move(words.key) == move
+    assert typed_move(f" {words.label.upper()} ") == move
+
+
+def test_a_label_can_show_its_key():
+    assert [keyed_label(move) for move in ("hit", "split", "surrender")] == ["(H)it", "S(p)lit", "Su(r)render"]
+
+
+@pytest.mark.parametrize(
+    ("preset", "dollars"),
+    [("classic", [1, 5, 10, 25, 50]), ("vegas", [5, 10, 25, 50, 100]), ("arcade", [1, 5, 10, 20])],
+)
+def test_suggested_bets_are_round_sums_that_the_table_takes(preset, dollars):
+    assert suggested_bets(PRESETS[preset]) == [100 * amount for amount in dollars]
+
+
+def test_a_scene_shows_a_split_and_insured_seat_from_its_bet_to_its_result():
+    felt = Felt("8S AH 8D 9C 3C KD", preset="vegas")
+    felt.bet()
+    felt.moves("insure split")
+    scene = scene_of(felt.state)
+    assert str(scene.dealer) == "A♥ ? (soft 11)"
+    assert [(str(hand), hand.to_play) for hand in scene.seats[0].hands] == [("8♠ 3♣ (11)", True), ("8♦ K♦ (18)", False)]
+    assert scene.seats[0].stake == 2500
+    felt.moves("stand stand")
+    [seat] = scene_of(felt.state).seats
+    assert (seat.stake, seat.note, seat.hands[1].result) == (0, "insurance -$5", "Dealer wins, -$10")
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_whatever_a_prompt_offers_the_game_takes(preset):
+    felt, chance, taken = Felt(preset=preset, starting_funds=1000), random.Random(preset), set()
+    for _ in range(1500):
+        random_step(felt, chance)
+        name = chance.choice(NAMES)
+        prompt = prompt_for(felt.state, player(name).id)
+        if prompt.kind == "bet":
+            felt.bet(name, chance.choice(prompt.chips), round=prompt.number)
+        elif prompt.kind == "move":
+            felt.do(name, requests.MOVE_REQUESTS[chance.choice(prompt.choices).action], turn=prompt.number)
+        elif prompt.kind == "rebuy":
+            felt.do(name, requests.Rebuy)
+        else:
+            with pytest.raises(Refusal):
+                felt.bet(name, felt.state.rules.smallest_bet)
+        taken.add(prompt.kind)
+    assert taken == {"bet", "move", "rebuy", "sit", "wait"}
+
+
+def test_standings_from_the_events_agree_with_the_server_on_those_who_stay_and_those_who_left():
+    felt, chance = Felt(preset="vegas"), random.Random(5)
+    for _ in range(3000):
+        random_step(felt, chance)
+    standings = standings_of(felt)
+    assert {standing.seated for standing in standings.values()} == {True, False}
+    for who, standing in standings.items():
+        assert standing.profit == (felt.state.seat_of(who) or felt.game.departed[who]).profit
+        assert standing.funds == 100_000 + standing.profit + standing.rebought
+
+
+def test_equal_profits_share_a_place():
+    felt = Felt("K K 9 8 Q Q 7 K", seated=3)
+    for name in NAMES[:3]:
+        felt.bet(name)
+    felt.moves("stand stand stand")
+    places = [(place, standing.name, standing.profit) for place, standing in ranked(standings_of(felt).values())]
+    assert places == [(1, "Ann", 1000), (1, "Bob", 1000), (3, "Cy", -1000)]
+
+
+def test_a_later_namesake_is_marked_however_the_name_is_disguised():
+    names = Names()
+    assert names.of("a" * 32, "Ann") == "Ann"
+    assert names.of("b" * 32, "a\u200bnn ") == "ann (bbbbbb)"
+    assert names.of("a" * 32, "Ann") == "Ann"
