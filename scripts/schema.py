@@ -6,12 +6,15 @@ from typing import Any
 
 import msgspec
 
+from blackjack_protocol import Rules
 from blackjack_protocol.replies import ServerMessage
 from blackjack_protocol.requests import WireRequest
 
 
 def schema() -> Any:
     (request, message), definitions = msgspec.json.schema_components([WireRequest, ServerMessage])
+    for name, default in msgspec.structs.asdict(Rules()).items():
+        definitions["Rules"]["properties"][name]["default"] = default
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Blackjack protocol, version 1",

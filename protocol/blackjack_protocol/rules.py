@@ -1,10 +1,10 @@
 """Table rules: the presets, and the checks on a table's own choices."""
 
 from collections.abc import Mapping
-from typing import Literal, get_args
+from typing import Generic, Literal, TypeVar, get_args
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, fields, force_setattr, replace
 
 from .cards import DECK, PIPS
 from .errors import Refusal, did_you_mean, quoted
@@ -12,36 +12,59 @@ from .money import show_money
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
+T = TypeVar("T")
 
 DECK_PIPS = sum(PIPS[card] for card in DECK)
 # With aces as 1, a player's hand ends on at most 20 + 10, and the dealer's on 16 + 10.
 _HAND_PIPS, _DEALER_PIPS = 30, 26
 
 
-class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True):
+class _Constant(msgspec.Struct, Generic[T]):
+    """Unlike a lambda, it has the same `repr` in every process, which the seal on a snapshot covers."""
+
+    value: T
+
+    def __call__(self) -> T:
+        return self.value
+
+
+def _always_sent(default: T) -> T:
+    """A rule of the first release. `omit_defaults` spares a field whose default comes from a factory."""
+    return msgspec.field(default_factory=_Constant(default))
+
+
+class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=True):
     """Every rule of a table. The defaults are the `classic` preset, and amounts are cents."""
 
-    decks: int = 6
-    seats: int = 7
-    penetration: int = 75
-    dealer_hits_soft_17: bool = False
-    dealer_always_plays: bool = False
-    blackjack_pays: Odds = "3:2"
-    blackjack_always_wins: bool = False
-    double: bool = True
-    double_after_split: bool = True
-    max_hands: int = 2
-    split_by: SplitBy = "rank"
-    surrender: bool = False
-    insurance: bool = False
-    starting_funds: int = 10_000
-    min_bet: int = 100
-    max_bet: int = 10_000
-    bet_choices: tuple[int, ...] | None = None
-    advice: bool = True
-    turn_seconds: int = 30
-    bet_seconds: int = 15
-    idle_seconds: int = 600
+    decks: int = _always_sent(6)
+    seats: int = _always_sent(7)
+    penetration: int = _always_sent(75)
+    dealer_hits_soft_17: bool = _always_sent(False)
+    dealer_always_plays: bool = _always_sent(False)
+    blackjack_pays: Odds = _always_sent("3:2")
+    blackjack_always_wins: bool = _always_sent(False)
+    double: bool = _always_sent(True)
+    double_after_split: bool = _always_sent(True)
+    max_hands: int = _always_sent(2)
+    split_by: SplitBy = _always_sent("rank")
+    surrender: bool = _always_sent(False)
+    insurance: bool = _always_sent(False)
+    starting_funds: int = _always_sent(10_000)
+    min_bet: int = _always_sent(100)
+    max_bet: int = _always_sent(10_000)
+    bet_choices: tuple[int, ...] | None = _always_sent(None)
+    advice: bool = _always_sent(True)
+    turn_seconds: int = _always_sent(30)
+    bet_seconds: int = _always_sent(15)
+    idle_seconds: int = _always_sent(600)
+    # A later rule goes here, with a plain default that plays as before. It is encoded only where it differs from
+    # that, so older versions accept every table that does not use it, and tables named after their rules keep the name.
+
+    def __post_init__(self) -> None:
+        # msgspec knows a default by identity, which an equal string or number need not have.
+        for name, default in _LATER_DEFAULTS.items():
+            if getattr(self, name) == default:
+                force_setattr(self, name, default)
 
     @property
     def smallest_bet(self) -> int:
@@ -57,6 +80,8 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True):
             return amount in self.bet_choices
         return self.min_bet <= amount <= self.max_bet and amount % 100 == 0
 
+
+_LATER_DEFAULTS = {rule.name: rule.default for rule in fields(Rules) if rule.default is not msgspec.NODEFAULT}
 
 PRESETS: Mapping[str, Rules] = {
     "classic": Rules(),
@@ -119,6 +144,14 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
             f"{rules.seats} seats. At most {fit} would fit: lower seats, or add decks."
         )
     return replace(rules, seats=min(rules.seats, fit))
+
+
+def needed_overrides(preset: str | None, overrides: Mapping[str, object]) -> dict[str, object]:
+    """Those that make a difference to `make_rules`, so that an older server is not sent a rule that is off."""
+    base = PRESETS.get("classic" if preset is None else preset)
+    # Naming `seats` always does: it is then refused where it would have been lowered. So does 1 for true.
+    same = [(name, type(value), value) for name, value in asdict(base).items() if name != "seats"] if base else []
+    return {name: value for name, value in overrides.items() if (name, type(value), value) not in same}
 
 
 def _check_ranges(rules: Rules) -> None:
