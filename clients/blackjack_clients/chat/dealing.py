@@ -5,13 +5,12 @@ from typing import Literal
 
 import msgspec
 
-from blackjack_protocol import BadInput, Commit, Refusal, State, requests
+from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Dealt
 from blackjack_protocol.money import show_money
-from blackjack_protocol.replies import Ok
 
-from ..library.client import PATIENCE_SECONDS, Client
+from ..library.client import Client
 from ..library.table import Table
 from ..library.tokens import derived_token, token_for
 from ..messaging.users import usual_bet
@@ -35,8 +34,7 @@ def user_token(server: str, user: str) -> str:
 
 
 async def own_table(client: Client) -> Table:
-    created = await client._ask(requests.Create(CREATE_ID, private=True), Ok, PATIENCE_SECONDS)
-    return await client.join(created.table or "")
+    return await client.join(await client.create(private=True, request_id=CREATE_ID))
 
 
 async def act(table: Table, action: Action, bet: int | None) -> str:

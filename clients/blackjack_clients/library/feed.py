@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import deque
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import msgspec
 
@@ -12,11 +12,8 @@ from blackjack_protocol.names import printable
 from blackjack_protocol.replies import Closed, Said, Snapshot
 from blackjack_protocol.requests import UNREADABLE, Watch
 
-from .link import News, new_id
-from .updates import Chat, Committed, Resynced, Update
-
-if TYPE_CHECKING:
-    from .client import Client
+from .link import Link, TableMessage, new_id
+from .updates import Chat, Committed, LinkChanged, Resynced, Update
 
 _MOST_MISSED = 500
 """Up to this many missed commits are fetched and told. Beyond it, the state jumps."""
@@ -24,18 +21,18 @@ _MOST_UNREAD = 10_000
 
 
 class Feed:
-    """While it is out of step, commits are held back, and one task fetches a snapshot and what was missed."""
+    """While it is not `synced`, commits are held back, and one task fetches a snapshot and what was missed."""
 
-    def __init__(self, client: "Client", name: str) -> None:
+    def __init__(self, link: Link, name: str, on_end: Callable[[], object]) -> None:
         self.state, self.seq, self.commit_id = State(), 0, ""
-        self.in_step = asyncio.Event()
+        self.synced = asyncio.Event()
         self.ended = False
-        self._client, self._name = client, name
+        self._link, self._name, self._on_end = link, name, on_end
         self._held: list[Commit] = []
-        self._lost_again = False
-        self._repair: asyncio.Task[None] | None = None
+        self._resync_again = False
+        self._catching_up: asyncio.Task[None] | None = None
         self._unread: deque[Update] = deque()
-        self._news = asyncio.Event()
+        self._updated = asyncio.Event()
         self._error: BlackjackError | None = None
 
     async def next_update(self) -> Update | None:
@@ -45,8 +42,8 @@ class Feed:
                 raise self._error
             if self.ended:
                 return None
-            self._news.clear()
-            await self._news.wait()
+            self._updated.clear()
+            await self._updated.wait()
         return self._unread.popleft()
 
     def report(self, update: Update) -> None:
@@ -54,73 +51,73 @@ class Feed:
             self._unread.clear()
             update = Resynced(self.state)
         self._unread.append(update)
-        self._news.set()
+        self._updated.set()
 
-    def hear(self, news: News) -> None:
-        match news:
+    def receive(self, message: TableMessage) -> None:
+        match message:
             case Said():
-                self.report(Chat(news.player, printable(news.name), printable(news.text)))
+                self.report(Chat(message.player, printable(message.name), printable(message.text)))
             case Closed():
                 self.end(None)
-            case Snapshot() if self.in_step.is_set():
-                self._jump(news)
-            case Commit() if not self.in_step.is_set():
-                self._held.append(news)
+            case Snapshot() if self.synced.is_set():
+                self._jump(message)
+            case Commit() if not self.synced.is_set():
+                self._held.append(message)
             case _:
-                if isinstance(news, Snapshot) or not self._take(news):
-                    self.lose_step()
+                if isinstance(message, Snapshot) or not self._fold(message):
+                    self.resync()
 
-    def lose_step(self) -> None:
-        self._lost_again = True
-        if self.in_step.is_set() and not self.ended:
-            self.in_step.clear()
-            self._repair = asyncio.create_task(self._get_in_step())
+    def resync(self) -> None:
+        self._resync_again = True
+        if self.synced.is_set() and not self.ended:
+            self.synced.clear()
+            self._catching_up = asyncio.create_task(self._catch_up())
 
-    def arrive(self, snapshot: Snapshot) -> None:
+    def start(self, snapshot: Snapshot) -> None:
         """Start from the reply to the first `watch` or `join`."""
         self._jump(snapshot)
-        settled = self._take_held()
-        self.in_step.set()
+        settled = self._fold_held()
+        self.synced.set()
         if not settled:
-            self.lose_step()
+            self.resync()
 
     def end(self, error: BlackjackError | None) -> None:
+        if not self.ended:
+            self._on_end()
         self.ended, self._error = True, error
-        if self._client._audience.feeds.get(self._name) is self:
-            del self._client._audience.feeds[self._name]
-        if self._repair:
-            self._repair.cancel()
-        self.in_step.set()
-        self._news.set()
+        if self._catching_up:
+            self._catching_up.cancel()
+        self.synced.set()
+        self._updated.set()
 
-    async def _get_in_step(self) -> None:
+    async def _catch_up(self) -> None:
         try:
-            while not self.in_step.is_set():
-                self._lost_again, self._held = False, []
-                snapshot = await self._client._ask(Watch(new_id(), self._name), Snapshot)
+            while not self.synced.is_set():
+                self._resync_again, self._held = False, []
+                snapshot = await self._link.request(Watch(new_id(), self._name), Snapshot)
                 if self.seq < snapshot.seq <= self.seq + _MOST_MISSED:
                     with contextlib.suppress(BlackjackError, *UNREADABLE):
-                        await self._take_missed(snapshot.seq)
+                        await self._fold_missed(snapshot.seq)
                 if (self.seq, self.commit_id) != (snapshot.seq, snapshot.commit_id):
                     self._jump(snapshot)
-                if self._take_held():
-                    self.in_step.set()
+                if self._fold_held():
+                    self.synced.set()
         except BlackjackError as error:
             self.end(None if isinstance(error, Refusal) and error.code == "no_such_table" else error)
 
-    async def _take_missed(self, upto: int) -> None:
+    async def _fold_missed(self, upto: int) -> None:
         # The history starts at our own last commit, to show whether the log still holds it.
-        async for json in self._client.history(self._name, after=self.seq - 1):
+        async for json in self._link.history(self._name, after=self.seq - 1):
             commit = msgspec.json.decode(json, type=Commit)
-            fits = commit.commit_id == self.commit_id if commit.seq == self.seq else self._take(commit)
+            fits = commit.commit_id == self.commit_id if commit.seq == self.seq else self._fold(commit)
             if not fits or self.seq == upto:
                 return
 
-    def _take_held(self) -> bool:
+    def _fold_held(self) -> bool:
         held, self._held = self._held, []
-        return not self._lost_again and all(self._take(commit) for commit in held if commit.seq > self.seq)
+        return not self._resync_again and all(self._fold(commit) for commit in held if commit.seq > self.seq)
 
-    def _take(self, commit: Commit) -> bool:
+    def _fold(self, commit: Commit) -> bool:
         if commit.seq != self.seq + 1:
             return (commit.seq, commit.commit_id) == (self.seq, self.commit_id)
         before = self.state
@@ -135,3 +132,29 @@ class Feed:
     def _jump(self, snapshot: Snapshot) -> None:
         self.state, self.seq, self.commit_id = snapshot.state, snapshot.seq, snapshot.commit_id
         self.report(Resynced(self.state))
+
+
+class Feeds(dict[str, Feed]):
+    """The followed tables by name. As a link's `Listener`, it passes each message to the table that it concerns."""
+
+    def add(self, link: Link, table: str) -> Feed:
+        self[table] = Feed(link, table, on_end=lambda: self.pop(table))
+        return self[table]
+
+    def receive(self, message: TableMessage) -> None:
+        if feed := self.get(message.table):
+            feed.receive(message)
+
+    def resync(self, table: str | None) -> None:
+        for name, feed in self.items():
+            if table in (None, name):
+                feed.resync()
+
+    def link_changed(self, online: bool) -> None:
+        for feed in self.values():
+            if feed.seq:
+                feed.report(LinkChanged(online))
+
+    def link_ended(self, error: BlackjackError | None) -> None:
+        for feed in list(self.values()):
+            feed.end(error)

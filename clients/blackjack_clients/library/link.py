@@ -6,22 +6,26 @@ import logging
 import random
 import secrets
 import time
-from typing import Protocol, cast
+from collections.abc import AsyncIterator
+from typing import Protocol, TypeVar, cast
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from blackjack_protocol import BlackjackError, Commit, Refusal
+from blackjack_protocol import BlackjackError, Commit, Refusal, replies
 from blackjack_protocol.errors import Code
 from blackjack_protocol.names import printable
 from blackjack_protocol.replies import Closed, Error, Reply, Said, ServerMessage, Snapshot, Welcome
-from blackjack_protocol.requests import UNREADABLE, Hello, Request
+from blackjack_protocol.requests import UNREADABLE, Hello, History, Request
 
 from .addresses import is_loopback
 
-News = Commit | Snapshot | Said | Closed
+TableMessage = Commit | Snapshot | Said | Closed
+R = TypeVar("R")
 
+TIMEOUT_SECONDS = 8.0
+"""For requests that are no part of play. Those that are wait out an outage."""
 PING_SECONDS = 4.0
 """A silent connection is noticed within twice this."""
 _OPEN_SECONDS = 5.0
@@ -38,10 +42,10 @@ class Unreachable(BlackjackError):
     """The server could not be reached in time, or the connection has been closed for good."""
 
 
-class Hearer(Protocol):
-    def hear(self, news: News) -> None: ...
+class Listener(Protocol):
+    def receive(self, message: TableMessage) -> None: ...
 
-    def lose_step(self, table: str | None) -> None:
+    def resync(self, table: str | None) -> None:
         """Commits may have been missed: at this table or, with None, at all."""
 
     def link_changed(self, online: bool) -> None: ...
@@ -53,6 +57,10 @@ class _Envelope(msgspec.Struct):
     type: str = ""
     id: str | None = None
     table: str | None = None
+
+
+class _Numbered(msgspec.Struct):
+    seq: int
 
 
 def new_id() -> str:
@@ -68,12 +76,12 @@ def backoff(attempt: int, seconds_away: float) -> float:
 class Link:
     welcome: Welcome
 
-    def __init__(self, url: str, hello: Hello, hearer: Hearer) -> None:
+    def __init__(self, url: str, hello: Hello, listener: Listener) -> None:
         self.url = url
         self.online = False
         self.clock_offset = 0
         self._hello = hello
-        self._hearer = hearer
+        self._listener = listener
         self._socket: ClientConnection | None = None
         self._unanswered: dict[str, tuple[bytes, asyncio.Future[Reply]]] = {}
         self._task: asyncio.Task[None] | None = None
@@ -81,7 +89,7 @@ class Link:
 
     async def open(self) -> None:
         try:
-            socket = await self._dial()
+            socket = await self._connect()
         except _SOCKET_FAILURES as error:
             raise Unreachable(f"Cannot reach a server at {self.url}: {_cause(error)}") from None
         self.online = True
@@ -99,12 +107,12 @@ class Link:
             self._task.cancel()
             await asyncio.wait([self._task])
 
-    async def request(self, request: Request, patience: float | None = None) -> Reply:
-        """Send a request, with the same `id` as often as it takes or until `patience` seconds have passed."""
+    async def request(self, request: Request, expected: type[R], timeout: float | None = None) -> R:
+        """Send a request, with the same `id` as often as it takes or until `timeout` seconds have passed."""
         frame, began, attempt = msgspec.json.encode(request), time.monotonic(), 0
         failure: BlackjackError = Unreachable(f"The server at {self.url} does not answer. Try again later.")
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(timeout):
                 while isinstance(reply := await self._exchange(request.id, frame), Error):
                     failure = _refusal(reply)
                     if reply.lasting or reply.code not in ("unavailable", "rate_limited"):
@@ -112,8 +120,19 @@ class Link:
                     await asyncio.sleep(backoff(attempt, time.monotonic() - began))
                     attempt += 1
                 else:
-                    return reply
+                    if isinstance(reply, expected):
+                        return reply
+                    raise Unreachable(f"The server at {self.url} gave a reply of the wrong kind. Check the address.")
         raise failure
+
+    async def history(self, table: str, after: int, round: int | None = None) -> AsyncIterator[bytes]:
+        while True:
+            page = await self.request(History(new_id(), table, after, round), replies.History, TIMEOUT_SECONDS)
+            for commit in page.commits:
+                yield bytes(commit)
+            if not (page.more and page.commits):
+                return
+            after = msgspec.json.decode(page.commits[-1], type=_Numbered).seq
 
     async def _exchange(self, request_id: str, frame: bytes) -> Reply:
         if self._ended:
@@ -128,7 +147,7 @@ class Link:
         finally:
             self._unanswered.pop(request_id, None)
 
-    async def _dial(self) -> ClientConnection:
+    async def _connect(self) -> ClientConnection:
         async with asyncio.timeout(_OPEN_SECONDS):
             socket = await connect(
                 self.url,
@@ -154,9 +173,9 @@ class Link:
         lost_at, attempt = 0.0, 0
         while True:
             connected_at = time.monotonic()
-            await self._converse(socket)
+            await self._read_until_closed(socket)
             self._set_online(False)
-            self._hearer.lose_step(None)
+            self._listener.resync(None)
             # A server that accepts and then closes at once does not earn a fresh start.
             if time.monotonic() - connected_at > 2 or not attempt:
                 lost_at, attempt = time.monotonic(), 0
@@ -164,14 +183,14 @@ class Link:
                 await asyncio.sleep(backoff(attempt, time.monotonic() - lost_at))
                 attempt += 1
                 try:
-                    socket = await self._dial()
+                    socket = await self._connect()
                     break
                 except Refusal as refusal:
                     return self._end(refusal)
                 except _SOCKET_FAILURES:
                     pass
 
-    async def _converse(self, socket: ClientConnection) -> None:
+    async def _read_until_closed(self, socket: ClientConnection) -> None:
         self._socket = socket
         try:
             with contextlib.suppress(ConnectionClosed):
@@ -187,12 +206,12 @@ class Link:
 
     def _dispatch(self, message: ServerMessage | _Envelope) -> None:
         if isinstance(message, Commit | Said | Closed) or (isinstance(message, Snapshot) and message.id is None):
-            self._hearer.hear(message)
+            self._listener.receive(message)
             return
         waiting = self._unanswered.get(message.id or "")
         if isinstance(message, _Envelope):
             if not waiting and message.type in ("commit", "snapshot") and message.table:
-                self._hearer.lose_step(message.table)
+                self._listener.resync(message.table)
             if message.type not in ("snapshot", "tables", "advice"):
                 return
             message = Error(message.id, "unsupported_protocol", "The server is newer than this client. Upgrade it.")
@@ -203,14 +222,14 @@ class Link:
     def _set_online(self, online: bool) -> None:
         if online != self.online:
             self.online = online
-            self._hearer.link_changed(online)
+            self._listener.link_changed(online)
 
     def _end(self, error: BlackjackError | None) -> None:
         self._ended = self._ended or error or Unreachable("This connection has been closed. Connect again.")
         for _, reply in self._unanswered.values():
             if not reply.done():
                 reply.set_exception(self._ended)
-        self._hearer.link_ended(error)
+        self._listener.link_ended(error)
 
 
 def _read(frame: bytes) -> ServerMessage | _Envelope:

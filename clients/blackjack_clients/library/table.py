@@ -1,7 +1,7 @@
 """A followed table: its state, its updates, and what a player can do there."""
 
 import secrets
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from blackjack_protocol import Refusal, State, moves, requests
 from blackjack_protocol.errors import quoted
@@ -10,12 +10,10 @@ from blackjack_protocol.names import MAX_CHAT, check_text
 from blackjack_protocol.replies import Advice, Ok, Snapshot
 from blackjack_protocol.state import Hand, Seat, Turn
 
+from .base import BaseClient
 from .feed import Feed
-from .link import new_id
+from .link import Link, new_id
 from .updates import Update
-
-if TYPE_CHECKING:
-    from .client import Client
 
 
 class Table:
@@ -25,9 +23,10 @@ class Table:
     the table waits out any outage, and returns the `seq` of its commit once `state` includes it.
     """
 
-    def __init__(self, client: "Client", name: str, feed: Feed) -> None:
+    def __init__(self, client: BaseClient, name: str, link: Link, feed: Feed) -> None:
         self.client = client
         self.name = name
+        self._link = link
         self._feed = feed
 
     def __aiter__(self) -> Self:
@@ -89,8 +88,8 @@ class Table:
 
     async def join(self, seat: int | None = None) -> int:
         """Take a seat, or stop sitting out or leaving."""
-        reply = await self.client._ask(requests.Join(new_id(), self.name, seat), Snapshot)
-        await self._feed.in_step.wait()
+        reply = await self._link.request(requests.Join(new_id(), self.name, seat), Snapshot)
+        await self._feed.synced.wait()
         return reply.seq
 
     async def leave(self) -> int:
@@ -105,22 +104,22 @@ class Table:
 
     async def advise(self) -> Advice:
         """The `best` move in your open turn, each move's `ev`, and a `reason`."""
-        return await self.client._ask(requests.Advise(new_id(), self.name), Advice)
+        return await self._link.request(requests.Advise(new_id(), self.name), Advice)
 
     async def say(self, text: str) -> None:
         check_text("A chat message", text, MAX_CHAT)
-        await self.client._ask(requests.Say(new_id(), self.name, text), Ok)
+        await self._link.request(requests.Say(new_id(), self.name, text), Ok)
 
     async def unwatch(self) -> None:
         """Stop following the table. A seat is kept."""
         self._feed.end(None)
-        await self.client._ask(requests.Unwatch(new_id(), self.name), Ok)
+        await self._link.request(requests.Unwatch(new_id(), self.name), Ok)
 
     async def _change(self, request: requests.Change) -> int:
         try:
-            reply = await self.client._ask(request, Ok)
+            reply = await self._link.request(request, Ok)
         except Refusal:
-            await self._feed.in_step.wait()
+            await self._feed.synced.wait()
             raise
-        await self._feed.in_step.wait()
+        await self._feed.synced.wait()
         return reply.seq or 0
