@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import random
 import secrets
 import time
 from collections.abc import AsyncIterator
@@ -19,6 +18,7 @@ from blackjack_protocol.names import printable
 from blackjack_protocol.replies import Closed, Error, Reply, Said, ServerMessage, Snapshot, Welcome
 from blackjack_protocol.requests import UNREADABLE, Hello, History, Request
 
+from ..backoff import backoff
 from .addresses import is_loopback
 
 TableMessage = Commit | Snapshot | Said | Closed
@@ -67,10 +67,9 @@ def new_id() -> str:
     return secrets.token_hex(12)
 
 
-def backoff(attempt: int, seconds_away: float) -> float:
+def retry_delay(attempt: int, seconds_away: float) -> float:
     """The jittered wait before another try: under 2 s for the first minute, then up to 10 s."""
-    longest = min(0.1 * 2.0 ** min(attempt, 10), 1.5 if seconds_away < 60 else 10)
-    return random.uniform(longest / 2, longest)
+    return backoff(attempt, 0.1, 1.5 if seconds_away < 60 else 10, jitter=True)
 
 
 class Link:
@@ -117,7 +116,7 @@ class Link:
                     failure = _refusal(reply)
                     if reply.lasting or reply.code not in ("unavailable", "rate_limited"):
                         break
-                    await asyncio.sleep(backoff(attempt, time.monotonic() - began))
+                    await asyncio.sleep(retry_delay(attempt, time.monotonic() - began))
                     attempt += 1
                 else:
                     if isinstance(reply, expected):
@@ -180,7 +179,7 @@ class Link:
             if time.monotonic() - connected_at > 2 or not attempt:
                 lost_at, attempt = time.monotonic(), 0
             while True:
-                await asyncio.sleep(backoff(attempt, time.monotonic() - lost_at))
+                await asyncio.sleep(retry_delay(attempt, time.monotonic() - lost_at))
                 attempt += 1
                 try:
                     socket = await self._connect()

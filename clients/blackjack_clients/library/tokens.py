@@ -4,11 +4,13 @@ import hmac
 import os
 import re
 import secrets
-import tempfile
 from hashlib import sha256
 from pathlib import Path
 
 from blackjack_protocol import BadInput, BlackjackError
+
+from ..private_file import private_file
+from ..text import decode
 
 LOCAL = "local"
 """In place of a URL, for the server that a command brings along, whose port differs each time."""
@@ -46,7 +48,7 @@ def kept_secret(path: Path) -> str:
     try:
         if not path.exists():
             _write(path, secrets.token_hex(32), replace=False)
-        secret = path.read_bytes().decode("utf-8-sig", "replace").strip()
+        secret = decode(path.read_bytes()).strip()
     except OSError as error:
         raise _unusable(path, error) from None
     if not _TOKEN.fullmatch(secret):
@@ -60,7 +62,7 @@ def keep_token(server: str, name: str, token: str) -> Path | None:
         raise BadInput("That is no token. Paste all that 'blackjack token' printed: 32 to 128 characters.")
     path, aside = token_file(server, name), None
     try:
-        if path.exists() and path.read_bytes().strip() != token.encode():
+        if path.exists() and decode(path.read_bytes()).strip() != token:
             aside = path.rename(path.with_suffix(f".{secrets.token_hex(3)}.old"))
         _write(path, token, replace=True)
     except OSError as error:
@@ -70,21 +72,8 @@ def keep_token(server: str, name: str, token: str) -> Path | None:
 
 def _write(path: Path, secret: str, *, replace: bool) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write(secret + "\n")
-        draft.flush()
-        os.fsync(draft.fileno())
-    try:
-        # A link appears whole or not at all, and loses to a process that got there first.
-        if not replace:
-            os.link(draft.name, path)
-    except FileExistsError:
-        pass
-    except OSError:
-        replace = True  # This file system has no links.
-    if replace:
-        Path(draft.name).replace(path)
-    Path(draft.name).unlink(missing_ok=True)
+    with private_file(path, replace=replace) as file:
+        file.write(f"{secret}\n".encode())
 
 
 def _unusable(path: Path, error: OSError) -> BlackjackError:

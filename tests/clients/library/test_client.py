@@ -161,7 +161,7 @@ async def test_a_proxy_setting_is_not_used_for_loopback(server, client_of, monke
 
 
 def test_the_backoff_stays_under_two_seconds_for_the_first_minute():
-    assert max(link.backoff(attempt, 59) for attempt in range(5000)) < 2 < link.backoff(50, 61)
+    assert max(link.retry_delay(attempt, 59) for attempt in range(5000)) < 2 < link.retry_delay(50, 61)
 
 
 async def test_the_documented_bot_plays(server, client_of, tmp_path):
