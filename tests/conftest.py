@@ -57,7 +57,7 @@ def own_redis(tmp_path):
 
 @pytest.fixture(params=["embedded", "redis"])
 def store(request, home):
-    """Each kind of store in turn, as `open_log` takes it."""
+    """Each kind of store in turn, as `open_store` takes it."""
     return home if request.param == "embedded" else request.getfixturevalue("redis").url
 
 

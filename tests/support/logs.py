@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 
 from blackjack_protocol import requests
-from blackjack_server.store import Entry, open_log
+from blackjack_server.store import Entry, open_store
 
 from .hands import Felt, random_step
 
@@ -52,17 +52,19 @@ def entries(felt):
 
 async def put(store, log_entries, table="t"):
     """Add entries to a store as they are, sound or not."""
-    log = await open_log(store)
+    log = await open_store(store)
     try:
-        assert await log.install(table, [[*await log.read(table, 0, 10**6), *log_entries]], await log.last(table))
+        assert await log.commits.install(
+            table, [[*await log.commits.read(table, 0, 10**6), *log_entries]], await log.commits.last(table)
+        )
     finally:
         await log.close()
 
 
 async def held(store, table="t"):
-    log = await open_log(store)
+    log = await open_store(store)
     try:
-        return await log.read(table, 0, 10**6)
+        return await log.commits.read(table, 0, 10**6)
     finally:
         await log.close()
 

@@ -89,5 +89,5 @@ async def serving(
         stack.callback(listener.close)
         server.spawn(server.keep_house())
         if settings.expire_days:
-            server.spawn(expire_forever(log, settings.expire_days, clock))
+            server.spawn(expire_forever(log.store, settings.expire_days, clock))
         yield server

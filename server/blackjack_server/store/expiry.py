@@ -10,24 +10,24 @@ import msgspec
 from blackjack_protocol import Commit
 from blackjack_protocol.requests import UNREADABLE
 
-from .interface import DamagedLog, EventLog, StoreUnavailable
+from .interface import DamagedLog, Store, StoreUnavailable
 
 _DAY_MS = 86_400_000
 _logger = logging.getLogger("blackjack")
 
 
-async def expire_forever(log: EventLog, days: float, clock: Callable[[], int]) -> None:
+async def expire_forever(store: Store, days: float, clock: Callable[[], int]) -> None:
     while True:
         with contextlib.suppress(StoreUnavailable):
-            await expire_idle(log, clock() - int(days * _DAY_MS))
+            await expire_idle(store, clock() - int(days * _DAY_MS))
         await asyncio.sleep(min(3600, max(1, days * 86_400 / 10)))
 
 
-async def expire_idle(log: EventLog, before: int) -> None:
+async def expire_idle(store: Store, before: int) -> None:
     """A table that cannot be read is left for its operator, and one that is played meanwhile is spared."""
-    for name in await log.names():
+    for name in await store.directory.names():
         with contextlib.suppress(DamagedLog, *UNREADABLE):
-            last = await log.last(name)
+            last = await store.commits.last(name)
             idle = last and msgspec.json.decode(last.commit, type=Commit).at < before
-            if last and idle and await log.delete(name, last.seq):
+            if last and idle and await store.commits.delete(name, last.seq):
                 _logger.info("Table %s was idle, and has been deleted.", name)

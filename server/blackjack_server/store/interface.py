@@ -1,7 +1,11 @@
-"""What a store must do. Any number of processes may share one."""
+"""What a store must do, a job at a time. Any number of processes may share one.
+
+Every call may raise `StoreUnavailable`, and every call on one table's commits `DamagedLog`.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -28,6 +32,51 @@ class Entry(NamedTuple):
     commit: bytes
     private: bytes
 
+    def is_commit(self, seq: int, commit_id: str) -> bool:
+        return self.seq == seq and id_mark(commit_id) in self.commit
+
+
+class Commits(Protocol):
+    """Each table's log. Nothing above the store reaches an entry in any other way."""
+
+    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
+        """Add the entry if the log ends at the `seq` before it, with the `commit_id` `after_id`.
+
+        True means that this very entry is in the log, even if an earlier try put it there.
+        """
+
+    async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
+        """Make these entries the table's log, all at once or not at all, if the log still ends with `head`.
+
+        They must begin with all that the log holds. False may also mean that an earlier try succeeded.
+        """
+
+    async def read(self, table: str, after: int, limit: int) -> list[Entry]:
+        """Up to `limit` entries with a `seq` above `after`, in order."""
+
+    async def last(self, table: str) -> Entry | None: ...
+
+    async def delete(self, table: str, at_seq: int | None = None) -> bool:
+        """Remove a table and its snapshot. With `at_seq`, only if its log still ends there."""
+
+
+class Snapshots(Protocol):
+    """A cache, which may be lost at any time."""
+
+    async def load(self, table: str) -> bytes | None: ...
+
+    async def save(self, table: str, snapshot: bytes) -> None: ...
+
+
+class Directory(Protocol):
+    """Which tables there are. It goes by each log's first entry, which must therefore stay in the store."""
+
+    async def names(self) -> list[str]:
+        """Every table, private ones too. It scans the whole store."""
+
+    async def public_names(self, after: str, limit: int) -> list[str]:
+        """The public tables that sort after `after`. It may name a table that has gone."""
+
 
 class Listener(Protocol):
     """Hears what other processes do at the followed tables. Either call may be lost."""
@@ -37,80 +86,51 @@ class Listener(Protocol):
     def heard(self, table: str, message: bytes) -> None: ...
 
 
-class EventLog(ABC):
-    """Every call on the store may raise `StoreUnavailable`, and every call on one table `DamagedLog`."""
-
-    description: str
-    """Where the store is, without any password."""
+class Notices(Protocol):
     listener: Listener | None = None
+
+    async def follow(self, table: str) -> None:
+        """Start telling the listener about this table."""
+
+    def unfollow(self, table: str) -> None: ...
+
+    async def tell(self, table: str, message: bytes) -> None:
+        """Pass a message to the other processes that follow this table."""
+
+
+class Health(ABC):
     outages = 0
     """Goes up with each call that failed or was slow, and with the first good call after a failure."""
     _failing = False
 
     @abstractmethod
-    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
-        """Add the entry if the log ends at the `seq` before it, with the `commit_id` `after_id`.
-
-        True means that this very entry is in the log, even if an earlier try put it there.
-        """
-
-    @abstractmethod
-    async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
-        """Make these entries the table's log, all at once or not at all, if the log still ends with `head`.
-
-        They must begin with all that the log holds. False may also mean that an earlier try succeeded.
-        """
-
-    @abstractmethod
-    async def read(self, table: str, after: int, limit: int) -> list[Entry]:
-        """Up to `limit` entries with a `seq` above `after`, in order."""
-
-    @abstractmethod
-    async def last(self, table: str) -> Entry | None: ...
-
-    @abstractmethod
-    async def delete(self, table: str, at_seq: int | None = None) -> bool:
-        """Remove a table. With `at_seq`, only if its log still ends there."""
-
-    @abstractmethod
-    async def names(self) -> list[str]:
-        """Every table, private ones too. It scans the whole store."""
-
-    @abstractmethod
-    async def public_names(self, after: str, limit: int) -> list[str]:
-        """The public tables that sort after `after`. It may name a table that has gone."""
-
-    @abstractmethod
-    async def load_snapshot(self, table: str) -> bytes | None: ...
-
-    @abstractmethod
-    async def save_snapshot(self, table: str, snapshot: bytes) -> None: ...
-
-    @abstractmethod
-    async def follow(self, table: str) -> None:
-        """Start telling the listener about this table."""
-
-    @abstractmethod
-    def unfollow(self, table: str) -> None: ...
-
-    @abstractmethod
-    async def tell(self, table: str, message: bytes) -> None:
-        """Pass a message to the other processes that follow this table."""
-
-    @abstractmethod
     async def ping(self) -> None: ...
-
-    @abstractmethod
-    async def close(self) -> None: ...
 
     async def warnings(self) -> list[str]:
         """What in the store's settings could lose a hand."""
         return []
 
-    def _note_call(self, seconds: float, *, failed: bool) -> None:
+    def note_call(self, seconds: float, *, failed: bool) -> None:
         if failed or self._failing or seconds > SLOW_SECONDS:
             self.outages += 1
         self._failing = failed
+
+
+@dataclass(frozen=True)
+class Store:
+    description: str
+    """Where it is, without any password."""
+    commits: Commits
+    snapshots: Snapshots
+    directory: Directory
+    notices: Notices
+    health: Health
+    close: Callable[[], Awaitable[None]]
+
+
+def id_mark(commit_id: str) -> bytes:
+    """What a commit's JSON contains if it has this id. A search needs no parser, in Python or in Redis's Lua."""
+    return f'"{commit_id}"'.encode()
 
 
 class _Opening(msgspec.Struct):

@@ -1,16 +1,29 @@
-"""The event log in a SQLite file, for one machine with no service to run."""
+"""The store in a SQLite file, for one machine with no service to run."""
 
 import asyncio
 import contextlib
+import itertools
 import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, TypeVar
 
-from .interface import TIMEOUT_SECONDS, Entry, EventLog, StoreUnavailable, is_public
+from .interface import (
+    TIMEOUT_SECONDS,
+    Commits,
+    Directory,
+    Entry,
+    Health,
+    Notices,
+    Snapshots,
+    Store,
+    StoreUnavailable,
+    is_public,
+)
 
 T = TypeVar("T")
 
@@ -38,38 +51,42 @@ PRAGMA user_version = {_LAYOUT};
 _ENTRIES = 'SELECT seq, CAST("commit" AS BLOB), CAST(private AS BLOB) FROM commits WHERE name = ?'
 
 
-class EmbeddedLog(EventLog):
-    """One thread owns the connection, so the event loop never waits for the disk."""
+async def open_sqlite(folder: Path) -> Store:
+    db = _Database(folder)
+    notices = _Notices(db)
 
-    _db: sqlite3.Connection
+    async def close() -> None:
+        notices.stop()
+        await db.close()
+
+    try:
+        await db.run(db.connect)
+        await db.run(notices.skip_old)
+    except StoreUnavailable:
+        await db.close()
+        raise
+    return Store(str(db.path), _Commits(db), _Snapshots(db), _Directory(db), notices, db, close)
+
+
+class _Database(Health):
+    """One thread owns the connection, so the event loop never waits for the disk. Only work given to `run` uses it."""
+
+    sql: sqlite3.Connection
 
     def __init__(self, folder: Path) -> None:
-        self.description = str(folder / FILE)
+        self.path = folder / FILE
         self._thread = ThreadPoolExecutor(1, "embedded-log")
-        self._origin = secrets.token_hex(8)
-        self._followed: dict[str, Entry | None] = {}
-        self._data_version = self._relayed = 0
-        self._poller: asyncio.Task[None] | None = None
 
-    @classmethod
-    async def open(cls, folder: Path) -> Self:
-        log = cls(folder)
-        try:
-            await log._run(log._connect, folder)
-        except StoreUnavailable:
-            log._thread.shutdown()
-            raise
-        return log
-
-    def _connect(self, folder: Path) -> None:
+    def connect(self) -> None:
+        folder = self.path.parent
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name in (FILE, "relay.sqlite3"):
             if not (folder / name).exists():
                 (folder / name).touch(0o600)
-        self._db = db = sqlite3.connect(folder / FILE, timeout=TIMEOUT_SECONDS, isolation_level=None)
+        self.sql = db = sqlite3.connect(self.path, timeout=TIMEOUT_SECONDS, isolation_level=None)
         db.execute("ATTACH ? AS relay", (str(folder / "relay.sqlite3"),))
         if db.execute("PRAGMA user_version").fetchone()[0] > _LAYOUT:
-            raise StoreUnavailable(f"{self.description} was written by a newer blackjack. Upgrade this one.")
+            raise StoreUnavailable(f"{self.path} was written by a newer blackjack. Upgrade this one.")
         give_up = time.monotonic() + 5
         while True:
             try:
@@ -83,10 +100,8 @@ class EmbeddedLog(EventLog):
                 if "locked" not in str(error) or time.monotonic() > give_up:
                     raise
                 time.sleep(0.02)
-        self._data_version = db.execute("PRAGMA data_version").fetchone()[0]
-        self._relayed = db.execute("SELECT coalesce(max(id), 0) FROM relay.messages").fetchone()[0]
 
-    async def _run(self, work: Callable[..., T], *args: object) -> T:
+    async def run(self, work: Callable[..., T], *args: object) -> T:
         began, failed = time.monotonic(), True
         try:
             result = await asyncio.get_running_loop().run_in_executor(self._thread, work, *args)
@@ -94,105 +109,135 @@ class EmbeddedLog(EventLog):
             return result
         except (sqlite3.Error, OSError) as error:
             raise StoreUnavailable(
-                f"Cannot use the log at {self.description}: {error}. Check the file and its folder."
+                f"Cannot use the log at {self.path}: {error}. Check the file and its folder."
             ) from error
         finally:
-            self._note_call(time.monotonic() - began, failed=failed)
+            self.note_call(time.monotonic() - began, failed=failed)
+
+    async def query(self, statement: str, *values: object) -> list[Any]:
+        return await self.run(lambda: self.sql.execute(statement, values).fetchall())
 
     @contextlib.contextmanager
-    def _transaction(self) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
-        with self._db:
+    def transaction(self) -> Iterator[None]:
+        self.sql.execute("BEGIN IMMEDIATE")
+        with self.sql:
             yield
 
-    def _read(self, table: str, after: int, limit: int) -> list[Entry]:
-        rows = self._db.execute(f"{_ENTRIES} AND seq > ? ORDER BY seq LIMIT ?", (table, after, limit))
+    def read(self, table: str, after: int, limit: int) -> list[Entry]:
+        rows = self.sql.execute(f"{_ENTRIES} AND seq > ? ORDER BY seq LIMIT ?", (table, after, limit))
         return [Entry(*row) for row in rows]
 
-    def _last(self, table: str) -> Entry | None:
-        row = self._db.execute(f"{_ENTRIES} ORDER BY seq DESC LIMIT 1", (table,)).fetchone()
+    def last(self, table: str) -> Entry | None:
+        row = self.sql.execute(f"{_ENTRIES} ORDER BY seq DESC LIMIT 1", (table,)).fetchone()
         return Entry(*row) if row else None
+
+    async def ping(self) -> None:
+        await self.run(self.last, "")
+
+    async def close(self) -> None:
+        if hasattr(self, "sql"):
+            await self.run(self.sql.close)
+        self._thread.shutdown()
+
+
+@dataclass
+class _Commits(Commits):
+    _db: _Database
 
     async def append(self, table: str, entry: Entry, after_id: str) -> bool:
         def compare_and_append() -> bool:
-            with self._transaction():
-                head = self._last(table)
-                if (head.seq if head else 0) != entry.seq - 1:
-                    return self._read(table, entry.seq - 1, 1) == [entry]
-                if head and f'"{after_id}"'.encode() not in head.commit:
-                    return False
-                self._db.execute("INSERT INTO commits VALUES (?, ?, ?, ?)", (table, *entry))
+            with self._db.transaction():
+                head = self._db.last(table)
+                if not (head.is_commit(entry.seq - 1, after_id) if head else entry.seq == 1):
+                    return self._db.read(table, entry.seq - 1, 1) == [entry]
+                self._db.sql.execute("INSERT INTO commits VALUES (?, ?, ?, ?)", (table, *entry))
                 return True
 
-        return await self._run(compare_and_append)
+        return await self._db.run(compare_and_append)
 
     async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
         # A temporary table takes no lock on the log, and vanishes with a process that dies.
         def stage(page: list[Entry]) -> None:
-            self._db.execute("BEGIN")
-            with self._db:
-                self._db.executemany("INSERT INTO staged VALUES (?, ?, ?)", page)
+            self._db.sql.execute("BEGIN")
+            with self._db.sql:
+                self._db.sql.executemany("INSERT INTO staged VALUES (?, ?, ?)", page)
 
         def compare_and_copy() -> bool:
-            with self._transaction():
-                if self._last(table) != head:
+            with self._db.transaction():
+                if self._db.last(table) != head:
                     return False
                 query = "INSERT INTO commits SELECT ?, * FROM staged WHERE seq > ?"
-                self._db.execute(query, (table, head.seq if head else 0))
+                self._db.sql.execute(query, (table, head.seq if head else 0))
                 return True
 
         fresh = "DROP TABLE IF EXISTS temp.staged; CREATE TEMP TABLE staged (seq, public, private)"
-        await self._run(lambda: self._db.executescript(fresh).close())
+        await self._db.run(lambda: self._db.sql.executescript(fresh).close())
         for page in pages:
-            await self._run(stage, page)
-        return await self._run(compare_and_copy)
+            await self._db.run(stage, page)
+        return await self._db.run(compare_and_copy)
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
-        return await self._run(self._read, table, after, limit)
+        return await self._db.run(self._db.read, table, after, limit)
 
     async def last(self, table: str) -> Entry | None:
-        return await self._run(self._last, table)
+        return await self._db.run(self._db.last, table)
 
     async def delete(self, table: str, at_seq: int | None = None) -> bool:
         def compare_and_delete() -> bool:
-            with self._transaction():
-                head = self._last(table)
+            with self._db.transaction():
+                head = self._db.last(table)
                 if head is None or at_seq not in (None, head.seq):
                     return False
-                self._db.execute("DELETE FROM commits WHERE name = ?", (table,))
-                self._db.execute("DELETE FROM snapshots WHERE name = ?", (table,))
+                self._db.sql.execute("DELETE FROM commits WHERE name = ?", (table,))
+                self._db.sql.execute("DELETE FROM snapshots WHERE name = ?", (table,))
                 return True
 
-        return await self._run(compare_and_delete)
+        return await self._db.run(compare_and_delete)
+
+
+@dataclass
+class _Snapshots(Snapshots):
+    _db: _Database
+
+    async def load(self, table: str) -> bytes | None:
+        rows = await self._db.query("SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE name = ?", table)
+        return rows[0][0] if rows else None
+
+    async def save(self, table: str, snapshot: bytes) -> None:
+        await self._db.query("INSERT OR REPLACE INTO snapshots VALUES (?, ?)", table, snapshot)
+
+
+@dataclass
+class _Directory(Directory):
+    _db: _Database
 
     async def names(self) -> list[str]:
-        query = "SELECT DISTINCT name FROM commits ORDER BY name"
-        return await self._run(lambda: [name for (name,) in self._db.execute(query)])
+        return [name for (name,) in await self._db.query("SELECT DISTINCT name FROM commits ORDER BY name")]
 
     async def public_names(self, after: str, limit: int) -> list[str]:
         def scan() -> list[str]:
             query = 'SELECT name, CAST("commit" AS BLOB) FROM commits WHERE seq = 1 AND name > ? ORDER BY name'
-            names: list[str] = []
-            with contextlib.closing(self._db.execute(query, (after,))) as rows:
-                while len(names) < limit and (row := rows.fetchone()):
-                    if is_public(row[1]):
-                        names.append(row[0])
-            return names
+            with contextlib.closing(self._db.sql.execute(query, (after,))) as rows:
+                return list(itertools.islice((name for name, first in rows if is_public(first)), limit))
 
-        return await self._run(scan)
+        return await self._db.run(scan)
 
-    async def load_snapshot(self, table: str) -> bytes | None:
-        query = "SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE name = ?"
-        row = await self._run(lambda: self._db.execute(query, (table,)).fetchone())
-        return row[0] if row else None
 
-    async def save_snapshot(self, table: str, snapshot: bytes) -> None:
-        query = "INSERT OR REPLACE INTO snapshots VALUES (?, ?)"
-        await self._run(lambda: self._db.execute(query, (table, snapshot)).close())
+class _Notices(Notices):
+    def __init__(self, db: _Database) -> None:
+        self._db = db
+        self._origin = secrets.token_hex(8)
+        self._followed: dict[str, Entry | None] = {}
+        self._data_version = self._relayed = 0
+        self._poller: asyncio.Task[None] | None = None
+
+    def skip_old(self) -> None:
+        self._data_version = self._db.sql.execute("PRAGMA data_version").fetchone()[0]
+        self._relayed = self._db.sql.execute("SELECT coalesce(max(id), 0) FROM relay.messages").fetchone()[0]
 
     async def follow(self, table: str) -> None:
         if table not in self._followed:
-            self._followed[table] = await self.last(table)
+            self._followed[table] = await self._db.run(self._db.last, table)
         self._poller = self._poller or asyncio.create_task(self._poll())
 
     def unfollow(self, table: str) -> None:
@@ -201,19 +246,19 @@ class EmbeddedLog(EventLog):
     async def tell(self, table: str, message: bytes) -> None:
         def relay() -> None:
             now = time.time()
-            self._db.execute("DELETE FROM relay.messages WHERE at < ?", (now - _RELAY_SECONDS,))
-            self._db.execute(
+            self._db.sql.execute("DELETE FROM relay.messages WHERE at < ?", (now - _RELAY_SECONDS,))
+            self._db.sql.execute(
                 "INSERT INTO relay.messages VALUES (NULL, ?, ?, ?, ?)", (now, self._origin, table, message)
             )
 
-        await self._run(relay)
+        await self._db.run(relay)
 
     async def _poll(self) -> None:
         eager = 0
         while True:
             await asyncio.sleep(_POLL_SECONDS if eager else _QUIET_POLL_SECONDS)
             with contextlib.suppress(StoreUnavailable):
-                heads, messages = await self._run(self._news, list(self._followed))
+                heads, messages = await self._db.run(self._news, list(self._followed))
                 eager = _EAGER_POLLS if heads or messages else max(eager - 1, 0)
                 for table, head in heads.items():
                     if self.listener is not None and self._followed.get(table, head) != head:
@@ -225,18 +270,13 @@ class EmbeddedLog(EventLog):
 
     def _news(self, tables: list[str]) -> tuple[dict[str, Entry | None], list[tuple[str, bytes]]]:
         # `data_version` moves only when another connection has written.
-        seen, self._data_version = self._data_version, self._db.execute("PRAGMA data_version").fetchone()[0]
-        heads = {table: self._last(table) for table in tables} if seen != self._data_version else {}
+        seen, self._data_version = self._data_version, self._db.sql.execute("PRAGMA data_version").fetchone()[0]
+        heads = {table: self._db.last(table) for table in tables} if seen != self._data_version else {}
         query = "SELECT id, name, message FROM relay.messages WHERE id > ? AND origin != ? ORDER BY id"
-        rows = self._db.execute(query, (self._relayed, self._origin)).fetchall()
+        rows = self._db.sql.execute(query, (self._relayed, self._origin)).fetchall()
         self._relayed = rows[-1][0] if rows else self._relayed
         return heads, [row[1:] for row in rows]
 
-    async def ping(self) -> None:
-        await self.last("")
-
-    async def close(self) -> None:
+    def stop(self) -> None:
         if self._poller:
             self._poller.cancel()
-        await self._run(self._db.close)
-        self._thread.shutdown()

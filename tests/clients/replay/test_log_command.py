@@ -34,7 +34,7 @@ async def test_a_table_is_saved_as_history_gives_it_from_every_kind_of_source(ru
 
 async def test_a_log_longer_than_a_page_comes_whole(run, home, server, monkeypatch):
     monkeypatch.setattr("blackjack_clients.cli.pages._PAGE", 4)
-    monkeypatch.setattr("blackjack_server.store.backup.saving.PAGE", 4)
+    monkeypatch.setattr("blackjack_server.store.cursor.PAGE", 4)
     await put(home, entries(FELT))
     assert await run("log", "t", "--json") == await run("log", "t", "--json", "--server", server.url) == SAVED
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from blackjack_protocol import BlackjackError
-from blackjack_server.store import Entry, open_log
-from blackjack_server.store.backup import Rewritten, back_up, restore
+from blackjack_server.store import Entry, Rewritten, open_store
+from blackjack_server.store.backup import back_up, restore
 from tests.support.logs import entries, flags, held, put, two_rounds
 from tests.support.waiting import until
 
@@ -16,7 +16,7 @@ ENTRIES = entries(two_rounds())
 
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
-    monkeypatch.setattr("blackjack_server.store.backup.saving.PAGE", 4)
+    monkeypatch.setattr("blackjack_server.store.cursor.PAGE", 4)
     monkeypatch.setattr("blackjack_server.store.backup.restoring.PAGE", 4)
 
 
@@ -100,7 +100,7 @@ async def test_a_different_history_is_never_overwritten(run, store, backup, half
 
 
 async def test_a_restore_that_dies_leaves_no_half_table_and_can_be_run_again(run, store, backup, stack):
-    log, readings = await open_log(store), []
+    log, readings = await open_store(store), []
     stack.push_async_callback(log.close)
 
     def dying():
@@ -110,16 +110,16 @@ async def test_a_restore_that_dies_leaves_no_half_table_and_can_be_run_again(run
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        [report async for report in restore(log, dying)]
-    assert (await log.names(), await held(store, "a")) == (["a"], ENTRIES)
+        [report async for report in restore(log.commits, dying)]
+    assert (await log.directory.names(), await held(store, "a")) == (["a"], ENTRIES)
     await run("restore", backup, *flags(store))
     assert await held(store) == ENTRIES
 
 
 async def test_a_table_that_is_opened_during_the_restore_wins(store, backup, stack):
-    log, theirs = await open_log(store), [Entry(1, b"{}", b"{}")]
+    log, theirs = await open_store(store), [Entry(1, b"{}", b"{}")]
     stack.push_async_callback(log.close)
-    reports = restore(log, backup.read_bytes().splitlines)
+    reports = restore(log.commits, backup.read_bytes().splitlines)
     await anext(reports)
     await put(store, theirs)
     with pytest.raises(BlackjackError, match="changed during the restore"):
@@ -129,19 +129,19 @@ async def test_a_table_that_is_opened_during_the_restore_wins(store, backup, sta
 
 async def test_a_backup_never_joins_two_histories(home, stack):
     await put(home, ENTRIES)
-    log = await open_log(home)
+    log = await open_store(home)
     stack.push_async_callback(log.close)
-    read = log.read
+    read = log.commits.read
 
     async def read_and_rewrite(*args):
         page = await read(*args)
-        await log.delete("t")
+        await log.commits.delete("t")
         await put(home, [entry._replace(private=b"[]") for entry in ENTRIES])
         return page
 
-    log.read = read_and_rewrite
+    log.commits.read = read_and_rewrite
     with pytest.raises(Rewritten):
-        await back_up(log, ["t"], io.BytesIO())
+        await back_up(log.commits, ["t"], io.BytesIO())
 
 
 @pytest.mark.parametrize(

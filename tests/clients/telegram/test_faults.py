@@ -8,7 +8,7 @@ import pytest
 from blackjack_clients.telegram.api import BotApi
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol import BlackjackError
-from blackjack_server.store import open_log
+from blackjack_server.store import open_store
 from tests.support.bot_api import TOKEN, ApiError
 from tests.support.telegram import ANN, BOB, GROUP, Chat
 from tests.support.waiting import until
@@ -146,8 +146,8 @@ async def test_a_group_that_forbids_photos_is_told_so(api, group):
 
 async def test_a_deleted_table_is_replaced(private, dealt, home):
     table = await dealt(private)
-    log = await open_log(home)
-    await log.delete(table.name, table.seq)
+    log = await open_store(home)
+    await log.commits.delete(table.name, table.seq)
     await log.close()
     await until(lambda: "has been deleted" in private.notes)
     private.say("/play")

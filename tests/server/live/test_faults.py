@@ -198,7 +198,7 @@ async def test_only_idle_tables_expire(store, start_server, wire_to, clock):
     await ann.do("create", "old")
     clock.advance(1)
     await ann.do("create", "new")
-    await expire_idle(server.tables.log, before=clock.now)
+    await expire_idle(server.tables.log.store, before=clock.now)
     assert await server.tables.log.names() == ["new"]
     clock.advance(86_401)
     await start_server(store, clock, expire_days=1)

@@ -5,24 +5,24 @@ import json
 
 import pytest
 
-from blackjack_server.store import Entry, open_log
+from blackjack_server.store import Entry, open_store
 from tests.support.waiting import until
 
 
 @pytest.fixture(params=["embedded", "redis", "cluster"])
 def open_another(request, home, stack):
-    store = home if request.param == "embedded" else request.getfixturevalue(request.param).url
+    where = home if request.param == "embedded" else request.getfixturevalue(request.param).url
 
     async def open_one():
-        log = await open_log(store)
-        stack.push_async_callback(log.close)
-        return log
+        store = await open_store(where)
+        stack.push_async_callback(store.close)
+        return store
 
     return open_one
 
 
 @pytest.fixture
-async def log(open_another):
+async def store(open_another):
     return await open_another()
 
 
@@ -31,9 +31,9 @@ def entry(seq, commit_id=None, private=False):
     return Entry(seq, json.dumps(commit).encode(), b'{"secret":"s"}')
 
 
-async def fill(log, count, table="t"):
+async def fill(store, count, table="t"):
     for seq in range(1, count + 1):
-        assert await log.append(table, entry(seq), f"id{seq - 1}")
+        assert await store.commits.append(table, entry(seq), f"id{seq - 1}")
 
 
 class Heard(list):
@@ -44,74 +44,84 @@ class Heard(list):
         self.append((table, message))
 
 
-async def test_entries_come_back_as_stored(log):
-    await fill(log, 12)
-    assert await log.read("t", 0, 100) == [entry(seq) for seq in range(1, 13)]
-    assert await log.read("t", 8, 2) == [entry(9), entry(10)]
-    assert await log.read("t", 12, 5) == []
-    assert await log.last("t") == entry(12)
+async def test_entries_come_back_as_stored(store):
+    await fill(store, 12)
+    assert await store.commits.read("t", 0, 100) == [entry(seq) for seq in range(1, 13)]
+    assert await store.commits.read("t", 8, 2) == [entry(9), entry(10)]
+    assert await store.commits.read("t", 12, 5) == []
+    assert await store.commits.last("t") == entry(12)
 
 
-async def test_a_missing_table_is_empty(log):
-    assert (await log.read("t", 0, 5), await log.last("t"), await log.load_snapshot("t")) == ([], None, None)
+async def test_a_missing_table_is_empty(store):
+    assert (await store.commits.read("t", 0, 5), await store.commits.last("t"), await store.snapshots.load("t")) == (
+        [],
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize(("seq", "after"), [(4, "id3"), (4, "id2"), (2, "id1"), (1, ""), (3, "another"), (3, "id")])
-async def test_an_append_must_follow_the_head(log, seq, after):
-    await fill(log, 2)
-    assert not await log.append("t", entry(seq, "new"), after)
-    assert await log.read("t", 0, 9) == [entry(1), entry(2)]
+async def test_an_append_must_follow_the_head(store, seq, after):
+    await fill(store, 2)
+    assert not await store.commits.append("t", entry(seq, "new"), after)
+    assert await store.commits.read("t", 0, 9) == [entry(1), entry(2)]
 
 
-async def test_a_log_cannot_start_past_one(log):
-    assert not await log.append("t", entry(2), "")
+async def test_a_log_cannot_start_past_one(store):
+    assert not await store.commits.append("t", entry(2), "")
 
 
-async def test_a_writer_recognises_its_own_write(log):
-    await fill(log, 3)
-    assert await log.append("t", entry(2), "id1")
-    assert await log.last("t") == entry(3)
+async def test_a_writer_recognises_its_own_write(store):
+    await fill(store, 3)
+    assert await store.commits.append("t", entry(2), "id1")
+    assert await store.commits.last("t") == entry(3)
 
 
 async def test_one_of_many_racing_writers_wins(open_another):
-    logs = [await open_another() for _ in range(4)]
-    await fill(logs[0], 1)
-    won = await asyncio.gather(*(log.append("t", entry(2, f"by{i}"), "id1") for i, log in enumerate(logs)))
+    stores = [await open_another() for _ in range(4)]
+    await fill(stores[0], 1)
+    won = await asyncio.gather(
+        *(store.commits.append("t", entry(2, f"by{i}"), "id1") for i, store in enumerate(stores))
+    )
     assert won.count(True) == 1
-    assert await logs[0].read("t", 1, 9) == [entry(2, f"by{won.index(True)}")]
+    assert await stores[0].commits.read("t", 1, 9) == [entry(2, f"by{won.index(True)}")]
 
 
-async def test_public_tables_are_listed_by_name(log):
+async def test_public_tables_are_listed_by_name(store):
     for name in ("c", "a", "hidden", "b", "d"):
-        await log.append(name, entry(1, private=name == "hidden"), "")
-    assert await log.public_names("", 9) == ["a", "b", "c", "d"]
-    assert await log.public_names("a", 2) == ["b", "c"]
-    await log.append("e", entry(1), "")
-    assert await log.public_names("d", 9) == ["e"]
-    assert await log.names() == ["a", "b", "c", "d", "e", "hidden"]
+        await store.commits.append(name, entry(1, private=name == "hidden"), "")
+    assert await store.directory.public_names("", 9) == ["a", "b", "c", "d"]
+    assert await store.directory.public_names("a", 2) == ["b", "c"]
+    await store.commits.append("e", entry(1), "")
+    assert await store.directory.public_names("d", 9) == ["e"]
+    assert await store.directory.names() == ["a", "b", "c", "d", "e", "hidden"]
 
 
-async def test_delete_takes_the_snapshot_too_and_can_be_conditional(log):
-    await fill(log, 2)
-    await log.save_snapshot("t", b"one")
-    await log.save_snapshot("t", b"two")
-    assert not await log.delete("t", at_seq=1)
-    assert await log.load_snapshot("t") == b"two"
-    assert await log.delete("t", at_seq=2)
-    assert (await log.names(), await log.public_names("", 9), await log.load_snapshot("t")) == ([], [], None)
-    assert not await log.delete("t")
-    await fill(log, 1)
+async def test_delete_takes_the_snapshot_too_and_can_be_conditional(store):
+    await fill(store, 2)
+    await store.snapshots.save("t", b"one")
+    await store.snapshots.save("t", b"two")
+    assert not await store.commits.delete("t", at_seq=1)
+    assert await store.snapshots.load("t") == b"two"
+    assert await store.commits.delete("t", at_seq=2)
+    assert (
+        await store.directory.names(),
+        await store.directory.public_names("", 9),
+        await store.snapshots.load("t"),
+    ) == ([], [], None)
+    assert not await store.commits.delete("t")
+    await fill(store, 1)
 
 
-async def test_other_processes_hear_of_commits_chat_and_deletion(log, open_another):
+async def test_other_processes_hear_of_commits_chat_and_deletion(store, open_another):
     other = await open_another()
-    log.listener, other.listener = Heard(), Heard()
-    await log.follow("t")
-    await other.follow("t")
-    await fill(log, 1)
-    await until(lambda: other.listener == ["t"])
-    await log.tell("t", b"hello")
-    await until(lambda: other.listener[1:] == [("t", b"hello")])
-    await log.delete("t")
-    await until(lambda: other.listener[2:] == ["t"])
-    assert ("t", b"hello") not in log.listener
+    store.notices.listener, other.notices.listener = Heard(), Heard()
+    await store.notices.follow("t")
+    await other.notices.follow("t")
+    await fill(store, 1)
+    await until(lambda: other.notices.listener == ["t"])
+    await store.notices.tell("t", b"hello")
+    await until(lambda: other.notices.listener[1:] == [("t", b"hello")])
+    await store.commits.delete("t")
+    await until(lambda: other.notices.listener[2:] == ["t"])
+    assert ("t", b"hello") not in store.notices.listener

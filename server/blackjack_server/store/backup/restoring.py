@@ -9,9 +9,9 @@ from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.errors import did_you_mean
 from blackjack_protocol.names import printable
 
-from ..interface import DamagedLog, Entry, EventLog
+from ..cursor import PAGE
+from ..interface import Commits, DamagedLog, Entry
 from .file_format import read_backup
-from .saving import PAGE
 
 Lines = Callable[[], Iterable[bytes]]
 """Reads the backup from its start, each time that it is called."""
@@ -23,7 +23,7 @@ class _Plan(NamedTuple):
     end: Entry
 
 
-async def restore(log: EventLog, lines: Lines, only: Collection[str] = ()) -> AsyncIterator[str]:
+async def restore(log: Commits, lines: Lines, only: Collection[str] = ()) -> AsyncIterator[str]:
     """Yields a sentence for each table. Nothing is written until the whole file and every table have been checked."""
     plans = await _plan(log, lines, only)
     for table, pages in _tables(lines):
@@ -39,7 +39,7 @@ async def restore(log: EventLog, lines: Lines, only: Collection[str] = ()) -> As
             raise BlackjackError(f"Table '{table}' changed during the restore, and was left as it is. Run this again.")
 
 
-async def _plan(log: EventLog, lines: Lines, only: Collection[str]) -> dict[str, _Plan]:
+async def _plan(log: Commits, lines: Lines, only: Collection[str]) -> dict[str, _Plan]:
     plans, names, conflicts = {}, [], []
     for table, pages in _tables(lines):
         names.append(table)
@@ -57,7 +57,7 @@ async def _plan(log: EventLog, lines: Lines, only: Collection[str]) -> dict[str,
     return plans
 
 
-async def _compare(log: EventLog, table: str, pages: Iterable[list[Entry]]) -> _Plan:
+async def _compare(log: Commits, table: str, pages: Iterable[list[Entry]]) -> _Plan:
     head, after = await log.last(table), 0
     for page in pages:
         if head and after < head.seq:
@@ -68,7 +68,7 @@ async def _compare(log: EventLog, table: str, pages: Iterable[list[Entry]]) -> _
     return _Plan(head, page[-1])
 
 
-async def _holds(log: EventLog, table: str, entry: Entry) -> bool:
+async def _holds(log: Commits, table: str, entry: Entry) -> bool:
     return await log.read(table, entry.seq - 1, 1) == [entry]
 
 

@@ -1,1 +1,19 @@
 """The store on Redis or a Redis Cluster."""
+
+from ..interface import Store
+from .client import connect
+from .directory import RedisDirectory
+from .log import RedisCommits, RedisSnapshots
+from .pubsub import RedisNotices
+
+
+async def open_redis(url: str) -> Store:
+    client = await connect(url)
+    directory, notices = RedisDirectory(client), RedisNotices(client)
+
+    async def close() -> None:
+        await notices.close()
+        await client.close()
+
+    commits = RedisCommits(client, directory, notices)
+    return Store(client.description, commits, RedisSnapshots(client), directory, notices, client, close)

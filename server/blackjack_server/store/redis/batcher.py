@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ...wakeup import Wakeup
-from ..interface import TIMEOUT_SECONDS
+from ..interface import TIMEOUT_SECONDS, Health
 
 Command = tuple[str | bytes | int, ...]
 
@@ -18,11 +18,9 @@ _BUSY, _GATHER_SECONDS = 8, 0.001
 class Batcher:
     """A command's result is its reply or, if its batch failed, the error."""
 
-    def __init__(
-        self, exchange: Callable[[list[Command]], Awaitable[list[Any]]], note_call: Callable[..., None]
-    ) -> None:
+    def __init__(self, exchange: Callable[[list[Command]], Awaitable[list[Any]]], health: Health) -> None:
         self._exchange = exchange
-        self._note_call = note_call
+        self._health = health
         self._loop = asyncio.get_running_loop()
         self._commands: list[Command] = []
         self._waiting: list[asyncio.Future[Any]] = []
@@ -51,13 +49,13 @@ class Batcher:
                 async with asyncio.timeout(TIMEOUT_SECONDS):
                     replies = await self._exchange(commands)
             except Exception as error:
-                self._note_call(0, failed=True)
+                self._health.note_call(0, failed=True)
                 # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
                 waiting += self._waiting
                 self._commands, self._waiting = [], []
                 replies = [error] * len(waiting)
             else:
-                self._note_call(time.monotonic() - began, failed=False)
+                self._health.note_call(time.monotonic() - began, failed=False)
             for future, reply in zip(waiting, replies, strict=True):
                 if not future.done():
                     future.set_result(reply)

@@ -1,14 +1,15 @@
-"""Redis pub/sub: hints that a table has changed, and chat. The stream remains the truth."""
+"""Redis pub/sub: notices that a table has changed, and chat. The stream remains the truth."""
 
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable
+import secrets
 
-from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.client import PubSub
 
-from .client import FAILURES
+from ..interface import Notices
+from .client import FAILURES, RedisClient
+from .layout import table_in
 
 _logger = logging.getLogger("blackjack")
 _CONFIRM_SECONDS = 1.0
@@ -16,24 +17,30 @@ _RETRY_SECONDS = 0.25
 _QUIET_SECONDS = 5.0
 
 
-class Subscriptions:
+class RedisNotices(Notices):
     """Keeps one connection subscribed to the wanted channels, across cuts and restarts.
 
-    `deliver` gets each message, and an empty one for a channel that may have missed some.
+    A message is empty for a change, and otherwise its sender's id and then the chat.
     """
 
-    def __init__(self, client: Redis | RedisCluster, deliver: Callable[[str, bytes], None]) -> None:
+    def __init__(self, client: RedisClient) -> None:
         self.live: set[str] = set()
         """The channels on which Redis has confirmed this subscriber."""
         self._client = client
-        self._deliver = deliver
+        self._database = client.redis.get_connection_kwargs().get("db") or 0
+        self._origin = secrets.token_bytes(8)
         self._wanted: set[str] = set()
         self._confirmations: dict[str, asyncio.Event] = {}
         self._changed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
-    async def add(self, channel: str) -> None:
+    def channel(self, table: str) -> str:
+        # Channels are shared by all the databases of a Redis.
+        return f"blackjack:{{{table}}}:news:{self._database}"
+
+    async def follow(self, table: str) -> None:
         """Subscribe, and wait a little for that to take effect."""
+        channel = self.channel(table)
         self._wanted.add(channel)
         self._changed.set()
         self._task = self._task or asyncio.create_task(self._stay_subscribed())
@@ -46,10 +53,14 @@ class Subscriptions:
         finally:
             self._confirmations.pop(channel, None)
 
-    def remove(self, channel: str) -> None:
-        if channel in self._wanted:
+    def unfollow(self, table: str) -> None:
+        if (channel := self.channel(table)) in self._wanted:
             self._wanted.remove(channel)
             self._changed.set()
+
+    async def tell(self, table: str, message: bytes) -> None:
+        async with self._client.guarded():
+            await self._client.redis.publish(self.channel(table), self._origin + message)
 
     async def close(self) -> None:
         if self._task:
@@ -58,7 +69,7 @@ class Subscriptions:
 
     async def _stay_subscribed(self) -> None:
         while True:
-            pubsub = self._client.pubsub()
+            pubsub = self._client.redis.pubsub()
             try:
                 async with asyncio.timeout(_QUIET_SECONDS):
                     # Without any channel, the connection would drop out of subscriber mode.
@@ -110,4 +121,12 @@ class Subscriptions:
             if confirmation := self._confirmations.get(channel):
                 confirmation.set()
             else:
-                self._deliver(channel, b"")
+                self._deliver(channel, b"")  # Changes may have been missed.
+
+    def _deliver(self, channel: str, data: bytes) -> None:
+        if self.listener is None or data.startswith(self._origin):
+            return
+        if message := data[len(self._origin) :]:
+            self.listener.heard(table_in(channel), message)
+        else:
+            self.listener.changed(table_in(channel))
