@@ -31,7 +31,7 @@ def shuffled(secret: bytes, entropy: Sequence[str], decks: int, stacked: Sequenc
     return [*stacked, *rest]
 
 
-def check_stack(cards: Sequence[Card], decks: int) -> None:
+def check_stack(cards: Sequence[Card], decks: int, *, decks_fixed: bool = False) -> None:
     """Refuse cards for the top of a shoe that could not supply them."""
     for card, copies in Counter(cards).items():
         if card not in DECK:
@@ -40,7 +40,7 @@ def check_stack(cards: Sequence[Card], decks: int) -> None:
             raise Refusal(
                 "bad_rules",
                 f"The cards list {show_card(card)} {copies} times, but this shoe holds {decks}. "
-                "Use other cards or more decks.",
+                f"Use other cards{'' if decks_fixed else ' or more decks'}.",
             )
 
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from .scripted import play_blackjack_multi
+from .offline.scripted import play_blackjack_multi
 
 __all__ = ["play_blackjack_multi"]
 

@@ -24,14 +24,14 @@ def main() -> None:
     if args == ["--version"]:
         from importlib.metadata import version
 
-        return print(f"blackjack {version('blackjack-table')}")
+        print(f"blackjack {version('blackjack-table')}")
+        return
     if not args or (args[0].startswith("-") and args[0] not in ("--help", "-h")):
         args.insert(0, "play")
     try:
         _app(args[0])(args, prog_name="blackjack")
     except BlackjackError as error:
         sys.exit(str(error))
-    return None
 
 
 def _app(wanted: str) -> typer.Typer:

@@ -5,11 +5,12 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.names import MAX_NAME, check_text, printable
 
+from ..coaching import Hints
 from ..library.tokens import home
 
 ServerOption = Annotated[
@@ -33,6 +34,14 @@ RedisOption = Annotated[
 ]
 DataOption = Annotated[
     Path | None, Option("--data", metavar="DIR", help="The folder of the embedded log. By default, BLACKJACK_HOME.")
+]
+TableArgument = Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")]
+PlainOption = Annotated[bool, Option("--plain", help="Go line by line, as when piped.")]
+HintsOption = Annotated[
+    Hints, Option(case_sensitive=False, help="Show the best move before you move, only after a mistake, or never.")
+]
+AnimationOption = Annotated[
+    bool, Option(envvar="BLACKJACK_ANIMATION", help="On the full screen, reveal the cards one by one.")
 ]
 
 

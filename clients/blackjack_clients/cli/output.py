@@ -6,22 +6,15 @@ import errno
 import io
 import os
 import sys
-import unicodedata
 from collections.abc import Iterator
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.cards import SUIT_SIGNS
-
-_LETTERS = {sign: suit for suit, sign in SUIT_SIGNS.items()}
+from blackjack_protocol.spelling import to_ascii
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    plain = (
-        _LETTERS.get(char) or unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() or "?"
-        for char in error.object[error.start : error.end]
-    )
-    return "".join(plain), error.end
+    return to_ascii(error.object[error.start : error.end]), error.end
 
 
 def tolerate_any_encoding() -> None:

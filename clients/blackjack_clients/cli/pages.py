@@ -10,8 +10,8 @@ from blackjack_server.store import DamagedLog
 from blackjack_server.store.backup import Rewritten, read_on
 
 from ..library.updates import Committed, Resynced
+from .servers import chosen_server, suggesting
 from .store import no_such_table, opened
-from .venue import suggesting, venue
 
 _PAGE = 1000
 _POLL_SECONDS = 0.1
@@ -42,7 +42,7 @@ async def from_store(store: str | Path, table: str, follow: bool) -> AsyncGenera
 
 
 async def from_server(server: str, table: str, follow: bool) -> AsyncGenerator[Page, None]:
-    async with venue(server) as place, place.connect() as client, suggesting(client, table):
+    async with chosen_server(server) as chosen, chosen.connect() as client, suggesting(client, table):
         watched = await client.watch(table) if follow else None
         count, last = 0, None
         while True:

@@ -15,12 +15,13 @@ _FRAME_SECONDS = 0.1
 class Bar:
     """Drawn only on a terminal, and only once there has been something to wait for."""
 
-    def __init__(self, *, wanted: bool = True) -> None:
+    def __init__(self, unit: str = "commits", *, wanted: bool = True) -> None:
+        self._unit = unit
         self._wanted = wanted and bool(sys.stderr and sys.stderr.isatty())
         self._progress: Progress | None = None
         self._due = 0.0
 
-    def show(self, commits: int, share: float | None) -> None:
+    def show(self, done: int, share: float | None) -> None:
         if not self._wanted or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + _FRAME_SECONDS
@@ -31,13 +32,14 @@ class Bar:
                 progress.BarColumn(),
                 progress.TaskProgressColumn(),
                 progress.TextColumn("{task.description}"),
+                progress.TimeRemainingColumn(),
                 console=console.Console(stderr=True),
                 auto_refresh=False,
                 transient=True,
                 redirect_stdout=False,
             )
             self._progress.add_task("", total=None if share is None else 1)
-        self._progress.update(self._progress.task_ids[0], completed=share, description=f"{commits:,} commits")
+        self._progress.update(self._progress.task_ids[0], completed=share, description=f"{done:,} {self._unit}")
         self._progress.start()
         self._progress.refresh()
 

@@ -1,18 +1,22 @@
-"""Which table `blackjack play` sits down at, opening it where that is what the player means."""
+"""Which table `blackjack play` sits down at, opening it if the player means that, and the bots beside them."""
 
+import contextlib
+from collections.abc import AsyncIterator
 from hashlib import sha256
 
 import msgspec
 from msgspec.structs import asdict
 
-from blackjack_protocol import BadInput, Rules
+from blackjack_protocol import BadInput, BlackjackError, Rules
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.wording import preset_name
 
+from ..bots import bots_at, shortfall
 from ..library.client import Client
 from ..library.table import Table
+from ..library.tokens import token_for
 from ..terminal.arriving import join_or_watch
-from .venue import suggesting
+from .servers import Server, suggesting
 
 MAIN = "main"
 
@@ -32,7 +36,7 @@ async def sit_down(
     async def create(table: str | None) -> str:
         return await client.create(table, rules=asdict(rules) if rules else None, cards=cards, private=private)
 
-    async def misfit(table: str, *, may_create: bool) -> str | None:
+    async def objection(table: str, *, may_create: bool) -> str | None:
         """Why the table will not do, if it will not."""
         found = await _rules_at(client, table)
         if found is None and may_create:
@@ -47,15 +51,30 @@ async def sit_down(
     if private or (new and name is None):
         return await client.join(await create(name))
     table = name or MAIN
-    if why := await misfit(table, may_create=new or table == MAIN):
+    if why := await objection(table, may_create=new or table == MAIN):
         if name:
             raise BadInput(f"Table '{name}' exists, and {why}. Join it as it is, or give another name with --new.")
         # The same rules lead to the same table, so funds last and a second terminal finds the first.
         table = _named_after(rules or Rules())
-        if cards or await misfit(table, may_create=True):
+        if cards or await objection(table, may_create=True):
             table = await create(None)
     async with suggesting(client, table, "To open it, add --new."):
         return await (join_or_watch(client, table) if or_watch else client.join(table))
+
+
+@contextlib.asynccontextmanager
+async def bots_beside(server: Server, table: Table, count: int) -> AsyncIterator[None]:
+    """The player is seated already, so play goes on with however many bots could be."""
+    async with contextlib.AsyncExitStack() as stack:
+        if count:
+            try:
+                secret = token_for(server.key, f"bots\nof {table.client.name}")
+                bots = await stack.enter_async_context(bots_at(server.url, table, count, secret, resume=True))
+                if len(bots) < count:
+                    print(shortfall(len(bots), count), flush=True)
+            except BlackjackError as error:
+                print(f"The bots could not sit down. {error}", flush=True)
+        yield
 
 
 async def _rules_at(client: Client, name: str) -> Rules | None:

@@ -20,7 +20,7 @@ from ..replay.lines import Damage, lines_of
 from .options import chosen_store
 from .pages import Page, from_server, from_store
 from .progress import Bar
-from .venue import locate
+from .servers import locate
 
 SourceArgument = Annotated[
     str, Argument(metavar="SOURCE", help="A table, an invite, a file saved with 'log --json', or - for standard input.")

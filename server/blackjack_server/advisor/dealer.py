@@ -16,9 +16,14 @@ from .draws import Floats, Ints, plus
 TOTALS = range(17, 22)
 _LOW, _HIGH = (2, 1), (10, 9, 8, 7, 6, 5, 4, 3)
 
-# Once glibc has freed a block this large, it keeps smaller ones for reuse. Faulting the work arrays
-# in afresh for every decision would triple the time of the slowest.
-np.empty(16 << 20, dtype=np.uint8)
+
+@cache
+def _keep_work_arrays_mapped() -> None:
+    """Once glibc has freed a block this large, it keeps smaller ones for reuse.
+
+    Faulting the work arrays in afresh for every decision would triple the time of the slowest.
+    """
+    np.empty(16 << 20, dtype=np.uint8)
 
 
 class _Step(NamedTuple):
@@ -53,6 +58,7 @@ def outcomes(up: int, hits_soft_17: bool, shoes: Floats, pair: int = 0, layers: 
 
     Layer `k` also asks that `k` further cards of the shoe all have the value `pair`. Resplits need that.
     """
+    _keep_work_arrays_mapped()
     blocks, low_steps, high_steps = _plan(up, hits_soft_17, pair if layers > 1 else 0)
     sizes = shoes.sum(axis=0)
     falling = np.ones((blocks[-1].size + 1, *shoes.shape))

@@ -34,8 +34,10 @@ def reason(spot: Spot, analysis: Analysis, best: Move) -> str:
             first = "an ace" if spot.cards[0][0] == "A" else show_card(spot.cards[0][0])
             together = show_total(spot.cards)
             return f"Two hands from {first} {_yields(ev['split'])}; as {together}, at best you {_yields(otherwise)}."
-        case _:
+        case "surrender":
             return f"Even at best, playing on would {_yields(otherwise)}; surrender loses exactly 50%."
+        case "insure" | "decline":
+            return insurance_reason(spot, best)
 
 
 def insurance_reason(spot: Spot, best: Move) -> str:

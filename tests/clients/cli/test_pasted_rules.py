@@ -1,6 +1,6 @@
 import pytest
 
-from blackjack_clients.cli.rules_option import chosen_rules
+from blackjack_clients.cli.rules_file import chosen_rules
 from blackjack_protocol import BadInput, Rules
 
 

@@ -8,7 +8,7 @@ from blackjack_protocol.wording import plural, preset_name, show_hand
 
 from ...coaching import hint
 from ..options import RulesOption
-from ..rules_option import chosen_rules
+from ..rules_file import chosen_rules
 
 PANEL = "Learn"
 
@@ -30,9 +30,10 @@ def command(
     verdict = advise(spot)
     insurance = advise(spot, insurance=True) if spot.insurable else None
     if as_json:
-        return print(json.dumps(verdict._asdict() | ({"insurance": insurance._asdict()} if insurance else {})))
+        print(json.dumps(verdict._asdict() | ({"insurance": insurance._asdict()} if insurance else {})))
+        return
     shoe = f"{preset_name(spot.rules)} rules, {plural(sum(spot.unseen), 'card')} unseen"
     print(f"{show_hand(spot.cards)} against the dealer's {show_card(parse_card(dealer))} ({shoe}).")
     if insurance:
         print(f"First, insurance: {insurance.best} ({insurance.ev['insure']:+.3f} if taken). {insurance.reason}")
-    return print(*hint(verdict), sep="\n")
+    print(*hint(verdict), sep="\n")

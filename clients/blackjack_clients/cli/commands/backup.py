@@ -3,7 +3,6 @@ import contextlib
 import os
 import stat
 import sys
-import tempfile
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +14,7 @@ from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.names import printable, table_name
 from blackjack_protocol.wording import plural
 
+from ...private_file import private_file
 from ..options import DataOption, RedisOption, chosen_store
 
 PANEL = "Host"
@@ -59,7 +59,6 @@ def command(
 
 @contextlib.contextmanager
 def _private_output(name: str, force: bool) -> Iterator[IO[bytes]]:
-    """A file is private from its first byte, and gets its name only once it is whole and on the disk."""
     path = Path(name).expanduser()
     try:
         if name == "-":
@@ -73,14 +72,7 @@ def _private_output(name: str, force: bool) -> Iterator[IO[bytes]]:
         if path.exists() and not (force and path.is_file()):
             cure = "Choose another name, or add --force." if path.is_file() else "Give the name of a file."
             raise BadInput(printable(f"{name} exists. {cure}"))
-        handle, draft = tempfile.mkstemp(".part", f".{path.name[:100]}.", path.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                yield file
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with private_file(path) as file:
+            yield file
     except OSError as error:
         raise BadInput(printable(f"Cannot write {name}: {error.strerror}. Choose another place.")) from None

@@ -1,7 +1,7 @@
 import asyncio
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.wording import plural
@@ -9,16 +9,17 @@ from blackjack_protocol.wording import plural
 from ...bots import PACE, bots_at, shortfall
 from ...library.table import Table
 from ...library.tokens import token_for
-from ...terminal.plain.play import tell_forever, until_interrupted
-from ..options import ServerOption
+from ...process import until_interrupted
+from ...terminal.plain.play import tell_forever
+from ..options import ServerOption, TableArgument
 from ..seating import MAIN
-from ..venue import locate, suggesting, venue
+from ..servers import chosen_server, locate, suggesting
 
 PANEL = "Play"
 
 
 def command(
-    table: Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")] = None,
+    table: TableArgument = None,
     count: Annotated[int, Option(min=1, max=7, metavar="N", help="How many bots to seat.")] = 1,
     server: ServerOption = None,
     pace: Annotated[float, Option(metavar="SECONDS", help="How long a bot takes over a move.")] = PACE,
@@ -30,12 +31,12 @@ def command(
     server, table = locate(table, server)
 
     async def run(table: str) -> None:
-        async with venue(server) as place, place.connect() as client:
+        async with chosen_server(server) as chosen, chosen.connect() as client:
             async with suggesting(client, table, "'blackjack play --new' opens a table."):
                 watched = await client.watch(table)
-            secret = token_for(place.key, "bots\n")
+            secret = token_for(chosen.key, "bots\n")
             with until_interrupted():
-                async with bots_at(place.url, watched, count, secret, pace=pace, keep_playing=keep_playing) as bots:
+                async with bots_at(chosen.url, watched, count, secret, pace=pace, keep_playing=keep_playing) as bots:
                     if not bots:
                         raise BadInput(f"{shortfall(0, count)} Choose another table.")
                     if len(bots) < count:

@@ -7,13 +7,14 @@ from typer import Option
 from blackjack_protocol.cards import show_card
 from blackjack_protocol.events import Move
 from blackjack_protocol.wording import describe_rules, preset_name
-from blackjack_server.chart import UP_CARDS, Chart, Row, make_chart
 
 from ..options import RulesOption
-from ..rules_option import chosen_rules
+from ..rules_file import chosen_rules
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from blackjack_server.advisor.chart import Row
 
 PANEL = "Learn"
 
@@ -30,7 +31,6 @@ _KEY = {
     "Rp": "surrender, else split",
 }
 _TITLES = {"hard": "Hard", "soft": "Soft", "pair": "Pair"}
-_HEADS = [show_card(card) for card in UP_CARDS]
 _SIDE_BY_SIDE = 76
 
 
@@ -39,16 +39,20 @@ def command(
     as_csv: Annotated[bool, Option("--csv", help="Print CSV: a row for each hand, a column for each up card.")] = False,
 ) -> None:
     """Draw the strategy chart for any rules."""
+    from blackjack_server.advisor.chart import UP_CARDS, make_chart
+
     chosen = chosen_rules(rules)
-    chart = make_chart(chosen)
+    chart, heads = make_chart(chosen), [show_card(card) for card in UP_CARDS]
     codes = {row: [_code(moves) for moves in cells.values()] for row, cells in chart.moves.items()}
     if as_csv:
         rows = [[f"{row.kind} {_label(row)}", *codes[row]] for kind in _TITLES for row in codes if row.kind == kind]
-        return csv.writer(sys.stdout, lineterminator="\n").writerows([["hand", *_HEADS], *rows])
+        csv.writer(sys.stdout, lineterminator="\n").writerows([["hand", *heads], *rows])
+        return
     print(f"Basic strategy for {preset_name(chosen)} rules. The dealer's up card runs along the top.")
     print(*describe_rules(chosen)[:5], "", sep="\n")
-    _draw(codes)
-    return print(_edge(chart) + " Never insure." * chosen.insurance)
+    _draw(heads, codes)
+    side, advice = "House" if chart.house_edge >= 0 else "Player's", " Never insure." if chosen.insurance else ""
+    print(f"{side} edge with best play from a full shoe: {abs(chart.house_edge):.3%}.{advice}")
 
 
 def _code(moves: list[Move]) -> str:
@@ -60,16 +64,11 @@ def _code(moves: list[Move]) -> str:
     return _LETTERS[best] + ("" if instead == "hit" else _LETTERS[instead].lower())
 
 
-def _label(row: Row) -> str:
-    return "A" if row == Row("pair", 11) else str(row.number)
+def _label(row: "Row") -> str:
+    return "A" if row == ("pair", 11) else str(row.number)
 
 
-def _edge(chart: Chart) -> str:
-    side = "House" if chart.house_edge >= 0 else "Player's"
-    return f"{side} edge with best play from a full shoe: {abs(chart.house_edge):.3%}."
-
-
-def _draw(codes: dict[Row, list[str]]) -> None:
+def _draw(heads: list[str], codes: dict["Row", list[str]]) -> None:
     from rich.columns import Columns
     from rich.console import Console
     from rich.table import Table
@@ -79,7 +78,7 @@ def _draw(codes: dict[Row, list[str]]) -> None:
         return Text(f" {code:<2}", f"#000000 on {_COLOURS[code[0]]}")
 
     def grid(kind: str) -> "Text":
-        lines = [Text(_TITLES[kind] + " " + "".join(f"{head:>2} " for head in _HEADS), "bold")]
+        lines = [Text(_TITLES[kind] + " " + "".join(f"{head:>2} " for head in heads), "bold")]
         lines += [Text.assemble(f"{_label(row):>4} ", *map(cell, codes[row])) for row in codes if row.kind == kind]
         return Text("\n").join(lines)
 

@@ -10,7 +10,7 @@ from ...chat.dealing import Action, act, own_table, user_id, user_token
 from ...chat.reply import Reply, reply_to
 from ...library.client import connect
 from ..options import ServerOption
-from ..venue import venue
+from ..servers import chosen_server
 
 PANEL = "Chat"
 
@@ -33,7 +33,10 @@ def command(
     amount = None if bet is None else parse_money(bet)
 
     async def deal() -> Reply:
-        async with venue(server) as place, connect(place.url, "Player", token=user_token(place.key, user)) as client:
+        async with (
+            chosen_server(server) as chosen,
+            connect(chosen.url, "Player", token=user_token(chosen.key, user)) as client,
+        ):
             try:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     table = await own_table(client)

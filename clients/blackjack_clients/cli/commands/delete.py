@@ -8,6 +8,7 @@ from blackjack_protocol import BlackjackError
 from blackjack_protocol.names import table_name
 from blackjack_protocol.wording import plural
 
+from ...text import decode
 from ..options import DataOption, RedisOption, chosen_store
 
 PANEL = "Host"
@@ -45,7 +46,7 @@ def command(
         history = plural(seq, "commit") if seq else "unreadable log"
         print(f"Delete table '{name}' from {where}, with its {history} and everyone's funds?")
         print("This cannot be undone. (y/N)", end=" ", flush=True)
-        answer = sys.stdin.buffer.readline(99).decode("utf-8-sig", "replace") if sys.stdin else ""
+        answer = decode(sys.stdin.buffer.readline(99)) if sys.stdin else ""
         if answer.strip().lower() not in ("y", "yes", name):
             raise BlackjackError("Nothing was deleted. Answer y, or add --yes.")
     if not asyncio.run(delete(None if yes else seq)):

@@ -4,9 +4,8 @@ from blackjack_protocol import BadInput
 
 from ...coaching import Hints
 from ...terminal.capable import full_screen_possible
-from ..options import NameOption, ServerOption
-from ..play_options import AnimationOption, HintsOption
-from ..venue import venue
+from ..options import AnimationOption, HintsOption, NameOption, ServerOption
+from ..servers import chosen_server
 
 PANEL = "Play"
 
@@ -25,7 +24,7 @@ def command(
     from ...terminal.screen.app import ClientApp
 
     async def choose() -> None:
-        async with venue(server) as place, place.connect(name) as client:
+        async with chosen_server(server) as chosen, chosen.connect(name) as client:
             await ClientApp(client, hints=hints, animation=animation).play()
 
     asyncio.run(choose())

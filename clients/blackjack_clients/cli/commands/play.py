@@ -7,12 +7,10 @@ from ...coaching import Hints
 from ...library.tokens import LOCAL
 from ...terminal.capable import full_screen_possible
 from ...terminal.plain.play import play_plain
-from ..company import company
-from ..options import NameOption, RulesOption, ServerOption
-from ..play_options import AnimationOption, HintsOption, PlainOption, TableArgument
-from ..rules_option import chosen_rules
-from ..seating import sit_down
-from ..venue import locate, venue
+from ..options import AnimationOption, HintsOption, NameOption, PlainOption, RulesOption, ServerOption, TableArgument
+from ..rules_file import chosen_rules
+from ..seating import bots_beside, sit_down
+from ..servers import chosen_server, locate
 
 PANEL = "Play"
 
@@ -39,11 +37,11 @@ def command(
     screen = not plain and full_screen_possible()
 
     async def play() -> None:
-        async with venue(server, share=share) as place, place.connect(name) as client:
+        async with chosen_server(server, share=share) as chosen, chosen.connect(name) as client:
             seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private, or_watch=screen)
-            if share or place.key != LOCAL:
+            if share or chosen.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
-            async with company(place, seated, bots):
+            async with bots_beside(chosen, seated, bots):
                 if not screen:
                     return await play_plain(seated, hints)
                 from ...terminal.screen.app import ClientApp

@@ -17,8 +17,8 @@ from ...replay.steps import Step, no_round, of_round, steps
 from ...terminal.capable import full_screen_possible, on_a_terminal
 from ...terminal.plain.telling import tell
 from ..options import DataOption, RedisOption, ServerOption
+from ..servers import chosen_server
 from ..source import SourceArgument, reading
-from ..venue import venue
 
 PANEL = "Check a log"
 
@@ -101,5 +101,5 @@ def _step_through(reel: Reel, round: int | None, at: int | None) -> None:
 async def _practise(played: Round) -> None:
     from ...replay.practice import practise
 
-    async with venue(None) as place:
-        await practise(played, place.url, at_keyboard=on_a_terminal())
+    async with chosen_server(None) as chosen:
+        await practise(played, chosen.url, at_keyboard=on_a_terminal())

@@ -6,6 +6,7 @@ from blackjack_protocol import BadInput
 from blackjack_server import play_blackjack_multi
 
 from ...terminal.capable import on_a_terminal
+from ...text import columns
 
 PANEL = "Learn"
 
@@ -17,9 +18,7 @@ def command(
 ) -> None:
     """Play one round of hit or stand at this keyboard, with no server and no money."""
     rows = play_blackjack_multi(players, _ask, cards, seed)
-    lines = [list(rows[0]), *([str(value) for value in row.values()] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print("", *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines), sep="\n")
+    print("", *columns(list(rows[0]), ([str(value) for value in row.values()] for row in rows)), sep="\n")
 
 
 def _ask(prompt: str) -> str:

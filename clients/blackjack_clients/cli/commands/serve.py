@@ -35,7 +35,7 @@ def command(
     json_logs: Annotated[bool, Option("--json-logs", help="Log one JSON object a line.")] = False,
 ) -> None:
     """Run a server for friends. Set BLACKJACK_PASSWORD to keep it to them."""
-    from blackjack_server.daemon import serve
+    from ..daemon import serve
 
     settings = Settings(
         store=chosen_store(redis, data),

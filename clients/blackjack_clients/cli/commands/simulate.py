@@ -2,15 +2,17 @@ import contextlib
 import json
 import secrets
 import signal
+import sys
 from typing import Annotated
 
 from typer import Exit, Option
 
 from blackjack_protocol.wording import plural, preset_name
-from blackjack_server.simulation import Strategy, Totals, simulate
+from blackjack_server.offline.simulation import Strategy, Totals, simulate
 
 from ..options import RulesOption
-from ..rules_option import chosen_rules
+from ..progress import Bar
+from ..rules_file import chosen_rules
 
 PANEL = "Learn"
 
@@ -29,26 +31,21 @@ def command(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play many rounds on the real game, and measure the house edge."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    chosen, totals = chosen_rules(rules), Totals()
+    chosen, totals, bar = chosen_rules(rules), Totals(), Bar("rounds")
     seed = secrets.randbelow(10**9) if seed is None else seed
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with (
         contextlib.suppress(KeyboardInterrupt),
-        Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
         contextlib.closing(simulate(chosen, rounds, strategy, seed, workers)) as running,
     ):
-        bar = progress.add_task("Dealing", total=rounds)
+        bar.show(0, 0)
         for totals in running:
-            progress.update(bar, completed=totals.rounds)
+            bar.show(totals.rounds, totals.rounds / rounds)
+    bar.hide()
     if totals.rounds:
         print(_json(totals, strategy, seed) if as_json else _report(totals, preset_name(chosen), strategy, seed))
     if totals.rounds < rounds:
-        console.print(f"Stopped after {totals.rounds:,} of {plural(rounds, 'round')}.", highlight=False)
+        print(f"Stopped after {totals.rounds:,} of {plural(rounds, 'round')}.", file=sys.stderr)
         raise Exit(130)
 
 

@@ -5,8 +5,9 @@ from blackjack_protocol.names import printable
 from blackjack_protocol.replies import Listing
 from blackjack_protocol.wording import preset_name, show_stakes
 
+from ...text import columns
 from ..options import ServerOption
-from ..venue import venue
+from ..servers import chosen_server
 
 PANEL = "Play"
 
@@ -15,15 +16,14 @@ def command(server: ServerOption = None) -> None:
     """List the public tables."""
 
     async def listed() -> list[Listing]:
-        async with venue(server) as place, place.connect() as client:
+        async with chosen_server(server) as chosen, chosen.connect() as client:
             return await client.tables()
 
     rows = [_row(listing) for listing in asyncio.run(listed())]
-    if not rows:
-        return print("There are no public tables yet. 'blackjack play' opens one.")
-    rows.insert(0, ("table", "seated", "rules", "bets", "last played"))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return print(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), sep="\n")
+    if rows:
+        print(*columns(("table", "seated", "rules", "bets", "last played"), rows), sep="\n")
+    else:
+        print("There are no public tables yet. 'blackjack play' opens one.")
 
 
 def _row(listing: Listing) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from blackjack_protocol import BadInput
 
 from ...library.addresses import server_url
 from ...library.tokens import LOCAL, keep_token, token_file, token_for
+from ...text import decode
 from ..options import NameOption, ServerOption, chosen_name
 
 PANEL = "Play"
@@ -21,11 +22,7 @@ def command(
     """Print your secret token, or store it, to be the same player on a second machine."""
     key, name = server_url(server) if server else LOCAL, chosen_name(name)
     if store:
-        pasted = (
-            getpass.getpass("Token: ")
-            if sys.stdin.isatty()
-            else sys.stdin.buffer.read(999).decode("utf-8-sig", "replace")
-        )
+        pasted = getpass.getpass("Token: ") if sys.stdin.isatty() else decode(sys.stdin.buffer.read(999))
         if aside := keep_token(key, name, pasted.strip()):
             print(f"The token that was here is now in {aside}")
         print(f"The token is stored. Play with --name {name!r}.")

@@ -3,10 +3,9 @@ import asyncio
 from ...coaching import Hints
 from ...terminal.capable import full_screen_possible
 from ...terminal.plain.play import watch_plain
-from ..options import NameOption, ServerOption
-from ..play_options import AnimationOption, HintsOption, PlainOption, TableArgument
+from ..options import AnimationOption, HintsOption, NameOption, PlainOption, ServerOption, TableArgument
 from ..seating import MAIN
-from ..venue import locate, suggesting, venue
+from ..servers import chosen_server, locate, suggesting
 
 PANEL = "Play"
 
@@ -23,7 +22,7 @@ def command(
     server, table = locate(table, server)
 
     async def watch(table: str) -> None:
-        async with venue(server) as place, place.connect(name) as client:
+        async with chosen_server(server) as chosen, chosen.connect(name) as client:
             async with suggesting(client, table):
                 watched = await client.watch(table)
             if plain or not full_screen_possible():

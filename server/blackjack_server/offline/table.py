@@ -6,7 +6,7 @@ from collections.abc import Callable
 from blackjack_protocol import Commit
 from blackjack_protocol.requests import Change
 
-from .game import Draft, Game, Player, Private, decide, expire
+from ..game import Draft, Game, Player, Private, decide, expire
 
 
 class OfflineTable:

@@ -15,7 +15,7 @@ from .options import chosen_name, chosen_store, password
 
 
 @dataclass(frozen=True)
-class Venue:
+class Server:
     url: str
     key: str
     """What tokens are kept under: the URL, or `LOCAL`."""
@@ -32,11 +32,11 @@ def locate(table: str | None, server: str | None) -> tuple[str | None, str | Non
 
 
 @contextlib.asynccontextmanager
-async def venue(server: str | None, *, share: bool = False) -> AsyncIterator[Venue]:
+async def chosen_server(server: str | None, *, share: bool = False) -> AsyncIterator[Server]:
     if server:
         if share:
             raise BadInput("--share is for tables on this machine. A server's table is shared by its invite.")
-        yield Venue(server_url(server), server_url(server))
+        yield Server(server_url(server), server_url(server))
         return
     from blackjack_server.gateway import Settings, addresses, serving
 
@@ -46,7 +46,7 @@ async def venue(server: str | None, *, share: bool = False) -> AsyncIterator[Ven
     except addresses.CannotListen:
         listener = addresses.listen("0.0.0.0" if share else "127.0.0.1", 0)
     async with serving(settings, listener) as own:
-        yield Venue(f"ws://127.0.0.1:{own.port}", LOCAL)
+        yield Server(f"ws://127.0.0.1:{own.port}", LOCAL)
 
 
 @contextlib.asynccontextmanager

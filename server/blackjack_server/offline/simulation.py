@@ -13,7 +13,7 @@ import signal
 from collections.abc import Callable, Generator, Iterator
 from enum import StrEnum
 from multiprocessing.pool import Pool
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -23,9 +23,11 @@ from blackjack_protocol.moves import dealer_draws
 from blackjack_protocol.shuffle import seeded_secret
 from blackjack_protocol.state import Turn
 
-from .chart import Chart, make_chart
-from .game import Player
-from .offline import OfflineTable
+from ..game import Player
+from .table import OfflineTable
+
+if TYPE_CHECKING:
+    from ..advisor.chart import Chart
 
 BATCH = 2000
 _BET = 100
@@ -110,6 +112,8 @@ def _play_batch(rules: Rules, choose: Chooser, seed: int, rounds: int, first: in
 def _chooser(strategy: Strategy, rules: Rules) -> Chooser:
     match strategy:
         case Strategy.BASIC:
+            from ..advisor.chart import make_chart
+
             return functools.partial(_by_the_chart, make_chart(rules))
         case Strategy.EXACT:
             return _as_advised
@@ -117,12 +121,12 @@ def _chooser(strategy: Strategy, rules: Rules) -> Chooser:
             return functools.partial(_as_a_dealer, replace(rules, dealer_always_plays=True))
 
 
-def _by_the_chart(chart: Chart, state: State, turn: Turn) -> Move:
+def _by_the_chart(chart: "Chart", state: State, turn: Turn) -> Move:
     return chart.move(state.seats[0].hands[turn.hand].cards, state.dealer[0], turn.moves)
 
 
 def _as_advised(state: State, turn: Turn) -> Move:
-    from .advisor import advise_turn
+    from ..advisor import advise_turn
 
     return advise_turn(state).best
 

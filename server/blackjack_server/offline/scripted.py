@@ -7,14 +7,16 @@ from typing import SupportsIndex, TypedDict
 
 from blackjack_protocol import PRESETS, BadInput, Refusal, State, apply, requests
 from blackjack_protocol import events as e
-from blackjack_protocol.cards import SUIT_SIGNS, parse_cards, show_cards, with_suits
+from blackjack_protocol.cards import parse_cards, show_cards, with_suits
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.narration import narrate_event
+from blackjack_protocol.shuffle import check_stack
+from blackjack_protocol.spelling import to_ascii, trimmed
 from blackjack_protocol.state import Turn
 from blackjack_protocol.wording import OUTCOMES, show_hand
 
-from .game import Player
-from .offline import OfflineTable
+from ..game import Player
+from .table import OfflineTable
 
 _PROMPT = "Hit (h) or stand (s)? "
 _ANSWERS: dict[str, e.Move] = {"h": "hit", "hit": "hit", "s": "stand", "stand": "stand"}
@@ -59,9 +61,10 @@ def play_blackjack_multi(
                 _say(*narrate_event(before, event, state))
 
     try:
+        check_stack(stacked or (), _RULES.decks, decks_fixed=True)
         do(players[0], requests.Create(next(ids), table.name, "simple", cards=stacked, seed=_whole(seed)))
     except Refusal as refusal:
-        raise BadInput(refusal.message.replace(" or more decks", "")) from None
+        raise BadInput(refusal.message) from None
     for player in players:
         do(player, requests.Join(next(ids), table.name))
     for player in players:
@@ -89,7 +92,7 @@ def _ask(state: State, turn: Turn, input_fn: Callable[[str], str]) -> e.Move:
     _say(f"{seat.name} to move: {show_hand(seat.hands[0].cards)} against the dealer's {show_cards(state.dealer)}.")
     for _ in range(_MOST_TRIES):
         answer = input_fn(_PROMPT)
-        if move := _ANSWERS.get(str(answer).strip("\ufeff \t\r\n").lower()):
+        if move := _ANSWERS.get(trimmed(str(answer)).lower()):
             return move
         _say(f"{quoted(answer)} is no move. Type h or s.")
     raise BadInput(f"{_MOST_TRIES} answers in a row were neither hit (h) nor stand (s). The last was {quoted(answer)}.")
@@ -100,5 +103,4 @@ def _say(*lines: str) -> None:
         try:
             print(line)
         except UnicodeEncodeError:
-            lettered = line.translate({ord(sign): suit for suit, sign in SUIT_SIGNS.items()})
-            print(lettered.encode("ascii", "replace").decode())
+            print(to_ascii(line))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from blackjack_protocol.names import printable
 
 
-class _Lines(logging.Formatter):
+class LogFormat(logging.Formatter):
     def __init__(self, as_json: bool) -> None:
         super().__init__()
         self._as_json = as_json
@@ -20,10 +20,3 @@ class _Lines(logging.Formatter):
         if self._as_json:
             return json.dumps(fields | ({"traceback": trace} if trace else {}))
         return f"{at[:19]}Z {record.levelname:<7} {printable(record.getMessage())}\n{trace}".rstrip()
-
-
-def log_to_stderr(*, as_json: bool) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Lines(as_json))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    logging.getLogger("blackjack").setLevel(logging.INFO)

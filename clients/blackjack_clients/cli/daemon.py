@@ -2,43 +2,43 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import multiprocessing
-import signal
 import socket
 import sys
-from collections.abc import Callable, Coroutine, MutableSequence
+from collections.abc import MutableSequence
 from multiprocessing.process import BaseProcess
 from typing import cast
 
 from blackjack_protocol import BlackjackError
+from blackjack_server.gateway import Settings, addresses, serving
+from blackjack_server.metrics import ROW, Metrics
+from blackjack_server.store import open_log
 
-from .gateway import Settings, addresses, serving
-from .logs import log_to_stderr
-from .metrics import ROW, Metrics
-from .store import open_log
+from ..process import freeze_heap, log_to_stderr, on_stop_signal, run_service
+from .log_format import LogFormat
 
 _logger = logging.getLogger("blackjack")
 _STOP_SECONDS = 10
+_SPARE_FILES = 1000
 
 
 def serve(settings: Settings, workers: int = 1, *, json_logs: bool = False) -> None:
     """Serve until SIGINT or SIGTERM."""
-    log_to_stderr(as_json=json_logs)
-    _allow_open_files(settings.max_connections)
+    log_to_stderr(LogFormat(json_logs))
     with addresses.listen(settings.host, settings.port) as listener:
-        _run(_serve(settings, listener, workers, json_logs))
+        run_service(_serve(settings, listener, workers, json_logs), open_files=settings.max_connections + _SPARE_FILES)
     _logger.info("Stopped.")
 
 
 async def _serve(settings: Settings, listener: socket.socket, workers: int, json_logs: bool) -> None:
-    stop = _stop_signal()
-    await _announce(settings, listener, json_logs)
-    if workers == 1:
-        await _work(settings, listener, Metrics(), stop)
-    else:
-        await _supervise(settings, listener, workers, json_logs, stop)
+    stop = asyncio.Event()
+    with on_stop_signal(stop.set, hangup=False):
+        await _announce(settings, listener, json_logs)
+        if workers == 1:
+            await _work(settings, listener, Metrics(), stop)
+        else:
+            await _supervise(settings, listener, workers, json_logs, stop)
 
 
 async def _announce(settings: Settings, listener: socket.socket, json_logs: bool) -> None:
@@ -66,9 +66,7 @@ async def _announce(settings: Settings, listener: socket.socket, json_logs: bool
 
 async def _work(settings: Settings, listener: socket.socket, metrics: Metrics, stop: asyncio.Event) -> None:
     async with serving(settings, listener, metrics=metrics):
-        # What was imported lives for good, and a collection that walks it is a pause in every game.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        freeze_heap()
         await stop.wait()
 
 
@@ -100,15 +98,16 @@ async def _supervise(
 
 def _worker(settings: Settings, listener: socket.socket, rows: object, index: int, json_logs: bool) -> None:
     async def work() -> None:
-        stop = _stop_signal()
+        stop = asyncio.Event()
         if (parent := multiprocessing.parent_process()) and sys.platform != "win32":
             # A worker whose parent was killed must not go on holding the port.
             asyncio.get_running_loop().add_reader(parent.sentinel, stop.set)
-        await _work(settings, listener, Metrics(cast(MutableSequence[float], rows), index), stop)
+        with on_stop_signal(stop.set, hangup=False):
+            await _work(settings, listener, Metrics(cast(MutableSequence[float], rows), index), stop)
 
-    log_to_stderr(as_json=json_logs)
+    log_to_stderr(LogFormat(json_logs))
     try:
-        _run(work())
+        run_service(work(), open_files=settings.max_connections + _SPARE_FILES)
     except BlackjackError as error:
         _logger.error("%s", error)
         sys.exit(1)
@@ -118,31 +117,3 @@ async def _within(seconds: float, event: asyncio.Event) -> bool:
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(event.wait(), seconds)
     return event.is_set()
-
-
-def _stop_signal() -> asyncio.Event:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if sys.platform == "win32":
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        else:
-            loop.add_signal_handler(number, stop.set)
-    return stop
-
-
-def _run(main: Coroutine[None, None, None]) -> None:
-    new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.new_event_loop
-    if sys.platform != "win32":
-        from uvloop import new_event_loop as new_loop
-    with asyncio.Runner(loop_factory=new_loop) as runner:
-        runner.run(main)
-
-
-def _allow_open_files(connections: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = connections + 1000 if hard == resource.RLIM_INFINITY else min(connections + 1000, hard)
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

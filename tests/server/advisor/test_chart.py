@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from blackjack_protocol import PRESETS, Rules
-from blackjack_server.chart import make_chart
+from blackjack_server.advisor.chart import make_chart
 
 chart = cache(make_chart)
 OPENING = ("hit", "stand", "double", "split")

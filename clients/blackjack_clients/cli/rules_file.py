@@ -1,6 +1,5 @@
 """Reading `--rules`: a preset, or a TOML file."""
 
-import json
 import re
 import tomllib
 import unicodedata
@@ -11,6 +10,8 @@ from blackjack_protocol.errors import quoted
 from blackjack_protocol.money import parse_money
 from blackjack_protocol.names import printable
 from blackjack_protocol.rules import make_rules
+
+from ..text import decode
 
 _MOST_BYTES = 64 * 1024
 _AMOUNTS = ("starting_funds", "min_bet", "max_bet")
@@ -47,7 +48,7 @@ def _read(path: Path) -> Rules:
         data = file.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise BadInput(f"It is over {_MOST_BYTES // 1024} KiB, which is too long for a rules file.")
-    written = tomllib.loads(_as_typed(data.decode(json.detect_encoding(data))))
+    written = tomllib.loads(_as_typed(decode(data, "strict")))
     if not written:
         raise BadInput("It holds no rules. Write one on each line, such as: decks = 2")
     if isinstance(written.get("rules"), dict):

@@ -9,6 +9,8 @@ from blackjack_protocol import Rules
 from blackjack_protocol.cards import PIPS, Card, hand_value, is_natural
 from blackjack_protocol.events import Move
 
+from .advice import expected_values
+
 UP_CARDS = "23456789TA"
 
 
@@ -41,10 +43,15 @@ def _by_total(cards: Sequence[Card]) -> Row:
     return Row("soft" if soft else "hard", points)
 
 
+def _rows_informed_by(cards: tuple[Card, ...]) -> list[Row]:
+    if is_natural(cards):
+        return []
+    # Two tens are the only hard 20 of two cards, so they stand for the longer ones too.
+    return [row_of(cards), _by_total(cards)] if cards == ("T", "T") else [row_of(cards)]
+
+
 def make_chart(rules: Rules) -> Chart:
     """A row's value for a move is the mean over its two-card hands, weighted by their chances."""
-    from .advisor import expected_values  # A process that only follows a chart needs no NumPy.
-
     sums: defaultdict[Row, defaultdict[int, defaultdict[Move, float]]]
     sums = defaultdict(lambda: defaultdict(lambda: defaultdict(float)))
     gain = 0.0
@@ -55,9 +62,7 @@ def make_chart(rules: Rules) -> Chart:
             best = max(ev.values())
             against_natural = (best if rules.blackjack_always_wins else 0) if is_natural(cards) else -1
             gain += chance * (natural * against_natural + (1 - natural) * best)
-            # Two tens are the only hard 20 of two cards, so they stand for the longer ones too.
-            rows = [] if is_natural(cards) else [row_of(cards), *[_by_total(cards)] * (cards == ("T", "T"))]
-            for row in rows:
+            for row in _rows_informed_by(cards):
                 for move, value in ev.items():
                     if move != "split" or row.kind == "pair":
                         sums[row][PIPS[up]][move] += chance * (1 - natural) * value

@@ -4,7 +4,7 @@ import pytest
 
 from blackjack_protocol import Rules
 from blackjack_server import simulation
-from blackjack_server.simulation import BATCH, Strategy, Totals, simulate
+from blackjack_server.offline.simulation import BATCH, Strategy, Totals, simulate
 
 
 def last(*args):
