@@ -5,21 +5,22 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import SupportsIndex, TypedDict
 
-from blackjack_protocol import PRESETS, BadInput, Refusal, State, apply, requests
+from blackjack_protocol import PRESETS, BadInput, Refusal, State, requests
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import parse_cards, show_cards, with_suits
 from blackjack_protocol.errors import quoted
+from blackjack_protocol.folding import transitions
 from blackjack_protocol.narration import narrate_event
 from blackjack_protocol.shuffle import check_stack
 from blackjack_protocol.spelling import to_ascii, trimmed
 from blackjack_protocol.state import Turn
+from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.wording import OUTCOMES, show_hand
 
 from ..game import Player
 from .table import OfflineTable
 
 _PROMPT = "Hit (h) or stand (s)? "
-_ANSWERS: dict[str, e.Move] = {"h": "hit", "hit": "hit", "s": "stand", "stand": "stand"}
 _MOST_TRIES = 10
 _UNTOLD = (e.Joined, e.BetPlaced, e.ShoeRetired, e.Settled)
 """Nobody plays for money here, and the results are told as they are returned."""
@@ -55,10 +56,9 @@ def play_blackjack_multi(
 
     def do(player: Player, request: requests.Change) -> None:
         state, commit = table.game.state, table.request(player, request)
-        for event in commit.events if commit else ():
-            before, state = state, apply(state, event, 0)
+        for before, event, after in transitions(state, commit) if commit else ():
             if not isinstance(event, _UNTOLD):
-                _say(*narrate_event(before, event, state))
+                _say(*narrate_event(before, event, after))
 
     try:
         check_stack(stacked or (), _RULES.decks, decks_fixed=True)
@@ -92,7 +92,8 @@ def _ask(state: State, turn: Turn, input_fn: Callable[[str], str]) -> e.Move:
     _say(f"{seat.name} to move: {show_hand(seat.hands[0].cards)} against the dealer's {show_cards(state.dealer)}.")
     for _ in range(_MOST_TRIES):
         answer = input_fn(_PROMPT)
-        if move := _ANSWERS.get(trimmed(str(answer)).lower()):
+        move = typed_move(trimmed(str(answer)))
+        if move and move in turn.moves:
             return move
         _say(f"{quoted(answer)} is no move. Type h or s.")
     raise BadInput(f"{_MOST_TRIES} answers in a row were neither hit (h) nor stand (s). The last was {quoted(answer)}.")

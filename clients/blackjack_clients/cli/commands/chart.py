@@ -6,6 +6,7 @@ from typer import Option
 
 from blackjack_protocol.cards import show_card
 from blackjack_protocol.events import Move
+from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wording import describe_rules, preset_name
 
 from ..options import RulesOption
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 PANEL = "Learn"
 
-_LETTERS: dict[Move, str] = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
 _COLOURS = {"H": "#e8e8e8", "S": "#f2cf4a", "D": "#6fcf7f", "P": "#74b6f2", "R": "#f08a80"}
 _KEY = {
     "H": "hit",
@@ -49,7 +49,7 @@ def command(
         csv.writer(sys.stdout, lineterminator="\n").writerows([["hand", *heads], *rows])
         return
     print(f"Basic strategy for {preset_name(chosen)} rules. The dealer's up card runs along the top.")
-    print(*describe_rules(chosen)[:5], "", sep="\n")
+    print(*describe_rules(chosen).of_play, "", sep="\n")
     _draw(heads, codes)
     side, advice = "House" if chart.house_edge >= 0 else "Player's", " Never insure." if chosen.insurance else ""
     print(f"{side} edge with best play from a full shoe: {abs(chart.house_edge):.3%}.{advice}")
@@ -59,9 +59,9 @@ def _code(moves: list[Move]) -> str:
     """A double or a surrender is not always open, so it names what to do instead, unless that is to hit."""
     best = moves[0]
     if best not in ("double", "surrender"):
-        return _LETTERS[best]
+        return MOVES[best].key.upper()
     instead = next(move for move in moves if move in ("hit", "stand") or (best, move) == ("surrender", "split"))
-    return _LETTERS[best] + ("" if instead == "hit" else _LETTERS[instead].lower())
+    return MOVES[best].key.upper() + ("" if instead == "hit" else MOVES[instead].key)
 
 
 def _label(row: "Row") -> str:
