@@ -118,6 +118,11 @@ _RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands"
 _WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy)}
 
 
+def hands_covered(pips: int) -> int:
+    """How many hands, beside the dealer's, can always be played out of cards that add up to `pips`."""
+    return (pips - _DEALER_PIPS) // _HAND_PIPS
+
+
 def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None = None) -> Rules:
     """A preset with some rules changed. Raises `Refusal` if no table could run on them."""
     overrides = overrides or {}
@@ -137,7 +142,7 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
         raise Refusal("bad_request", f"A rule has the wrong type of value: {error}.") from None
     _check_ranges(rules)
     _check_amounts(rules)
-    fit = (rules.decks * DECK_PIPS - _DEALER_PIPS) // (_HAND_PIPS * rules.max_hands)
+    fit = hands_covered(rules.decks * DECK_PIPS) // rules.max_hands
     if rules.seats > fit and "seats" in overrides:
         raise _bad(
             f"With decks = {rules.decks} and max_hands = {rules.max_hands}, the shoe could run dry at "

@@ -12,6 +12,7 @@ from math import comb, perm
 import numpy as np
 
 from blackjack_protocol.cards import PIPS
+from blackjack_protocol.rules import hands_covered
 
 from .draws import NEXT, Floats
 from .playing import Prospects, doubled, play_out
@@ -22,7 +23,7 @@ def most_hands(spot: Spot) -> int:
     """How many hands this pair could become, within the rules, the player's funds and the cards left."""
     if PIPS[spot.cards[0]] == 1:
         return 2
-    coverable = max(2, (spot.pips - 26) // 30)
+    coverable = max(2, hands_covered(spot.pips))
     return min(spot.rules.max_hands - spot.hands + 1, int(spot.spare) + 1, spot.twins + 2, coverable)
 
 
