@@ -16,7 +16,13 @@ class Rewritten(BlackjackError):
 
 
 async def pages(
-    commits: Commits, table: str, seq: int = 0, commit_id: str = "", *, size: int = 0, poll_seconds: float | None = None
+    commits: Commits,
+    table: str,
+    seq: int = 0,
+    commit_id: str = "",
+    *,
+    size: int | None = None,
+    poll_seconds: float | None = None,
 ) -> AsyncIterator[list[Entry]]:
     """The entries after the given commit, to the end of the log or, with `poll_seconds`, for ever. No page is empty.
 

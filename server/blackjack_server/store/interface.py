@@ -87,7 +87,9 @@ class Listener(Protocol):
 
 
 class Notices(Protocol):
-    listener: Listener | None = None
+    """News between the processes that share the store."""
+
+    listener: Listener | None
 
     async def follow(self, table: str) -> None:
         """Start telling the listener about this table."""

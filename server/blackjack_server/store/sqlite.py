@@ -12,18 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .interface import (
-    TIMEOUT_SECONDS,
-    Commits,
-    Directory,
-    Entry,
-    Health,
-    Notices,
-    Snapshots,
-    Store,
-    StoreUnavailable,
-    is_public,
-)
+from .interface import TIMEOUT_SECONDS, Entry, Health, Listener, Store, StoreUnavailable, is_public
 
 T = TypeVar("T")
 
@@ -141,7 +130,7 @@ class _Database(Health):
 
 
 @dataclass
-class _Commits(Commits):
+class _Commits:
     _db: _Database
 
     async def append(self, table: str, entry: Entry, after_id: str) -> bool:
@@ -196,7 +185,7 @@ class _Commits(Commits):
 
 
 @dataclass
-class _Snapshots(Snapshots):
+class _Snapshots:
     _db: _Database
 
     async def load(self, table: str) -> bytes | None:
@@ -208,7 +197,7 @@ class _Snapshots(Snapshots):
 
 
 @dataclass
-class _Directory(Directory):
+class _Directory:
     _db: _Database
 
     async def names(self) -> list[str]:
@@ -223,8 +212,9 @@ class _Directory(Directory):
         return await self._db.run(scan)
 
 
-class _Notices(Notices):
+class _Notices:
     def __init__(self, db: _Database) -> None:
+        self.listener: Listener | None = None
         self._db = db
         self._origin = secrets.token_hex(8)
         self._followed: dict[str, Entry | None] = {}

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from blackjack_server.store import Entry, open_store
+from blackjack_server.store import Entry, Rewritten, StoreUnavailable, open_store, pages
 from tests.support.waiting import until
 
 
@@ -125,3 +125,39 @@ async def test_other_processes_hear_of_commits_chat_and_deletion(store, open_ano
     await store.commits.delete("t")
     await until(lambda: other.notices.listener[2:] == ["t"])
     assert ("t", b"hello") not in store.notices.listener
+
+
+async def seqs(cursor):
+    return [[entry.seq for entry in page] async for page in cursor]
+
+
+async def test_pages_go_on_from_a_commit_to_the_end(store):
+    await fill(store, 7)
+    assert await seqs(pages(store.commits, "t", size=3)) == [[1, 2, 3], [4, 5], [6, 7]]
+    assert await seqs(pages(store.commits, "t", 5, "id5")) == [[6, 7]]
+    assert await seqs(pages(store.commits, "t", 7, "id7")) == []
+    assert await seqs(pages(store.commits, "missing")) == []
+
+
+@pytest.mark.parametrize(("seq", "commit_id"), [(2, "another"), (2, "id"), (3, "id3")])
+async def test_pages_need_the_commit_that_they_go_on_from(store, seq, commit_id):
+    await fill(store, 2)
+    with pytest.raises(Rewritten):
+        await anext(pages(store.commits, "t", seq, commit_id))
+
+
+async def test_polled_pages_bring_new_entries_until_the_log_is_replaced(store):
+    await fill(store, 1)
+    cursor = pages(store.commits, "t", poll_seconds=0)
+    assert await anext(cursor) == [entry(1)]
+    await store.commits.append("t", entry(2), "id1")
+    assert await anext(cursor) == [entry(2)]
+    await store.commits.delete("t")
+    await store.commits.install("t", [[entry(1), entry(2, "other"), entry(3)]], None)
+    with pytest.raises(Rewritten):
+        await anext(cursor)
+
+
+async def test_a_url_with_an_unknown_option_is_refused(redis):
+    with pytest.raises(StoreUnavailable, match="is no Redis URL"):
+        await open_store(f"{redis.url}?colour=red")

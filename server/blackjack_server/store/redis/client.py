@@ -49,12 +49,12 @@ async def connect(url: str) -> "RedisClient":
         if re.search("://[^@]*[/?#].*@", url):
             raise ValueError
         single = Redis.from_url(url, **options)
-    except ValueError:
+        client: RedisClient = _Single(single, without_password(url))
+    except (ValueError, TypeError):  # The second is for an option that redis-py does not know.
         raise StoreUnavailable(
             f"'{without_password(url)}' is no Redis URL. Give one such as redis://localhost:6379, "
             "with any special characters in its password percent-encoded."
         ) from None
-    client: RedisClient = _Single(single, without_password(url))
     try:
         async with client.guarded():
             if (await single.info("cluster")).get("cluster_enabled"):
@@ -147,8 +147,8 @@ class _Single(RedisClient):
     def __init__(self, redis: Redis, where: str) -> None:
         super().__init__(where)
         self.redis, self.description = redis, where
-        self.send = self._batcher("").send
         self._connection = redis.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+        self.send = self._batcher("").send
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         try:

@@ -4,7 +4,7 @@ import asyncio
 
 from redis.exceptions import ResponseError
 
-from ..interface import Directory, Entry, is_public
+from ..interface import Entry, is_public
 from .client import RedisClient
 from .layout import entry_of, stream_key, table_in
 
@@ -14,7 +14,7 @@ _INDEX = "blackjack:tables"
 _INDEX_SECONDS = 600
 
 
-class RedisDirectory(Directory):
+class RedisDirectory:
     def __init__(self, client: RedisClient) -> None:
         self._client = client
         self._indexing = asyncio.Lock()

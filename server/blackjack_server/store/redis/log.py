@@ -8,7 +8,7 @@ from hashlib import sha1
 
 from redis.exceptions import NoScriptError
 
-from ..interface import Commits, DamagedLog, Entry, Snapshots, id_mark
+from ..interface import DamagedLog, Entry, id_mark
 from .client import RedisClient
 from .directory import RedisDirectory
 from .layout import entry_of, snapshot_key, stream_key
@@ -60,7 +60,7 @@ return deleted
 
 
 @dataclass
-class RedisCommits(Commits):
+class RedisCommits:
     _client: RedisClient
     _directory: RedisDirectory
     _notices: RedisNotices
@@ -114,7 +114,7 @@ class RedisCommits(Commits):
 
 
 @dataclass
-class RedisSnapshots(Snapshots):
+class RedisSnapshots:
     _client: RedisClient
 
     async def load(self, table: str) -> bytes | None:

@@ -7,7 +7,7 @@ import secrets
 
 from redis.asyncio.client import PubSub
 
-from ..interface import Notices
+from ..interface import Listener
 from .client import FAILURES, RedisClient
 from .layout import table_in
 
@@ -17,13 +17,14 @@ _RETRY_SECONDS = 0.25
 _QUIET_SECONDS = 5.0
 
 
-class RedisNotices(Notices):
+class RedisNotices:
     """Keeps one connection subscribed to the wanted channels, across cuts and restarts.
 
     A message is empty for a change, and otherwise its sender's id and then the chat.
     """
 
     def __init__(self, client: RedisClient) -> None:
+        self.listener: Listener | None = None
         self.live: set[str] = set()
         """The channels on which Redis has confirmed this subscriber."""
         self._client = client
