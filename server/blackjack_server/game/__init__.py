@@ -1,7 +1,7 @@
 """The game: `decide` turns a request into events or a refusal. No clock, randomness or I/O of its own."""
 
 from .deciding import decide, expire, no_such_table, open_turn, replace_shoe
-from .draft import Draft, Player
+from .draft import Draft, Player, SecretSource
 from .record import Game, Private
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Game",
     "Player",
     "Private",
+    "SecretSource",
     "decide",
     "expire",
     "no_such_table",

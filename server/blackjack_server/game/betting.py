@@ -2,8 +2,7 @@
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import BetPlaced, Dealt, DealtHand, SatOut
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import awaited, check_bet, may_rebuy
+from blackjack_protocol.moves import awaited, check_bet, check_funds, check_no_bet
 from blackjack_protocol.requests import Bet
 from blackjack_protocol.state import Seat
 
@@ -18,12 +17,9 @@ def bet(draft: Draft, seat: Seat, request: Bet) -> None:
         raise Refusal("stale_turn", f"That bet was for another round. The next is round {state.round + 1}.")
     if state.phase != "betting":
         raise Refusal("wrong_phase", "A round is being played. Bet when it is over.")
-    if seat.bet:
-        raise Refusal("wrong_phase", f"You have already bet {show_money(seat.bet)}. Wait for the deal.")
+    check_no_bet(seat)
     check_bet(state.rules, request.amount)
-    if request.amount > seat.funds:
-        cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
-        raise Refusal("insufficient_funds", f"You have only {show_money(seat.funds)}. {cure}")
+    check_funds(state, seat, request.amount)
     deadline = None
     if awaited(state) not in ([], [seat]):
         deadline = state.bet_deadline or draft.now + state.rules.bet_seconds * 1000

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from blackjack_protocol import Refusal, State
 from blackjack_protocol.events import FORMAT, Opened
+from blackjack_protocol.moves import check_turn
 from blackjack_protocol.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
 from blackjack_protocol.rules import make_rules
 from blackjack_protocol.shuffle import check_stack
@@ -15,8 +16,18 @@ from .record import Game
 
 
 def decide(game: Game, player: Player, request: Change, now: int, new_secret: SecretSource) -> Draft:
-    """The events that a request leads to: none if its work is already done. Raises `Refusal`."""
+    """The events that a request leads to, none if its work is already done, or else its `refusal`."""
     draft = Draft(game, now, new_secret)
+    try:
+        _carry_out(draft, player, request)
+        draft.sender = (player.id, request.id)
+    except Refusal as refusal:
+        draft.refusal = refusal.with_traceback(None)  # The traceback would hold the draft in a cycle.
+    return draft
+
+
+def _carry_out(draft: Draft, player: Player, request: Change) -> None:
+    game = draft.game
     if not game.seq and not isinstance(request, Create):
         raise no_such_table(request.table)
     match request:
@@ -36,9 +47,6 @@ def decide(game: Game, player: Player, request: Change, now: int, new_secret: Se
             _create(draft, request)
         case _:
             assert_never(request)
-    if draft.refusal is None:
-        draft.sender = (player.id, request.id)
-    return draft
 
 
 def expire(game: Game, now: int, new_secret: SecretSource) -> Draft:
@@ -53,17 +61,17 @@ def expire(game: Game, now: int, new_secret: SecretSource) -> Draft:
     return draft
 
 
-def replace_shoe(game: Game, now: int, new_secret: SecretSource) -> Draft:
-    """Retire the shoe unasked, unless a round is being played from it."""
+def replace_shoe(secret: str, game: Game, now: int, new_secret: SecretSource) -> Draft:
+    """Retire the shoe with this secret, unless it has gone or a round is being played from it."""
     draft = Draft(game, now, new_secret)
-    if game.state.phase == "betting":
+    if game.shoe.secret == secret and game.state.phase == "betting":
         shoe.retire_shoe(draft)
     return draft
 
 
 def open_turn(state: State, player: Player) -> Turn:
     """The turn that this player may ask advice on. Raises `Refusal`."""
-    turn = turns.turn_of(state, _seat(state, player))
+    turn = check_turn(state, _seat(state, player))
     if not state.rules.advice:
         raise Refusal("illegal_move", "This table is played without advice. Open another to get hints.")
     return turn

@@ -22,7 +22,7 @@ class Draft:
 
     __slots__ = ("cards", "events", "game", "new_secret", "now", "refusal", "secret", "seed", "sender", "state")
 
-    def __init__(self, game: Game, now: int, new_secret: SecretSource) -> None:
+    def __init__(self, game: Game, now: int, new_secret: SecretSource, refusal: Refusal | None = None) -> None:
         self.game = game
         self.now = now if now > game.at else game.at
         self.new_secret = new_secret
@@ -32,8 +32,8 @@ class Draft:
         self.secret: str | None = None
         self.seed: int | None = None
         self.cards: tuple[Card, ...] | None = None
-        self.refusal: Refusal | None = None
-        """Set when the request is refused although its events stand: a full table starts a clock."""
+        self.refusal = refusal
+        """What to tell the sender, once the events are stored. Only `table_full` comes with any: it starts a clock."""
 
     def emit(self, event: Event) -> None:
         self.events.append(event)

@@ -23,9 +23,8 @@ def join(draft: Draft, player: Player, wanted: int | None) -> None:
     taken = {seat.seat for seat in state.seats}
     available = [number for number in range(1, state.rules.seats + 1) if number not in taken] or _idle(draft)
     if not available:
-        draft.refusal = Refusal("table_full", "Every seat is taken. Watch until one is free, or open a table.")
         start_clock(draft)
-        return
+        raise Refusal("table_full", "Every seat is taken. Watch until one is free, or open a table.")
     if wanted is not None and wanted not in available:
         raise Refusal("seat_taken", f"Seat {wanted} is taken. Seat {available[0]} can be had.")
     number = wanted or available[0]

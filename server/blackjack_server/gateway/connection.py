@@ -7,7 +7,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
@@ -15,11 +15,9 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from . import limits
-from .routes import respond
+from .http import respond
 from .session import Session
-
-if TYPE_CHECKING:
-    from .server import Server
+from .shared import Shared
 
 # At debug level websockets logs frames, and with them tokens, so it gets a logger that stays quiet.
 _quiet = logging.getLogger("blackjack.websockets")
@@ -32,27 +30,27 @@ _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 class Connection(asyncio.Protocol):
     __slots__ = (
+        "_all",
         "_closing_at",
         "_heard",
+        "_open",
         "_opened_at",
-        "_outgoing",
         "_parts",
-        "_server",
+        "_shared",
         "_wire",
-        "open",
         "session",
         "transport",
     )
 
     transport: asyncio.Transport
 
-    def __init__(self, server: "Server") -> None:
+    def __init__(self, shared: Shared, connections: "Connections") -> None:
         self.session: Session | None = None
-        self.open = False
-        self._server = server
+        self._open = False
+        self._shared = shared
+        self._all = connections
         self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
         self._parts: tuple[bool, bytearray] | None = None
-        self._outgoing = server.outgoing
         self._opened_at = time.monotonic()
         self._closing_at: float | None = None
         self._heard = self._opened_at
@@ -60,12 +58,13 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self.transport.set_write_buffer_limits(high=limits.UNSENT_BYTES)
-        self._server.connections.add(self)
+        self._all.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._server.connections.discard(self)
+        self._all.discard(self)
         if self.session:
             self.session.end()
+            self.session = None
 
     def pause_writing(self) -> None:
         """A reader has stalled, and buffering for it has no end."""
@@ -79,7 +78,7 @@ class Connection(asyncio.Protocol):
             self._flush(writes)
         for event in wire.events_received():
             if not isinstance(event, Frame):
-                self._server.spawn(self._handshake(cast(Request, event)))
+                self._shared.tasks.spawn(self._handshake(cast(Request, event)))
             elif self.session and event.opcode in _DATA:
                 if event.fin and self._parts is None:
                     self.session.receive(bytes(event.data), event.opcode is _TEXT, now)
@@ -94,24 +93,26 @@ class Connection(asyncio.Protocol):
             session.receive(bytes(message), is_text, now)
 
     async def _handshake(self, request: Request) -> None:
-        response: Response = await respond(self._server, self._wire, request)
+        response: Response = await respond(self._shared, self._wire, request)
         if self.transport.is_closing() or self._wire.eof_sent:
             return
         self._wire.send_response(response)
         if self._wire.state is _OPEN:
-            self.session = Session(self._server, self)
+            self.session = Session(self._shared, self.transport, self.send)
             # The parser holds on to the request for as long as the connection lasts.
             request.headers.clear()
         self._flush(self._wire.data_to_send())
 
     def send(self, frames: bytes) -> None:
         """Writes wait for the end of the loop's tick. Made in one run, they cost a tenth less CPU in all."""
-        if not self._outgoing:
-            self._server.tables.loop.call_soon(write_all, self._outgoing)
-        if self in self._outgoing:
-            self._outgoing[self] += frames
-        else:
-            self._outgoing[self] = frames
+        unsent = self._all.unsent
+        if not unsent:
+            self._all.loop.call_soon(self._all.write_unsent)
+        unsent[self] = unsent.get(self, b"") + frames
+
+    def write(self, frames: bytes) -> None:
+        if self._open and not self.transport.is_closing():
+            self.transport.write(frames)
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self._wire.state is _OPEN:
@@ -123,7 +124,7 @@ class Connection(asyncio.Protocol):
 
     def check(self, now: float) -> None:
         """Called about once a second, in place of a timer for each connection."""
-        settings = self._server.settings
+        settings = self._shared.settings
         if self._closing_at is not None:
             if now - self._closing_at > _LINGER_SECONDS:
                 self.transport.abort()
@@ -138,9 +139,9 @@ class Connection(asyncio.Protocol):
 
     def _flush(self, writes: list[bytes]) -> None:
         """Write what websockets has to say, after what was waiting. It may be the last word."""
-        if self in self._outgoing:
-            write_all({self: self._outgoing.pop(self)})
-        self.open = self._wire.state is _OPEN
+        if frames := self._all.unsent.pop(self, None):
+            self.write(frames)
+        self._open = self._wire.state is _OPEN
         for data in writes:
             if self.transport.is_closing():
                 return
@@ -153,8 +154,14 @@ class Connection(asyncio.Protocol):
                     self.transport.write_eof()
 
 
-def write_all(outgoing: dict[Connection, bytes]) -> None:
-    for connection, frames in outgoing.items():
-        if connection.open and not connection.transport.is_closing():
-            connection.transport.write(frames)
-    outgoing.clear()
+class Connections(set[Connection]):
+    """All of a server's sockets, and what is to be written to them at the end of this tick."""
+
+    def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.unsent: dict[Connection, bytes] = {}
+
+    def write_unsent(self) -> None:
+        for connection, frames in self.unsent.items():
+            connection.write(frames)
+        self.unsent.clear()

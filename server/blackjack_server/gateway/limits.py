@@ -2,6 +2,8 @@
 
 import time
 
+from ..metrics import CONNECTIONS, Metrics
+
 REQUEST_BYTES = 8 * 1024
 """A longer request is refused."""
 FRAME_BYTES = 128 * 1024
@@ -41,3 +43,23 @@ class Bucket:
         now = time.monotonic()
         self._left, self._since = min(self._burst, self._left + (now - self._since) * self._rate), now
         return self._left
+
+
+class Quotas:
+    """What is counted across connections."""
+
+    def __init__(self, metrics: Metrics) -> None:
+        self.sessions = 0
+        self._metrics = metrics
+        self._creations: dict[str, Bucket] = {}
+        self.add_sessions(0)  # A worker that died has left its last figure in the shared row.
+
+    def add_sessions(self, change: int) -> None:
+        self.sessions += change
+        self._metrics.set(CONNECTIONS, self.sessions)
+
+    def take_creation(self, address: str) -> bool:
+        return self._creations.setdefault(address, Bucket(*TABLES_AN_ADDRESS)).take()
+
+    def forget_idle_addresses(self) -> None:
+        self._creations = {address: bucket for address, bucket in self._creations.items() if not bucket.full}

@@ -4,58 +4,47 @@ import asyncio
 import contextlib
 import socket
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator
 
 from websockets.frames import CloseCode
 
-from ..live import Clock, Tables, wall_clock
-from ..metrics import CONNECTIONS, Metrics
-from ..store import open_log
+from ..live import Clock, Registry, wall_clock
+from ..metrics import Metrics
+from ..store import open_store
 from ..store.expiry import expire_forever
+from ..tasks import Tasks
 from . import addresses
-from .connection import Connection
-from .limits import Bucket
+from .connection import Connection, Connections
+from .framing import text_frame
+from .limits import Quotas
 from .settings import Settings
+from .shared import Shared
 
 _STOP_SECONDS = 5
 
 
 class Server:
-    def __init__(self, settings: Settings, listener: socket.socket, tables: Tables) -> None:
-        self.settings = settings
-        self.tables = tables
-        self.metrics = tables.metrics
-        self.port: int = listener.getsockname()[1]
-        self.url = settings.public_url or addresses.reachable_url(listener)
-        """The address for invites."""
-        self.connections: set[Connection] = set()
-        self.sessions = 0
-        self.creations: dict[str, Bucket] = {}
-        self.stopping = False
-        self.outgoing: dict[Connection, bytes] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
-        self.count_session(0)  # A worker that died has left its last count in the shared row.
+    def __init__(self, shared: Shared, port: int) -> None:
+        self.port = port
+        self.url, self.store, self.tables, self.metrics = shared.url, shared.store, shared.tables, shared.metrics
+        self.connections = Connections()
+        self._shared = shared
+        shared.tasks.spawn(self._check_connections())
 
-    def count_session(self, change: int) -> None:
-        self.sessions += change
-        self.metrics.set(CONNECTIONS, self.sessions)
+    @property
+    def sessions(self) -> int:
+        return self._shared.quotas.sessions
 
-    def spawn(self, work: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
-    async def keep_house(self) -> None:
+    async def _check_connections(self) -> None:
         while True:
-            await asyncio.sleep(min(1, self.settings.hello_seconds / 2))
+            await asyncio.sleep(min(1, self._shared.settings.hello_seconds / 2))
             now = time.monotonic()
             for connection in list(self.connections):
                 connection.check(now)
-            self.creations = {address: bucket for address, bucket in self.creations.items() if not bucket.full}
+            self._shared.quotas.forget_idle_addresses()
 
     async def stop(self) -> None:
         """Finish the commits under way, answer them, and only then send the clients elsewhere."""
-        self.stopping = True
         await self.tables.close(_STOP_SECONDS)
         for connection in list(self.connections):
             connection.close(CloseCode.GOING_AWAY, "The server is stopping. Connect again.")
@@ -64,8 +53,7 @@ class Server:
             await asyncio.sleep(0.005)
         for connection in list(self.connections):
             connection.transport.abort()
-        for task in self._tasks:
-            task.cancel()
+        self._shared.tasks.cancel()
 
 
 @contextlib.asynccontextmanager
@@ -79,15 +67,18 @@ async def serving(
     """Run a server for as long as the block lasts."""
     async with contextlib.AsyncExitStack() as stack:
         listener = stack.enter_context(listener or addresses.listen(settings.host, settings.port))
-        log = await open_log(settings.store)
-        stack.push_async_callback(log.close)
-        server = Server(settings, listener, Tables(log, metrics or Metrics(), clock))
+        store = await open_store(settings.store)
+        stack.push_async_callback(store.close)
+        url, metrics = settings.public_url or addresses.reachable_url(listener), metrics or Metrics()
+        tables = Registry(store, clock, metrics, text_frame)
+        shared = Shared(settings, url, clock, store, tables, metrics, Quotas(metrics), Tasks())
+        server = Server(shared, listener.getsockname()[1])
         stack.push_async_callback(server.stop)
-        loop = asyncio.get_running_loop()
-        accepting = await loop.create_server(lambda: Connection(server), sock=listener.dup(), backlog=4096)
+        accepting = await asyncio.get_running_loop().create_server(
+            lambda: Connection(shared, server.connections), sock=listener.dup(), backlog=4096
+        )
         stack.callback(accepting.close)
         stack.callback(listener.close)
-        server.spawn(server.keep_house())
         if settings.expire_days:
-            server.spawn(expire_forever(log.store, settings.expire_days, clock))
+            shared.tasks.spawn(expire_forever(store, settings.expire_days, clock))
         yield server

@@ -1,8 +1,6 @@
-"""Live tables: loading, committing, clocks and fan-out."""
+"""Live tables: loading, committing, clocks and fan-out. They know nothing of sockets."""
 
-from .naming import made_up_name
-from .peer import framed
-from .table import STORE_AWAY
-from .tables import Clock, Tables, wall_clock
+from .deadlines import Clock, wall_clock
+from .registry import Registry
 
-__all__ = ["STORE_AWAY", "Clock", "Tables", "framed", "made_up_name", "wall_clock"]
+__all__ = ["Clock", "Registry", "wall_clock"]

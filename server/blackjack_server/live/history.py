@@ -5,7 +5,7 @@ import msgspec
 from blackjack_protocol import Commit, replies, requests
 from blackjack_protocol.events import Settled
 
-from ..store import DamagedLog, EventLog
+from ..store import Commits, DamagedLog
 
 MOST_COMMITS = 1000
 MOST_BYTES = 256 * 1024
@@ -18,7 +18,7 @@ def _commit(json: bytes) -> Commit:
         raise DamagedLog("one of its earlier commits is damaged") from None
 
 
-async def history(log: EventLog, request: requests.History, head: int) -> replies.History:
+async def history(log: Commits, request: requests.History, head: int) -> replies.History:
     after, last = min(request.after or 0, head), head
     if request.round is not None:
         before = await _before_round(log, request.table, head, request.round)
@@ -36,7 +36,7 @@ async def history(log: EventLog, request: requests.History, head: int) -> replie
     return replies.History(request.id, request.table, tuple(commits), more=bool(commits) and after < last)
 
 
-async def _before_round(log: EventLog, table: str, head: int, number: int) -> int:
+async def _before_round(log: Commits, table: str, head: int, number: int) -> int:
     """The last `seq` before round `number` is dealt, found by bisection."""
     low, high = 0, head
     while low < high:
@@ -49,7 +49,7 @@ async def _before_round(log: EventLog, table: str, head: int, number: int) -> in
     return low
 
 
-async def _end_of_round(log: EventLog, table: str, head: int, after: int) -> int:
+async def _end_of_round(log: Commits, table: str, head: int, after: int) -> int:
     """The `seq` of the next settlement, or the head if there is none yet."""
     while after < head and (page := await log.read(table, after, 50)):
         for entry in page:

@@ -14,14 +14,13 @@ from blackjack_protocol.rules import RULE_NAMES
 from blackjack_protocol.shuffle import commitment
 
 from ..game import Draft, Game, Private
-from ..store import DamagedLog, Entry, EventLog, StoreUnavailable
+from ..store import Commits, DamagedLog, Entry, Rewritten, Snapshots, StoreUnavailable, pages
 from . import snapshots
-from .peer import encode
 
-SNAPSHOT_EVERY = 500
 # A page is replayed without yielding, so this bounds how long a cold load holds up other tables.
 _PAGE = 250
 
+_encode = msgspec.json.Encoder().encode
 _decode_commit = msgspec.json.Decoder(Commit).decode
 _decode_private = msgspec.json.Decoder(Private).decode
 
@@ -29,19 +28,24 @@ _decode_private = msgspec.json.Decoder(Private).decode
 class Replica:
     """`game` changes only once the log has. It may be behind the log until `catch_up` returns."""
 
-    def __init__(self, name: str, log: EventLog) -> None:
+    def __init__(self, name: str, commits: Commits, stored: Snapshots) -> None:
         self.name = name
         self.game = Game()
-        self._log = log
-        self.saved_at = 0
-        """The `seq` of the stored snapshot."""
+        self._commits = commits
+        self._stored = stored
+        self._saved_at = 0
+
+    @property
+    def unsaved(self) -> int:
+        """How many commits the stored snapshot lacks."""
+        return self.game.seq - self._saved_at
 
     async def catch_up(self, announce: Callable[[bytes], object]) -> bool:
         """Take in and announce new commits. False if the log no longer held ours, and was loaded afresh."""
         if self.game.seq and await self._advance(self.game, announce):
             return True
         in_step = not self.game.seq
-        game = snapshots.load(self.name, await self._log.load_snapshot(self.name))
+        game = snapshots.load(self.name, await self._stored.load(self.name))
         saved_at = game.seq
         try:
             if not await self._advance(game):
@@ -52,39 +56,33 @@ class Replica:
             if in_step:
                 self.game = game
             raise
-        self.game, self.saved_at = game, saved_at
+        self.game, self._saved_at = game, saved_at
         return in_step
 
     async def _advance(self, game: Game, announce: Callable[[bytes], object] | None = None) -> bool:
-        while True:
-            # Each page starts with the head that we know, so a log rewritten between pages is noticed.
-            page = await self._log.read(self.name, max(game.seq - 1, 0), _PAGE)
-            if game.seq and not (page and _is_head(game, page[0])):
-                return False
-            for entry in page[1:] if game.seq else page:
-                _record(game, entry, self.name)
-                if announce:
-                    announce(entry.commit)
-            if len(page) < _PAGE:
-                return True
+        try:
+            async for page in pages(self._commits, self.name, game.seq, game.commit_id, size=_PAGE):
+                for entry in page:
+                    _record(game, entry, self.name)
+                    if announce:
+                        announce(entry.commit)
+        except Rewritten:
+            return False
+        return True
 
     async def append(self, draft: Draft) -> bytes | None:
         """Store a draft and return its public JSON, or None if another writer got in first."""
         commit, private = draft.sealed(self.name, f"{random.getrandbits(64):016x}")
-        entry = Entry(commit.seq, encode(commit), encode(private))
-        if not await self._log.append(self.name, entry, self.game.commit_id):
+        entry = Entry(commit.seq, _encode(commit), _encode(private))
+        if not await self._commits.append(self.name, entry, self.game.commit_id):
             return None
         self.game.record(commit, private, draft.state)
         return entry.commit
 
     async def save(self) -> None:
-        self.saved_at = self.game.seq
+        self._saved_at = self.game.seq
         with contextlib.suppress(StoreUnavailable):
-            await self._log.save_snapshot(self.name, snapshots.dump(self.name, self.game))
-
-
-def _is_head(game: Game, entry: Entry) -> bool:
-    return entry.seq == game.seq and f'"{game.commit_id}"'.encode() in entry.commit
+            await self._stored.save(self.name, snapshots.dump(self.name, self.game))
 
 
 def _record(game: Game, entry: Entry, table: str) -> None:

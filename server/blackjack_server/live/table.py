@@ -1,55 +1,67 @@
-"""One table on this server: its queue of requests, its watchers and its clock.
+"""One table on this server, and the loop through which it makes every commit.
 
-One task does all the work on a table, a step at a time. Nothing is announced before it is stored.
+- One task does all the work on a table, a step at a time.
+- Nothing is announced before it is stored.
+- Memory may be behind the log. An append that succeeds proves that it was not; any other answer waits
+  until the log's head has been read.
 """
 
 import asyncio
+import contextlib
 import logging
 import secrets
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import assert_never
+
+from msgspec.json import encode
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.replies import Closed, Error, Snapshot
-from blackjack_protocol.requests import TableRequest
+from blackjack_protocol.replies import Closed, Error, Ok, Reply, Said, Snapshot
+from blackjack_protocol.requests import Advise, Change, Create, History, Join, Say, TableRequest, Unwatch, Watch
 
-from ..game import Draft, Game, expire, replace_shoe
-from ..metrics import COMMITS, CONFLICTS
-from ..store import DamagedLog, StoreUnavailable
+from ..game import Draft, Game, SecretSource, decide, no_such_table, open_turn, replace_shoe
+from ..metrics import COMMITS, CONFLICTS, Metrics
+from ..store import DamagedLog, Store, StoreUnavailable
 from ..wakeup import Wakeup
-from .answers import answer
-from .peer import Peer, encode, framed, text_frame
-from .replica import SNAPSHOT_EVERY, Replica
+from .advice import advice
+from .deadlines import Clock, Deadlines
+from .history import history
+from .outages import Outages, unavailable
+from .replica import Replica
+from .watchers import Framing, Peer, Watchers
 
-if TYPE_CHECKING:
-    from .tables import Tables
+Decision = Callable[[Game, int, SecretSource], Draft]
+Query = Watch | Unwatch | Advise | History | Say
 
-STORE_AWAY = "The server cannot reach its store just now. Send the same request again."
-HEAD_CHECK_MS = 3000
-IDLE_MS = 60_000
-_RETRY_MS = 500
-_MOST_GRACE_SECONDS = 10
+SNAPSHOT_EVERY = 500
+_MOST_ATTEMPTS = 50
 
 _logger = logging.getLogger("blackjack")
 
 
 class LiveTable:
-    def __init__(self, name: str, host: "Tables") -> None:
+    def __init__(
+        self, name: str, store: Store, clock: Clock, metrics: Metrics, outages: Outages, frame: Framing
+    ) -> None:
         self.name = name
-        self.host = host
-        self.replica = Replica(name, host.log)
-        self.game: Game = self.replica.game
-        self.watchers: set[Peer] = set()
-        self.wake_at = 0
-        """When the host should next look at this table. There is no timer to re-arm on each commit."""
+        self.replica = Replica(name, store.commits, store.snapshots)
+        self.watchers = Watchers(name, frame)
+        self.deadlines = Deadlines(clock, outages)
         self.damage: str | None = None
+        self._store = store
+        self._clock = clock
+        self._metrics = metrics
         self._requests: deque[tuple[Peer, TableRequest, float]] = deque()
-        self._tended: asyncio.Future[bool] | None = None
-        self._hold_until = 0
+        self._synced: asyncio.Future[bool] | None = None
         self._exposed_secret: str | None = None
         self._wakeup = Wakeup()
-        self.worker = host.loop.create_task(self._work())
+        self._worker = asyncio.create_task(self._work())
+
+    @property
+    def game(self) -> Game:
+        return self.replica.game
 
     @property
     def busy(self) -> bool:
@@ -59,147 +71,171 @@ class LiveTable:
         self._requests.append((peer, request, arrived))
         self._wakeup.wake()
 
-    def tend(self) -> asyncio.Future[bool]:
+    def sync(self) -> asyncio.Future[bool]:
         """Have the table catch up and fire what is due. The result says whether it could."""
-        self._tended = self._tended or self.host.loop.create_future()
+        self._synced = self._synced or asyncio.get_running_loop().create_future()
         self._wakeup.wake()
-        return self._tended
-
-    def watch(self, peer: Peer) -> None:
-        if not self.watchers and self.game.state.deadline is not None:
-            self.hold_clock()
-        if not peer.gone:
-            self.watchers.add(peer)
-            peer.watching.add(self.name)
+        return self._synced
 
     def unwatch(self, peer: Peer) -> None:
-        self.watchers.discard(peer)
-        peer.watching.discard(self.name)
+        self.watchers.remove(peer)
         if not self.watchers:
-            self._plan_wake()
+            self.deadlines.plan_unload(self.game)
 
-    def snapshot(self, request_id: str | None) -> Snapshot:
-        return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)
+    def stop(self) -> None:
+        self._worker.cancel()
+        del self._worker  # A cancelled task keeps its traceback, which leads back here.
 
-    def broadcast(self, json: bytes, but: Peer | None = None) -> bytes:
-        frame = text_frame(json)
-        for watcher in self.watchers:
-            if watcher is not but:
-                watcher.send(frame)
-        return frame
+    async def _commit(self, decision: Decision, *, at_head: bool) -> Draft:
+        """Decide, store, announce. On any doubt that memory was up to date, catch up and decide again."""
+        for _ in range(_MOST_ATTEMPTS):
+            draft = decision(self.game, self._clock(), secrets.token_bytes)
+            if draft.events:
+                if commit := await self.replica.append(draft):
+                    self._metrics.add(COMMITS)
+                    self._announce(commit)
+                    return draft
+                self._metrics.add(CONFLICTS)
+            elif at_head:
+                return draft
+            await self._catch_up()
+            at_head = True
+        raise StoreUnavailable("Other servers kept getting in first.")
 
-    def hold_clock(self) -> None:
-        """Give the players time to come back before any deadline is fired."""
-        grace = min(self.game.state.rules.turn_seconds, _MOST_GRACE_SECONDS)
-        self._hold_until = self.host.clock() + grace * 1000
+    def _announce(self, commit: bytes) -> None:
+        """The one way out for a commit, made here or by another server. Its sender is a watcher like any other."""
+        self.watchers.broadcast(commit)
 
-    async def append(self, draft: Draft, but: Peer | None = None) -> bytes | None:
-        """Store and announce a draft, and return its frame. None if another writer got in first."""
-        json = await self.replica.append(draft)
-        self.host.metrics.add(COMMITS if json else CONFLICTS)
-        return json and self.broadcast(json, but)
-
-    async def catch_up(self) -> None:
-        """Read to the log's head, and tell the watchers."""
-        await self._sync()
+    async def _catch_up(self) -> None:
+        in_step = await self.replica.catch_up(self._announce)
+        self.damage = None
+        if not in_step:
+            self._resync_watchers()
         await self._retire_exposed_shoe()
 
-    async def _sync(self) -> None:
-        try:
-            in_step = await self.replica.catch_up(self.broadcast)
-        finally:
-            self.game = self.replica.game
-        self.damage = None
-        if in_step:
-            return
+    def _resync_watchers(self) -> None:
+        """The log no longer holds what they were told: it went back, or it was deleted."""
         if self.game.seq:
             _logger.warning("The log of table %s went back, and now ends at %d.", self.name, self.game.seq)
             self._exposed_secret = self.game.shoe.secret
-            self.hold_clock()
-            self.broadcast(encode(self.snapshot(None)))
+            self.deadlines.hold()
+            self.watchers.broadcast(encode(self._snapshot(None)))
         else:
-            self.broadcast(encode(Closed(self.name)))
-            for watcher in list(self.watchers):
-                self.unwatch(watcher)
+            self.watchers.broadcast(encode(Closed(self.name)))
+            self.watchers.clear()
 
     async def _retire_exposed_shoe(self) -> None:
         """Commits that were lost may have shown this shoe's secret, so no new round may come from it."""
-        while self._exposed_secret == self.game.shoe.secret:
-            draft = self._unasked(replace_shoe)
-            if not draft.events:
-                return
-            if not await self.append(draft):
-                await self._sync()
-        self._exposed_secret = None
-
-    def _unasked(self, decide: Callable[[Game, int, Callable[[], bytes]], Draft]) -> Draft:
-        return decide(self.game, self.host.clock(), secrets.token_bytes)
+        if self._exposed_secret == self.game.shoe.secret:
+            await self._commit(partial(replace_shoe, self._exposed_secret), at_head=True)
+        else:
+            self._exposed_secret = None
 
     async def _work(self) -> None:
-        failed = False
+        worked = True
         while True:
-            if not (self._requests or self._tended):
-                self._plan_wake(failed)
+            if not (self._requests or self._synced):
+                self._plan_wake(worked)
                 await self._wakeup.wait()
-            tended, self._tended = self._tended, None
+            synced, self._synced = self._synced, None
             try:
-                if tended:
-                    await self._tend()
+                if synced:
+                    await self._catch_up()
+                    if self.watchers:
+                        await self._commit(self.deadlines.fire, at_head=True)
                 if self._requests:
                     peer, request, arrived = self._requests[0]
-                    try:
-                        frames = await answer(self, peer, request)
-                    except Refusal as refusal:
-                        frames = self._refusal(Error(request.id, refusal.code, refusal.message))
+                    reply = self._query(peer, request) if isinstance(request, Query) else self._change(peer, request)
+                    peer.answer(await reply, arrived)
                     self._requests.popleft()
-                    peer.answer(frames, arrived)
                 if self._exposed_secret:
                     await self._retire_exposed_shoe()
-                if self.game.seq - self.replica.saved_at >= SNAPSHOT_EVERY:
+                if self.replica.unsaved >= SNAPSHOT_EVERY:
                     await self.replica.save()
-                failed = False
+                worked = True
             except Exception as error:
-                failed = True
+                worked = False
                 self._fail_all(error)
-            if tended and not tended.done():
-                tended.set_result(not failed)
+            if synced and not synced.done():
+                synced.set_result(worked)
 
-    async def _tend(self) -> None:
-        await self.catch_up()
-        self.host.notice_outage()
-        if self.watchers and self.host.clock() >= self._hold_until:
-            draft = self._unasked(expire)
-            if draft.events and not await self.append(draft):
-                await self.catch_up()
+    async def _change(self, peer: Peer, request: Change) -> Reply:
+        if type(request) is Join:
+            await self._store.notices.follow(self.name)
+        if in_doubt := not self.game.seq or self._exposed_secret is not None:
+            await self._catch_up()
+        draft = await self._commit(partial(_decide_once, peer, request), at_head=in_doubt)
+        if draft.refusal:
+            return Error(request.id, draft.refusal.code, draft.refusal.message)
+        if type(request) is Join:
+            return self._watch(peer, request)
+        return Ok(request.id, self.name, self.game.committed(peer.player.id, request.id) or self.game.seq)
 
-    def _plan_wake(self, failed: bool = False) -> None:
-        now = self.host.clock()
-        deadline = self.game.state.deadline
+    async def _query(self, peer: Peer, request: Query) -> Reply:
+        if isinstance(request, Watch):
+            await self._store.notices.follow(self.name)
+        if not (isinstance(request, Unwatch | Say) and self.name in peer.watching):
+            await self._catch_up()
+        try:
+            if not self.game.seq:
+                raise no_such_table(self.name)
+            match request:
+                case Watch():
+                    if over := peer.over_quota(request):
+                        raise over
+                    return self._watch(peer, request)
+                case Unwatch():
+                    self.unwatch(peer)
+                case Say():
+                    said = encode(Said(self.name, peer.player.id, peer.player.name, request.text))
+                    self.watchers.broadcast(said)
+                    with contextlib.suppress(StoreUnavailable):
+                        await self._store.notices.tell(self.name, said)
+                case Advise():
+                    return await advice(request, self.game.state, open_turn(self.game.state, peer.player))
+                case History():
+                    return await history(self._store.commits, request, self.game.seq)
+                case _:
+                    assert_never(request)
+        except Refusal as refusal:
+            return Error(request.id, refusal.code, refusal.message)
+        return Ok(request.id, self.name)
+
+    def _watch(self, peer: Peer, request: Join | Watch) -> Snapshot:
+        if not self.watchers and self.game.state.deadline is not None:
+            self.deadlines.hold()
+        self.watchers.add(peer)
+        return self._snapshot(request.id)
+
+    def _snapshot(self, request_id: str | None) -> Snapshot:
+        return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)
+
+    def _plan_wake(self, worked: bool) -> None:
         if not self.watchers:
-            self.wake_at = now + IDLE_MS if self.game.seq else now
-        elif failed:
-            self.wake_at = now + (HEAD_CHECK_MS if self.damage else _RETRY_MS)
-        elif deadline is None or deadline > now + HEAD_CHECK_MS:
-            self.wake_at = now + HEAD_CHECK_MS
+            self.deadlines.plan_unload(self.game)
+        elif worked:
+            self.deadlines.plan_check(self.game)
         else:
-            self.wake_at = max(deadline, min(self._hold_until, now + HEAD_CHECK_MS))
-
-    def _refusal(self, error: Error) -> bytes:
-        self.host.metrics.refused(error.code)
-        return framed(error)
+            self.deadlines.plan_retry(damaged=bool(self.damage))
 
     def _fail_all(self, error: Exception) -> None:
         """Everything in the queue would meet the same failure, each after its own wait."""
-        if isinstance(error, StoreUnavailable):
-            message = STORE_AWAY
-        elif isinstance(error, DamagedLog):
+        if isinstance(error, DamagedLog):
             if self.damage != str(error):
                 _logger.error("Table %s cannot be played: %s.", self.name, error)
             self.damage = str(error)
-            message = f"This table's log cannot be read: {error}. Ask the server's operator to restore or upgrade."
-        else:
+        elif not isinstance(error, StoreUnavailable):
             _logger.error("Table %s met a fault in the server.", self.name, exc_info=error)
-            message = "The server met a fault of its own. Tell its operator."
         while self._requests:
             peer, request, arrived = self._requests.popleft()
-            peer.answer(self._refusal(Error(request.id, "unavailable", message, message != STORE_AWAY)), arrived)
+            peer.answer(unavailable(request.id, error), arrived)
+
+
+def _decide_once(peer: Peer, request: Change, game: Game, now: int, new_secret: SecretSource) -> Draft:
+    """`decide`, unless the request is a retry of one that has made its commit, or is over the peer's quota."""
+    if game.committed(peer.player.id, request.id):
+        return Draft(game, now, new_secret)
+    draft = decide(game, peer.player, request, now, new_secret)
+    if isinstance(request, (Create, Join)) and not draft.refusal and (refusal := peer.over_quota(request)):
+        return Draft(game, now, new_secret, refusal)
+    return draft

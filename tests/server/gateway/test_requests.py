@@ -151,3 +151,13 @@ async def test_chat_reaches_watchers_and_is_not_logged(server, ann, wire_to):
     assert await ann.next("said") == said
     assert await bob.refusal("say", text="a\nb") == await bob.refusal("say", text="x" * 301) == "bad_request"
     assert (await ann.do("watch"))["seq"] == 2
+
+
+async def test_a_rule_of_the_wrong_type_comes_before_every_other_code(server, wire_to):
+    ann, stranger = await wire_to(server), await wire_to(server, None)
+    await ann.do("create")
+    assert await stranger.refusal("create", rules={"decks": "6"}) == "bad_request"
+    assert await ann.refusal("create", rules={"decks": "6"}) == "bad_request"
+    assert await ann.refusal("create", rules={"decks": 99}) == "table_exists"
+    assert await ann.refusal("create", "u", preset="nope", rules={"decks": "6"}) == "bad_request"
+    assert await ann.refusal("create", "u", rules={"deks": 1, "split_by": "suit", "decks": "6"}) == "bad_request"

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from blackjack_server.live import replica, snapshots
+from blackjack_server.game import Game
+from blackjack_server.live import snapshots
 from blackjack_server.store.expiry import expire_idle
 from tests.support.waiting import until
 from tests.support.wire import http
@@ -35,8 +36,8 @@ def replacing(old, new, field=b"commit"):
     return lambda entries: [(i, fields | {field: fields[field].replace(old, new)}) for i, fields in entries]
 
 
-async def tended(server):
-    assert await server.tables["t"].tend()
+async def synced(server):
+    assert await server.tables["t"].sync()
     return server.tables["t"].game.state
 
 
@@ -56,13 +57,14 @@ async def test_an_outage_gives_unavailable_and_costs_nobody_a_hand(own_redis, st
     ann, _ = await dealt(server, wire_to)
     own_redis.kill()
     assert await ann.refusal("stand", id="again") == "unavailable"
+    assert not ann.received[-1].get("lasting")
     assert (await http(server, "/healthz"))[0] == 503
     assert (await wire_to(server, "Cy")).welcome["type"] == "welcome"
     clock.advance(600)
     own_redis.start()
-    assert (await tended(server)).turn.turn == 1
+    assert (await synced(server)).turn.turn == 1
     clock.advance(9)
-    assert (await tended(server)).turn.turn == 1
+    assert (await synced(server)).turn.turn == 1
     await ann.do("stand", id="again", turn=1)
     assert (await http(server, "/healthz"))[0] == 200
 
@@ -86,15 +88,15 @@ async def test_a_server_that_has_just_loaded_a_table_waits_before_firing(store, 
     watcher = await wire_to(second)
     await watcher.do("watch")
     clock.advance(9)
-    assert (await tended(second)).turn.turn == 1
+    assert (await synced(second)).turn.turn == 1
     clock.advance(1)
     assert (await watcher.next("Stood"))["timed_out"]
 
 
-async def test_a_lost_hint_is_repaired_from_the_stream(redis, start_server, wire_to, clock):
+async def test_a_lost_notification_is_repaired_from_the_stream(redis, start_server, wire_to, clock):
     ann, _ = await dealt(await start_server(redis.url, clock), wire_to)
     deaf = await start_server(redis.url, clock)
-    deaf.tables.log.listener = None
+    deaf.store.notices.listener = None
     watcher = await wire_to(deaf)
     await watcher.do("watch")
     await ann.do("stand")
@@ -102,7 +104,7 @@ async def test_a_lost_hint_is_repaired_from_the_stream(redis, start_server, wire
     assert (await watcher.next("commit"))["seq"] == 6
 
 
-async def test_hints_resume_after_the_subscription_is_cut(redis, start_server, wire_to, clock):
+async def test_notifications_resume_after_the_subscription_is_cut(redis, start_server, wire_to, clock):
     ann, _ = await dealt(await start_server(redis.url, clock), wire_to)
     watcher = await wire_to(await start_server(redis.url, clock))
     await watcher.do("watch")
@@ -179,8 +181,8 @@ async def test_a_snapshot_is_used_only_while_it_is_sound_and_in_the_log(redis, s
     monkeypatch.setattr("blackjack_server.live.table.SNAPSHOT_EVERY", 4)
     ann, _ = await dealt(await start_server(redis.url), wire_to)
     expected, key = (await ann.do("watch"))["state"], "blackjack:{t}:snapshot"
-    saved, replayed, record = redis.client.get(key), [], replica._record
-    monkeypatch.setattr(replica, "_record", lambda *args: (replayed.append(args[1].seq), record(*args)))
+    saved, replayed, record = redis.client.get(key), [], Game.record
+    monkeypatch.setattr(Game, "record", lambda *args: (replayed.append(args[1].seq), record(*args)))
     foreign = snapshots.load("t", saved)
     foreign.commit_id = "another"
     for snapshot, replays in ((saved, 1), (saved.replace(b"9000", b"9900"), 5), (snapshots.dump("t", foreign), 5)):
@@ -198,12 +200,12 @@ async def test_only_idle_tables_expire(store, start_server, wire_to, clock):
     await ann.do("create", "old")
     clock.advance(1)
     await ann.do("create", "new")
-    await expire_idle(server.tables.log.store, before=clock.now)
-    assert await server.tables.log.names() == ["new"]
+    await expire_idle(server.store, before=clock.now)
+    assert await server.store.directory.names() == ["new"]
     clock.advance(86_401)
     await start_server(store, clock, expire_days=1)
 
     async def none_left():
-        return not await server.tables.log.names()
+        return not await server.store.directory.names()
 
     await until(none_left)

@@ -1,8 +1,11 @@
 import asyncio
+import gc
+import weakref
 
 import pytest
 
-from blackjack_server.store import open_log
+from blackjack_server.game import Game
+from blackjack_server.store import open_store
 from tests.support.waiting import until
 
 
@@ -53,9 +56,9 @@ async def test_a_deadline_is_fired_once(pair, clock):
 
 
 async def test_watchers_of_a_deleted_table_are_told(pair, store):
-    log = await open_log(store)
-    await log.delete("t")
-    await log.close()
+    opened = await open_store(store)
+    await opened.commits.delete("t")
+    await opened.close()
     for wire in pair:
         assert await wire.next("closed") == {"type": "closed", "table": "t"}
         assert await wire.refusal("watch") == "no_such_table"
@@ -72,3 +75,17 @@ async def test_an_idle_table_leaves_memory_and_comes_back(store, start_server, w
     clock.advance(61)
     await until(lambda: not server.tables.live)
     assert (await ann.do("watch"))["state"] == before["state"]
+
+
+async def test_an_unloaded_table_is_freed_without_the_cycle_collector(start_server, wire_to, clock, stack):
+    gc.disable()
+    stack.callback(gc.enable)
+    server = await start_server(clock=clock)
+    ann = await wire_to(server)
+    for request in ("create", "join", "history", "unwatch"):
+        await ann.do(request)
+    assert await ann.refusal("hit") == await ann.refusal("advise") == "wrong_phase"
+    table, shoe = weakref.ref(server.tables["t"]), server.tables["t"].game.shoe
+    clock.advance(61)
+    await until(lambda: table() is None)
+    assert not [holder for holder in gc.get_referrers(shoe) if isinstance(holder, Game)]

@@ -30,7 +30,7 @@ async def test_a_full_table_is_watched_and_a_deleted_one_leads_back_to_the_lobby
         await seen.expect("full")
         seen.type("\n")
         await seen.expect("Every seat is taken, so you are watching.", "Ann")
-        await server.tables.log.delete("t")
+        await server.store.commits.delete("t")
         await seen.expect("Table 't' has been deleted.", "No public tables yet")
 
 

@@ -2,7 +2,6 @@
 
 import re
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
@@ -10,32 +9,30 @@ from websockets.server import ServerProtocol
 from blackjack_protocol.names import TABLE_PATTERN
 
 from ..store import StoreUnavailable
-
-if TYPE_CHECKING:
-    from .server import Server
+from .shared import Shared
 
 _SOCKET_PATH = re.compile(f"(/t/{TABLE_PATTERN})?")
 
 
-async def respond(server: "Server", wire: ServerProtocol, request: Request) -> Response:
+async def respond(shared: Shared, wire: ServerProtocol, request: Request) -> Response:
     path = request.path.partition("?")[0].rstrip("/")
     if request.method not in ("GET", "HEAD"):
         response = wire.reject(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET.\n")
         response.headers["Allow"] = "GET, HEAD"
     elif path == "/healthz":
-        response = wire.reject(*await _health(server))
+        response = wire.reject(*await _health(shared))
     elif path == "/metrics":
-        response = wire.reject(HTTPStatus.OK, server.metrics.exposition())
+        response = wire.reject(HTTPStatus.OK, shared.metrics.exposition())
     elif not _SOCKET_PATH.fullmatch(path):
         response = wire.reject(HTTPStatus.NOT_FOUND, "Nothing is here. Connect a WebSocket to / or /t/TABLE.\n")
     elif "Upgrade" not in request.headers:
-        invite = server.url + path if path else f"--server {server.url}"
+        invite = shared.url + path if path else f"--server {shared.url}"
         text = f"This is a blackjack table for the terminal. To sit down, run: blackjack play {invite}\n"
         response = wire.reject(HTTPStatus.UPGRADE_REQUIRED, text)
-    elif not _origin_allowed(server, request):
+    elif not _origin_allowed(shared, request):
         response = wire.reject(HTTPStatus.FORBIDDEN, "Pages from that origin may not connect. See --allow-origin.\n")
-    elif server.stopping or server.sessions >= server.settings.max_connections:
-        server.metrics.refused("limit_reached")
+    elif shared.tables.closing or shared.quotas.sessions >= shared.settings.max_connections:
+        shared.metrics.refused("limit_reached")
         response = wire.reject(HTTPStatus.SERVICE_UNAVAILABLE, "This server takes no more connections. Try later.\n")
     else:
         response = wire.accept(request)
@@ -44,20 +41,20 @@ async def respond(server: "Server", wire: ServerProtocol, request: Request) -> R
     return response
 
 
-async def _health(server: "Server") -> tuple[HTTPStatus, str]:
-    if server.stopping:
+async def _health(shared: Shared) -> tuple[HTTPStatus, str]:
+    if shared.tables.closing:
         return HTTPStatus.SERVICE_UNAVAILABLE, "The server is stopping.\n"
     try:
-        await server.tables.log.ping()
+        await shared.store.health.ping()
     except StoreUnavailable:
         return HTTPStatus.SERVICE_UNAVAILABLE, "The server cannot reach its store.\n"
     return HTTPStatus.OK, "ok\n"
 
 
-def _origin_allowed(server: "Server", request: Request) -> bool:
+def _origin_allowed(shared: Shared, request: Request) -> bool:
     """A web page that a player happens to visit must not be able to use a server on their machine or LAN."""
-    allowed = (*request.headers.get_all("Host"), server.url, *server.settings.origins)
-    return "*" in server.settings.origins or all(
+    allowed = (*request.headers.get_all("Host"), shared.url, *shared.settings.origins)
+    return "*" in shared.settings.origins or all(
         _authority(origin) in map(_authority, allowed) for origin in request.headers.get_all("Origin")
     )
 

@@ -1,0 +1,23 @@
+"""What all of a server's connections have in common."""
+
+from dataclasses import dataclass
+
+from ..live import Clock, Registry
+from ..metrics import Metrics
+from ..store import Store
+from ..tasks import Tasks
+from .limits import Quotas
+from .settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    settings: Settings
+    url: str
+    """The address for invites."""
+    clock: Clock
+    store: Store
+    tables: Registry
+    metrics: Metrics
+    quotas: Quotas
+    tasks: Tasks

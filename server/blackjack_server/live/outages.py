@@ -1,0 +1,52 @@
+"""Noticing that the store has been away, and telling those who asked for something meanwhile."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from blackjack_protocol.replies import Error
+
+from ..store import DamagedLog, Health, StoreUnavailable
+
+_PING_SECONDS = 1
+
+_logger = logging.getLogger("blackjack")
+
+
+class Outages:
+    def __init__(self, health: Health, clock: Callable[[], int]) -> None:
+        self._health = health
+        self._clock = clock
+        self._count = health.outages
+        self.latest = 0
+        """When the store was last noticed to be away or slow."""
+
+    def notice(self) -> None:
+        if self._count != self._health.outages:
+            self._count, self.latest = self._health.outages, self._clock()
+
+    async def ping_forever(self) -> None:
+        """So that an outage counts even while nobody is asking for anything."""
+        away = False
+        while True:
+            await asyncio.sleep(_PING_SECONDS)
+            try:
+                await self._health.ping()
+            except StoreUnavailable as error:
+                if not away:
+                    _logger.error("%s", error)
+                away = True
+            else:
+                if away:
+                    _logger.info("The store is back.")
+                away = False
+
+
+def unavailable(request_id: str, cause: Exception) -> Error:
+    if isinstance(cause, StoreUnavailable):
+        message = "The server cannot reach its store just now. Send the same request again."
+    elif isinstance(cause, DamagedLog):
+        message = f"This table's log cannot be read: {cause}. Ask the server's operator to restore or upgrade."
+    else:
+        message = "The server met a fault of its own. Tell its operator."
+    return Error(request_id, "unavailable", message, lasting=not isinstance(cause, StoreUnavailable))

@@ -1,0 +1,101 @@
+"""The tables that this server has in memory, and the one loop that keeps their time."""
+
+import asyncio
+import time
+
+from blackjack_protocol import replies, requests
+
+from ..metrics import TABLES, Metrics
+from ..store import Store, StoreUnavailable
+from ..tasks import Tasks
+from .deadlines import Clock
+from .outages import Outages, unavailable
+from .table import LiveTable
+from .watchers import Framing, Peer
+
+MOST_LISTED = 100
+_TICK_SECONDS = 0.2
+_WORTH_SAVING = 50
+
+
+class Registry:
+    def __init__(self, store: Store, clock: Clock, metrics: Metrics, frame: Framing) -> None:
+        self.live: dict[str, LiveTable] = {}
+        self.closing = False
+        self._store = store
+        self._clock = clock
+        self._metrics = metrics
+        self._frame = frame
+        self._outages = Outages(store.health, clock)
+        self._loops, self._saves = Tasks(), Tasks()
+        self._loops.spawn(self._keep_time())
+        self._loops.spawn(self._outages.ping_forever())
+        store.notices.listener = self
+
+    def __getitem__(self, name: str) -> LiveTable:
+        if name not in self.live:
+            self.live[name] = LiveTable(name, self._store, self._clock, self._metrics, self._outages, self._frame)
+        return self.live[name]
+
+    def forget(self, peer: Peer) -> None:
+        for name in list(peer.watching):
+            self.live[name].unwatch(peer)
+
+    def changed(self, table: str) -> None:
+        if (live := self.live.get(table)) and live.watchers:
+            live.sync()
+
+    def heard(self, table: str, message: bytes) -> None:
+        if live := self.live.get(table):
+            live.watchers.broadcast(message)
+
+    async def listing(self, request: requests.Tables) -> replies.Tables | replies.Error:
+        limit, after = min(request.limit or MOST_LISTED, MOST_LISTED), (request.after or "").lower()
+        found: list[replies.Listing] = []
+        public_names = self._store.directory.public_names
+        try:
+            while len(found) <= limit and (names := await public_names(after, limit + 1 - len(found))):
+                tables, after = [self[name] for name in names], names[-1]
+                for table, read in zip(tables, await asyncio.gather(*(t.sync() for t in tables)), strict=True):
+                    state = table.game.state
+                    if not read and not table.damage:
+                        raise StoreUnavailable("A table could not be read.")
+                    if read and table.game.seq and not state.private:
+                        found.append(replies.Listing(table.name, len(state.seats), state.rules, table.game.at))
+        except StoreUnavailable as error:
+            return unavailable(request.id, error)
+        return replies.Tables(request.id, tuple(found[:limit]), more=len(found) > limit)
+
+    async def _keep_time(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            self._tick()
+
+    def _tick(self) -> None:
+        self._outages.notice()
+        now = self._clock()
+        for table in [table for table in self.live.values() if table.deadlines.wake_at <= now]:
+            if table.watchers:
+                table.sync()
+            elif not table.busy:
+                self._unload(table)
+        self._metrics.set(TABLES, len(self.live))
+
+    def _unload(self, table: LiveTable) -> None:
+        del self.live[table.name]
+        table.stop()
+        self._store.notices.unfollow(table.name)
+        if table.replica.unsaved >= _WORTH_SAVING:
+            self._saves.spawn(table.replica.save())
+
+    async def close(self, seconds: float) -> None:
+        """Stop the clocks, and take up to `seconds` to finish the requests already taken in."""
+        self.closing = True
+        self._store.notices.listener = None
+        self._loops.cancel()
+        give_up = time.monotonic() + seconds
+        while (self._saves or any(table.busy for table in self.live.values())) and time.monotonic() < give_up:
+            await asyncio.sleep(0.005)
+        self._saves.cancel()
+        for table in self.live.values():
+            table.stop()
