@@ -13,7 +13,7 @@ from .names import MAX_CHAT, MAX_NAME, TABLE_PATTERN, check_text, table_name
 
 PROTOCOL = 1
 
-_ENTROPY = re.compile("[0-9a-f]{1,64}")
+ENTROPY = re.compile("[0-9a-f]{1,64}")
 
 
 def _documented(**schema: object) -> Meta:
@@ -84,7 +84,7 @@ class Reshuffle(_AtTable):
 
 class Bet(_AtTable):
     amount: int
-    entropy: Annotated[str, _documented(pattern=f"^{_ENTROPY.pattern}$")] | None = None
+    entropy: Annotated[str, _documented(pattern=f"^{ENTROPY.pattern}$")] | None = None
     round: int | None = None
 
 
@@ -167,7 +167,7 @@ def decode_request(frame: bytes | bytearray) -> Request:
     if isinstance(request, _WITH_TABLE) and request.table is not None:
         request.table = table_name(request.table)
     if type(request) is Bet:
-        if request.entropy is not None and not _ENTROPY.fullmatch(request.entropy):
+        if request.entropy is not None and not ENTROPY.fullmatch(request.entropy):
             raise Refusal("bad_request", "entropy must be 1 to 64 lower-case hex digits.")
     elif type(request) is Say:
         check_text("A chat message", request.text, MAX_CHAT)

@@ -14,6 +14,8 @@ Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
 T = TypeVar("T")
 
+MAX_AMOUNT = 10**9
+MAX_SECONDS = 86_400
 DECK_PIPS = sum(PIPS[card] for card in DECK)
 # With aces as 1, a player's hand ends on at most 20 + 10, and the dealer's on 16 + 10.
 _HAND_PIPS, _DEALER_PIPS = 30, 26
@@ -113,7 +115,7 @@ PRESETS: Mapping[str, Rules] = {
 
 RULE_NAMES = Rules.__struct_fields__
 _RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands": (1, 4)} | dict.fromkeys(
-    ("turn_seconds", "bet_seconds", "idle_seconds"), (1, 86_400)
+    ("turn_seconds", "bet_seconds", "idle_seconds"), (1, MAX_SECONDS)
 )
 _WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy)}
 
@@ -169,8 +171,8 @@ def _check_amounts(rules: Rules) -> None:
     choices = rules.bet_choices or ()
     amounts = [(name, getattr(rules, name)) for name in ("starting_funds", "min_bet", "max_bet")]
     for name, cents in amounts + [("bet_choices", choice) for choice in choices]:
-        if cents % 100 or not 100 <= cents <= 10**9:
-            raise _bad(f"{name} takes whole dollars in cents, from 100 ($1) to 1000000000. For $5, give 500.")
+        if cents % 100 or not 100 <= cents <= MAX_AMOUNT:
+            raise _bad(f"{name} takes whole dollars in cents, from 100 ($1) to {MAX_AMOUNT}. For $5, give 500.")
     limits = f"min_bet ({show_money(rules.min_bet)}) and max_bet ({show_money(rules.max_bet)})"
     if rules.min_bet > rules.max_bet:
         raise _bad(f"{limits} are the wrong way round. Change one of them.")

@@ -16,7 +16,7 @@ from typer import Argument, Option
 from blackjack_protocol import BadInput
 from blackjack_protocol.names import TABLE_PATTERN, printable
 
-from ..replay.lines import Damage, lines_of
+from ..replay.read.lines import Damage, lines_of
 from .options import chosen_store
 from .pages import Page, from_server, from_store
 from .progress import Bar

@@ -1,6 +1,7 @@
 """Reading, checking and replaying a table's log. Only the names in `__all__` are public."""
 
-from .lines import Damage
-from .verifying import Mismatch, Verified, verify
+from .read.lines import Damage
+from .verifier.log import Verified, verify
+from .verifier.mismatch import Mismatch
 
 __all__ = ["Damage", "Mismatch", "Verified", "verify"]

@@ -1,4 +1,4 @@
-"""One round lifted out of its log, so that a fresh table can deal it again."""
+"""One round taken out of its log, so that a fresh table can deal it again."""
 
 import json
 import random
@@ -9,16 +9,16 @@ from math import inf
 
 from msgspec.structs import asdict, replace
 
-from blackjack_protocol import PRESETS, BadInput, Rules, State, apply
+from blackjack_protocol import PRESETS, BadInput, Rules, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card, is_natural
-from blackjack_protocol.moves import insurance_price, legal_moves
+from blackjack_protocol.folding import transitions
+from blackjack_protocol.moves import insurance_price, legal_moves, move_of, next_to_insure
+from blackjack_protocol.payouts import at_stake
+from blackjack_protocol.rules import MAX_AMOUNT
 from blackjack_protocol.state import Seat
 
-from .steps import Step, of_round
-from .verifying.rounds import MoveEvent, move_of
-
-_MOST_FUNDS = 10**9
+from .read.steps import Step, of_round
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,15 @@ class Round:
     settled: e.Settled | None
 
 
-def lift(steps: Iterable[Step], number: int) -> Round:
+def extract_round(steps: Iterable[Step], number: int) -> Round:
     dealt, end, start, funds = None, State(), 0, _Funds()
     moves: list[e.Move] = []
     for step in of_round(steps, number):
-        state = step.before
-        for event in step.commit.events:
-            before, state = state, apply(state, event, step.commit.at)
+        for before, event, state in transitions(step.before, step.commit):
             if isinstance(event, e.Dealt):
                 dealt, start = event, len(before.shoe.seen)
                 funds.deal(state)
-            elif isinstance(event, MoveEvent) and dealt:
+            elif isinstance(event, e.MoveEvent) and dealt:
                 funds.move(before, event)
                 moves.append(move_of(event))
             if "playing" in (before.phase, state.phase):
@@ -53,7 +51,7 @@ def lift(steps: Iterable[Step], number: int) -> Round:
         raise BadInput(f"Round {number} has no deal in this log. 'blackjack verify' finds what is wrong.")
     rules = replace(end.rules, starting_funds=funds.choose(end.rules))
     settled = end.settled if end.phase == "betting" else None
-    moves = funds.with_insurance(rules, dealt, moves)
+    moves = funds.with_insurance(rules.starting_funds, moves)
     return Round(step.commit.table, number, rules, dealt.hands, _cards(end, start), tuple(moves), settled)
 
 
@@ -72,15 +70,17 @@ class _Funds:
     def __init__(self) -> None:
         self._enough: int = 0
         self._too_much: float = inf
+        self._dealt = State()
         self._insured: set[int] = set()
 
     def deal(self, state: State) -> None:
+        self._dealt = state
         for seat in state.seats:
             self._enough = max(self._enough, seat.bet)
-            if seat.bet and state.rules.insurance and state.dealer[0][0] == "A":
-                self._second_stake(seat, insurance_price(seat))
+            if self._may_insure(seat, insurance_price(seat)):
+                self._second_stake(state, seat, insurance_price(seat))
 
-    def move(self, before: State, event: MoveEvent) -> None:
+    def move(self, before: State, event: e.MoveEvent) -> None:
         seat = before.seat(event.seat)
         if isinstance(event, e.Insured):
             self._insured.add(seat.seat)
@@ -88,10 +88,14 @@ class _Funds:
         hand = seat.hands[event.hand]
         rich, poor = (legal_moves(before.rules, hand.cards, len(seat.hands), can_pay) for can_pay in (True, False))
         if rich != poor:
-            self._second_stake(seat, hand.bet)
+            self._second_stake(before, seat, hand.bet)
 
-    def _second_stake(self, seat: Seat, price: int) -> None:
-        needed = sum(hand.bet for hand in seat.hands) + (seat.insurance or 0) + price
+    def _may_insure(self, seat: Seat, funds: int) -> bool:
+        """Whether the seat would have been asked, with these funds left after its bet."""
+        return next_to_insure(replace(self._dealt, seats=(replace(seat, funds=funds),))) is not None
+
+    def _second_stake(self, state: State, seat: Seat, price: int) -> None:
+        needed = at_stake(state, seat) + price
         if seat.funds >= price:
             self._enough = max(self._enough, needed)
         else:
@@ -100,15 +104,13 @@ class _Funds:
     def choose(self, rules: Rules) -> int:
         if self._enough <= rules.starting_funds < self._too_much:
             return rules.starting_funds
-        return min(-(-self._enough // 100) * 100, _MOST_FUNDS)
+        return min(-(-self._enough // 100) * 100, MAX_AMOUNT)
 
-    def with_insurance(self, rules: Rules, dealt: e.Dealt, moves: list[e.Move]) -> list[e.Move]:
+    def with_insurance(self, starting_funds: int, moves: list[e.Move]) -> list[e.Move]:
         """A seat that could not pay for insurance then, and can now, has to decline it."""
-        if not (rules.insurance and dealt.dealer_up[0] == "A"):
-            return moves
         rest = iter(moves)
-        asked = [hand for hand in dealt.hands if hand.bet + hand.bet // 2 <= rules.starting_funds]
-        answers: list[e.Move] = [next(rest, "decline") if hand.seat in self._insured else "decline" for hand in asked]
+        asked = [seat for seat in self._dealt.seats if self._may_insure(seat, starting_funds - seat.bet)]
+        answers: list[e.Move] = [next(rest, "decline") if seat.seat in self._insured else "decline" for seat in asked]
         return [*answers, *rest]
 
 

@@ -10,6 +10,7 @@ from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.money import show_money
 from blackjack_protocol.names import MAX_NAME, printable
 from blackjack_protocol.narration import narrate
+from blackjack_protocol.rules import MAX_SECONDS
 from blackjack_protocol.wording import seat_name
 
 from ..library.client import connect
@@ -20,7 +21,7 @@ from ..terminal.plain.questions import Questions
 from ..terminal.plain.telling import rules_of
 from .case import Round
 
-_NO_HURRY = {"turn_seconds": 86_400, "bet_seconds": 86_400}
+_NO_HURRY = {"turn_seconds": MAX_SECONDS, "bet_seconds": MAX_SECONDS}
 
 
 async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:

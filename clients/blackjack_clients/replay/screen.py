@@ -12,8 +12,8 @@ from ..terminal.screen.base import BlackjackApp
 from ..terminal.screen.editing import key_of
 from ..terminal.screen.picture import Picture, fitting, line, spread, steady, wrapped
 from ..terminal.screen.view import Drawing, Page, TableView, redraw_bars
-from .history import sentences
-from .reel import Reel
+from .read.seekable import SeekableLog
+from .report.history import sentences
 
 _KEYS = (
     " Left/Right commit   Up/Down round   Home/End   G go to round   E events   J/K scroll   Q quit",
@@ -33,10 +33,10 @@ class ReplayApp(BlackjackApp[None]):
     Page { width: 40%; max-width: 64; padding: 0 0 0 1; }
     """
 
-    def __init__(self, reel: Reel, seq: int = 1) -> None:
+    def __init__(self, steps: SeekableLog, seq: int = 1) -> None:
         super().__init__()
         self.seq = seq
-        self._reel = reel
+        self._steps = steps
         self._typed: str | None = None
         """The round number so far, while one is being asked for."""
         self._notice = ""
@@ -46,8 +46,8 @@ class ReplayApp(BlackjackApp[None]):
         with Horizontal():
             yield TableView()
             yield Page(self._events)
-        if self._reel.damage:
-            text = steady(f"The replay ends early. {self._reel.damage}")
+        if self._steps.damage:
+            text = steady(f"The replay ends early. {self._steps.damage}")
             yield Drawing(lambda width, _: wrapped(text, palette.LOST, width), id="damage")
         yield Drawing(self._keys, id="keys")
 
@@ -55,7 +55,7 @@ class ReplayApp(BlackjackApp[None]):
         self._show()
 
     def on_key(self, event: events.Key) -> None:
-        key, reel, page, self._notice = key_of(event), self._reel, self.query_one(Page), ""
+        key, steps, page, self._notice = key_of(event), self._steps, self.query_one(Page), ""
         before = self.seq
         match key:
             case _ if key.isascii() and key.isdigit():
@@ -69,15 +69,15 @@ class ReplayApp(BlackjackApp[None]):
             case "g":
                 self._typed = ""
             case "right" | " " | "enter":
-                self.seq = min(self.seq + 1, reel.last)
+                self.seq = min(self.seq + 1, steps.last)
             case "left" | "backspace":
                 self.seq = max(self.seq - 1, 1)
             case "down" | "pagedown" | "n":
-                self.seq = reel.deal_after(self.seq)
+                self.seq = steps.deal_after(self.seq)
             case "up" | "pageup" | "p":
-                self.seq = reel.deal_before(self.seq)
+                self.seq = steps.deal_before(self.seq)
             case "home" | "end":
-                self.seq = 1 if key == "home" else reel.last
+                self.seq = 1 if key == "home" else steps.last
             case "e":
                 page.display = not page.display
             case "j" | "k":
@@ -93,27 +93,27 @@ class ReplayApp(BlackjackApp[None]):
 
     def _go_to_round(self, number: int) -> None:
         self._typed = None
-        if seq := self._reel.deal_of(number):
+        if seq := self._steps.deal_of(number):
             self.seq = seq
         else:
-            self._notice = f" There is no round {number}: the last is {self._reel.rounds}."
+            self._notice = f" There is no round {number}: the last is {self._steps.rounds}."
 
     def _show(self) -> None:
-        step = self._reel[self.seq]
+        step = self._steps[self.seq]
         self.query_one(TableView).show(step.after)
         self.query_one(Page).redraw()
         redraw_bars(self)
 
     def _title(self, width: int, _: int) -> Picture:
-        step, reel = self._reel[self.seq], self._reel
+        step, steps = self._steps[self.seq], self._steps
         time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
         practice = " (practice)" if step.after.practice else ""
         name = line((f" Replay{practice} ", palette.GOLD), steady(step.commit.table))
-        place = f" Round {step.after.round}/{reel.rounds}  seq {self.seq}/{reel.last} "
+        place = f" Round {step.after.round}/{steps.rounds}  seq {self.seq}/{steps.last} "
         return [spread(name, line(place, (f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else "", palette.GREY)), width)]
 
     def _events(self, width: int) -> Picture:
-        step = self._reel[self.seq]
+        step = self._steps[self.seq]
         rows = [row for text in sentences(step) for row in wrapped(steady(text), palette.PLAIN, width, "  ")]
         rows += [line(), line((f"Raw events of commit {self.seq}", palette.GOLD))]
         for event in msgspec.json.decode(step.json, type=_Events).events:
@@ -123,7 +123,7 @@ class ReplayApp(BlackjackApp[None]):
 
     def _keys(self, width: int, _: int) -> Picture:
         if self._typed is not None:
-            return [line((f" Go to round (1-{self._reel.rounds}), then Enter: ", palette.GOLD), self._typed)]
+            return [line((f" Go to round (1-{self._steps.rounds}), then Enter: ", palette.GOLD), self._typed)]
         if self._notice:
             return [line((self._notice, palette.LOST))]
         return [fitting(width, *(line((keys, palette.GREY)) for keys in _KEYS))]

@@ -53,8 +53,10 @@ async def test_the_history_tells_a_round_with_its_bets_and_funds(run, file):
 
 async def test_a_player_sees_their_own_rounds_and_the_dealer(run, file):
     told = await run("log", file, "--player", "BOB")
-    assert ("Bob has 10♠ 7♠" in told, "The dealer draws" in told, "Bob leaves" in told) == (True, True, True)
-    assert ("Ann" in told, "Round 2" in told) == (False, False)
+    for part in ("Bob has 10♠ 7♠", "The dealer draws", "Bob leaves"):
+        assert part in told
+    assert "Ann" not in told
+    assert "Round 2" not in told
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,8 @@ async def test_a_key_that_is_no_stream_is_reported_and_can_be_deleted(run, redis
     await put(redis.url, ENTRIES)
     redis.client.set("blackjack:{odd}:log", "text")
     report = await run("backup", "-o", tmp_path / "b", "--redis", redis.url, status=1)
-    assert ("Backed up 1 table" in report, "Table 'odd' is not in the backup" in report) == (True, True)
+    assert "Backed up 1 table" in report
+    assert "Table 'odd' is not in the backup" in report
     await run("delete", "odd", "--yes", "--redis", redis.url)
     assert not redis.client.exists("blackjack:{odd}:log")
 

@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blackjack_clients.replay import Damage, verify
-from blackjack_clients.replay.case import as_case, lift
-from blackjack_clients.replay.history import hand_history
-from blackjack_clients.replay.lines import LONGEST_LINE, lines_of
-from blackjack_clients.replay.results import results, results_table
-from blackjack_clients.replay.review import Review
-from blackjack_clients.replay.salvage import salvaged
-from blackjack_clients.replay.steps import steps
-from blackjack_clients.replay.summary import summary, summary_table
+from blackjack_clients.replay.case import as_case, extract_round
+from blackjack_clients.replay.read.lines import LONGEST_LINE, lines_of
+from blackjack_clients.replay.read.salvage import salvaged
+from blackjack_clients.replay.read.steps import steps
+from blackjack_clients.replay.report.history import hand_history
+from blackjack_clients.replay.report.results import results, results_table
+from blackjack_clients.replay.report.review import Review
+from blackjack_clients.replay.report.summary import summary, summary_table
 from blackjack_protocol import BlackjackError
 from blackjack_server.advisor import advise_turn
 from tests.support.logs import busy_table, editable, leaves, lines, two_rounds
@@ -98,7 +98,7 @@ def test_nonsense_in_any_field_is_shown_or_refused_by_every_reader():
         lambda log: hand_history(steps(log)),
         lambda log: results_table(results(steps(log))),
         lambda log: summary_table(summary(steps(log))),
-        lambda log: [as_case(lift(steps(log), 1))],
+        lambda log: [as_case(extract_round(steps(log), 1))],
         lambda log: map(str, Review(advise_turn, 3).costliest(steps(log))),
     )
     for attempt in range(250):

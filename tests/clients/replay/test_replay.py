@@ -3,13 +3,13 @@ import json
 import pytest
 from msgspec import to_builtins
 
-from blackjack_clients.replay.case import as_case, lift
-from blackjack_clients.replay.reel import Reel
+from blackjack_clients.replay.case import as_case, extract_round
+from blackjack_clients.replay.read.seekable import SeekableLog
+from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.screen import ReplayApp
-from blackjack_clients.replay.steps import steps
 from blackjack_protocol import BadInput
 from blackjack_protocol.events import Settled
-from tests.server.game.test_known_rounds import check_case
+from tests.support.cases import check_case
 from tests.support.hands import Felt
 from tests.support.logs import busy_table, lines, saved, two_rounds
 
@@ -43,7 +43,7 @@ def test_every_round_of_a_busy_table_passes_as_a_case(number):
     settled = [event.round for step in log for event in step.commit.events if isinstance(event, Settled)]
     assert len(settled) > 10
     for played in settled:
-        check_case(json.loads(as_case(lift(log, played))))
+        check_case(json.loads(as_case(extract_round(log, played))))
 
 
 def test_a_seat_that_could_not_insure_declines_in_a_case_that_gives_it_more_funds():
@@ -52,13 +52,13 @@ def test_a_seat_that_could_not_insure_declines_in_a_case_that_gives_it_more_fund
         felt.bet("Ann", bets[0])
         felt.bet("Bob", bets[1])
         felt.moves(moves)
-    case = json.loads(as_case(lift(steps(lines(felt.commits)), 2)))
+    case = json.loads(as_case(extract_round(steps(lines(felt.commits)), 2)))
     assert (case["moves"], case["rules"]["starting_funds"]) == ("decline insure stand stand", 2500)
     check_case(case)
 
 
 def test_an_unfinished_round_can_be_practised_but_is_no_case():
-    played = lift(steps(lines(two_rounds().commits[:6])), 1)
+    played = extract_round(steps(lines(two_rounds().commits[:6])), 1)
     assert (played.cards[:5], played.cards[6:]) == (("8S", "TS", "6S", "8H", "7S"), ("TD", "3S"))
     with pytest.raises(BadInput, match="not over"):
         as_case(played)
@@ -74,12 +74,12 @@ async def test_practice_deals_the_round_again_and_asks_for_every_seat(blackjack,
     assert "This is a practice table" in await run("verify", table)
 
 
-def test_a_reel_reaches_any_commit_in_any_order():
+def test_a_seekable_log_reaches_any_commit_in_any_order():
     log = list(steps(lines(busy_table(2, 1000).commits)))
-    reel = Reel(log)
-    assert reel.last == len(log) > 251
-    for seq in (reel.last, 1, 251, 250, 2, 251):
-        assert reel[seq] == log[seq - 1]
+    seekable = SeekableLog(log)
+    assert seekable.last == len(log) > 251
+    for seq in (seekable.last, 1, 251, 250, 2, 251):
+        assert seekable[seq] == log[seq - 1]
 
 
 def shown(app):
@@ -88,7 +88,7 @@ def shown(app):
 
 async def test_the_screen_steps_by_commit_and_round_up_to_the_damage():
     log = [line.replace(b"Bob", b"[b]Bob") for line in lines(two_rounds().commits)]
-    app = ReplayApp(Reel(steps([*log, b'{"type": "com'])))
+    app = ReplayApp(SeekableLog(steps([*log, b'{"type": "com'])))
     async with app.run_test(size=(100, 30)) as pilot:
         for keys, seq, text in (
             (["left", "down"], 5, "[b]Bob bets $5"),

@@ -4,9 +4,10 @@ import json
 import pytest
 
 from blackjack_clients.coaching import Tally
-from blackjack_clients.replay.results import Result, as_csv, results
-from blackjack_clients.replay.steps import steps
-from blackjack_clients.replay.summary import summary
+from blackjack_clients.replay.read.steps import steps
+from blackjack_clients.replay.report.formats import as_csv
+from blackjack_clients.replay.report.results import Result, results
+from blackjack_clients.replay.report.summary import summary
 from blackjack_protocol import requests
 from blackjack_protocol.replies import Advice
 from blackjack_server.advisor import advise_turn
@@ -100,4 +101,6 @@ async def test_review_prices_mistakes_as_hints_do(run, tmp_path):
         (2, "stand", "double", costs[1]),
     ]
     table = await run("results", file, "--review", "--top", 1)
-    assert (" Hit " in table, "Double" in table, "Mistakes: 2 of 3 decisions" in table) == (True, False, True)
+    assert " Hit " in table
+    assert "Double" not in table
+    assert "Mistakes: 2 of 3 decisions" in table

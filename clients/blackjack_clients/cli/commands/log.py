@@ -4,10 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ...replay.history import hand_history, of_player
-from ...replay.reading import read_commits
-from ...replay.salvage import salvaged
-from ...replay.steps import Step, of_round, steps
+from ...replay.read.commits import read_commits
+from ...replay.read.salvage import salvaged
+from ...replay.read.steps import Step, of_round, steps
+from ...replay.report.history import hand_history
+from ...replay.report.players import of_player
 from ..options import DataOption, RedisOption, ServerOption
 from ..source import PlayerOption, Source, SourceArgument, reading
 
@@ -30,13 +31,13 @@ def command(
         chosen = of_round(chosen, round) if round else chosen
         chosen = of_player(chosen, player) if player else chosen
         if not json:
-            return log.bar.print(hand_history(chosen, player), at_once=follow)
+            log.bar.print(hand_history(chosen, player), at_once=follow)
+            return
         lines = (step.json for step in chosen if step.in_play or not round) if round or player else _whole(log)
         for line in lines:
             sys.stdout.buffer.write(line + b"\n")
             if follow:
                 sys.stdout.buffer.flush()
-        return None
 
 
 def _whole(log: Source) -> Iterator[bytes]:

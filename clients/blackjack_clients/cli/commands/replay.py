@@ -6,14 +6,15 @@ from typing import Annotated
 import msgspec
 from typer import Option
 
-from blackjack_protocol import BadInput, State
+from blackjack_protocol import BadInput
 
 from ...library.updates import Resynced
-from ...replay.case import Round, as_case, lift
-from ...replay.history import hand_history
-from ...replay.lines import Damage
-from ...replay.reel import Reel
-from ...replay.steps import Step, no_round, of_round, steps
+from ...replay.case import Round, as_case, extract_round
+from ...replay.read.lines import Damage
+from ...replay.read.partial import UntilError
+from ...replay.read.seekable import SeekableLog
+from ...replay.read.steps import Step, no_round, of_round, steps
+from ...replay.report.history import hand_history
 from ...terminal.capable import full_screen_possible, on_a_terminal
 from ...terminal.plain.telling import tell
 from ..options import DataOption, RedisOption, ServerOption
@@ -44,58 +45,51 @@ def command(
         raise BadInput("Say which round, with --round N. 'blackjack results SOURCE' lists them.")
     if practice and source == "-":
         raise BadInput("--practice reads your moves from standard input. Save the log to a file, and give that.")
-    lifted = None
+    extracted = None
     with reading(source, server, redis, data) as log:
         played = steps(log.lines)
         if round and (practice or case):
-            lifted = lift(played, round)
+            extracted = extract_round(played, round)
         elif json or plain or not full_screen_possible():
             chosen = of_round(played, round) if round else played
             log.bar.print(_state_lines(chosen, at, json) if json or at else hand_history(chosen))
         else:
-            reel = Reel(played)
+            whole = SeekableLog(played)
             log.bar.hide()
-            _step_through(reel, round, at)
-    if lifted and case:
-        print(as_case(lifted))
-    elif lifted:
-        asyncio.run(_practise(lifted))
+            _step_through(whole, round, at)
+    if extracted and case:
+        print(as_case(extracted))
+    elif extracted:
+        asyncio.run(_practise(extracted))
 
 
 def _state_lines(played: Iterator[Step], at: int | None, json: bool) -> Iterator[str]:
-    def shown(state: State) -> Iterator[str]:
-        # ASCII JSON reads the same whatever the terminal's encoding.
-        return iter([dumps(msgspec.to_builtins(state))]) if json else tell(Resynced(state), "")
-
-    step = None
-    try:
-        for step in played:
+    with UntilError(played, Damage) as sound:
+        step = None
+        for step in sound:
             if step.commit.seq == at:
                 break
-    except Damage:
-        yield from shown(step.after) if step and not at else ()
-        raise
-    assert step
-    if at and step.commit.seq != at:
-        raise _no_commit(at, step.commit.seq)
-    yield from shown(step.after)
+        if step is None or (at and step.commit.seq != at):
+            raise sound.error or _no_commit(at or 0, step.commit.seq if step else 0)
+        # ASCII JSON reads the same whatever the terminal's encoding.
+        yield from [dumps(msgspec.to_builtins(step.after))] if json else tell(Resynced(step.after), "")
 
 
 def _no_commit(at: int, last: int) -> BadInput:
     return BadInput(f"There is no commit {at}: this log ends at seq {last}.")
 
 
-def _step_through(reel: Reel, round: int | None, at: int | None) -> None:
+def _step_through(whole: SeekableLog, round: int | None, at: int | None) -> None:
     from ...replay.screen import ReplayApp
 
-    start = reel.deal_of(round) if round else at or reel.deal_of(1) or 1
+    start = whole.deal_of(round) if round else at or whole.deal_of(1) or 1
     if start is None:
-        raise reel.damage or no_round(round or 0, reel.rounds)
-    if start > reel.last:
-        raise reel.damage or _no_commit(start, reel.last)
-    asyncio.run(ReplayApp(reel, start).run_to_end())
-    if reel.damage:
-        raise reel.damage
+        raise whole.damage or no_round(round or 0, whole.rounds)
+    if start > whole.last:
+        raise whole.damage or _no_commit(start, whole.last)
+    asyncio.run(ReplayApp(whole, start).run_to_end())
+    if whole.damage:
+        raise whole.damage
 
 
 async def _practise(played: Round) -> None:

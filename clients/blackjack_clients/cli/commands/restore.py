@@ -10,7 +10,7 @@ from typer import Argument
 
 from blackjack_protocol.names import printable, table_name
 
-from ...replay.lines import lines_of
+from ...replay.read.lines import lines_of
 from ..options import DataOption, RedisOption, chosen_store
 from ..source import input_file
 

@@ -8,8 +8,9 @@ from typer import Option
 
 from blackjack_protocol import BadInput
 
-from ...replay.history import of_player
-from ...replay.steps import steps
+from ...replay.read.steps import steps
+from ...replay.report.players import of_player
+from ...text import shows_unicode
 from ..options import DataOption, RedisOption, ServerOption
 from ..source import PlayerOption, SourceArgument, reading
 
@@ -31,9 +32,10 @@ def command(
     data: DataOption = None,
 ) -> None:
     """List the result of every hand, each player's totals, or the costliest mistakes."""
-    from ...replay import results as hands
-    from ...replay import summary as totals
-    from ...replay.review import Mistake, Review
+    from ...replay.report import formats
+    from ...replay.report import results as hands
+    from ...replay.report import summary as totals
+    from ...replay.report.review import Mistake, Review
 
     if (csv and json) or (summary and review):
         raise BadInput(f"Choose one of {'--csv and --json' if csv and json else '--summary and --review'}.")
@@ -41,7 +43,7 @@ def command(
         sys.stdout.reconfigure(encoding="utf-8")
 
     def shown(kind: type[Row], rows: Iterable[Row], table: Callable[[Iterable[Row]], Iterator[str]]) -> Iterator[str]:
-        return hands.as_csv(kind, rows) if csv else hands.as_json(rows) if json else table(rows)
+        return formats.as_csv(kind, rows) if csv else formats.as_json(rows) if json else table(rows)
 
     with reading(source, server, redis, data) as log:
         played = of_player(steps(log.lines), player) if player else steps(log.lines)
@@ -51,7 +53,7 @@ def command(
             judge = Review(advise_turn, top, player)
             lines = shown(Mistake, judge.costliest(played), judge.table)
         elif summary:
-            blocks = totals.BLOCKS if sys.stdout.encoding.lower().startswith("utf") else totals.ASCII_BLOCKS
+            blocks = totals.BLOCKS if csv or json or shows_unicode(sys.stdout) else totals.ASCII_BLOCKS
             lines = shown(totals.Totals, totals.summary(played, player, blocks), totals.summary_table)
         else:
             lines = shown(hands.Result, hands.results(played, player), hands.results_table)

@@ -7,7 +7,7 @@ from blackjack_protocol import events as e
 from blackjack_protocol.moves import awaited
 
 from .mismatch import Mismatch, has_passed, same, unexpected
-from .rounds import MoveEvent, Rounds, dealer_must_act
+from .rounds import Rounds, dealer_must_act
 from .seats import SeatEvent, Seats
 from .shoes import ShoeEvent, Shoes
 
@@ -39,7 +39,7 @@ class Referee:
         # The protocol leaves open whether late seats are sat out before the deal or after it.
         if dealer_must_act(state) and type(event) is not e.SatOut:
             self._rounds.check_dealer(state, event, commit)
-        elif isinstance(event, MoveEvent):
+        elif isinstance(event, e.MoveEvent):
             self._rounds.check_move(state, event, commit)
         elif isinstance(event, SeatEvent):
             if isinstance(event, e.BetPlaced) and not self.shoes.open:

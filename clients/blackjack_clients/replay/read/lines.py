@@ -2,13 +2,15 @@
 
 import gzip
 import io
-import json
 import zlib
 from collections.abc import Iterator
 from typing import cast
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.names import printable
+from blackjack_protocol.spelling import trimmed
+
+from ...text import as_text
 
 LONGEST_LINE = 1024 * 1024
 
@@ -31,14 +33,16 @@ def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
     try:
         if file.peek(2).startswith(b"\x1f\x8b"):
             file = cast(io.BufferedReader, gzip.GzipFile(fileobj=file))
-        encoding = json.detect_encoding(file.peek(4)[:4])
         # Bad bytes are passed on, to be reported with their line and not with the block that was being read.
-        text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
+        # Half of a wider character cannot be passed on, so it is replaced.
+        text = as_text(file, "surrogateescape")
+        if not text.encoding.startswith("utf-8"):
+            text.reconfigure(errors="replace")
         try:
             while line := text.readline(LONGEST_LINE + 1):
                 if len(line) > LONGEST_LINE:
                     raise Damage(number, "This line is over 1 MiB, which no commit is. Check that the file is a log.")
-                yield line.strip().lstrip("\ufeff").encode(errors="surrogateescape")
+                yield trimmed(line).encode(errors="surrogateescape")
                 number += 1
         finally:
             if not text.closed:

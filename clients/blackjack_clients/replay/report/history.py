@@ -5,47 +5,17 @@ from datetime import UTC, date, datetime
 
 from msgspec.structs import replace
 
-from blackjack_protocol import BadInput, State, apply
+from blackjack_protocol import State
 from blackjack_protocol import events as e
-from blackjack_protocol.errors import did_you_mean, quoted
+from blackjack_protocol.folding import transitions
 from blackjack_protocol.money import show_money
 from blackjack_protocol.names import printable
 from blackjack_protocol.narration import narrate_event
-from blackjack_protocol.state import Seat
+from blackjack_protocol.view.phrases import PRACTICE
 from blackjack_protocol.wording import describe_rules, preset_name, seat_name
 
-from .steps import Step
-
-_SHORTEST_ID = 6
-
-
-def is_player(seat: Seat | e.DealtHand, wanted: str | None) -> bool:
-    """Whether `wanted` is this player's name, in any case, or the start of their id. None is anyone."""
-    if wanted is None:
-        return True
-    wanted = wanted.strip().casefold()
-    return seat.name.strip().casefold() == wanted or (len(wanted) >= _SHORTEST_ID and seat.player.startswith(wanted))
-
-
-def of_player(steps: Iterable[Step], wanted: str) -> Iterator[Step]:
-    """The rounds that a player was dealt into, and the other commits that changed their seat."""
-    names: set[str] = set()
-    found = False
-    for step in steps:
-        seats = [seat for seat in (*step.before.seats, *step.after.seats) if is_player(seat, wanted)]
-        dealt_in = step.in_play and any(seat.bet for seat in seats)
-        if step.notes or dealt_in or any(_concerns(event, seat) for event in step.commit.events for seat in seats):
-            yield step
-        found |= bool(seats)
-        if not found:
-            names.update(seat.name.casefold() for seat in step.after.seats)
-    if not found:
-        near = did_you_mean(wanted, names) or " 'blackjack results SOURCE --summary' lists the players."
-        raise BadInput(printable(f"Nobody called {quoted(wanted)} is in this part of the log.{near}"))
-
-
-def _concerns(event: e.Event, seat: Seat) -> bool:
-    return getattr(event, "seat", None) == seat.seat
+from ..read.steps import Step
+from .players import is_player
 
 
 def hand_history(steps: Iterable[Step], player: str | None = None) -> Iterator[str]:
@@ -74,15 +44,13 @@ def _title(step: Step) -> Iterator[str]:
     if step.notes and step.commit.seq == 1 and not any(isinstance(event, e.Opened) for event in step.commit.events):
         yield "The rules of this table cannot be read."
         return
-    practice = " Practice table: its cards were set up or seeded." if state.practice else ""
+    practice = f" {PRACTICE}" if state.practice else ""
     yield f"Table {printable(step.commit.table)}, {preset_name(state.rules)} rules.{practice}"
     yield from (f"  {line}" for line in describe_rules(state.rules))
 
 
 def sentences(step: Step, player: str | None = None) -> Iterator[str]:
-    state = step.before
-    for event in step.commit.events:
-        before, state = state, apply(state, event, step.commit.at)
+    for before, event, state in transitions(step.before, step.commit):
         told = event if player is None else _only_for(player, event, before, state)
         if told:
             yield from narrate_event(before, told, state)

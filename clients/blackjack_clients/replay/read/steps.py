@@ -8,8 +8,8 @@ from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK
 from blackjack_protocol.wording import plural
 
+from .commits import read_commits
 from .lines import Damage
-from .reading import read_commits
 
 UNOPENED = State()
 

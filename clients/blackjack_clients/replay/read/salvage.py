@@ -9,7 +9,7 @@ from blackjack_protocol import BadInput, Commit, State
 from blackjack_protocol import events as e
 from blackjack_protocol.requests import UNREADABLE
 
-from .reading import check_opening
+from .commits import check_opening
 from .steps import UNOPENED, Step, applied, is_time
 
 _decode_event = msgspec.json.Decoder(e.Event).decode

@@ -1,17 +1,14 @@
 """Checks on who sits, bets and leaves, and with how much."""
 
-import re
-
 from blackjack_protocol import State
 from blackjack_protocol import events as e
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import awaited, may_bet, may_rebuy
+from blackjack_protocol.requests import ENTROPY
 from blackjack_protocol.state import Seat
 from blackjack_protocol.wording import show_stakes
 
 from .mismatch import has_passed, same, same_deadline, unexpected
-
-_ENTROPY = re.compile("[0-9a-f]{1,64}")
 
 SeatEvent = e.BetPlaced | e.Joined | e.Left | e.Leaving | e.Rebought | e.SatOut
 
@@ -97,7 +94,7 @@ def _check_bet(state: State, seat: Seat, event: e.BetPlaced, at: int) -> None:
         raise unexpected(event, "one bet from a seat, between rounds, if it can pay")
     if not rules.takes_bet(event.amount) or event.amount > seat.funds:
         raise unexpected(event, f"whole dollars, {show_stakes(rules)}, out of the seat's {show_money(seat.funds)}")
-    if event.entropy is not None and not _ENTROPY.fullmatch(event.entropy):
+    if event.entropy is not None and not ENTROPY.fullmatch(event.entropy):
         raise unexpected(event, "entropy of 1 to 64 lower-case hex digits")
     deadline = None
     if any(other is not seat for other in awaited(state)):

@@ -5,36 +5,35 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from blackjack_protocol import BlackjackError, State, fold
+from blackjack_protocol import State, fold
 
-from .reading import decode_commit
+from .commits import decode_commit
+from .partial import UntilError
 from .steps import Step
 
 _BLOCK = 250
 
 
-class Reel:
+class SeekableLog:
     """Commits are kept compressed, in blocks that each start with their state. One block at a time is unpacked."""
 
     def __init__(self, steps: Iterable[Step]) -> None:
-        self.damage: BlackjackError | None = None
-        """Why the log ends before its source does."""
         self.last = 0
         self._deals = array("q")
         self._blocks: list[tuple[State, bytes]] = []
         self._open: list[Step] = []
-        try:
-            for step in steps:
-                self.last = step.commit.seq
-                if step.after.round != step.before.round:
-                    self._deals.append(self.last)
-                if len(self._open) == _BLOCK:
-                    self._pack()
-                self._open.append(step)
-        except BlackjackError as error:
-            if not self.last:
-                raise
-            self.damage = error
+        sound = UntilError(steps)
+        for step in sound:
+            self.last = step.commit.seq
+            if step.after.round != step.before.round:
+                self._deals.append(self.last)
+            if len(self._open) == _BLOCK:
+                self._pack()
+            self._open.append(step)
+        if sound.error and not self.last:
+            raise sound.error
+        self.damage = sound.error
+        """Why the log ends before its source does."""
         self._pack()
 
     def _pack(self) -> None:

@@ -91,9 +91,9 @@ def why_unreadable(line: bytes, error: Exception, seq: int) -> str:
             return "This is a backup, and no saved log. Put it in a store with 'blackjack restore', and name its table."
         case _ if seq == 1 and re.match(rb"\[\s*(\{|$)|\{$", line.strip()):
             return "This is an array or indented JSON, and a log has one commit a line. Try: jq -c '[.] | flatten[]'"
-        case None if "utf-8" in str(error).lower() and line.startswith(b"{"):
+        case None if line.startswith(b"{") and line != line.decode(errors="replace").encode():
             return f"The commit at seq {seq} is not in UTF-8 or UTF-16. {SAVE_AGAIN}"
-        case None if line.startswith(b"{") and "truncated" in str(error):
+        case None if line.startswith(b"{") and line.count(b"{") > line.count(b"}"):
             return f"The commit at seq {seq} is cut off. {SAVE_AGAIN}"
         case _ if seq == 1 and b'"commit_id"' not in line:
             return f"This is no blackjack log, which has one JSON commit on each line. {SAVE_AGAIN}"

@@ -14,12 +14,10 @@ from blackjack_protocol.names import printable
 from blackjack_protocol.rules import RULE_NAMES
 from blackjack_protocol.wording import plural
 
-from ..lines import Damage
-from ..reading import UPGRADE, read_commits
+from ..read.commits import UPGRADE, read_commits
+from ..read.lines import Damage
 from .mismatch import Mismatch
 from .referee import Referee
-
-__all__ = ["Mismatch", "Verified", "verify"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,13 +9,15 @@ from blackjack_protocol import BadInput, State
 from blackjack_protocol.cards import show_card, show_cards
 from blackjack_protocol.events import Move
 from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import chosen_move
+from blackjack_protocol.view.standings import Names
 
-from ..coaching import Advised, chosen_move, is_best, mistake_cost
-from .columns import columns
-from .history import is_player
-from .lines import Damage
-from .results import Names
-from .steps import Step
+from ...coaching import Advised, is_best, mistake_cost
+from ...text import columns
+from ..read.lines import Damage
+from ..read.partial import UntilError
+from ..read.steps import Step
+from .players import is_player
 
 Advisor = Callable[[State], Advised]
 
@@ -39,21 +41,16 @@ class Review:
 
     def costliest(self, steps: Iterable[Step]) -> Iterator[Mistake]:
         """`Damage` is raised after the mistakes that came before it."""
-        damage: list[Damage] = []
-        yield from heapq.nlargest(self._most, self._find(steps, damage), key=lambda mistake: mistake.cost)
-        if damage:
-            raise damage[0]
+        with UntilError(steps, Damage) as sound:
+            yield from heapq.nlargest(self._most, self._find(sound), key=lambda mistake: mistake.cost)
 
-    def _find(self, steps: Iterable[Step], damage: list[Damage]) -> Iterator[Mistake]:
+    def _find(self, steps: Iterable[Step]) -> Iterator[Mistake]:
         names = Names()
-        try:
-            for step in steps:
-                if mistake := self._judge(step, names):
-                    self.mistakes += 1
-                    self.cost += mistake.cost
-                    yield mistake
-        except Damage as error:
-            damage.append(error)
+        for step in steps:
+            if mistake := self._judge(step, names):
+                self.mistakes += 1
+                self.cost += mistake.cost
+                yield mistake
 
     def _judge(self, step: Step, names: Names) -> Mistake | None:
         state, move = step.before, chosen_move(step.commit)
@@ -78,22 +75,15 @@ class Review:
         )
 
     def table(self, costliest: Iterable[Mistake]) -> Iterator[str]:
-        shown: list[Mistake] = []
-        damage = None
-        try:
-            shown.extend(costliest)
-        except Damage as error:
-            damage = error
-        if shown:
-            rows = columns(Mistake.__struct_fields__[:-1], map(_cells, shown), ">><<<<<>")
-            yield next(rows)
-            for mistake, row in zip(shown, rows, strict=True):
-                yield from (row, f"       {mistake.reason}")
-        if self.decisions or not damage:
-            cost = f", which cost {show_money(self.cost)} on average" if self.mistakes else ""
-            yield f"Mistakes: {self.mistakes:,} of {self.decisions:,} decisions{cost}."
-        if damage:
-            raise damage
+        with UntilError(costliest, Damage) as sound:
+            if shown := list(sound):
+                rows = columns(Mistake.__struct_fields__[:-1], map(_cells, shown), ">><<<<<>")
+                yield next(rows)
+                for mistake, row in zip(shown, rows, strict=True):
+                    yield from (row, f"       {mistake.reason}")
+            if self.decisions or not sound.error:
+                cost = f", which cost {show_money(self.cost)} on average" if self.mistakes else ""
+                yield f"Mistakes: {self.mistakes:,} of {self.decisions:,} decisions{cost}."
 
 
 def _cells(mistake: Mistake) -> tuple[str, ...]:

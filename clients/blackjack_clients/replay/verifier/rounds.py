@@ -12,22 +12,6 @@ from blackjack_protocol.wording import show_hand
 from .mismatch import Mismatch, has_passed, same, same_deadline, unexpected
 from .shoes import Shoes
 
-MoveEvent = e.Hit | e.Stood | e.Doubled | e.Split | e.Surrendered | e.Insured
-
-_MOVES: dict[type, e.Move] = {
-    e.Hit: "hit",
-    e.Stood: "stand",
-    e.Doubled: "double",
-    e.Split: "split",
-    e.Surrendered: "surrender",
-}
-
-
-def move_of(event: MoveEvent) -> e.Move:
-    if isinstance(event, e.Insured):
-        return "insure" if event.amount else "decline"
-    return _MOVES[type(event)]
-
 
 def dealer_must_act(state: State) -> bool:
     """Whether the round is waiting for nobody, so that the rules alone say what comes next."""
@@ -55,8 +39,8 @@ class Rounds:
             self._shoes.show(seq, place, card)
         self._played = False
 
-    def check_move(self, state: State, event: MoveEvent, commit: e.Commit) -> None:
-        turn, move = state.turn, move_of(event)
+    def check_move(self, state: State, event: e.MoveEvent, commit: e.Commit) -> None:
+        turn, move = state.turn, moves.move_of(event)
         if turn is None:
             raise unexpected(event, "no move, since no turn is open")
         hand = turn.hand if isinstance(event, e.Insured) else event.hand

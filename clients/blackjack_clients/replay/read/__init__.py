@@ -1,0 +1,1 @@
+"""From the bytes of a log to its commits, each with the state before and after it."""

@@ -1,0 +1,1 @@
+"""What is printed about a log: its hand history, results, totals and mistakes."""
