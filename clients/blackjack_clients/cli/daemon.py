@@ -13,7 +13,7 @@ from typing import cast
 from blackjack_protocol import BlackjackError
 from blackjack_server.gateway import Settings, addresses, serving
 from blackjack_server.metrics import ROW, Metrics
-from blackjack_server.store import open_log
+from blackjack_server.store import open_store
 
 from ..process import freeze_heap, log_to_stderr, on_stop_signal, run_service
 from .log_format import LogFormat
@@ -42,15 +42,15 @@ async def _serve(settings: Settings, listener: socket.socket, workers: int, json
 
 
 async def _announce(settings: Settings, listener: socket.socket, json_logs: bool) -> None:
-    log = await open_log(settings.store)
+    store = await open_store(settings.store)
     with contextlib.suppress(BlackjackError):  # Some hosted services do not answer INFO.
-        for warning in await log.warnings():
+        for warning in await store.health.warnings():
             _logger.warning(warning)
-    await log.close()
+    await store.close()
     host, port = listener.getsockname()[:2]
     url = settings.public_url or addresses.reachable_url(listener)
     lines = [
-        f"Listening on ws://{f'[{host}]' if ':' in host else host}:{port}. Tables are kept in {log.description}",
+        f"Listening on ws://{f'[{host}]' if ':' in host else host}:{port}. Tables are kept in {store.description}",
         f"To join: blackjack play {url}/t/main",
     ]
     if addresses.is_loopback(listener) and not settings.public_url:

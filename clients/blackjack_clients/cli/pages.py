@@ -1,13 +1,11 @@
 """A table's public commits, a page at a time, from a server or straight from a store."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 from pathlib import Path
 from typing import NamedTuple
 
 from blackjack_protocol import BlackjackError
-from blackjack_server.store import DamagedLog
-from blackjack_server.store.backup import Rewritten, read_on
+from blackjack_server.store import DamagedLog, Rewritten, pages
 
 from ..library.updates import Committed, Resynced
 from .servers import chosen_server, suggesting
@@ -23,20 +21,17 @@ class Page(NamedTuple):
     """The last `seq`, where it is known."""
 
 
-async def from_store(store: str | Path, table: str, follow: bool) -> AsyncGenerator[Page, None]:
-    async with opened(store) as log:
+async def from_store(location: str | Path, table: str, follow: bool) -> AsyncGenerator[Page, None]:
+    async with opened(location) as store:
         try:
-            head, last = await log.last(table), None
+            head = await store.commits.last(table)
             if head is None:
-                raise await no_such_table(log, table)
-            while follow or last is None or last.seq < head.seq:
-                if page := await read_on(log, table, last):
-                    last = page[-1]
-                    yield Page([entry.commit for entry in page], head.seq)
-                elif follow:
-                    await asyncio.sleep(_POLL_SECONDS)
-                else:
-                    raise Rewritten(table)
+                raise await no_such_table(store, table)
+            async for page in pages(store.commits, table, poll_seconds=_POLL_SECONDS if follow else None):
+                yield Page([entry.commit for entry in page], head.seq)
+                if not follow and page[-1].seq >= head.seq:
+                    return
+            raise Rewritten(table)
         except DamagedLog as damage:
             raise BlackjackError(f"Table '{table}' has no log to print: {damage}.") from None
 

@@ -8,23 +8,24 @@ from pathlib import Path
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import did_you_mean
 from blackjack_protocol.names import printable
-from blackjack_server.store import EventLog, open_log
+from blackjack_server.store import Store, open_store
 from blackjack_server.store.sqlite import FILE
 
 
 @contextlib.asynccontextmanager
-async def opened(store: str | Path, *, create: bool = False) -> AsyncIterator[EventLog]:
+async def opened(location: str | Path, *, create: bool = False) -> AsyncIterator[Store]:
     """A mistyped folder is not turned into an empty store, unless `create` says so."""
-    if isinstance(store, Path) and not create and not os.path.exists(store / FILE):  # noqa: PTH110
+    if isinstance(location, Path) and not create and not os.path.exists(location / FILE):  # noqa: PTH110
         where = "Check the folder, or say where the tables are: --help shows how."
-        raise BadInput(printable(f"There is no table in {store}: it has no {FILE}. {where}"))
-    log = await open_log(store)
+        raise BadInput(printable(f"There is no table in {location}: it has no {FILE}. {where}"))
+    store = await open_store(location)
     try:
-        yield log
+        yield store
     finally:
-        await log.close()
+        await store.close()
 
 
-async def no_such_table(log: EventLog, table: str) -> BadInput:
-    near = did_you_mean(table, await log.public_names("", 1000)) or " 'blackjack tables' lists the public ones."
-    return BadInput(f"There is no table '{table}' in {log.description}.{near}")
+async def no_such_table(store: Store, table: str) -> BadInput:
+    names = await store.directory.public_names("", 1000)
+    near = did_you_mean(table, names) or " 'blackjack tables' lists the public ones."
+    return BadInput(f"There is no table '{table}' in {store.description}.{near}")

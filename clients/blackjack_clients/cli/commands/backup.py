@@ -42,13 +42,13 @@ def command(
     path = output or f"blackjack-{datetime.now():%Y%m%d-%H%M%S}.backup"
 
     async def run() -> None:
-        async with opened(chosen_store(redis, data)) as log:
+        async with opened(chosen_store(redis, data)) as store:
             for name in names:
                 with contextlib.suppress(DamagedLog):
-                    if await log.last(name) is None:
-                        raise await no_such_table(log, name)
+                    if await store.commits.last(name) is None:
+                        raise await no_such_table(store, name)
             with _private_output(path, force) as file:
-                saved = await back_up(log, names or await log.names(), file)
+                saved = await back_up(store.commits, names or await store.directory.names(), file)
         done = f"Backed up {plural(saved.tables, 'table')}, {plural(saved.commits, 'commit')}"
         print(done + ("." if path == "-" else f", to {printable(path)}"), file=sys.stderr if path == "-" else None)
         if saved.left_out:

@@ -25,21 +25,21 @@ def command(
 
     from ..store import no_such_table, opened
 
-    name, store = table_name(table.strip()), chosen_store(redis, data)
+    name, location = table_name(table.strip()), chosen_store(redis, data)
 
     async def look() -> tuple[int | None, str]:
-        async with opened(store) as log:
+        async with opened(location) as store:
             try:
-                head = await log.last(name)
+                head = await store.commits.last(name)
             except DamagedLog:
-                return None, log.description
+                return None, store.description
             if head is None:
-                raise await no_such_table(log, name)
-            return head.seq, log.description
+                raise await no_such_table(store, name)
+            return head.seq, store.description
 
     async def delete(at_seq: int | None) -> bool:
-        async with opened(store) as log:
-            return await log.delete(name, at_seq)
+        async with opened(location) as store:
+            return await store.commits.delete(name, at_seq)
 
     seq, where = asyncio.run(look())
     if not yes:

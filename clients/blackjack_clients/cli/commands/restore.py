@@ -29,12 +29,12 @@ def command(
     from ..store import opened
 
     names = {table_name(table.strip()) for table in tables or ()}
-    store = chosen_store(redis, data)
+    location = chosen_store(redis, data)
 
     async def run(lines: Callable[[], Iterator[bytes]]) -> None:
-        async with opened(store, create=True) as log:
+        async with opened(location, create=True) as store:
             told = False
-            async for report in restore(log, lines, names):
+            async for report in restore(store.commits, lines, names):
                 print(printable(report), flush=True)
                 told = True
             if not told:

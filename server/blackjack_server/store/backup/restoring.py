@@ -23,9 +23,9 @@ class _Plan(NamedTuple):
     end: Entry
 
 
-async def restore(log: Commits, lines: Lines, only: Collection[str] = ()) -> AsyncIterator[str]:
+async def restore(commits: Commits, lines: Lines, only: Collection[str] = ()) -> AsyncIterator[str]:
     """Yields a sentence for each table. Nothing is written until the whole file and every table have been checked."""
-    plans = await _plan(log, lines, only)
+    plans = await _plan(commits, lines, only)
     for table, pages in _tables(lines):
         if table not in plans:
             continue
@@ -33,20 +33,20 @@ async def restore(log: Commits, lines: Lines, only: Collection[str] = ()) -> Asy
         if head and head.seq >= end.seq:
             further = f", and goes on to {head.seq}" if head.seq > end.seq else ""
             yield f"Table '{table}' is already there up to seq {end.seq}{further}. It was left as it is."
-        elif await log.install(table, pages, head) or await _holds(log, table, end):
+        elif await commits.install(table, pages, head) or await _holds(commits, table, end):
             yield f"Table '{table}' is restored, from seq {head.seq + 1 if head else 1} to {end.seq}."
         else:
             raise BlackjackError(f"Table '{table}' changed during the restore, and was left as it is. Run this again.")
 
 
-async def _plan(log: Commits, lines: Lines, only: Collection[str]) -> dict[str, _Plan]:
+async def _plan(commits: Commits, lines: Lines, only: Collection[str]) -> dict[str, _Plan]:
     plans, names, conflicts = {}, [], []
     for table, pages in _tables(lines):
         names.append(table)
         if only and table not in only:
             continue
         try:
-            plans[table] = await _compare(log, table, pages)
+            plans[table] = await _compare(commits, table, pages)
         except DamagedLog as difference:
             conflicts.append(printable(f"Table '{table}' exists with a different history: {difference}."))
     for table in sorted(set(only) - set(names)):
@@ -57,19 +57,19 @@ async def _plan(log: Commits, lines: Lines, only: Collection[str]) -> dict[str, 
     return plans
 
 
-async def _compare(log: Commits, table: str, pages: Iterable[list[Entry]]) -> _Plan:
-    head, after = await log.last(table), 0
+async def _compare(commits: Commits, table: str, pages: Iterable[list[Entry]]) -> _Plan:
+    head, after = await commits.last(table), 0
     for page in pages:
         if head and after < head.seq:
-            for ours, stored in zip(page, await log.read(table, after, len(page)), strict=False):
+            for ours, stored in zip(page, await commits.read(table, after, len(page)), strict=False):
                 if ours != stored:
                     raise DamagedLog(f"it parts from the backup at seq {min(ours.seq, stored.seq)}")
         after = page[-1].seq
     return _Plan(head, page[-1])
 
 
-async def _holds(log: Commits, table: str, entry: Entry) -> bool:
-    return await log.read(table, entry.seq - 1, 1) == [entry]
+async def _holds(commits: Commits, table: str, entry: Entry) -> bool:
+    return await commits.read(table, entry.seq - 1, 1) == [entry]
 
 
 def _tables(lines: Lines) -> Iterator[tuple[str, Iterator[list[Entry]]]]:

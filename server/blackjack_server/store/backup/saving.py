@@ -17,19 +17,19 @@ class Saved:
     """A sentence for each table that has no log to copy."""
 
 
-async def back_up(log: Commits, tables: Iterable[str], file: IO[bytes]) -> Saved:
+async def back_up(commits: Commits, tables: Iterable[str], file: IO[bytes]) -> Saved:
     """Copy each table, at least as far as it had got when its turn came."""
     writer, saved = Writer(file), Saved()
     for table in sorted(tables):
         try:
-            head = await log.last(table)
+            head = await commits.last(table)
         except DamagedLog as damage:
             saved.left_out.append(f"Table '{table}' is not in the backup: {damage}.")
             continue
         if head is None:
             continue
         before = saved.commits
-        async for page in pages(log, table):
+        async for page in pages(commits, table):
             for entry in page:
                 writer.add(table, entry)
             saved.commits += len(page)
