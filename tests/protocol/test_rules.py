@@ -1,7 +1,16 @@
+import pickle
+import subprocess
+import sys
+import types
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
 import pytest
 
-from blackjack_protocol import PRESETS, Refusal, Rules
-from blackjack_protocol.rules import make_rules
+from blackjack_protocol import PRESETS, Refusal, Rules, rules
+from blackjack_protocol.rules import make_rules, needed_overrides
+from tests.support.release import with_later_rules
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -50,3 +59,65 @@ def test_a_wrong_json_type_is_a_bad_request(overrides):
     with pytest.raises(Refusal, match=next(iter(overrides))) as refused:
         make_rules(None, overrides)
     assert refused.value.code == "bad_request"
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """The rules' module with three more rules."""
+    source = Path(rules.__file__).read_text("utf-8")
+    fields = ("sealed: bool = True", 'tips: Literal["no tips", "any"] = "no tips"', "top_tip: int = 5000")
+    module = types.ModuleType("blackjack_protocol.later_rules")
+    module.__package__ = "blackjack_protocol"
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    exec(with_later_rules(source, *fields), vars(module))
+    return module
+
+
+@pytest.mark.parametrize(
+    ("preset", "overrides", "digest"),
+    [
+        (None, {"decks": 2}, "95e74a"),
+        (None, {"decks": 1}, "34c38f"),
+        ("vegas", {"decks": 2}, "c7e57a"),
+        ("arcade", {"bet_choices": [100, 500]}, "6f227d"),
+        ("simple", {"advice": False}, "0aad1a"),
+    ],
+)
+def test_rules_are_encoded_as_the_first_release_did_for_its_custom_tables_names(later, preset, overrides, digest):
+    for module in (rules, later):
+        assert sha256(msgspec.json.encode(module.make_rules(preset, overrides))).hexdigest()[:6] == digest
+
+
+def test_a_later_rule_at_its_default_is_off_the_wire_however_it_was_made(later):
+    released = msgspec.json.encode(Rules())
+    spelt_out = b'{"sealed": true, "tips": "no tips", "top_tip": 5000}'
+    for made in (
+        later.Rules(**msgspec.json.decode(spelt_out)),
+        later.make_rules(None, msgspec.json.decode(spelt_out)),
+        msgspec.json.decode(spelt_out, type=later.Rules),
+        msgspec.json.decode(released, type=later.Rules),
+        msgspec.structs.replace(later.Rules(top_tip=1), top_tip=int("5000")),
+        pickle.loads(pickle.dumps(later.Rules())),
+    ):
+        assert (made.sealed, made.tips, made.top_tip) == (True, "no tips", 5000)
+        assert msgspec.json.encode(made) == released
+
+
+def test_a_later_rule_in_use_is_sent(later):
+    in_use = later.make_rules(None, {"sealed": False})
+    assert msgspec.to_builtins(in_use) == msgspec.to_builtins(Rules()) | {"sealed": False}
+    assert msgspec.json.decode(msgspec.json.encode(in_use), type=later.Rules) == in_use
+    assert later.needed_overrides(None, msgspec.structs.asdict(in_use)) == {"seats": 7, "sealed": False}
+
+
+def test_only_overrides_that_could_matter_are_needed():
+    assert needed_overrides("vegas", {"decks": 6, "surrender": True, "max_hands": 2}) == {"max_hands": 2}
+    for preset, refused in ((None, {"decks": 1, "seats": 7}), (None, {"double": 1, "deks": 6}), ("x", {"decks": 6})):
+        assert needed_overrides(preset, refused) == refused
+
+
+def test_the_rules_shape_reads_the_same_in_every_process_as_snapshots_need():
+    code = "import msgspec, blackjack_protocol as p; print(msgspec.inspect.type_info(p.Rules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(
+        msgspec.inspect.type_info(Rules)
+    )
