@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from blackjack_clients import Table
 from blackjack_clients.bots import bots_at
 from tests.support.waiting import until
 
@@ -16,15 +17,29 @@ def bots(server):
     return lambda table, count, **options: bots_at(server.url, table, count, "secret", pace=0, **options)
 
 
+@pytest.fixture
+def considered(monkeypatch):
+    """`await considered(table, 2)` waits until two bots have done all that they mean to about the table as it is."""
+    next_update, shown, done = Table.__anext__, {}, {}
+
+    async def noting(table):
+        done[table] = shown.get(table)
+        update = await next_update(table)
+        shown[table] = table.seq
+        return update
+
+    monkeypatch.setattr(Table, "__anext__", noting)
+    return lambda table, count: until(lambda: list(done.values()) == [table.seq] * count)
+
+
 async def gone(table):
     await until(lambda: not any("(bot)" in seat.name for seat in table.state.seats))
 
 
-async def test_bots_wait_for_a_persons_bet_follow_the_advice_and_leave(ann, bots):
+async def test_bots_wait_for_a_persons_bet_follow_the_advice_and_leave(ann, bots, considered):
     table = await ann.join(await ann.create("t", cards="T 6 T 6  T 5 3 T  9 K"))
     async with bots(table, 2):
-        for _ in range(20):  # Time for a bot that meant to bet first to have done so.
-            await ann.tables()
+        await considered(table, 2)
         assert [(seat.name, seat.bet) for seat in table.state.seats] == [
             ("Ann", 0),
             ("Ace (bot)", 0),
@@ -36,8 +51,7 @@ async def test_bots_wait_for_a_persons_bet_follow_the_advice_and_leave(ann, bots
         settled = await until(lambda: table.state.settled)
         assert [(hand.total, hand.bet) for hand in settled.hands] == [(20, 1000), (20, 200), (13, 100)]
         await table.leave()
-        for _ in range(20):
-            await ann.tables()
+        await considered(table, 2)
         assert (table.state.round, [seat.bet for seat in table.state.seats]) == (1, [0, 0])
     await gone(table)
 
