@@ -1,5 +1,4 @@
 import contextlib
-import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,12 +6,13 @@ from hypothesis import HealthCheck, settings
 from blackjack_clients import connect
 from blackjack_server.gateway import Settings, serving
 from blackjack_server.live import wall_clock
+from tests.support import environment
 from tests.support.processes import Commands
 from tests.support.redis import RedisProcess, redis_server
 from tests.support.waiting import Clock
 from tests.support.wire import Wire
 
-pytest_plugins = ["tests.support.cluster"]
+pytest_plugins = ["tests.support.cluster", "tests.support.release"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -20,19 +20,35 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure():
+@pytest.hookimpl(trylast=True)
+def pytest_configure(config):
     # Once, before the workers start, in case it has to be fetched.
     redis_server()
+    # Before any test module is imported, since Textual and Typer read their settings then.
+    environment.INHERITED.update(getattr(config, "workerinput", {}).get("inherited", {}))
+    environment.reset_variables()
+
+
+def pytest_configure_node(node):
+    node.workerinput["inherited"] = environment.INHERITED
+
+
+def pytest_terminal_summary(terminalreporter):
+    """No test is skipped quietly."""
+    for reason in sorted({report.longrepr[2] for report in terminalreporter.stats.get("skipped", ())}):
+        terminalreporter.write_sep("!", "NOT TESTED", red=True, bold=True)
+        terminalreporter.write_line(reason, red=True, bold=True)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def default_signals():
+    environment.reset_signals()
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Each test has its own `BLACKJACK_HOME`, and none of the user's settings."""
-    for name in list(os.environ):
-        if name.startswith(("BLACKJACK_", "TELEGRAM_")) or name in ("NO_COLOR", "FORCE_COLOR"):
-            monkeypatch.delenv(name)
+    """Each test has its own `BLACKJACK_HOME`."""
     monkeypatch.setenv("BLACKJACK_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     return tmp_path / "home"
 
 

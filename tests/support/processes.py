@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from subprocess import PIPE, STDOUT
 
+from .environment import ProcessGroup
 from .redis import free_port
 from .waiting import until
 
@@ -38,7 +39,8 @@ class Process:
 
     async def ended(self):
         """Wait for the exit status. No run may end in a traceback."""
-        await asyncio.wait_for(self._reader, 60)
+        await asyncio.wait([self._reader], timeout=60)
+        assert self._reader.done(), f"It never ended:\n{self.output}"
         assert "Traceback" not in self.output, self.output
         return await self.process.wait()
 
@@ -52,14 +54,21 @@ class Process:
 
 
 class Commands:
-    """Starts `blackjack` processes, and ends those that are left."""
+    """Starts `blackjack` processes, and ends those that are left, with any that they started."""
 
-    def __init__(self):
-        self._started = []
+    def __init__(self, program=BLACKJACK, env=None):
+        self._program, self._env = program, env or {}
+        self._started, self._group = [], ProcessGroup()
 
-    async def start(self, *args, env=None):
+    async def start(self, *args, env=None, program=None):
         process = await asyncio.create_subprocess_exec(
-            BLACKJACK, *map(str, args), stdin=PIPE, stdout=PIPE, stderr=STDOUT, env=os.environ | (env or {})
+            program or self._program,
+            *map(str, args),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=STDOUT,
+            env=os.environ | self._env | (env or {}),
+            process_group=self._group.id,
         )
         self._started.append(Process(process))
         return self._started[-1]
@@ -81,5 +90,6 @@ class Commands:
         return server
 
     async def end_all(self):
+        self._group.end()
         for process in self._started:
             await process.kill()

@@ -13,6 +13,8 @@ from functools import cache
 import platformdirs
 import redis
 
+from .environment import ProcessGroup
+
 
 @cache
 def redis_server():
@@ -62,7 +64,8 @@ class RedisProcess:
     def start(self):
         settings = {"bind": "127.0.0.1", "port": self.port, "dir": self.folder, "logfile": "log"} | self.settings
         flags = [part for key, value in settings.items() for part in (f"--{key.replace('_', '-')}", str(value))]
-        self.process = subprocess.Popen([redis_server(), *flags])
+        self._group = ProcessGroup()
+        self.process = subprocess.Popen([redis_server(), *flags], process_group=self._group.id)
         while True:
             try:
                 self.client.ping()
@@ -72,7 +75,7 @@ class RedisProcess:
                 time.sleep(0.01)
 
     def kill(self):
-        self.process.kill()
+        self._group.end()
         self.process.wait()
         self.client.connection_pool.disconnect()
 

@@ -164,15 +164,11 @@ def test_the_backoff_stays_under_two_seconds_for_the_first_minute():
     assert max(link.retry_delay(attempt, 59) for attempt in range(5000)) < 2 < link.retry_delay(50, 61)
 
 
-async def test_the_documented_bot_plays(server, client_of, tmp_path):
+async def test_the_documented_bot_plays(server, client_of, blackjack):
     manual = (Path(__file__).parents[3] / "docs" / "library.md").read_text(encoding="utf-8")
     code = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
     assert len([line for line in code.splitlines() if line]) <= 15
     client = await client_of(server)
     table = await client.watch(await client.create("main", seed=1))
-    bot = await asyncio.create_subprocess_exec(sys.executable, "-c", code.replace("ws://127.0.0.1:8765", server.url))
-    try:
-        await until(lambda: table.state.round > 5)
-    finally:
-        bot.kill()
-        await bot.wait()
+    await blackjack.start("-c", code.replace("ws://127.0.0.1:8765", server.url), program=sys.executable)
+    await until(lambda: table.state.round > 5)
