@@ -10,7 +10,7 @@ from typer import Argument, Option
 from blackjack_protocol import BadInput
 from blackjack_protocol.names import MAX_NAME, check_text, printable
 
-from ..coaching import Hints
+from ..coach import Hints
 from ..library.tokens import home
 
 ServerOption = Annotated[
@@ -46,7 +46,7 @@ AnimationOption = Annotated[
 
 
 def chosen_store(redis: str | None = None, data: Path | None = None) -> str | Path:
-    """What to pass to `open_log`. A flag wins over the environment."""
+    """What to pass to `open_store`. A flag wins over the environment."""
     if redis and data:
         raise BadInput("Tables live in one store. Give --redis or --data, not both.")
     if data:

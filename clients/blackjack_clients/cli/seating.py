@@ -15,7 +15,7 @@ from ..bots import bots_at, shortfall
 from ..library.client import Client
 from ..library.table import Table
 from ..library.tokens import token_for
-from ..terminal.arriving import join_or_watch
+from ..terminal.seat import join_or_watch
 from .servers import Server, suggesting
 
 MAIN = "main"

@@ -16,9 +16,9 @@ from blackjack_protocol.wording import seat_name
 from ..library.client import connect
 from ..library.table import Table
 from ..library.updates import Committed
-from ..terminal.plain.keyboard import Keyboard
+from ..terminal.plain.narration import rules_of
 from ..terminal.plain.questions import Questions
-from ..terminal.plain.telling import rules_of
+from ..terminal.plain.stdin import StdinLines
 from .case import Round
 
 _NO_HURRY = {"turn_seconds": MAX_SECONDS, "bet_seconds": MAX_SECONDS}
@@ -50,7 +50,10 @@ async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:
 async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool:
     """Whether the round was played to its end."""
     typed = asyncio.Event()
-    keyboard, questions = Keyboard(lambda _: typed.set()), {number: Questions(table) for number, table in seats.items()}
+    keyboard, questions = (
+        StdinLines(lambda _: typed.set()),
+        {number: Questions(table) for number, table in seats.items()},
+    )
     told, asked = 0, None
     while True:
         head = max(table.seq for table in seats.values())

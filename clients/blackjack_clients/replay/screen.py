@@ -7,11 +7,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ..terminal.screen import palette
 from ..terminal.screen.base import BlackjackApp
-from ..terminal.screen.editing import key_of
-from ..terminal.screen.picture import Picture, fitting, line, spread, steady, wrapped
-from ..terminal.screen.view import Drawing, Page, TableView, redraw_bars
+from ..terminal.screen.draw import palette
+from ..terminal.screen.draw.rows import Rows, fitting, line, spread, stable_width, wrapped
+from ..terminal.screen.input import key_of
+from ..terminal.screen.widgets import Drawing, Page, TableView, redraw_bars
 from .read.seekable import SeekableLog
 from .report.history import sentences
 
@@ -47,7 +47,7 @@ class ReplayApp(BlackjackApp[None]):
             yield TableView()
             yield Page(self._events)
         if self._steps.damage:
-            text = steady(f"The replay ends early. {self._steps.damage}")
+            text = stable_width(f"The replay ends early. {self._steps.damage}")
             yield Drawing(lambda width, _: wrapped(text, palette.LOST, width), id="damage")
         yield Drawing(self._keys, id="keys")
 
@@ -104,24 +104,24 @@ class ReplayApp(BlackjackApp[None]):
         self.query_one(Page).redraw()
         redraw_bars(self)
 
-    def _title(self, width: int, _: int) -> Picture:
+    def _title(self, width: int, _: int) -> Rows:
         step, steps = self._steps[self.seq], self._steps
         time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
         practice = " (practice)" if step.after.practice else ""
-        name = line((f" Replay{practice} ", palette.GOLD), steady(step.commit.table))
+        name = line((f" Replay{practice} ", palette.GOLD), stable_width(step.commit.table))
         place = f" Round {step.after.round}/{steps.rounds}  seq {self.seq}/{steps.last} "
         return [spread(name, line(place, (f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else "", palette.GREY)), width)]
 
-    def _events(self, width: int) -> Picture:
+    def _events(self, width: int) -> Rows:
         step = self._steps[self.seq]
-        rows = [row for text in sentences(step) for row in wrapped(steady(text), palette.PLAIN, width, "  ")]
+        rows = [row for text in sentences(step) for row in wrapped(stable_width(text), palette.PLAIN, width, "  ")]
         rows += [line(), line((f"Raw events of commit {self.seq}", palette.GOLD))]
         for event in msgspec.json.decode(step.json, type=_Events).events:
             text = msgspec.json.format(bytes(event), indent=0).decode(errors="replace")
-            rows += wrapped(steady(text), palette.GREY, width, "  ")
+            rows += wrapped(stable_width(text), palette.GREY, width, "  ")
         return rows
 
-    def _keys(self, width: int, _: int) -> Picture:
+    def _keys(self, width: int, _: int) -> Rows:
         if self._typed is not None:
             return [line((f" Go to round (1-{self._steps.rounds}), then Enter: ", palette.GOLD), self._typed)]
         if self._notice:

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from blackjack_clients.coaching import Tally
+from blackjack_clients.coach import Tally
 from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.report.formats import as_csv
 from blackjack_clients.replay.report.results import Result, results

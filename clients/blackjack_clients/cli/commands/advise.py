@@ -6,7 +6,7 @@ from typer import Argument, Option
 from blackjack_protocol.cards import parse_card, show_card
 from blackjack_protocol.wording import plural, preset_name, show_hand
 
-from ...coaching import hint
+from ...coach import hint
 from ..options import RulesOption
 from ..rules_file import chosen_rules
 

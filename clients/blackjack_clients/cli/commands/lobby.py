@@ -2,8 +2,8 @@ import asyncio
 
 from blackjack_protocol import BadInput
 
-from ...coaching import Hints
-from ...terminal.capable import full_screen_possible
+from ...coach import Hints
+from ...terminal.tty import full_screen_possible
 from ..options import AnimationOption, HintsOption, NameOption, ServerOption
 from ..servers import chosen_server
 

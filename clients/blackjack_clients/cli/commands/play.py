@@ -3,10 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
-from ...coaching import Hints
+from ...coach import Hints
 from ...library.tokens import LOCAL
-from ...terminal.capable import full_screen_possible
 from ...terminal.plain.play import play_plain
+from ...terminal.tty import full_screen_possible
 from ..options import AnimationOption, HintsOption, NameOption, PlainOption, RulesOption, ServerOption, TableArgument
 from ..rules_file import chosen_rules
 from ..seating import bots_beside, sit_down

@@ -15,8 +15,8 @@ from ...replay.read.partial import UntilError
 from ...replay.read.seekable import SeekableLog
 from ...replay.read.steps import Step, no_round, of_round, steps
 from ...replay.report.history import hand_history
-from ...terminal.capable import full_screen_possible, on_a_terminal
-from ...terminal.plain.telling import tell
+from ...terminal.plain.narration import tell
+from ...terminal.tty import full_screen_possible, on_a_terminal
 from ..options import DataOption, RedisOption, ServerOption
 from ..servers import chosen_server
 from ..source import SourceArgument, reading

@@ -5,7 +5,7 @@ from typer import Option
 from blackjack_protocol import BadInput
 from blackjack_server import play_blackjack_multi
 
-from ...terminal.capable import on_a_terminal
+from ...terminal.tty import on_a_terminal
 from ...text import columns
 
 PANEL = "Learn"

@@ -1,8 +1,8 @@
 import asyncio
 
-from ...coaching import Hints
-from ...terminal.capable import full_screen_possible
+from ...coach import Hints
 from ...terminal.plain.play import watch_plain
+from ...terminal.tty import full_screen_possible
 from ..options import AnimationOption, HintsOption, NameOption, PlainOption, ServerOption, TableArgument
 from ..seating import MAIN
 from ..servers import chosen_server, locate, suggesting

@@ -12,7 +12,7 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import chosen_move
 from blackjack_protocol.view.standings import Names
 
-from ...coaching import Advised, is_best, mistake_cost
+from ...coach import Advised, is_best, mistake_cost
 from ...text import columns
 from ..read.lines import Damage
 from ..read.partial import UntilError

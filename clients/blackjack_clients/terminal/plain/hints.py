@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from blackjack_protocol import BlackjackError
 
-from ...coaching import Hints, Tally, hint
+from ...coach import Hints, Tally, hint
 from ...library.table import Table
 from ...library.updates import Committed, Update
 

@@ -7,15 +7,15 @@ from collections.abc import Coroutine, Iterable, Iterator
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
 
-from ...coaching import Hints
+from ...coach import Hints
 from ...library.table import Table
 from ...library.updates import Committed, Resynced
-from ..capable import on_a_terminal
-from ..leaving import leave
+from ..seat import leave
+from ..tty import on_a_terminal
 from .hints import Coach
-from .keyboard import Keyboard
+from .narration import rules_of, tell
 from .questions import Question, Questions, Quit
-from .telling import rules_of, tell
+from .stdin import StdinLines
 
 _QUIT = ("q", "quit", "exit", "leave")
 _COMMANDS = (*_QUIT, "help", "?", "rules", "reshuffle", "invite", "say")
@@ -74,7 +74,7 @@ class _LineClient:
         self._coach = Coach(table, hints)
         self._questions = Questions(table)
         self._wake = asyncio.Event()
-        self._keyboard = Keyboard(self._heard)
+        self._keyboard = StdinLines(self._heard)
         self._quit_in_outage = False
         self._at_keyboard = on_a_terminal()
         self._told: State | None = None

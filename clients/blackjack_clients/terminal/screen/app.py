@@ -5,16 +5,15 @@ import contextlib
 
 from blackjack_protocol import BlackjackError
 
-from ...coaching import Hints
+from ...coach import Hints
 from ...library.client import Client
 from ...library.table import Table
-from ..arriving import join_or_watch
-from ..leaving import leave
+from ..seat import join_or_watch, leave
 from .base import BlackjackApp
 from .coach import Coach
 from .lobby import Chose, Lobby, Menu
-from .table_screen import TableScreen
-from .visit import FULL, Visit
+from .model import FULL, TableModel
+from .table import TableScreen
 
 
 class ClientApp(BlackjackApp[BlackjackError]):
@@ -36,7 +35,7 @@ class ClientApp(BlackjackApp[BlackjackError]):
         self._coach = Coach(client.player, hints)
         self._warnings: list[str] = []
         self._moving = False
-        self.visit = table and Visit(table, self._coach, animated=animation, takes_part=not watching)
+        self.visit = table and TableModel(table, self._coach, animated=animation, takes_part=not watching)
 
     async def play(self) -> None:
         """Run until the player quits, then give up the seat and say how it went."""
@@ -86,7 +85,7 @@ class ClientApp(BlackjackApp[BlackjackError]):
                 return
             old = self.visit
             farewell = await self._depart()
-            self.visit = Visit(table, self._coach, animated=self._animation, takes_part=sit)
+            self.visit = TableModel(table, self._coach, animated=self._animation, takes_part=sit)
             for words in farewell:
                 self.visit.journal.add(words)
             await self._show(TableScreen(self.visit))

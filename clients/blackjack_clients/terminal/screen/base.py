@@ -21,7 +21,7 @@ from textual.theme import Theme
 
 from blackjack_protocol import BlackjackError
 
-from . import palette
+from .draw import palette
 
 Result = TypeVar("Result")
 

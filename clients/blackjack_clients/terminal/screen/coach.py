@@ -4,11 +4,11 @@ import contextlib
 
 from blackjack_protocol import BlackjackError
 
-from ...coaching import Hints, Tally, hint, show_values
+from ...coach import Hints, Tally, hint, show_values
 from ...library.table import Table
 from ...library.updates import Committed
-from . import palette
-from .picture import Picture, balanced, clipped, line, steady
+from .draw import palette
+from .draw.rows import Rows, balanced, clipped, line, stable_width
 from .prompt import Prompt
 
 
@@ -33,10 +33,10 @@ class Coach:
     def summary(self) -> list[str]:
         return [] if self._hints == Hints.OFF else self.tally.summary()
 
-    def draw(self, prompt: Prompt, width: int, height: int) -> Picture:
+    def draw(self, prompt: Prompt, width: int, height: int) -> Rows:
         advice = self.tally.advice
         if self._hints != Hints.BEFORE or prompt.kind != "move" or not advice or advice.turn != prompt.number:
-            return balanced(steady(self.correction), palette.CHAT, width)[:height]
+            return balanced(stable_width(self.correction), palette.CHAT, width)[:height]
         recommendation, values, reason = (text.strip() for text in hint(advice))
         words, _, move = recommendation.rpartition(" ")
         rows = [clipped(line(words, " ", (move, palette.GOLD)), width)]
@@ -44,7 +44,7 @@ class Coach:
             rows = [line("Advice: ", (move, palette.GOLD))]
         if len(values) > width:
             values = show_values(advice)
-        for text, style in ((steady(reason), palette.PLAIN), (values, palette.GREY)):
+        for text, style in ((stable_width(reason), palette.PLAIN), (values, palette.GREY)):
             if len(more := balanced(text, style, width)) + len(rows) <= height:
                 rows += more
         return rows

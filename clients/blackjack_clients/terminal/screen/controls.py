@@ -6,10 +6,10 @@ from functools import partial
 from blackjack_protocol import BadInput
 from blackjack_protocol.money import parse_money, show_money
 
-from . import palette
-from .editing import ERASING, edited
+from .draw import palette
+from .input import ERASING, edited
+from .model import TableModel
 from .prompt import MOVE_KEYS, Prompt, chips_for
-from .visit import Visit
 
 Request = Callable[[], Awaitable[object]]
 
@@ -17,7 +17,7 @@ _MOVES = {key: move for move, key in MOVE_KEYS.items()}
 LONGEST_AMOUNT = 16
 
 
-def edit_bet(visit: Visit, key: str) -> bool:
+def edit_bet(visit: TableModel, key: str) -> bool:
     """Whether the key was part of typing an amount."""
     if key == "escape":
         visit.typed = ""
@@ -30,7 +30,7 @@ def edit_bet(visit: Visit, key: str) -> bool:
     return True
 
 
-def _step(visit: Visit, *, up: bool) -> None:
+def _step(visit: TableModel, *, up: bool) -> None:
     try:
         current = parse_money(visit.typed)
     except BadInput:
@@ -41,7 +41,7 @@ def _step(visit: Visit, *, up: bool) -> None:
         visit.typed = show_money(min(further, default=chips[-1]) if up else max(further, default=chips[0]))
 
 
-def answer(visit: Visit, prompt: Prompt, key: str) -> Request | None:
+def answer(visit: TableModel, prompt: Prompt, key: str) -> Request | None:
     """The request that answers the prompt. Raises `BadInput` for a key that is close to being an answer."""
     table = visit.table
     match prompt.kind:
@@ -66,13 +66,13 @@ def answer(visit: Visit, prompt: Prompt, key: str) -> Request | None:
             return None
 
 
-async def reshuffle(visit: Visit) -> None:
+async def reshuffle(visit: TableModel) -> None:
     await visit.table.reshuffle()
     later = visit.table.state.shoe.reshuffle_asked
     visit.journal.add("The shoe will be changed after this round." if later else "The shoe is fresh.", palette.PLAIN)
 
 
-async def get_up(visit: Visit) -> None:
+async def get_up(visit: TableModel) -> None:
     seat = visit.table.seat
     if seat and seat.bet and visit.table.state.phase == "playing" and any(hand.status == "open" for hand in seat.hands):
         raise BadInput("Play your hand first. Then w gives up your seat.")

@@ -10,8 +10,8 @@ from blackjack_protocol import events as e
 from blackjack_protocol.narration import narrate_event
 
 from ...library.updates import Chat
-from . import palette
-from .picture import Picture, clipped, line, steady, wrapped
+from .draw import palette
+from .draw.rows import Rows, clipped, line, stable_width, wrapped
 
 _KEPT = 300
 _CHAT_STAYS_FOR, _CHAT_IS_FRESH_FOR = 40, 4
@@ -32,7 +32,7 @@ class Journal:
         return any(note.style is palette.CHAT for note in list(self.notes)[-_CHAT_IS_FRESH_FOR:])
 
     def add(self, text: str, style: Style = palette.GREY) -> None:
-        self.notes.append(Note(steady(text), style))
+        self.notes.append(Note(stable_width(text), style))
 
     def hear(self, chat: Chat) -> None:
         # The quotes keep anyone from passing chat off as the table's own words.
@@ -42,16 +42,16 @@ class Journal:
         for text in narrate_event(before, event, after, self._me):
             self.add(text, palette.PLAIN if isinstance(event, e.Settled) else palette.GREY)
 
-    def column(self, width: int, height: int) -> Picture:
+    def column(self, width: int, height: int) -> Rows:
         """The latest notes, wrapped."""
-        rows: Picture = []
+        rows: Rows = []
         for note in reversed(self.notes):
             if len(rows) >= height:
                 break
             rows[:0] = wrapped(note.text, note.style, width, indent="  ")
         return rows[max(len(rows) - height, 0) :]
 
-    def glance(self, width: int, height: int) -> Picture:
+    def glance(self, width: int, height: int) -> Rows:
         """A line for each of the latest notes. Play would soon push chat out, so the last message stays a while."""
         recent = list(self.notes)[-_CHAT_STAYS_FOR:]
         shown = recent[-height:] if height > 0 else []

@@ -15,13 +15,13 @@ from blackjack_protocol.wording import describe_rules, preset_name, show_stakes
 
 from ...library.client import Client
 from ...library.link import Unreachable
-from . import palette
-from .bars import draw_keys
-from .cards import fans
-from .editing import ERASING, edited, key_of
-from .picture import Picture, beside, blank, centred, clickable, joined, line, padded, spread, steady, wrapped
+from .draw import palette
+from .draw.bars import draw_keys
+from .draw.cards import fans
+from .draw.rows import Rows, beside, blank, centred, clickable, joined, line, padded, spread, stable_width, wrapped
+from .input import ERASING, edited, key_of
 from .prompt import Button
-from .view import Drawing
+from .widgets import Drawing
 
 _REFRESH_SECONDS = 3
 _WIDEST = 96
@@ -47,7 +47,7 @@ class Menu(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self._drawing
 
-    def page(self, width: int, height: int) -> Picture:
+    def page(self, width: int, height: int) -> Rows:
         raise NotImplementedError
 
     def keys(self) -> list[Button]:
@@ -87,23 +87,23 @@ class Menu(Screen[None]):
         self.press(key)
         self._drawing.redraw()
 
-    def _draw(self, width: int, height: int) -> Picture:
+    def _draw(self, width: int, height: int) -> Rows:
         inside = min(width - 2, _WIDEST)
         top = _title(width, 3 if height >= 36 else 2 if height >= 20 else 0)
-        remark = wrapped(steady(self._remark if self._client.online else "Reconnecting..."), palette.LOST, inside)
+        remark = wrapped(stable_width(self._remark if self._client.online else "Reconnecting..."), palette.LOST, inside)
         room = max(height - len(top) - len(remark) - 1, 0)
         page = (self.page(inside, room) + blank(room))[:room]
         return [*top, *centred((padded(row, inside) for row in page + remark), width), draw_keys(self.keys(), width)]
 
 
-def _title(width: int, size: int) -> Picture:
+def _title(width: int, size: int) -> Rows:
     cards = next(fans(["AS", "JH"], size))
     words = [line(("B L A C K J A C K", palette.GOLD)), line(("A shared table that forgets nothing", palette.SOFT))]
     rows = beside([cards, blank((len(cards) - 1) // 2) + words[: len(cards)]], gap=3)
     return [row.apply_style(palette.FELT) for row in centred(blank(size > 0) + rows + blank(size > 0), width)]
 
 
-def _rules(rules: Rules, width: int) -> Picture:
+def _rules(rules: Rules, width: int) -> Rows:
     return wrapped(" ".join(describe_rules(rules)), palette.GREY, width)
 
 
@@ -128,7 +128,7 @@ class Lobby(Menu):
     def _place(self) -> int:
         return next((at for at, listing in enumerate(self._listings or ()) if listing.table == self._chosen), 0)
 
-    def page(self, width: int, height: int) -> Picture:
+    def page(self, width: int, height: int) -> Rows:
         if not self._listings:
             words = "Looking for tables..." if self._listings is None else "No public tables yet. Press n to open one."
             return blank(1) + centred(wrapped(words, palette.BOLD, width), width)
@@ -140,9 +140,8 @@ class Lobby(Menu):
         rows = [*blank(1), _row(f"  Table{more}", "Rules", "Bets", "Seats", width).apply_style(palette.GREY)]
         for at, listing in enumerate(self._listings[first : first + room], first):
             rules_of, free = listing.rules, listing.rules.seats - listing.seated
-            name = (
-                f"{'▶' if at == place else ' '} {steady(listing.table)}{' (here)' * (listing.table == self._current)}"
-            )
+            here = " (here)" if listing.table == self._current else ""
+            name = f"{'▶' if at == place else ' '} {stable_width(listing.table)}{here}"
             seats = f"{free} of {rules_of.seats} free" if free > 0 else "full"
             row = _row(name, preset_name(rules_of), show_stakes(rules_of), seats, width)
             rows.append(clickable(row.apply_style(palette.LIT) if at == place else row, f"/{listing.table}"))
@@ -180,7 +179,7 @@ class Opening(Menu):
         super().__init__(client)
         self._private, self._preset, self._typed = private, next(iter(PRESETS)), ""
 
-    def page(self, width: int, height: int) -> Picture:
+    def page(self, width: int, height: int) -> Rows:
         presets = joined(
             clickable(line((f" ▶ {name} ", palette.LIT) if name == self._preset else f"   {name} "), f"/{name}")
             for name in PRESETS
@@ -214,7 +213,7 @@ class Opening(Menu):
         elif key == "enter":
             self.attempt(self._open, "opening")
         elif (key in ERASING or len(key) == 1) and not self._private:
-            self._typed = edited(self._typed, key, steady(key).replace(" ", "-"), _LONGEST_NAME)
+            self._typed = edited(self._typed, key, stable_width(key).replace(" ", "-"), _LONGEST_NAME)
 
     async def _open(self) -> None:
         name = await self._client.create(self._typed or None, preset=self._preset, private=self._private)

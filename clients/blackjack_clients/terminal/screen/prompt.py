@@ -7,7 +7,7 @@ from blackjack_protocol.events import Move
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import awaited, insurance_price, may_bet, may_rebuy
 
-from .seats import name_of
+from .draw.seats import name_of
 
 MOVE_KEYS: dict[Move, str] = {
     "hit": "h",

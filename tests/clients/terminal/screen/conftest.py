@@ -1,6 +1,6 @@
 import pytest
 
-from blackjack_clients.terminal.screen import table_screen
+from blackjack_clients.terminal.screen import table as table_screen
 
 
 @pytest.fixture(autouse=True)

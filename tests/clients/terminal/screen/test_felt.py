@@ -3,9 +3,9 @@ import random
 import pytest
 from rich.cells import cell_len
 
-from blackjack_clients.terminal.screen import palette
-from blackjack_clients.terminal.screen.cards import SIZES, fans
-from blackjack_clients.terminal.screen.felt import draw_felt
+from blackjack_clients.terminal.screen.draw import palette
+from blackjack_clients.terminal.screen.draw.cards import SIZES, fans
+from blackjack_clients.terminal.screen.draw.felt import draw_felt
 from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK, PIPS, show_card
 from blackjack_server.game import Player

@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from blackjack_clients.coaching import Hints
+from blackjack_clients.coach import Hints
 from blackjack_protocol.shuffle import shuffled
 from tests.support.hands import NAMES
 from tests.support.screens import screen_of

@@ -40,7 +40,7 @@ async def test_without_colour_or_unicode_it_sends_neither_and_a_signal_ends_it_c
 async def test_a_crash_leaves_the_terminal_usable_and_shows_no_token(home):
     crashing = """
 from blackjack_clients.cli import main
-from blackjack_clients.terminal.screen import table_screen
+from blackjack_clients.terminal.screen import table as table_screen
 table_screen.edit_bet = lambda *_: 1 / 0
 main()
 """

@@ -21,7 +21,7 @@ class Line(NamedTuple):
     """How many lines had been taken when this one came."""
 
 
-class Keyboard:
+class StdinLines:
     def __init__(self, on_line: Callable[[str | None], None]) -> None:
         self.lines: deque[Line] = deque()
         self.taken = 0

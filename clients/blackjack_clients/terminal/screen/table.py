@@ -14,16 +14,16 @@ from textual.timer import Timer
 from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.names import MAX_CHAT
 
-from . import palette
-from .bars import draw_alarm, draw_chat_line, draw_header, draw_keys
 from .controls import LONGEST_AMOUNT, Request, answer, edit_bet, get_up, reshuffle
-from .desk import desk_height, draw_desk
-from .editing import edited, key_of
-from .panels import PANELS, draw_side
-from .picture import Picture
+from .draw import palette
+from .draw.bars import draw_alarm, draw_chat_line, draw_header, draw_keys
+from .draw.footer import desk_height, draw_desk
+from .draw.panels import PANELS, draw_side
+from .draw.rows import Rows
+from .input import edited, key_of
+from .model import TableModel
 from .prompt import Button, Prompt
-from .view import Drawing, Page, TableView, redraw_bars
-from .visit import Visit
+from .widgets import Drawing, Page, TableView, redraw_bars
 
 _WIDE = 120
 _A_WAIT = 2.0
@@ -58,11 +58,11 @@ class TableScreen(Screen[None]):
     class Ended(Message):
         """The table was deleted or, with an `error`, can no longer be followed."""
 
-        def __init__(self, visit: Visit, error: BlackjackError | None) -> None:
+        def __init__(self, visit: TableModel, error: BlackjackError | None) -> None:
             super().__init__()
             self.visit, self.error = visit, error
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: TableModel) -> None:
         super().__init__()
         self.visit = visit
         self._panel: str | None = None
@@ -150,14 +150,14 @@ class TableScreen(Screen[None]):
             return "Reconnecting... Your seat and your hand are kept."
         return "WARNING: a shoe DID NOT MATCH its commitment. Do not trust this table." if self.visit.warnings else ""
 
-    def _draw_header(self, width: int, height: int) -> Picture:
+    def _draw_header(self, width: int, height: int) -> Rows:
         visit = self.visit
         return [draw_header(visit.table.name, visit.table.invite, visit.state, width, checked=visit.shoe_checked)]
 
-    def _draw_desk(self, width: int, height: int) -> Picture:
+    def _draw_desk(self, width: int, height: int) -> Rows:
         return draw_desk(self.visit, width, height, feed=not (self._side.display or self._panel))
 
-    def _draw_keys(self, width: int, height: int) -> Picture:
+    def _draw_keys(self, width: int, height: int) -> Rows:
         if self._saying is not None:
             return [draw_chat_line(self._saying, width)]
         if self._panel:

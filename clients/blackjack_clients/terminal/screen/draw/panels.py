@@ -5,11 +5,11 @@ from collections.abc import Callable
 from blackjack_protocol.money import show_money
 from blackjack_protocol.wording import describe_rules, preset_name
 
-from ...library.addresses import is_loopback
+from ....library.addresses import is_loopback
+from ..model import TableModel
 from . import palette
-from .picture import Picture, beside, blank, line, spread, width_of, wrapped
+from .rows import Rows, beside, blank, line, spread, width_of, wrapped
 from .seats import name_of
-from .visit import Visit
 
 _PLAY_KEYS = {
     "10 Enter": "bet $10; Enter alone repeats",
@@ -36,11 +36,11 @@ _TABLE_KEYS = {
 _AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 
 
-def _heading(words: str) -> Picture:
+def _heading(words: str) -> Rows:
     return [line((words, palette.GOLD))]
 
 
-def _help(visit: Visit, width: int) -> Picture:
+def _help(visit: TableModel, width: int) -> Rows:
     columns = [
         [line((key.rjust(max(map(len, keys))), palette.GOLD), f"  {does}") for key, does in keys.items()]
         for keys in (_PLAY_KEYS, _TABLE_KEYS)
@@ -58,7 +58,7 @@ def _help(visit: Visit, width: int) -> Picture:
     ]
 
 
-def standings(visit: Visit, width: int) -> Picture:
+def standings(visit: TableModel, width: int) -> Rows:
     state, width = visit.state, min(width, 52)
     profits = 1 + max([6, *(len(show_money(seat.profit, signed=True)) for seat in state.seats)])
     funds = 2 + max([5, *(len(show_money(seat.funds)) for seat in state.seats)])
@@ -73,16 +73,16 @@ def standings(visit: Visit, width: int) -> Picture:
     return rows
 
 
-def _standings(visit: Visit, width: int) -> Picture:
+def _standings(visit: TableModel, width: int) -> Rows:
     note = wrapped("Profit is all that a player has won at this table. Rebuys are left out.", palette.GREY, width)
     return standings(visit, width) + blank(1) + note
 
 
-def _feed(visit: Visit, width: int) -> Picture:
+def _feed(visit: TableModel, width: int) -> Rows:
     return visit.journal.column(width, 1000)
 
 
-def _invite(visit: Visit, width: int) -> Picture:
+def _invite(visit: TableModel, width: int) -> Rows:
     invite = visit.table.invite
     notes = ["It is on your clipboard, if your terminal allows that. Otherwise, hold Shift and select it."]
     if visit.state.private:
@@ -97,11 +97,11 @@ def _invite(visit: Visit, width: int) -> Picture:
     ]
 
 
-PANELS: dict[str, Callable[[Visit, int], Picture]] = {"?": _help, "t": _standings, "f": _feed, "i": _invite}
+PANELS: dict[str, Callable[[TableModel, int], Rows]] = {"?": _help, "t": _standings, "f": _feed, "i": _invite}
 """By the key that opens each."""
 
 
-def draw_side(visit: Visit, width: int, height: int) -> Picture:
+def draw_side(visit: TableModel, width: int, height: int) -> Rows:
     """The standings above the feed, beside the felt of a wide window."""
     top = [*blank(1), *standings(visit, width), *blank(1), *_heading("Feed")]
     return top + visit.journal.column(width, height - len(top))

@@ -14,17 +14,17 @@ from blackjack_protocol.names import printable
 
 from .palette import PLAIN
 
-Picture = list[Strip]
+Rows = list[Strip]
 
 # Terminals disagree about the width of joined, tinted and restyled emoji, but not about their parts.
-_UNSTEADY = re.compile(
+_UNSTABLE = re.compile(
     "[\u00ad\u200b-\u200f\u2060-\u2065\u20e3\ufe00-\ufe0f\ufeff\U0001f3fb-\U0001f3ff\U000e0000-\U000e01ef]"
 )
 
 
-def steady(text: str) -> str:
+def stable_width(text: str) -> str:
     """Someone's text, such that it takes the same cells on every terminal."""
-    return _UNSTEADY.sub("", unicodedata.normalize("NFC", printable(text)))
+    return _UNSTABLE.sub("", unicodedata.normalize("NFC", printable(text)))
 
 
 def line(*parts: str | tuple[str, Style] | Strip) -> Strip:
@@ -49,7 +49,7 @@ def fitting(width: int, *rows: Strip) -> Strip:
     return next((row for row in rows if row.cell_length <= width), clipped(rows[-1], width))
 
 
-def wrapped(text: str, style: Style, width: int, indent: str = "") -> Picture:
+def wrapped(text: str, style: Style, width: int, indent: str = "") -> Rows:
     rows: list[str] = []
     for word in (piece for whole in text.split() for piece in chop_cells(whole, max(width - len(indent), 2))):
         if rows and cell_len(f"{rows[-1]} {word}") <= width:
@@ -59,7 +59,7 @@ def wrapped(text: str, style: Style, width: int, indent: str = "") -> Picture:
     return [line((row, style)) for row in rows]
 
 
-def balanced(text: str, style: Style, width: int) -> Picture:
+def balanced(text: str, style: Style, width: int) -> Rows:
     """Wrapped into lines of about equal length, for centring."""
     rows = wrapped(text, style, width)
     even = wrapped(text, style, min(cell_len(text) // max(len(rows), 1) + 8, width))
@@ -90,15 +90,15 @@ def width_of(picture: Iterable[Strip]) -> int:
     return max((row.cell_length for row in picture), default=0)
 
 
-def centred(picture: Iterable[Strip], width: int) -> Picture:
+def centred(picture: Iterable[Strip], width: int) -> Rows:
     return [padded(line(" " * ((width - row.cell_length) // 2), row), width) for row in picture]
 
 
-def blank(rows: int) -> Picture:
+def blank(rows: int) -> Rows:
     return [line()] * rows
 
 
-def beside(pictures: Sequence[Picture], gap: int = 0) -> Picture:
+def beside(pictures: Sequence[Rows], gap: int = 0) -> Rows:
     """Side by side, with their tops level."""
     rows = max(map(len, pictures), default=0)
     columns = [

@@ -7,9 +7,9 @@ from textual.strip import Strip
 from blackjack_protocol import State
 from blackjack_protocol.wording import preset_name
 
+from ..prompt import Button
 from . import palette
-from .picture import clickable, fitting, joined, line, padded, spread, steady
-from .prompt import Button
+from .rows import clickable, fitting, joined, line, padded, spread, stable_width
 
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab"}
 _GAUGE = 8
@@ -27,7 +27,7 @@ def draw_keys(buttons: Sequence[Button], width: int) -> Strip:
 
 
 def draw_chat_line(text: str, width: int) -> Strip:
-    typed = line(steady(text), (" ", palette.LIT))
+    typed = line(stable_width(text), (" ", palette.LIT))
     hint = line(("" if text else " Enter sends, Esc cancels", palette.GREY))
     return line((" Say: ", palette.GOLD), typed.crop(max(typed.cell_length - max(width - 7, 1), 0)), hint)
 

@@ -10,9 +10,9 @@ from textual.widget import Widget
 
 from blackjack_protocol import State
 
-from .banner import seconds_left
-from .felt import draw_felt
-from .picture import Picture, line, padded
+from .draw.banner import seconds_left
+from .draw.felt import draw_felt
+from .draw.rows import Rows, line, padded
 
 
 class Drawing(Widget):
@@ -20,10 +20,10 @@ class Drawing(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, draw: Callable[[int, int], Picture], *, id: str | None = None) -> None:
+    def __init__(self, draw: Callable[[int, int], Rows], *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
-        self._rows: Picture = []
+        self._rows: Rows = []
 
     def redraw(self) -> None:
         width, height = self.size
@@ -54,10 +54,10 @@ class Page(ScrollView, can_focus=False):
     }
     """
 
-    def __init__(self, draw: Callable[[int], Picture]) -> None:
+    def __init__(self, draw: Callable[[int], Rows]) -> None:
         super().__init__()
         self._draw = draw
-        self._rows: Picture = []
+        self._rows: Rows = []
 
     def redraw(self) -> None:
         if self.display and (width := self.scrollable_content_region.width):

@@ -1,4 +1,4 @@
-from blackjack_clients.coaching import Tally, chosen_move, hint
+from blackjack_clients.coach import Tally, chosen_move, hint
 from blackjack_protocol import State, fold, requests
 from blackjack_protocol.replies import Advice
 from tests.support.hands import Felt, player

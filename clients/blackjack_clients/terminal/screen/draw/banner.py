@@ -11,7 +11,7 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.wording import OUTCOMES
 
 from . import palette
-from .picture import clipped, fitting, line
+from .rows import clipped, fitting, line
 from .seats import name_of
 
 _BAR = 10

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from blackjack_protocol.cards import Card, show_card
 
 from . import palette
-from .picture import Picture, beside, joined, line
+from .rows import Rows, beside, joined, line
 
 SIZES = ((3, 1), (3, 2), (5, 3), (7, 5), (11, 7), (13, 9))
 """The width and height of each size."""
@@ -30,7 +30,7 @@ _PIPS = {
 _COURT = {"J": "♞", "Q": "♛", "K": "♚"}
 
 
-def fans(cards: Sequence[Card | None], size: int) -> Iterator[Picture]:
+def fans(cards: Sequence[Card | None], size: int) -> Iterator[Rows]:
     """Ways to lay out a hand in one size, from the roomiest to the tightest."""
     if not size:
         yield [chips(cards)]
@@ -51,12 +51,12 @@ def chips(cards: Sequence[Card | None]) -> Strip:
     return joined(line((show_card(card), _ink(card)) if card else ("░░", palette.CARD_BACK)) for card in cards)
 
 
-def place(size: int) -> Picture:
+def place(size: int) -> Rows:
     """The outline on the felt where a card will lie."""
     return _box(size, " ", palette.PRINT) if size else [line()]
 
 
-def _box(size: int, filling: str, style: Style) -> Picture:
+def _box(size: int, filling: str, style: Style) -> Rows:
     inside, height = SIZES[size][0] - 2, SIZES[size][1] - 2
     rows = [f"╭{'─' * inside}╮", *[f"│{filling * inside}│"] * height, f"╰{'─' * inside}╯"]
     return [line((row, style)) for row in rows]
@@ -67,7 +67,7 @@ def _ink(card: Card) -> Style:
 
 
 @cache
-def _face(card: Card | None, size: int) -> Picture:
+def _face(card: Card | None, size: int) -> Rows:
     width, height = SIZES[size]
     if card is None:
         return _box(size, "░", palette.CARD_BACK)

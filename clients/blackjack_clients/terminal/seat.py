@@ -1,13 +1,23 @@
-"""Getting up from the table, and saying what becomes of an open stake."""
+"""Taking a seat where there is one, and giving it up."""
 
 import asyncio
 
-from blackjack_protocol import BlackjackError
+from blackjack_protocol import BlackjackError, Refusal
 from blackjack_protocol.money import show_money
 
+from ..library.client import Client
 from ..library.table import Table
 
 _WAIT_SECONDS = 3
+
+
+async def join_or_watch(client: Client, name: str) -> Table:
+    try:
+        return await client.join(name)
+    except Refusal as refusal:
+        if refusal.code != "table_full":
+            raise
+    return await client.watch(name)
 
 
 async def leave(table: Table) -> str | None:

@@ -13,27 +13,27 @@ from blackjack_protocol.wording import seat_name, show_total
 
 from . import palette
 from .cards import SIZES, chips, fans, place
-from .picture import Picture, beside, blank, centred, clipped, fitting, joined, line, padded, spread, steady, width_of
+from .rows import Rows, beside, blank, centred, clipped, fitting, joined, line, padded, spread, stable_width, width_of
 
 
 def name_of(state: State, seat: int) -> str:
-    return steady(seat_name(state, seat))
+    return stable_width(seat_name(state, seat))
 
 
-def draw_seat(state: State, seat: Seat, size: int, width: int) -> Picture:
+def draw_seat(state: State, seat: Seat, size: int, width: int) -> Rows:
     """Someone else's seat: three rows taller than its cards."""
     rows = [*_hands(state, seat, size, width - 1), _plate(state, seat, width - 1), _purse(state, seat, width - 1)]
     return centred(rows, width)
 
 
-def draw_own_seat(state: State, seat: Seat, size: int, width: int) -> Picture:
+def draw_own_seat(state: State, seat: Seat, size: int, width: int) -> Rows:
     """The viewer's seat: two rows taller than its cards."""
     plate = _plate(state, seat, width // 2, own=True)
     purse = _purse(state, seat, width - plate.cell_length - 2)
     return centred([*_hands(state, seat, size, width - 2), line(plate, "  ", purse)], width)
 
 
-def list_seat(state: State, seat: Seat, width: int, *, own: bool) -> Picture:
+def list_seat(state: State, seat: Seat, width: int, *, own: bool) -> Rows:
     """A seat as a line for each hand, where there is no room to draw it."""
     names, purses = min(width // 4, 14), 14 if width >= 46 else 7
     left = line(
@@ -45,7 +45,7 @@ def list_seat(state: State, seat: Seat, width: int, *, own: bool) -> Picture:
     return [first, *(line(" " * left.cell_length, row) for row in rows[1:])]
 
 
-def _hands(state: State, seat: Seat, size: int, width: int) -> Picture:
+def _hands(state: State, seat: Seat, size: int, width: int) -> Rows:
     """The cards above their captions, always in the same number of rows."""
     height = SIZES[size][1] + 1
     if not seat.hands:
@@ -57,7 +57,7 @@ def _hands(state: State, seat: Seat, size: int, width: int) -> Picture:
     return [*blank(height - 1), clipped(joined(totals), width)]
 
 
-def _arrangements(state: State, seat: Seat, largest: int, width: int) -> Iterator[Picture]:
+def _arrangements(state: State, seat: Seat, largest: int, width: int) -> Iterator[Rows]:
     count = len(seat.hands)
     for size in range(largest, -1, -1):
         gap = 4 if size > 2 else 1 if size else 2

@@ -8,8 +8,8 @@ from blackjack_protocol.shuffle import shoe_was_fair
 
 from ...library.table import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
-from . import palette
 from .coach import Coach
+from .draw import palette
 from .journal import Journal
 from .pacing import Frame, Pacer, clock_presses
 from .prompt import Prompt, prompt_for
@@ -19,7 +19,7 @@ FULL = "Every seat is taken, so you are watching. Press j when one is free."
 _ANSWERED_ONCE = ("move", "bet", "rebuy")
 
 
-class Visit:
+class TableModel:
     def __init__(self, table: Table, coach: Coach, *, animated: bool, takes_part: bool) -> None:
         self.table, self.coach, self.animated = table, coach, animated
         self.me = table.client.player

@@ -12,7 +12,7 @@ from blackjack_protocol.wording import show_total
 from . import palette
 from .banner import draw_banner
 from .cards import SIZES, chips, fans, place
-from .picture import Picture, beside, blank, centred, clipped, line, padded, width_of
+from .rows import Rows, beside, blank, centred, clipped, line, padded, width_of
 from .seats import draw_own_seat, draw_seat, list_seat
 
 _NARROWEST_SEAT = 9
@@ -30,7 +30,7 @@ _ALONE = [_Sizes(*map(int, sizes)) for sizes in ("405", "305", "304", "203", "10
 _WATCHING = [_Sizes(size, others, 0) for size in (4, 3, 2, 1) for others in range(size, max(size - 2, 0), -1)]
 
 
-def draw_felt(state: State, me: str | None, left: int | None, width: int, height: int) -> Picture:
+def draw_felt(state: State, me: str | None, left: int | None, width: int, height: int) -> Rows:
     """Exactly `width` by `height` cells. `left` is the seconds on the running clock."""
     above, below = _around_banner(state, me, width, height)
     banner = centred([draw_banner(state, me, left, width)], width)[0].apply_style(palette.FELT)
@@ -38,14 +38,14 @@ def draw_felt(state: State, me: str | None, left: int | None, width: int, height
 
 
 @lru_cache(1)  # A running clock redraws only the banner.
-def _around_banner(state: State, me: str | None, width: int, height: int) -> tuple[Picture, Picture]:
+def _around_banner(state: State, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
     above, below = _drawn(state, me, width, height) or _listed(state, me, width, height)
     below += blank(height - len(above) - 1 - len(below))
     above, below = ([padded(row, width).apply_style(palette.FELT) for row in rows] for rows in (above, below))
     return above, below
 
 
-def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Picture, Picture] | None:
+def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Rows, Rows] | None:
     """The largest cards that fit. Sizes depend on who is seated, never on the cards, so nothing jumps in play."""
     own = state.seat_of(me)
     others = [seat for seat in state.seats if seat is not own]
@@ -81,7 +81,7 @@ def _dealer_cards(state: State) -> list[Card | None]:
     return [*state.dealer, None] if state.shoe.hole is not None else [*state.dealer]
 
 
-def _dealer_total(state: State) -> Picture:
+def _dealer_total(state: State) -> Rows:
     cards = state.dealer
     if len(cards) < 2:
         return [line((f"shows {'ace' if cards[0][0] == 'A' else total(cards)}" if cards else "", palette.SOFT))]
@@ -90,7 +90,7 @@ def _dealer_total(state: State) -> Picture:
     return [line((show_total(cards).replace(",", ""), palette.LOST if total(cards) > 21 else palette.BOLD))]
 
 
-def _dealer(state: State, size: int, width: int) -> Picture:
+def _dealer(state: State, size: int, width: int) -> Rows:
     room, height = width - 2 * _LABEL - 4, SIZES[size][1]
     cards = beside([place(size)] * 2, gap=1)
     if held := _dealer_cards(state):
@@ -102,14 +102,14 @@ def _dealer(state: State, size: int, width: int) -> Picture:
     return centred(beside([name, blank(height - len(cards)) + cards, points], gap=2), width)
 
 
-def _motto(state: State, width: int) -> Picture:
+def _motto(state: State, width: int) -> Rows:
     rules = state.rules
     dealer = "HITS SOFT 17" if rules.dealer_hits_soft_17 else "STANDS ON ALL 17s"
     words = f"BLACKJACK PAYS {rules.blackjack_pays}  ♦  DEALER {dealer}"
     return centred([line((words if len(words) <= width else "", palette.PRINT))], width)
 
 
-def _arc(state: State, seats: list[Seat], size: int, width: int, depth: int) -> Picture:
+def _arc(state: State, seats: list[Seat], size: int, width: int, depth: int) -> Rows:
     """Seats in playing order. A split takes room from its neighbours, and the outer seats curve up."""
     wanted = [(2 * SIZES[size][0] + 3) * max(len(seat.hands), 2) - 2 * (len(seat.hands) < 2) for seat in seats]
     widths = [_NARROWEST_SEAT] * len(seats)
@@ -124,7 +124,7 @@ def _arc(state: State, seats: list[Seat], size: int, width: int, depth: int) -> 
     return centred(beside(columns), width)
 
 
-def _listed(state: State, me: str | None, width: int, height: int) -> tuple[Picture, Picture]:
+def _listed(state: State, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
     """A line for each hand. If those do not fit, yours and the one to move come first."""
     dealer = line((" Dealer ", palette.BOLD), chips(_dealer_cards(state)), " ", *_dealer_total(state))
     turn = state.turn

@@ -5,11 +5,11 @@ from textual.strip import Strip
 from blackjack_protocol.money import show_money
 from blackjack_protocol.wording import show_stakes
 
+from ..model import TableModel
+from ..prompt import Button, Prompt, chips_for
 from . import palette
 from .bars import key_name
-from .picture import Picture, balanced, blank, centred, clickable, fitting, joined, line, steady
-from .prompt import Button, Prompt, chips_for
-from .visit import Visit
+from .rows import Rows, balanced, blank, centred, clickable, fitting, joined, line, stable_width
 
 _ROOMY = 7
 
@@ -20,10 +20,10 @@ def desk_height(window: int, *, crowded: bool) -> int:
     return 2 if crowded or window < 18 else 5 if window >= 24 else 4
 
 
-def draw_desk(visit: Visit, width: int, height: int, *, feed: bool) -> Picture:
+def draw_desk(visit: TableModel, width: int, height: int, *, feed: bool) -> Rows:
     inside = width - 2
     asking = _prompt_row(visit, visit.prompt, inside)
-    remark, gap = balanced(steady(visit.remark), palette.LOST, inside), blank(height >= _ROOMY)
+    remark, gap = balanced(stable_width(visit.remark), palette.LOST, inside), blank(height >= _ROOMY)
     for_chat = feed and height > 2 and visit.journal.chat_is_fresh
     advice = visit.coach.draw(visit.prompt, inside, max(height - 1 - len(remark) - 2 * len(gap) - for_chat, 0))
     rows = centred([*advice, *gap, *remark, asking, *gap], width)
@@ -32,7 +32,7 @@ def draw_desk(visit: Visit, width: int, height: int, *, feed: bool) -> Picture:
     return (blank(height - len(rows)) + rows)[-height:]
 
 
-def _prompt_row(visit: Visit, prompt: Prompt, width: int) -> Strip:
+def _prompt_row(visit: TableModel, prompt: Prompt, width: int) -> Strip:
     if prompt.kind == "bet":
         return _bet_row(visit, prompt, width)
     words = [line((prompt.words, palette.BOLD if prompt.buttons else palette.GREY))] if prompt.words else []
@@ -48,8 +48,8 @@ def _button(button: Button, pad: str = " ") -> Strip:
     return clickable(line((key, palette.LIT), (label, palette.BUTTON)), button.key)
 
 
-def _bet_row(visit: Visit, prompt: Prompt, width: int) -> Strip:
-    typed = steady(visit.typed).removeprefix("$")
+def _bet_row(visit: TableModel, prompt: Prompt, width: int) -> Strip:
+    typed = stable_width(visit.typed).removeprefix("$")
     field = line(
         (f"{prompt.words} ", palette.BOLD), (f"${typed}", palette.GOLD), (" ", palette.LIT), " " * (4 - len(typed))
     )
