@@ -15,8 +15,8 @@ from collections import defaultdict
 
 import uvloop
 
-from blackjack_clients.messaging.scene import scene_of
-from blackjack_clients.telegram.picture import draw_table
+from blackjack_clients.telegram.render.image import draw_table
+from blackjack_protocol.view.scene import scene_of
 from tests.support.bot_api import TOKEN, FakeBotApi, Press, Sent, user
 from tests.support.hands import NAMES, Felt
 from tests.support.processes import Commands

@@ -5,15 +5,15 @@ import contextlib
 import dataclasses
 
 from blackjack_clients.telegram.bridge import Bridge
-from blackjack_clients.telegram.pacing import Pacing
+from blackjack_clients.telegram.timings import Timings
 
 from .bot_api import user
 from .waiting import until
 
 ANN, BOB, CY = user(101, "Ann"), user(102, "Bob"), user(103, "Cy")
 GROUP = -500
-QUICK = Pacing(
-    chat_gap=0.01, group_gap=0.02, overall_gap=0, linger=0.005, retry=0.02, answer=20, hint=20, company=0, nudge=600
+QUICK = Timings(
+    chat_gap=0.01, group_gap=0.02, overall_gap=0, linger=0.005, retry=0.02, answer=20, hint=20, held_bet=0, nudge=600
 )
 QUICK_LIMITS = {"chat_gap": 0.01, "group_window": 0.29, "overall_window": 0}
 
@@ -22,11 +22,11 @@ class Bot:
     def __init__(self, api, server, folder):
         self.api, self.server, self.folder, self.task = api, server, folder, None
 
-    async def start(self, **pacing):
+    async def start(self, **timings):
         """Starts the bridge, or restarts it."""
         await self.stop()
         self.bridge = Bridge(
-            self.server.url, self.api.url, self.api.token, self.folder, dataclasses.replace(QUICK, **pacing)
+            self.server.url, self.api.url, self.api.token, self.folder, dataclasses.replace(QUICK, **timings)
         )
         self.task = asyncio.create_task(self.bridge.run())
         await asyncio.sleep(0)
@@ -65,6 +65,10 @@ class Chat:
         known = len(self.messages)
         self.say(text, sender, **more)
         return (await until(lambda: [new for new in self.messages[known:] if not new.photo]))[0].text
+
+    async def settle(self):
+        """Wait until the bridge has acted on all that this chat sent, and has noted what it last showed there."""
+        await self.ask("/funds")
 
     async def shows(self, *texts):
         """Wait for the latest table message to hold all these, and return it."""

@@ -9,11 +9,11 @@ from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Dealt
 from blackjack_protocol.money import show_money
+from blackjack_protocol.view.prompt import usual_bet
 
 from ..library.client import Client
 from ..library.table import Table
 from ..library.tokens import derived_token, token_for
-from ..messaging.users import usual_bet
 
 Action = Literal["newgame", "hit", "stand", "double", "split", "status"]
 

@@ -6,11 +6,15 @@ from pathlib import Path
 
 from blackjack_protocol import State
 from blackjack_protocol.money import show_money
+from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.phrases import NEW_GAME
+from blackjack_protocol.view.prompt import prompt_for, question
+from blackjack_protocol.view.scene import ShownHand, ShownSeat, scene_of
 from blackjack_protocol.wording import show_stakes
 
-from ..messaging.card_files import card_file
-from ..messaging.labels import LABELS
-from ..messaging.scene import ShownHand, ShownSeat, question, scene_of
+from ..card_files import card_file
+
+_LABELS = {"newgame": NEW_GAME} | {move: words.chat_label for move, words in MOVES.items()}
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Reply:
                 "channel": "telegram",
                 "target": f"user:{user}",
                 "text": "\n".join(line for line in self.lines if isinstance(line, str)),
-                "buttons": [[{"text": LABELS[word], "data": word}] for word in self.buttons],
+                "buttons": [[{"text": _LABELS[word], "data": word}] for word in self.buttons],
                 "media": [str(line) for line in self.lines if isinstance(line, Path)],
                 "status": self.status,
             }
@@ -38,7 +42,7 @@ class Reply:
 
 
 def reply_to(state: State, player: str, told: str = "") -> Reply:
-    scene = scene_of(state, state.round or 1)
+    scene = scene_of(state)
     seat = next(seat for seat in scene.seats if seat.player == player)
     lines: list[str | Path] = [told] if told else []
     funds = f"Funds: {show_money(seat.funds)}."
@@ -50,9 +54,11 @@ def reply_to(state: State, player: str, told: str = "") -> Reply:
         which = f"Your hand {number}" if len(seat.hands) > 1 else "Your hand"
         lines += [f"{which}: {hand}, bet {show_money(hand.bet)}", *map(card_file, hand.cards)]
     lines += [f"Dealer: {scene.dealer}", *map(card_file, scene.dealer.cards)]
+    prompt = prompt_for(state, player)
     if state.turn:
-        return Reply([*lines, funds, question(state, state.turn)], state.turn.moves, "in_progress")
-    again = "You are out of money. A new game starts with a rebuy. New game?" if seat.broke else "New game?"
+        moves = tuple(choice.action for choice in prompt.choices)
+        return Reply([*lines, funds, question(state, state.turn)], moves, "in_progress")
+    again = "You are out of money. A new game starts with a rebuy. New game?" if prompt.kind == "rebuy" else "New game?"
     return Reply([*lines, *_results(seat), funds, again], ("newgame",), _outcome(seat.hands))
 
 

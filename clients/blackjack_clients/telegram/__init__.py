@@ -1,5 +1,4 @@
 """The Telegram bridge: an ordinary client of the protocol, with one connection for each player.
 
-`bridge` polls and routes, `presses` and `commands` read what people want, and `play` asks the server for it.
-A `room` follows a chat's table and keeps its `table_message` up to date through the chat's `outbox`.
+`bridge` routes each update from `botapi` to its chat's `room`, which asks the server and shows what `render` makes.
 """

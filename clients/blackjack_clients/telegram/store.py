@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from blackjack_protocol import BlackjackError
 
 from ..library.tokens import kept_secret
+from .binding import Binding
 
 FORMAT = 1
 
@@ -21,47 +21,6 @@ CREATE TABLE IF NOT EXISTS handled (key TEXT PRIMARY KEY, at REAL) WITHOUT ROWID
 CREATE INDEX IF NOT EXISTS handled_at ON handled (at);
 PRAGMA user_version = {FORMAT};
 """
-
-
-class Member(Struct):
-    """A user who has played from a chat. They have asked to bet `amount` on `round`, not before the time `due`."""
-
-    player: str
-    name: str
-    amount: int | None = None
-    round: int = 0
-    due: float = 0
-
-
-class Shown(Struct, frozen=True):
-    """What the table message last showed. `turn` and `next_round` are what its buttons mean."""
-
-    message: int
-    table: str
-    round: int
-    turn: int
-    next_round: int
-    digest: str
-    has_buttons: bool
-
-
-class Binding(Struct):
-    """A chat, or one topic of it, and its table. `own` is the table that the bridge made for it."""
-
-    chat: int
-    topic: int
-    table: str | None = None
-    own: str | None = None
-    active_at: float = 0
-    members: dict[int, Member] = {}
-    shown: Shown | None = None
-    outdated: list[int] = []
-    """Earlier table messages that still have their buttons."""
-    nudged_turn: int = 0
-
-    @property
-    def is_group(self) -> bool:
-        return self.chat < 0
 
 
 class Store:

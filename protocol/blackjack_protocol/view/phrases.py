@@ -4,6 +4,8 @@ from ..state import State
 
 AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 PRACTICE = "Practice table: its cards were set up or seeded."
+NEW_GAME = "🎰 New Game"
+"""The button in a chat that takes a seat and bets."""
 
 
 def link_news(online: bool) -> str:

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from blackjack_clients.telegram.api import api_origin, bot_token
+from blackjack_clients.telegram.botapi.client import api_origin, bot_token
 from blackjack_protocol import BadInput
 from tests.support.bot_api import TOKEN, ApiError, FakeBotApi
 from tests.support.telegram import GROUP, Chat

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from blackjack_clients.telegram.api import BotApi
+from blackjack_clients.telegram.botapi.client import BotApi
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol import BlackjackError
 from blackjack_server.store import open_store
@@ -23,7 +23,7 @@ def dealt(stacked):
         table = await stacked(chat, LOW_CARDS)
         await chat.press("$10")
         await chat.shows("(4)")
-        await chat.ask("/funds")
+        await chat.settle()
         return table
 
     return deal
@@ -126,7 +126,7 @@ async def test_a_group_that_becomes_a_supergroup_keeps_its_hand(bot, api, group,
     else:
         await tom.join()
     await (supergroup := Chat(api, SUPERGROUP)).shows("Ann to play")
-    await supergroup.ask("/funds")
+    await supergroup.settle()
     await bot.start()
     assert (await supergroup.press("Hit")).endswith("(6).")
     assert len(supergroup.tables) == 1
@@ -156,11 +156,11 @@ async def test_a_deleted_table_is_replaced(private, dealt, home):
 
 async def test_idle_connections_are_closed_and_nothing_is_lost(bot, private, dealt):
     await dealt(private)
-    await bot.start(housekeeping=0.02, idle_player=0)
+    await bot.start(sweep=0.02, idle_player=0)
     await private.press("Hit")
     await private.shows("(6)")
     await until(lambda: bot.server.sessions == 2)
-    await bot.start(housekeeping=0.02, idle_chat=0.3)
+    await bot.start(sweep=0.02, idle_chat=0.3)
     assert (await private.press("Hit")).endswith("(8).")
     await until(lambda: bot.server.sessions == 1)
 
@@ -208,9 +208,9 @@ async def test_state_of_format_1_opens_whole(bot):
     await bot.stop()
     shutil.copytree(Path(__file__).parents[2] / "data/formats/telegram-1", bot.folder, dirs_exist_ok=True)
     await bot.start()
-    house = bot.bridge.house
-    (binding,) = house.store.bindings(SUPERGROUP)
+    services = bot.bridge.services
+    (binding,) = services.store.bindings(SUPERGROUP)
     assert (binding.topic, binding.table, binding.own) == (5, "friday", "calm-otter-abcdefghijklmn")
     assert (binding.shown.message, binding.shown.turn, binding.outdated, binding.nudged_turn) == (12, 7, [9], 6)
     ann = binding.members[ANN["id"]]
-    assert (ann.player, ann.name, ann.amount, ann.round) == (house.player(ANN["id"]), "Ann", 1000, 3)
+    assert (ann.player, ann.name, ann.amount, ann.round) == (services.player(ANN["id"]), "Ann", 1000, 3)

@@ -6,7 +6,7 @@ from tests.support.waiting import until
 
 
 async def test_a_lone_press_seats_at_once_and_bets_when_the_wait_is_over(bot, group, stacked):
-    await bot.start(company=0.3)
+    await bot.start(held_bet=0.3)
     table = await stacked(group, "T 9 2 8")
     assert "You are in, with $1" in await group.press("New Game")
     await group.shows("in play")
@@ -20,7 +20,7 @@ async def test_a_lone_press_seats_at_once_and_bets_when_the_wait_is_over(bot, gr
 
 
 async def test_a_second_player_gets_in_before_the_held_bet(bot, group, stacked):
-    await bot.start(company=600)
+    await bot.start(held_bet=600)
     table = await stacked(group, "T 9 7 K 5 T", bet_seconds=2)
     await group.press("New Game")
     await group.press("$5")
@@ -69,7 +69,7 @@ async def test_a_slow_player_gets_one_message_and_a_time_out_is_told_once(bot, g
     assert "tg://user?id=101" in group.messages[-1].html
 
     await bot.start(nudge=0.05)
-    await group.ask("/funds")
+    await group.settle()
     clock.advance(31)
     await group.shows("result")
     await until(lambda: "Ann ran out of time" in group.notes)
@@ -115,7 +115,7 @@ async def test_an_anonymous_admin_is_seated_only_by_a_press_and_chatter_is_ignor
 
 
 async def test_names_that_are_long_invisible_equal_or_markup_stay_text(bot, group, stacked):
-    await bot.start(company=600)
+    await bot.start(held_bet=600)
     await stacked(group, "2")
     names = ["<b>&", "\u3164\u200b", "Ann", "ann", "😀" * 64, "\u202eevil\n\ud83d", "שרה"]
     for number, name in enumerate(names, 1):

@@ -6,12 +6,12 @@ import re
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
-from blackjack_clients.messaging.card_files import FOLDER, card_file
-from blackjack_clients.messaging.scene import ShownSeat, scene_of
-from blackjack_clients.telegram.caption import caption
-from blackjack_clients.telegram.picture import draw_table, drawable_name
+from blackjack_clients.card_files import FOLDER, card_file
+from blackjack_clients.telegram.render.caption import caption
+from blackjack_clients.telegram.render.image import draw_table, drawable_name
 from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK
+from blackjack_protocol.view.scene import ShownSeat, scene_of
 from tests.support.hands import Felt, random_step
 
 
@@ -35,14 +35,18 @@ def test_a_face_has_as_many_pips_as_its_rank(rank, pips):
     [
         ("Zoë 🎲", "Zoe"),
         ("Łukasz", "Lukasz"),
-        ("Дмитрий", "Seat 3"),
-        ("Li 李", "Seat 3"),
+        ("Ⓐⓝⓝ", "Ann"),
+        ("Наташа", "Natasha"),
+        ("Weiß ❤️ O’Neil", "Weiss O'Neil"),
+        ("Ann (seat 3)", "Ann (seat 3)"),
+        ("Li 李", "Li Li"),
         ("🎲", "Seat 3"),
+        ("👩🏽‍💻🇫🇷", "Seat 3"),
         ("<b>", "<b>"),
     ],
 )
 def test_a_name_is_drawn_only_in_letters_that_the_font_has(name, drawn):
-    assert drawable_name(ShownSeat(3, "", name, 0, (), "", False)) == drawn
+    assert drawable_name(ShownSeat(3, "", f"{name} (seat 3)", name, 0)) == drawn
 
 
 def test_the_picture_follows_the_cards():

@@ -15,7 +15,7 @@ async def table(private, stacked):
     table = await stacked(private, "2 T 2 T 2 2 2 2 2")
     await private.press("New Game")
     await private.shows("(4)")
-    await private.ask("/funds")
+    await private.settle()
     return table
 
 
@@ -39,7 +39,7 @@ async def test_a_bare_word_means_the_turn_that_its_message_last_showed(bot, api,
     assert "That turn is over" in await api.press(message, ANN, "hit").answer()
     api.hung.pop(ANN["id"]).set()
     await private.shows("(6)")
-    await private.ask("/funds")
+    await private.settle()
     assert (await api.press(message, ANN, "hit").answer()).endswith("(8).")
 
     private.say("/play")
@@ -51,15 +51,15 @@ async def test_a_bare_word_means_the_turn_that_its_message_last_showed(bot, api,
 async def test_redelivered_updates_are_not_played_again_even_after_a_restart(bot, api, private, table):
     pressed = api.press(private.tables[-1], ANN, "hit")
     await private.shows("(6)")
-    await private.ask("/funds")
+    await private.settle()
     typed = private.say("hit")
     await private.shows("(8)")
-    await private.ask("/funds")
+    await private.settle()
     await bot.stop()
     api.deliver(**pressed.update)
     api.deliver(**typed)
     await bot.start()
-    await private.ask("/funds")
+    await private.settle()
     assert await cards(table) == 4
 
 
@@ -89,7 +89,7 @@ async def test_an_answer_is_sent_again_only_after_a_429(api, private, table):
     api.failures["answerCallbackQuery"].append(ApiError(400, "Bad Request: query is too old"))
     late = api.press(private.tables[-1], ANN, private.data("Hit"))
     await private.shows("(8)")
-    await private.ask("/funds")
+    await private.settle()
     assert api.presses.pop(late.update["callback_query"]["id"]).answers == []
 
 

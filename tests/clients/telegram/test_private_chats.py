@@ -16,7 +16,8 @@ async def test_a_greeting_gives_a_private_table_and_one_press_deals(private, ser
     invite = re.search(r"blackjack play (\S+)/t/(\S+)", await private.ask("/invite"))
     tom = await client_of(server, "Tom")
     state = (await tom.watch(invite[2])).state
-    assert (invite[1], state.private, state.round) == (server.url, True, 1)
+    assert state.private
+    assert (invite[1], state.round) == (server.url, 1)
     assert (state.rules.turn_seconds, state.rules.bet_seconds) == (60, 30)
 
 
@@ -24,7 +25,7 @@ async def test_a_first_greeting_is_one_message_however_slowly_the_seat_comes(bot
     await bot.start(linger=0)
     private.say("/start")
     await private.shows("Ann")
-    await private.ask("/funds")
+    await private.settle()
     assert len(private.tables) == 1
 
 

@@ -1,11 +1,16 @@
+import logging
 import os
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Option
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.names import printable
 
 from ...library.addresses import server_url
+from ...library.tokens import home
+from ...process import freeze_heap, log_to_stderr, run_service, until_interrupted
 
 PANEL = "Chat"
 
@@ -19,10 +24,30 @@ def command(
     ] = "https://api.telegram.org",
 ) -> None:
     """Run a Telegram bot that plays at a server's tables. Set TELEGRAM_BOT_TOKEN first."""
-    from ...telegram.api import api_origin, bot_token
-    from ...telegram.daemon import run
+    from ...telegram.botapi.client import api_origin, bot_token
+    from ...telegram.bridge import Bridge
+    from ...telegram.timings import Timings
 
     token = bot_token(os.environ.get("TELEGRAM_BOT_TOKEN", ""))
     if not server:
         raise BadInput("The bot needs a server. Start 'blackjack serve', and add --server ws://127.0.0.1:8765.")
-    run(server_url(server), api_origin(api_url), token)
+    bridge = Bridge(server_url(server), api_origin(api_url), token, home() / "telegram", Timings())
+
+    async def deal() -> None:
+        with until_interrupted(hangup=False):
+            await bridge.run()
+        logging.getLogger("blackjack.telegram").info("Stopped.")
+
+    log_to_stderr(_Redacting(bridge.services.api.describe))
+    logging.getLogger("telegram").setLevel(logging.CRITICAL)  # It logs a traceback for what it also raises.
+    freeze_heap()
+    run_service(deal(), open_files=65_536)  # Each active chat and player is a socket.
+
+
+class _Redacting(logging.Formatter):
+    def __init__(self, describe: Callable[[object], str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._describe = describe
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(printable, self._describe(super().format(record)).split("\n")))

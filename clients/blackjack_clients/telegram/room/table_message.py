@@ -6,40 +6,40 @@ from concurrent.futures import ThreadPoolExecutor
 
 from telegram.error import BadRequest, TelegramError
 
-from .house import House
-from .outbox import Job
-from .page import Page
-from .picture import draw_table
-from .store import Binding, Shown
+from ..binding import Binding, Shown
+from ..botapi.outbox import Job
+from ..render.image import draw_table
+from ..render.message import Content
+from .services import Services
 
-_MOST_PAGES = 3
+_MOST_ROUNDS = 3
 _MOST_NOTES = 10
 _NOTE_LENGTH = 2000
 """In characters, each of which may be two of the 4,096 units that Telegram allows."""
 _NO_PHOTOS = "I may not send photos here, and the table is one. Ask an admin to allow them, then send /play."
 
 # One thread, which also keeps Pillow's fonts from being used by two at once.
-_painter = ThreadPoolExecutor(1, "painter")
+_drawing = ThreadPoolExecutor(1, "drawing")
 
 
 class TableMessage:
-    def __init__(self, house: House, binding: Binding) -> None:
-        self._house, self._binding = house, binding
-        self._pages: list[Page] = []
-        """The latest unsent page of each round, so that a result is seen even if the next deal follows at once."""
+    def __init__(self, services: Services, binding: Binding) -> None:
+        self._services, self._binding = services, binding
+        self._unsent: list[Content] = []
+        """The latest unsent content of each round, so that a result is seen even if the next deal follows at once."""
         self._sending = False
         self._afresh = False
         self._silent = False
         self._notes: list[str] = []
 
-    def show(self, page: Page, *, afresh: bool = False) -> None:
+    def show(self, content: Content, *, afresh: bool = False) -> None:
         """With `afresh`, in a new message at the foot of the chat."""
-        earlier = [old for old in self._pages if old.scene.round < page.scene.round and not old.for_onlookers]
-        self._pages = [page] if afresh else [*earlier, page][-_MOST_PAGES:]
+        earlier = [old for old in self._unsent if old.scene.round < content.scene.round and not old.for_onlookers]
+        self._unsent = [content] if afresh else [*earlier, content][-_MOST_ROUNDS:]
         self._afresh |= afresh
         shown = self._binding.shown
-        if shown and shown.digest == page.digest and not (earlier or self._afresh or self._sending):
-            self._pages = []
+        if shown and shown.digest == content.digest and not (earlier or self._afresh or self._sending):
+            self._unsent = []
         self._post_pending()
 
     def note(self, html: str) -> None:
@@ -53,23 +53,25 @@ class TableMessage:
 
     def _post_pending(self) -> None:
         work: list[tuple[object, Job]] = [
-            (self._pages, self._send_page),
+            (self._unsent, self._send_content),
             (self._notes, self._send_notes),
             (self._binding.outdated, self._remove_buttons),
         ]
         for pending, job in work:
             if pending and not self._silent:
-                self._house.outboxes.post(self._binding.chat, job)
+                self._services.outboxes.post(self._binding.chat, job)
 
-    async def _send_page(self) -> None:
-        if not self._pages:
+    async def _send_content(self) -> None:
+        if not self._unsent:
             return
-        page = self._pages[0]
+        content = self._unsent[0]
         afresh, self._afresh, self._sending = self._afresh, False, True
         try:
-            done = await self._deliver(dataclasses.replace(page, keyboard=()) if self._pages[1:] else page, afresh)
+            done = await self._deliver(
+                dataclasses.replace(content, keyboard=()) if self._unsent[1:] else content, afresh
+            )
         except BadRequest as error:
-            self._pages = []
+            self._unsent = []
             if "rights" in error.message:
                 self.note(_NO_PHOTOS)
             raise
@@ -79,28 +81,34 @@ class TableMessage:
         finally:
             self._sending = False
         if done:
-            self._pages = [other for other in self._pages if other is not page]
-        self._house.store.save(self._binding)
+            self._unsent = [other for other in self._unsent if other is not content]
+        self._services.store.save(self._binding)
         self._post_pending()
 
-    async def _deliver(self, page: Page, afresh: bool) -> bool:
-        """False if the message has been deleted, so that the page needs another turn in the queue."""
-        api, binding, shown = self._house.api, self._binding, self._binding.shown
-        if page.for_onlookers and not (shown or afresh):
+    async def _deliver(self, content: Content, afresh: bool) -> bool:
+        """False if the message has been deleted, so that the content needs another turn in the queue."""
+        api, binding, shown = self._services.api, self._binding, self._binding.shown
+        if content.for_onlookers and not (shown or afresh):
             return True
-        jpeg = await asyncio.get_running_loop().run_in_executor(_painter, draw_table, page.scene)
-        if shown and not afresh and (page.for_onlookers or shown.round == page.scene.round):
+        jpeg = await asyncio.get_running_loop().run_in_executor(_drawing, draw_table, content.scene)
+        if shown and not afresh and (content.for_onlookers or shown.round == content.scene.round):
             try:
-                await api.edit_photo(binding.chat, message := shown.message, jpeg, page.caption, page.keyboard)
+                await api.edit_photo(binding.chat, message := shown.message, jpeg, content.caption, content.keyboard)
             except BadRequest:
                 binding.shown = None
                 return False
         else:
-            message = await api.send_photo(binding.chat, binding.topic, jpeg, page.caption, page.keyboard)
+            message = await api.send_photo(binding.chat, binding.topic, jpeg, content.caption, content.keyboard)
             if shown and shown.has_buttons:
                 binding.outdated.append(shown.message)
         binding.shown = Shown(
-            message, page.table, page.scene.round, page.turn, page.next_round, page.digest, bool(page.keyboard)
+            message,
+            content.table,
+            content.scene.round,
+            content.turn,
+            content.next_round,
+            content.digest,
+            bool(content.keyboard),
         )
         return True
 
@@ -113,7 +121,7 @@ class TableMessage:
             count += 1
         text, self._notes = "\n\n".join(self._notes[:count]), self._notes[count:]
         try:
-            await self._house.api.send_text(self._binding.chat, self._binding.topic, text)
+            await self._services.api.send_text(self._binding.chat, self._binding.topic, text)
         except TelegramError as error:
             if not isinstance(error, BadRequest):
                 self._notes.insert(0, text)
@@ -122,7 +130,7 @@ class TableMessage:
 
     async def _remove_buttons(self) -> None:
         if outdated := self._binding.outdated:
-            await self._house.api.remove_buttons(self._binding.chat, outdated[0])
+            await self._services.api.remove_buttons(self._binding.chat, outdated[0])
             del outdated[0]
-            self._house.store.save(self._binding)
+            self._services.store.save(self._binding)
             self._post_pending()

@@ -3,73 +3,72 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
 
 from blackjack_protocol import Refusal
 
-from ..library.link import Unreachable
-from .api import BotApi
-from .house import House
-from .outbox import Outboxes
-from .pacing import Pacing
+from ...library.link import Unreachable
+from ..binding import Binding
+from ..botapi.client import BotApi
+from ..botapi.outbox import Outboxes
+from ..botapi.updates import Message
+from ..store import Store
+from ..tasks import Tasks
+from ..timings import Timings
 from .room import Room
-from .store import Binding, Store
-from .updates import Message
+from .services import Services
 
 _logger = logging.getLogger("blackjack.telegram")
 
 
 class Rooms:
-    def __init__(self, server: str, api: BotApi, store: Store, pacing: Pacing) -> None:
-        self.house = House(server, api, store, Outboxes(pacing, self), pacing)
+    def __init__(self, server: str, api: BotApi, store: Store, timings: Timings) -> None:
+        self.services = Services(server, api, store, Outboxes(timings, self), timings)
         self._open: dict[tuple[int, int], Room] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.tasks = Tasks()
 
     def start(self) -> None:
-        for binding in self.house.store.active_since(time.time() - self.house.pacing.idle_chat):
-            self.spawn(self._resume(self.get(binding.chat, binding.topic)))
-        self.spawn(self._keep_house())
+        for binding in self.services.store.active_since(time.time() - self.services.timings.idle_chat):
+            self.tasks.spawn(self._resume(self.get(binding.chat, binding.topic)))
+        self.tasks.spawn(self._close_idle())
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.tasks.cancel()
         await asyncio.gather(*(room.sleep() for room in self._open.values()))
-        await self.house.outboxes.close()
+        await self.services.outboxes.close()
 
     def get(self, chat: int, topic: int) -> Room:
         if (chat, topic) not in self._open:
-            kept = (binding for binding in self.house.store.bindings(chat) if binding.topic == topic)
-            self._open[chat, topic] = Room(self.house, next(kept, Binding(chat, topic)))
+            kept = (binding for binding in self.services.store.bindings(chat) if binding.topic == topic)
+            self._open[chat, topic] = Room(self.services, next(kept, Binding(chat, topic)))
         return self._open[chat, topic]
 
     def of_message(self, message: Message) -> Room:
         """A message that is gone does not say which topic it was in."""
-        for binding in () if message.date else self.house.store.bindings(message.chat.id):
+        for binding in () if message.date else self.services.store.bindings(message.chat.id):
             if binding.shown and binding.shown.message == message.message_id:
                 return self.get(binding.chat, binding.topic)
         return self.get(message.chat.id, message.topic)
 
     def chat_moved(self, old: int, new: int) -> None:
         """A group has become a supergroup. Its table goes with it, but its messages do not."""
-        self.house.outboxes.drop(old)
-        for binding in self.house.store.bindings(old):
+        self.services.outboxes.drop(old)
+        for binding in self.services.store.bindings(old):
             room = self.get(old, binding.topic)
             self._dismiss(self._open.get((new, binding.topic)))
             self._open[new, binding.topic] = self._open.pop((old, binding.topic))
             room.binding.chat, room.binding.shown, room.binding.outdated = new, None, []
-            self.house.store.save(room.binding)
-            self.house.store.forget(binding)
-            self.spawn(self._resume(room, afresh=True))
+            self.services.store.save(room.binding)
+            self.services.store.forget(binding)
+            self.tasks.spawn(self._resume(room, afresh=True))
 
     def chat_closed(self, chat: int) -> None:
         """The bot is blocked or kicked. The binding stays, for when the chat next speaks to it."""
-        for binding in self.house.store.bindings(chat):
+        for binding in self.services.store.bindings(chat):
             binding.active_at = 0
-            self.house.store.save(binding)
+            self.services.store.save(binding)
         for room in [room for room in self._open.values() if room.binding.chat == chat]:
             self._dismiss(room)
-        self.house.outboxes.drop(chat)
+        self.services.outboxes.drop(chat)
 
     async def _resume(self, room: Room, *, afresh: bool = False) -> None:
         """Follow the room's table again unasked, since a hand may be open."""
@@ -81,23 +80,23 @@ class Rooms:
                     room.refresh(afresh=afresh)
                     return
             except Unreachable:
-                await asyncio.sleep(2 * self.house.pacing.retry)
+                await asyncio.sleep(2 * self.services.timings.retry)
             except Refusal as refusal:
                 _logger.warning("Cannot follow the table of chat %d: %s", room.binding.chat, refusal)
                 return
 
-    async def _keep_house(self) -> None:
-        pacing = self.house.pacing
+    async def _close_idle(self) -> None:
+        timings = self.services.timings
         while True:
-            await asyncio.sleep(pacing.housekeeping)
-            self.house.outboxes.prune()
+            await asyncio.sleep(timings.sweep)
+            self.services.outboxes.prune()
             for room in list(self._open.values()):
                 if room.lock.locked():
                     continue
-                if time.time() - room.binding.active_at > pacing.idle_chat:
+                if time.time() - room.binding.active_at > timings.idle_chat:
                     self._dismiss(room)
                 else:
-                    await room.players.close(pacing.idle_player)
+                    await room.players.close(timings.idle_player)
 
     def _dismiss(self, room: Room | None) -> None:
         async def close(room: Room) -> None:
@@ -107,9 +106,4 @@ class Rooms:
         if room and self._open.get(key := (room.binding.chat, room.binding.topic)) is room:
             del self._open[key]
             room.message.silence()
-            self.spawn(close(room))
-
-    def spawn(self, work: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+            self.tasks.spawn(close(room))

@@ -1,22 +1,23 @@
 """What a typed message means. Replies are Telegram HTML."""
 
 import re
-from collections import Counter
 from html import escape
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from blackjack_protocol import BadInput, Refusal
-from blackjack_protocol.events import Move
 from blackjack_protocol.money import parse_money, show_money
-from blackjack_protocol.requests import MOVE_REQUESTS
+from blackjack_protocol.payouts import at_stake
+from blackjack_protocol.view.moves import MOVES, typed_move
+from blackjack_protocol.view.phrases import AIM, NEW_GAME
+from blackjack_protocol.view.standings import ranked
 from blackjack_protocol.wording import describe_rules, plural, show_stakes
 
-from ..library.addresses import server_url, table_or_invite
-from ..messaging.labels import LABELS
-from . import play
-from .caption import name_html
+from ...library.addresses import server_url, table_or_invite
+from ..botapi.updates import User
+from ..render.caption import name_html
+from ..render.keyboard import LABELS
+from . import actions
 from .room import Room
-from .updates import User
 
 MENU = {
     "play": "Show the table",
@@ -32,15 +33,13 @@ MENU = {
 }
 _HELP = "\n".join(
     [
-        "<b>Blackjack</b>, for play money. Get closer to 21 than the dealer, without going over. "
-        "An ace counts 1 or 11, and a face card 10.",
-        f"\n{LABELS['newgame']} seats you and bets your last amount. On your turn press {LABELS['hit']} for a card "
+        f"<b>Blackjack</b>, for play money. {AIM}",
+        f"\n{NEW_GAME} seats you and bets your last amount. On your turn press {LABELS['hit']} for a card "
         f"or {LABELS['stand']} to stop, or type hit, stand, h or s. {LABELS['hint']} gives the best move.\n",
         *(f"/{command} · {about}" for command, about in MENU.items()),
     ]
 )
-_ANONYMOUS = f"I cannot tell who sent that. Press {LABELS['newgame']} instead, or turn off anonymity."
-_LETTERS = {"h": "hit", "s": "stand", "d": "double", "p": "split"}
+_ANONYMOUS = f"I cannot tell who sent that. Press {NEW_GAME} instead, or turn off anonymity."
 _START_LINK = re.compile(r"\b(?:t|telegram)\.me/\w+/?\?start(?:group)?=([\w-]+)")
 _TOP = 10
 
@@ -56,12 +55,12 @@ def read_command(text: str, bot: str, *, in_group: bool) -> Command | None:
         word, addressee = found[1].lower(), found[2]
         if addressee and addressee.lower() != bot.lower():
             return None
-        if word in MENU or word in MOVE_REQUESTS or word in ("start", "newgame", "rebuy"):
+        if word in MENU or word in MOVES or word in ("start", "newgame", "rebuy"):
             return Command(word, found[3])
         return Command("help") if addressee or not in_group else None
     said = text.lower().replace(f"@{bot.lower()}", "").strip(" \n.!")
-    if (word := _LETTERS.get(said, said)) in MOVE_REQUESTS:
-        return Command(word)
+    if move := typed_move(said):
+        return Command(move)
     if re.search(r"(^|\blet['’]?s +)play +black ?jack\b", said):
         return Command("play")
     if in_group or not said:
@@ -73,7 +72,7 @@ def read_command(text: str, bot: str, *, in_group: bool) -> Command | None:
     return Command("newgame" if said in ("new game", "newgame", "deal") else "help")
 
 
-async def obey(room: Room, user: User | None, command: Command, shown_turn: int) -> str:
+async def run_command(room: Room, user: User | None, command: Command, shown_turn: int) -> str:
     """A typed move is for `shown_turn`, so nobody draws to a hand that they have not seen."""
     match command:
         case ("help", _):
@@ -93,7 +92,7 @@ async def obey(room: Room, user: User | None, command: Command, shown_turn: int)
         case ("top", _):
             return await _top(room)
         case _ if user:
-            told = await _obey_player(room, user, command, shown_turn)
+            told = await _run_as_player(room, user, command, shown_turn)
             return told and addressed(room, user, told)
         case _:
             return _ANONYMOUS
@@ -104,28 +103,30 @@ def addressed(room: Room, user: User | None, text: str) -> str:
     return who + escape(text, quote=False)
 
 
-async def _obey_player(room: Room, user: User, command: Command, shown_turn: int) -> str:
+async def _run_as_player(room: Room, user: User, command: Command, shown_turn: int) -> str:
     match command:
         case ("bet", ""):
             return f"Name an amount, as in /bet 20. This table takes {show_stakes((await room.table()).state.rules)}."
         case ("bet" | "newgame", amount):
-            await play.new_game(room, user, parse_money(amount) if amount else None)
+            await actions.new_game(room, user, parse_money(amount) if amount else None)
         case ("funds", _):
             return await _funds(room, user)
         case ("leave", _):
-            return await play.leave(room, user)
+            return await actions.leave(room, user)
         case ("reshuffle", _):
-            return await play.reshuffle(room, user)
+            return await actions.reshuffle(room, user)
         case ("rebuy", _):
-            return await play.rebuy(room, user)
+            return await actions.rebuy(room, user)
         case (word, _):
+            move = typed_move(word)
+            assert move, "read_command gives no other word"
             state = (await room.table()).state
             # In a group these words are also just talk, unless they come from the player whose turn it is.
-            theirs = state.turn and state.seat(state.turn.seat).player == room.house.player(user.id)
+            theirs = state.turn and state.seat(state.turn.seat).player == room.services.player(user.id)
             if theirs or (state.turn and not room.binding.is_group):
-                await play.move(room, user, cast(Move, word), shown_turn)
+                await actions.move(room, user, move, shown_turn)
             elif not room.binding.is_group:
-                return f"No hand is being played. Press {LABELS['newgame']}."
+                return f"No hand is being played. Press {NEW_GAME}."
     return ""
 
 
@@ -152,13 +153,13 @@ async def _join(room: Room, argument: str) -> str:
             raise
         raise BadInput(f"There is no table '{name}' on this bot's server. Check the name.") from None
     room.refresh(afresh=True)
-    if server and server not in (room.house.server, server_url(table.invite)):
+    if server and server not in (room.services.server, server_url(table.invite)):
         return f"That invite has another address than this bot's server. This is the table '{name}' on the bot's."
     return ""
 
 
 async def _invite(room: Room) -> str:
-    table, bot = await room.table(), room.house.api.username
+    table, bot = await room.table(), room.services.api.username
     return (
         f"In a terminal: <code>blackjack play {escape(table.invite)}</code>\n"
         f"On Telegram: https://t.me/{bot}?start={table.name}\n"
@@ -167,28 +168,20 @@ async def _invite(room: Room) -> str:
 
 
 async def _funds(room: Room, user: User) -> str:
-    table, player = await room.table(), room.house.player(user.id)
+    table, player = await room.table(), room.services.player(user.id)
     if seat := table.state.seat_of(player):
-        in_play = sum(hand.bet for hand in seat.hands) + (seat.insurance or 0) if table.state.turn else seat.bet
-        stake = f", and {show_money(in_play)} at stake" if seat.bet else ""
+        stake = f", and {show_money(at_stake(table.state, seat))} at stake" if seat.bet else ""
         return f"You have {show_money(seat.funds)}{stake}. Your profit here is {show_money(seat.profit, signed=True)}."
-    standing = (await room.standings.read(table)).get(player)
-    if standing and standing.left_with is not None:
-        return f"You have {show_money(standing.left_with)} waiting at this table."
-    return f"You start with {show_money(table.state.rules.starting_funds)} when you press {LABELS['newgame']}."
+    standing = (await room.standings()).players.get(player)
+    if standing and not standing.seated:
+        return f"You have {show_money(standing.funds)} waiting at this table."
+    return f"You start with {show_money(table.state.rules.starting_funds)} when you press {NEW_GAME}."
 
 
 async def _top(room: Room) -> str:
-    standings = await room.standings.read(await room.table())
-    names, lines = Counter[str](), []
-    for standing in standings.values():
-        names[standing.name.casefold()] += 1
-        namesake = names[standing.name.casefold()]
-        name = name_html(standing.name) + (f" ({namesake})" if namesake > 1 else "")
-        if standing.rounds:
-            profit = show_money(standing.profit, signed=True)
-            lines.append((standing.profit, f"{name}: {profit} in {plural(standing.rounds, 'round')}"))
-    if not lines:
-        return "No round has been played here yet."
-    best = sorted(lines, key=lambda line: -line[0])[:_TOP]
-    return "\n".join(["<b>Profit at this table</b>", *(f"{place}. {line}" for place, (_, line) in enumerate(best, 1))])
+    played = [standing for standing in (await room.standings()).players.values() if standing.rounds]
+    lines = [
+        f"{place}. {name_html(best.name)}: {show_money(best.profit, signed=True)} in {plural(best.rounds, 'round')}"
+        for place, best in ranked(played)[:_TOP]
+    ]
+    return "\n".join(["<b>Profit at this table</b>", *lines]) if lines else "No round has been played here yet."

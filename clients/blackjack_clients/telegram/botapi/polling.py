@@ -10,8 +10,10 @@ from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError
 
-from .api import NEW_TOKEN, seconds_to_wait
-from .house import House
+from ...backoff import backoff
+from ..store import Store
+from ..timings import Timings
+from .client import NEW_TOKEN, BotApi, seconds_to_wait
 from .updates import Update
 
 T = TypeVar("T")
@@ -19,11 +21,11 @@ T = TypeVar("T")
 _logger = logging.getLogger("blackjack.telegram")
 
 
-async def insist(house: House, call: Callable[[], Awaitable[T]]) -> T:
+async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]]) -> T:
     """Make a call until it succeeds. Only a refused token ends that, and each trouble is told once."""
     told, failures = "", 0
     while True:
-        wait = house.pacing.retry * 2.0 ** min(failures, 3)
+        wait = backoff(failures, timings.retry, 8 * timings.retry)
         try:
             result = await call()
         except InvalidToken as error:
@@ -35,7 +37,7 @@ async def insist(house: House, call: Callable[[], Awaitable[T]]) -> T:
         except Conflict:
             trouble = "Another program is polling with this bot's token, or the bot has a webhook (409). Stop that one."
         except TelegramError as error:
-            trouble = f"Cannot reach the Bot API: {house.api.describe(error).rstrip('.: ')}. Check the network."
+            trouble = f"Cannot reach the Bot API: {api.describe(error).rstrip('.: ')}. Check the network."
         else:
             if told:
                 _logger.info("The Bot API answers again.")
@@ -46,17 +48,17 @@ async def insist(house: House, call: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(wait)
 
 
-async def new_updates(house: House) -> AsyncIterator[Update]:
+async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncIterator[Update]:
     """An update is noted before it is acted on. A crash can then lose a press, but never play one twice."""
     offset = None
     while True:
-        updates = await insist(house, partial(house.api.updates, offset, house.pacing.poll))
+        updates = await retry(api, timings, partial(api.updates, offset, timings.poll))
         # After a silent week ids restart at random, and an old offset would throw the new updates away.
         offset = updates[-1].update_id + 1 if updates else None
         keys = [
-            f"press {update.callback_query.id}" if update.callback_query else f"{house.api.bot_id} {update.update_id}"
+            f"press {update.callback_query.id}" if update.callback_query else f"{api.bot_id} {update.update_id}"
             for update in updates
         ]
-        for update, new in zip(updates, house.store.first_sight(keys), strict=True):
+        for update, new in zip(updates, store.first_sight(keys), strict=True):
             if new:
                 yield update

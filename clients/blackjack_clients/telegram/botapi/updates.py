@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from ..messaging.users import visible_name
+from blackjack_protocol.names import visible_name
 
 KINDS = ("message", "callback_query", "my_chat_member")
 
@@ -56,13 +56,13 @@ class Press(Struct, frozen=True):
     data: str = ""
 
 
-class Standing(Struct, frozen=True):
+class ChatMember(Struct, frozen=True):
     status: str
 
 
 class Membership(Struct, frozen=True):
     chat: Chat
-    new_chat_member: Standing
+    new_chat_member: ChatMember
 
 
 class Update(Struct, frozen=True):

@@ -9,17 +9,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from blackjack_protocol.cards import Card
 from blackjack_protocol.money import show_money
+from blackjack_protocol.spelling import to_ascii
+from blackjack_protocol.view.scene import Scene, ShownHand, ShownSeat
 
-from ..messaging.card_files import card_file
-from ..messaging.scene import Scene, ShownHand, ShownSeat
+from ...card_files import card_file
 
 _WIDTH, _MARGIN = 840, 20
 _FELT, _PANEL, _INK = "#14603c", "#0e4a2e", "#10231a"
 _WHITE, _PALE, _GOLD, _WON, _LOST = "#ffffff", "#b4d9c3", "#ffd257", "#8ff0a4", "#ffa59b"
 _CARD_SHAPE = 1.4
-_RESPELT = str.maketrans(
-    dict(zip("ØøŁłĐđıÐð’", "OoLlDdiDd'", strict=True)) | {"ß": "ss", "Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe"}
-)
 _MOST_BYTES = 99_000
 """Telegram throttles repeated uploads of one size above 100,000 bytes."""
 
@@ -68,10 +66,11 @@ def _jpeg(image: Image.Image) -> bytes:
 
 
 def drawable_name(seat: ShownSeat, *, numbered: bool = False) -> str:
-    """The font has only ASCII. Accents and emoji are dropped, and a name in another script is left to the caption."""
-    plain = unicodedata.normalize("NFKD", seat.name.removesuffix(f"(seat {seat.seat})").translate(_RESPELT))
-    name = " ".join(plain.encode("ascii", "ignore").decode().split())
-    if not name or any(char.isalpha() and not char.isascii() for char in plain):
+    """The font has only ASCII. Emoji and other signs are dropped, since they would be spelt out as words."""
+    plain = unicodedata.normalize("NFKC", seat.plain_name)
+    kept = (char for char in plain if char.isascii() or unicodedata.category(char)[0] not in "SC")
+    name = " ".join(to_ascii("".join(kept)).split())
+    if not name:
         return f"Seat {seat.seat}"
     return f"{seat.seat}. {name}" if numbered else name
 
@@ -100,7 +99,7 @@ def _seat(
     _write(image, name, left + 14, top + 10, text, _GOLD if to_play else _WHITE, most=right - left - 40 - funds)
     if not seat.hands:
         note = seat.note or ("out of money" if seat.broke else "no bet")
-        colour = _GOLD if "$" in note else _PALE
+        colour = _GOLD if (seat.stake or seat.promised) and not seat.leaving else _PALE
         _write(image, note, (left + right) // 2, (top + bottom) // 2, text, colour, align=0.5, most=right - left - 20)
     for index, hand in enumerate(seat.hands):
         width = (right - left - 12) // len(seat.hands)

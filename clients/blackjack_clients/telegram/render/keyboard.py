@@ -6,12 +6,16 @@ from zlib import crc32
 
 from blackjack_protocol import Rules
 from blackjack_protocol.money import show_money
-from blackjack_protocol.state import Turn
-
-from ..messaging.labels import LABELS
+from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.phrases import NEW_GAME
+from blackjack_protocol.view.prompt import Prompt, suggested_bets
 
 Row = tuple[tuple[str, str], ...]
 Keyboard = tuple[Row, ...]
+
+LABELS = {"hint": "💡 Hint", "newgame": NEW_GAME, "rebuy": "💵 Rebuy"}
+"""What each button says, by the word that its data starts with."""
+LABELS |= {move: words.chat_label for move, words in MOVES.items()}
 
 _DATA = re.compile("([a-z]+)(?::([0-9]{1,12}):([0-9a-f]{8})(?::([0-9]{1,12}))?)?")
 
@@ -35,16 +39,14 @@ def read_data(data: str) -> Data:
     return Data(found[1], int(found[2]) if found[2] else None, found[3], int(found[4]) if found[4] else None)
 
 
-def move_rows(table: str, rules: Rules, turn: Turn) -> Keyboard:
-    words = [*turn.moves, "hint"] if rules.advice else turn.moves
-    buttons = tuple(button(table, word, turn.turn) for word in words)
-    return _rows(buttons, 2)
+def move_rows(table: str, rules: Rules, prompt: Prompt) -> Keyboard:
+    buttons = tuple(button(table, choice.action, prompt.number) for choice in prompt.choices)
+    return _rows((*buttons, button(table, "hint", prompt.number)) if rules.advice else buttons, 2)
 
 
 def amount_rows(table: str, rules: Rules, round: int) -> Keyboard:
-    amounts = sorted(set(rules.bet_choices or (rules.min_bet * times for times in (1, 5, 10, 25))))
     data = f"bet:{round}:{table_tag(table)}"
-    return _rows(tuple((show_money(cents), f"{data}:{cents}") for cents in amounts if rules.takes_bet(cents)), 4)
+    return _rows(tuple((show_money(cents), f"{data}:{cents}") for cents in suggested_bets(rules, most=4)), 4)
 
 
 def button(table: str, word: str, number: int) -> tuple[str, str]:

@@ -1,13 +1,13 @@
 """What a pressed button means."""
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.requests import MOVE_REQUESTS
+from blackjack_protocol.view.moves import MOVES
 
-from . import play
-from .keyboard import Data, table_tag
+from ..binding import Shown
+from ..botapi.updates import User
+from ..render.keyboard import Data, table_tag
+from . import actions
 from .room import Room
-from .store import Shown
-from .updates import User
 
 OUTDATED = "That button is out of date. Use the latest table message, or send /play."
 
@@ -23,12 +23,13 @@ async def press(room: Room, user: User, data: Data, shown: Shown | None) -> str:
     else:
         raise Refusal("stale_turn", OUTDATED)
 
-    if data.word in MOVE_REQUESTS:
-        return await play.move(room, user, MOVE_REQUESTS[data.word].move, turn)
+    for move in MOVES:
+        if move == data.word:
+            return await actions.move(room, user, move, turn)
     if data.word == "hint":
-        return await play.hint(room, user, turn)
+        return await actions.hint(room, user, turn)
     if data.word == "rebuy":
-        return await play.rebuy(room, user)
+        return await actions.rebuy(room, user)
     if data.word not in ("newgame", "bet"):
         raise Refusal("bad_request", OUTDATED)
 
@@ -41,4 +42,4 @@ async def press(room: Room, user: User, data: Data, shown: Shown | None) -> str:
     if round != state.round + 1 and not (missed and (not member or member.round < round)):
         room.refresh()
         raise Refusal("stale_turn", OUTDATED)
-    return await play.new_game(room, user, data.amount)
+    return await actions.new_game(room, user, data.amount)

@@ -9,10 +9,10 @@ from itertools import product
 from blackjack_protocol import State
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import awaited
+from blackjack_protocol.view.phrases import NEW_GAME
+from blackjack_protocol.view.prompt import question
+from blackjack_protocol.view.scene import Scene, ShownHand, ShownSeat
 from blackjack_protocol.wording import show_stakes
-
-from ..messaging.labels import LABELS
-from ..messaging.scene import Scene, ShownHand, ShownSeat, question
 
 _MOST_UNITS = 1024
 _STAGES = {"betting": "place your bets", "playing": "in play", "settled": "result"}
@@ -72,10 +72,10 @@ def _prompt(
     if broke := [name_html(names[seat.seat]) for seat in scene.seats if seat.broke]:
         lines.append(f"Out of money: {', '.join(broke)}. A rebuy gives {show_money(state.rules.starting_funds)}.")
     if state.bet_deadline:
-        undecided = {seat.seat for seat in scene.seats if not seat.note}
+        undecided = {seat.seat for seat in scene.seats if not seat.promised}
         late = [name_html(names[s.seat], mentions.get(s.player)) for s in awaited(state) if s.seat in undecided]
         if late:
             lines.append(f"Waiting up to {state.rules.bet_seconds} s for {', '.join(late)}.")
     if held_seconds is not None:
         lines.append(f"The deal waits {held_seconds:g} s for more players.")
-    return [*lines, f"Press {LABELS['newgame']} to play, or pick a bet ({show_stakes(state.rules)})."]
+    return [*lines, f"Press {NEW_GAME} to play, or pick a bet ({show_stakes(state.rules)})."]

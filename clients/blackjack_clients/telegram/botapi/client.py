@@ -4,7 +4,7 @@ import contextlib
 import logging
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -13,10 +13,13 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile,
 from telegram.error import BadRequest, RetryAfter
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.spelling import trimmed
 
-from .keyboard import Keyboard
-from .lanes import transport
+from .transport import Transport
 from .updates import KINDS, Update
+
+Buttons = Sequence[Sequence[tuple[str, str]]]
+"""Rows of labels, each with its data."""
 
 NEW_TOKEN = "Copy it from @BotFather into TELEGRAM_BOT_TOKEN."
 
@@ -24,7 +27,7 @@ _logger = logging.getLogger("blackjack.telegram")
 
 
 def bot_token(text: str) -> str:
-    token = text.strip().strip("'\"\ufeff").removeprefix("bot")
+    token = trimmed(text).strip("'\"").removeprefix("bot")
     if not re.fullmatch(r"[0-9]+:[\w-]+", token, re.ASCII):
         cause = "That is no bot token: one looks like 123456:ABC-def." if token else "The bot needs its token."
         raise BadInput(f"{cause} {NEW_TOKEN}")
@@ -52,7 +55,7 @@ class BotApi:
         self.username = ""
         self.bot_id, _, self._secret = token.partition(":")
         self._timeout = timeout
-        self._http = transport(origin, timeout)
+        self._http = Transport(origin, timeout)
         self._bot = Bot(token, f"{origin}/bot", request=self._http, get_updates_request=self._http)
 
     def describe(self, error: object) -> str:
@@ -90,21 +93,21 @@ class BotApi:
         bare = LinkPreviewOptions(is_disabled=True)
         await self._bot.send_message(chat, html, "HTML", message_thread_id=topic or None, link_preview_options=bare)
 
-    async def send_photo(self, chat: int, topic: int, jpeg: bytes, html: str, keyboard: Keyboard) -> int:
+    async def send_photo(self, chat: int, topic: int, jpeg: bytes, html: str, buttons: Buttons) -> int:
         message = await self._bot.send_photo(
             chat,
             InputFile(jpeg, "table.jpg"),
             html,
             parse_mode="HTML",
-            reply_markup=_markup(keyboard),
+            reply_markup=_markup(buttons),
             message_thread_id=topic or None,
         )
         return message.message_id
 
-    async def edit_photo(self, chat: int, message: int, jpeg: bytes, html: str, keyboard: Keyboard) -> None:
+    async def edit_photo(self, chat: int, message: int, jpeg: bytes, html: str, buttons: Buttons) -> None:
         media = InputMediaPhoto(jpeg, html, "HTML", filename="table.jpg")
         try:
-            await self._bot.edit_message_media(media, chat, message, reply_markup=_markup(keyboard))
+            await self._bot.edit_message_media(media, chat, message, reply_markup=_markup(buttons))
         except BadRequest as error:
             if "not modified" not in error.message:
                 raise
@@ -114,6 +117,6 @@ class BotApi:
             await self._bot.edit_message_reply_markup(chat, message)
 
 
-def _markup(keyboard: Keyboard) -> InlineKeyboardMarkup | None:
-    rows = [[InlineKeyboardButton(text, callback_data=data) for text, data in row] for row in keyboard]
+def _markup(buttons: Buttons) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(text, callback_data=data) for text, data in row] for row in buttons]
     return InlineKeyboardMarkup(rows) if rows else None

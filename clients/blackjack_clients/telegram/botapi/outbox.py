@@ -8,8 +8,9 @@ from typing import Protocol
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
-from .api import seconds_to_wait
-from .pacing import Pacing
+from ...backoff import backoff
+from ..timings import Timings
+from .client import seconds_to_wait
 
 Job = Callable[[], Awaitable[None]]
 """Makes one call, with whatever is the latest when its turn comes. It is run again if the call fails."""
@@ -17,7 +18,7 @@ Job = Callable[[], Awaitable[None]]
 _logger = logging.getLogger("blackjack.telegram")
 
 
-class Fates(Protocol):
+class ChatEvents(Protocol):
     def chat_moved(self, old: int, new: int) -> None: ...
 
     def chat_closed(self, chat: int) -> None: ...
@@ -33,10 +34,10 @@ class _Outbox:
 
 
 class Outboxes:
-    def __init__(self, pacing: Pacing, fates: Fates) -> None:
-        self._pacing, self._fates = pacing, fates
+    def __init__(self, timings: Timings, events: ChatEvents) -> None:
+        self._timings, self._events = timings, events
         self._boxes: dict[int, _Outbox] = {}
-        self._turnstile = asyncio.Lock()
+        self._overall = asyncio.Lock()
         self._last_call = 0.0
 
     def post(self, chat: int, job: Job) -> None:
@@ -62,12 +63,12 @@ class Outboxes:
         await asyncio.gather(*workers, return_exceptions=True)
 
     async def _work(self, chat: int, box: _Outbox) -> None:
-        pacing, failures = self._pacing, 0
-        await asyncio.sleep(pacing.linger)
+        timings, failures = self._timings, 0
+        await asyncio.sleep(timings.linger)
         while box.jobs:
             await asyncio.sleep(box.ready_at - time.monotonic())
-            async with self._turnstile:
-                await asyncio.sleep(self._last_call + pacing.overall_gap - time.monotonic())
+            async with self._overall:
+                await asyncio.sleep(self._last_call + timings.overall_gap - time.monotonic())
                 self._last_call = time.monotonic()
             job = next(iter(box.jobs))
             del box.jobs[job]
@@ -77,10 +78,10 @@ class Outboxes:
                 box.jobs = {job: None} | box.jobs
             # Counted from the reply, so no delay on the way can bring two calls closer together.
             now = time.monotonic()
-            box.ready_at = now + max(wait, pacing.chat_gap)
+            box.ready_at = now + max(wait, timings.chat_gap)
             if chat < 0:
-                box.rested_at = max(box.rested_at, now) + pacing.group_gap
-                box.ready_at = max(box.ready_at, box.rested_at - (pacing.group_burst - 1) * pacing.group_gap)
+                box.rested_at = max(box.rested_at, now) + timings.group_gap
+                box.ready_at = max(box.ready_at, box.rested_at - (timings.group_burst - 1) * timings.group_gap)
         box.worker = None
 
     async def _attempt(self, chat: int, job: Job, failures: int) -> float:
@@ -90,15 +91,15 @@ class Outboxes:
         except RetryAfter as error:
             return seconds_to_wait(error)
         except ChatMigrated as error:
-            self._fates.chat_moved(chat, error.new_chat_id)
+            self._events.chat_moved(chat, error.new_chat_id)
         except Forbidden:
-            self._fates.chat_closed(chat)
+            self._events.chat_closed(chat)
         except BadRequest as error:
             _logger.warning("Telegram refused a message for chat %d: %s.", chat, error)
         except TelegramError as error:
             if not failures:
                 _logger.warning("A message for chat %d did not get through, and will be sent again: %s", chat, error)
-            return self._pacing.retry * 2.0 ** min(failures, 5)
+            return backoff(failures, self._timings.retry, 32 * self._timings.retry)
         except Exception:
             _logger.exception("A message for chat %d met a fault in the bridge.", chat)
         return 0

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from blackjack_protocol.cards import Card
 
-FOLDER = Path(__file__).resolve().parents[1] / "assets" / "cards"
+FOLDER = Path(__file__).resolve().parent / "assets" / "cards"
 
 _RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}

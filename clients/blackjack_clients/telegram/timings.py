@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pacing:
+class Timings:
     chat_gap: float = 1
     group_gap: float = 4.05
     group_burst: int = 5
@@ -21,11 +21,12 @@ class Pacing:
     hint: float = 3
     server: float = 30
     """How long a press or a command waits out an outage of the server."""
-    company: float = 8
+    held_bet: float = 8
     """How long a group's lone bet is held back for others to join."""
     nudge: float = 20
     onlooker_gap: float = 15
     """Between edits in a chat where nobody is playing."""
     idle_player: float = 300
     idle_chat: float = 3600
-    housekeeping: float = 2
+    sweep: float = 2
+    """Between looks for idle players and chats."""

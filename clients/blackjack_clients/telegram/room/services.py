@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 from blackjack_protocol.names import player_id
 
-from ..library.client import Client, connect
-from ..library.tokens import derived_token
-from .api import BotApi
-from .outbox import Outboxes
-from .pacing import Pacing
-from .store import Store
+from ...library.client import Client, connect
+from ...library.tokens import derived_token
+from ..botapi.client import BotApi
+from ..botapi.outbox import Outboxes
+from ..store import Store
+from ..timings import Timings
 
 
 @dataclass(frozen=True)
-class House:
+class Services:
     server: str
     api: BotApi
     store: Store
     outboxes: Outboxes
-    pacing: Pacing
+    timings: Timings
 
     def player(self, user: int) -> str:
         return player_id(self._token(user))

@@ -5,8 +5,8 @@ import contextlib
 import time
 from dataclasses import dataclass
 
-from ..library.table import Table
-from .house import House
+from ...library.table import Table
+from .services import Services
 
 TABLE_RULES = {"turn_seconds": 60, "bet_seconds": 30}
 
@@ -21,10 +21,10 @@ class Connection:
         await self.stack.aclose()
 
 
-async def open_connection(house: House, table: str | None, user: int = 0, name: str = "Telegram") -> Connection:
+async def open_connection(services: Services, table: str | None, user: int = 0, name: str = "Telegram") -> Connection:
     """Watch a table or, with None, a new private one."""
     async with contextlib.AsyncExitStack() as stack:
-        client = await stack.enter_async_context(house.connect(user, name))
+        client = await stack.enter_async_context(services.connect(user, name))
         watched = await client.watch(table or await client.create(rules=TABLE_RULES, private=True))
         return Connection(watched, stack.pop_all())
 
@@ -32,13 +32,13 @@ async def open_connection(house: House, table: str | None, user: int = 0, name: 
 class Players:
     """A closed connection costs its player nothing: the seat stays, and the next press opens another."""
 
-    def __init__(self, house: House) -> None:
-        self._house = house
+    def __init__(self, services: Services) -> None:
+        self._services = services
         self._open: dict[int, Connection] = {}
 
     async def table(self, table: str, user: int, name: str) -> Table:
         if user not in self._open:
-            self._open[user] = await open_connection(self._house, table, user, name)
+            self._open[user] = await open_connection(self._services, table, user, name)
         self._open[user].used_at = time.monotonic()
         return self._open[user].table
 

@@ -1,0 +1,1 @@
+"""Telegram's side: its calls, its updates and its rate limits."""

@@ -1,0 +1,1 @@
+"""The table message, made from the protocol's view: caption, buttons and picture."""

@@ -1,0 +1,89 @@
+"""Bets that were asked for and are not down yet: they wait for the round in play to end, or for more players."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from blackjack_protocol import BlackjackError, Refusal, State
+from blackjack_protocol.moves import awaited
+from blackjack_protocol.state import Seat
+
+from ...library.table import Table
+from ..binding import Binding, Member
+from ..render.caption import name_html
+from ..tasks import Tasks, Timer
+from .connections import Players
+from .services import Services
+
+
+class HeldBets:
+    """They are kept in the binding's members, so they outlive a restart. `refused` is given a note for the chat."""
+
+    def __init__(
+        self, services: Services, binding: Binding, players: Players, lock: asyncio.Lock, refused: Callable[[str], None]
+    ) -> None:
+        self._store, self._timings = services.store, services.timings
+        self._binding, self._players, self._lock, self._refused = binding, players, lock, refused
+        self._table: Table | None = None
+        self._tasks = Tasks()
+        # Setting the timer again leaves a started task alone, since its request may be on its way.
+        self._timer = Timer(lambda: self._tasks.spawn(self._place_due()))
+
+    async def bet(self, table: Table, seat: Seat, user: int, amount: int) -> bool:
+        """Bet on the user's own `table` now if nothing is to be waited for, and say so. Otherwise hold the bet."""
+        state, member = table.state, self._binding.members[user]
+        if user not in self._binding.promised(state):
+            alone = self._binding.is_group and not _others_play(state, seat)
+            member.due = time.time() + self._timings.held_bet if alone else 0
+        at_once = state.phase == "betting" and member.due <= time.time()
+        if at_once:
+            await table.bet(amount, round=state.round + 1)
+        member.amount, member.round = amount, state.round + 1
+        self._store.save(self._binding)
+        return at_once
+
+    def withdraw(self, member: Member, round: int) -> None:
+        """Forget a bet for any round after this one."""
+        member.round = min(member.round, round)
+        self._store.save(self._binding)
+
+    def schedule(self, watched: Table, at_least: float = 0) -> None:
+        self._table = watched
+        if waiting := self._waiting(watched):
+            self._timer.set(max(at_least, min(waiting.values())))
+
+    async def stop(self) -> None:
+        self._table = None
+        self._timer.cancel()
+        await self._tasks.cancel()
+
+    def _waiting(self, watched: Table) -> dict[int, float]:
+        """The seconds until each user's bet is due. It goes down early rather than miss the deal."""
+        state, now = watched.state, time.time()
+        latest = (state.bet_deadline - watched.client.now()) / 1000 - 2 if state.bet_deadline else float("inf")
+        promised = self._binding.promised(state) if state.phase == "betting" else {}
+        return {user: min(member.due - now, latest) for user, member in promised.items()}
+
+    async def _place_due(self) -> None:
+        async with self._lock:
+            if watched := self._table:
+                for user, seconds in self._waiting(watched).items():
+                    if seconds < 0.01:
+                        await self._place(watched.name, user, self._binding.members[user])
+                self.schedule(watched, at_least=self._timings.retry)
+
+    async def _place(self, name: str, user: int, member: Member) -> None:
+        try:
+            async with asyncio.timeout(self._timings.server):
+                table = await self._players.table(name, user, member.name)
+                if table.state.round < member.round and table.seat and not table.seat.bet:
+                    await table.bet(member.amount or 0, round=member.round)
+        except Refusal as refusal:
+            self.withdraw(member, member.round - 1)
+            self._refused(f"{name_html(member.name, user)}, your bet was not placed. {name_html(str(refusal))}")
+        except (TimeoutError, BlackjackError):
+            pass  # The server is away, and the bet is tried again.
+
+
+def _others_play(state: State, seat: Seat) -> bool:
+    return any(other.bet for other in state.seats) or any(other is not seat for other in awaited(state))
