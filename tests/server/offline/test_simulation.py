@@ -3,7 +3,7 @@ import statistics
 import pytest
 
 from blackjack_protocol import Rules
-from blackjack_server import simulation
+from blackjack_server.offline import simulation
 from blackjack_server.offline.simulation import BATCH, Strategy, Totals, simulate
 
 
