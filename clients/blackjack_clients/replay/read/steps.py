@@ -66,7 +66,10 @@ def applied(state: State, event: e.Event, at: int) -> State | None:
 
 def _fits(state: State, event: e.Event) -> bool:
     """What the fold would let through, and whoever shows its result would trip over."""
+    # Cases are tried in order, so the frequent ones come first.
     match event:
+        case e.BetPlaced():
+            return True
         case e.TurnStarted() | e.Stood() | e.Surrendered():
             return state.phase == "playing" and 0 <= event.hand < len(state.seat(event.seat).hands)
         case e.Hit() | e.Doubled():
