@@ -9,6 +9,8 @@ from ..payouts import insurance_net
 from ..state import State
 from ..wording import marked, seat_name, shown_name
 
+_COUNTED = frozenset((e.Dealt, e.Settled, e.Insured, e.Joined, e.Left, e.Rebought))
+
 
 class Standing(Struct):
     """`profit` includes `insurance`, and leaves out `rebought`. `funds` are as of the last settlement."""
@@ -36,10 +38,14 @@ class Names:
 
     def __init__(self) -> None:
         self._owners: dict[str, str] = {}
+        self._known: dict[tuple[str, str], str] = {}
 
     def of(self, player: str, name: str) -> str:
-        name = shown_name(name)
-        return marked(name, player[:6], self._owners.setdefault(name.casefold(), player) != player)
+        if (player, name) not in self._known:
+            shown = shown_name(name)
+            shared = self._owners.setdefault(shown.casefold(), player) != player
+            self._known[player, name] = marked(shown, player[:6], shared)
+        return self._known[player, name]
 
 
 class Standings:
@@ -53,6 +59,9 @@ class Standings:
 
     def follow(self, event: e.Event) -> list[Standing]:
         """Count an event, and return those whose funds it settled or topped up."""
+        # Most events count for nothing, and trying every case on them slows `results --summary` by a tenth.
+        if type(event) not in _COUNTED:
+            return []
         match event:
             case e.Dealt():
                 self._insured = {}

@@ -1,7 +1,8 @@
 """A log folded commit by commit. It need not be honest, only something that can be shown."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from blackjack_protocol import BadInput, Commit, State, apply
 from blackjack_protocol import events as e
@@ -17,7 +18,7 @@ _CARDS = frozenset(DECK)
 _LAST_TIME = 32_503_680_000_000  # The year 3000, beyond which some systems have no calendar.
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True, gc=False):
     commit: Commit
     json: bytes
     before: State
