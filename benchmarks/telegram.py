@@ -111,8 +111,8 @@ async def main() -> None:
                 print(f"The bridge's log:\n{bridge.output}", end="")
         finally:
             await commands.end_all()
-    await loop_lag_while_drawing()
 
 
 if __name__ == "__main__":
-    uvloop.run(main())
+    asyncio.run(main())  # uvloop cannot start a process in a group.
+    uvloop.run(loop_lag_while_drawing())
