@@ -1,17 +1,27 @@
 """Teaching from the advisor's figures: the words of a hint, the price of a mistake, and a sitting's tally."""
 
+import asyncio
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from blackjack_protocol import Commit, State
+from blackjack_protocol import BlackjackError, Commit, State
 from blackjack_protocol import events as e
 from blackjack_protocol.events import Move
 from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import chosen_move
 from blackjack_protocol.names import printable
 from blackjack_protocol.replies import Advice
+from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wording import plural
+
+from .library.table import Table
+from .library.updates import Committed
+
+RECOMMENDED, VALUES = "The recommended strategy is to:", "Expected value per $1 bet:"
+_WAIT_SECONDS = 5
 
 
 class Hints(StrEnum):
@@ -31,42 +41,19 @@ class Advised(Protocol):
     def reason(self) -> str: ...
 
 
-def recommendation(advice: Advised) -> str:
-    return f"The recommended strategy is to: {advice.best.capitalize()}"
-
-
 def show_values(advice: Advised) -> str:
     """`Stand -0.154, Hit -0.364`, best first."""
     ranked = sorted(advice.ev, key=lambda move: (move != advice.best, -advice.ev[move]))
-    return ", ".join(f"{move.capitalize()} {advice.ev[move]:+z.3f}" for move in ranked)
+    return ", ".join(f"{MOVES[move].label} {advice.ev[move]:+z.3f}" for move in ranked)
 
 
 def hint(advice: Advised) -> list[str]:
     """The recommendation, each move's value, and the reason."""
     return [
-        recommendation(advice),
-        f"  Expected value per $1 bet: {show_values(advice)}",
+        f"{RECOMMENDED} {MOVES[advice.best].label}",
+        f"  {VALUES} {show_values(advice)}",
         f"  {printable(advice.reason)}",
     ]
-
-
-def chosen_move(commit: Commit) -> Move | None:
-    """The move that a commit's sender chose. A move made by the clock or by leaving is nobody's choice."""
-    match commit.events:
-        case (e.Hit(), *_):
-            return "hit"
-        case (e.Stood(timed_out=False), *_):
-            return "stand"
-        case (e.Doubled(), *_):
-            return "double"
-        case (e.Split(), *_):
-            return "split"
-        case (e.Surrendered(), *_):
-            return "surrender"
-        case (e.Insured(timed_out=False, amount=amount), *_):
-            return "insure" if amount else "decline"
-        case _:
-            return None
 
 
 def is_best(advice: Advised, move: Move) -> bool:
@@ -84,7 +71,7 @@ def mistake_cost(state: State, advice: Advised, move: Move) -> int:
 def correction(advice: Advised, move: Move, cents: int) -> str:
     """What a mistake cost, and why."""
     cost = show_money(cents) if cents else "less than a cent"
-    better = f"{advice.best.capitalize()} was better than {move.capitalize()}"
+    better = f"{MOVES[advice.best].label} was better than {MOVES[move].label}"
     return f"{better}: that mistake cost {cost} on average. {printable(advice.reason)}"
 
 
@@ -133,3 +120,44 @@ class Tally:
             f"{played}, and made the best move in {share}.",
             f"{result}. Mistakes cost {show_money(self.cost)}; the rest, {rest}, was luck and the house edge.",
         ]
+
+
+class Coach:
+    """One player's hints. Play never depends on them: advice that fails or is late is left out."""
+
+    def __init__(self, player: str, hints: Hints) -> None:
+        self.tally = Tally(player)
+        self._hints = hints
+        self._asked_in = 0
+
+    def due(self, table: Table) -> bool:
+        """Whether the player has a turn on which advice is still to be asked."""
+        return self._wanted(table) and table.turn is not None and table.turn.turn != self._asked_in
+
+    async def ask(self, table: Table) -> None:
+        # A table answers in order, so this reply comes before the commit of any move that follows it.
+        if self._wanted(table):
+            self._asked_in = table.state.last_turn
+            with contextlib.suppress(TimeoutError, BlackjackError):
+                async with asyncio.timeout(min(_WAIT_SECONDS, table.state.rules.turn_seconds / 3)):
+                    self.tally.advice = await table.advise()
+
+    def advice_for(self, turn: int) -> Advice | None:
+        """What to show before the move."""
+        advice = self.tally.advice
+        return advice if self._hints is Hints.BEFORE and advice and advice.turn == turn else None
+
+    def follow(self, update: Committed) -> str | None:
+        """Keep count, and return any correction to show after the move."""
+        words = self.tally.follow(update.before, update.commit)
+        return words if self._hints is Hints.AFTER else None
+
+    def change_table(self) -> None:
+        """Each table numbers its own turns."""
+        self.tally.advice, self._asked_in = None, 0
+
+    def summary(self) -> list[str]:
+        return [] if self._hints is Hints.OFF else self.tally.summary()
+
+    def _wanted(self, table: Table) -> bool:
+        return self._hints is not Hints.OFF and table.state.rules.advice

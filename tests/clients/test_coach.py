@@ -1,5 +1,6 @@
-from blackjack_clients.coach import Tally, chosen_move, hint
+from blackjack_clients.coach import Tally, hint
 from blackjack_protocol import State, fold, requests
+from blackjack_protocol.moves import chosen_move
 from blackjack_protocol.replies import Advice
 from tests.support.hands import Felt, player
 

@@ -1,14 +1,17 @@
 import random
 from typing import get_args
 
+import msgspec
 import pytest
 
-from blackjack_protocol import PRESETS, Refusal, requests
+from blackjack_protocol import PRESETS, Refusal, State, fold, requests
 from blackjack_protocol.events import Move
 from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
 from blackjack_protocol.view.prompt import prompt_for, suggested_bets
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.view.standings import Names, Standings, ranked
+from blackjack_protocol.view.steps import steps_of
+from blackjack_protocol.view.table import View, view_of
 from tests.support.hands import NAMES, Felt, player, random_step
 
 
@@ -98,3 +101,42 @@ def test_a_later_namesake_is_marked_however_the_name_is_disguised():
     assert names.of("a" * 32, "Ann") == "Ann"
     assert names.of("b" * 32, "a\u200bnn ") == "ann (bbbbbb)"
     assert names.of("a" * 32, "Ann") == "Ann"
+
+
+def test_one_view_has_each_players_own_banner():
+    felt = Felt("K 9 8 Q 7 K", seated=2)
+    felt.bet("Ann")
+    assert [view_of(felt.state).clock.seconds_left(felt.state.deadline - ms) for ms in (1001, 1000, -5000)] == [2, 1, 0]
+    felt.bet("Bob")
+
+    def banners():
+        return [view_of(felt.state).banner_for(player(name).id).words for name in NAMES[:3]]
+
+    assert banners() == ["Your turn", "Ann's turn", "Ann's turn"]
+    felt.moves("stand stand")
+    assert banners() == [
+        "Round 1 · Player wins · You win $10",
+        "Round 1 · Dealer wins · You lose $10",
+        "Round 1: Dealer has 18",
+    ]
+
+
+def test_a_round_is_shown_a_card_at_a_time_and_every_step_can_be_sent():
+    felt = Felt("K A Q 3 2 K 9")
+    felt.bet()
+    felt.moves("stand")
+    state, views = State(), []
+    for commit in felt.commits:
+        views += [view_of(step.state) for step in steps_of(state, commit) if step.pause]
+        state = fold(state, commit)
+    assert [(len(view.scene.seats[0].hands[0].cards), view.dealer_caption) for view in views] == [
+        (1, "shows ace"),
+        (2, "shows ace"),
+        (2, "soft 14"),
+        (2, "soft 16"),
+        (2, "16"),
+        (2, "25 bust"),
+        (2, "25 bust"),
+    ]
+    assert views[-1].shoe_used == pytest.approx(7 / (312 * state.rules.penetration / 100))
+    assert msgspec.json.decode(msgspec.json.encode(views), type=list[View]) == views

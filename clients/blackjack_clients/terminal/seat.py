@@ -4,6 +4,7 @@ import asyncio
 
 from blackjack_protocol import BlackjackError, Refusal
 from blackjack_protocol.money import show_money
+from blackjack_protocol.payouts import at_stake
 
 from ..library.client import Client
 from ..library.table import Table
@@ -25,8 +26,7 @@ async def leave(table: Table) -> str | None:
     seat, playing = table.seat, table.state.phase == "playing"
     if seat is None:
         return None
-    in_play = sum(hand.bet for hand in seat.hands) + (seat.insurance or 0)
-    stake = show_money(in_play if playing else seat.bet)
+    stake = show_money(at_stake(table.state, seat))
     try:
         async with asyncio.timeout(_WAIT_SECONDS):
             await table.leave()

@@ -6,10 +6,11 @@ AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, 
 PRACTICE = "Practice table: its cards were set up or seeded."
 NEW_GAME = "🎰 New Game"
 """The button in a chat that takes a seat and bets."""
+LINK_LOST, LINK_BACK = "The server is not answering.", "Connected again."
 
 
 def link_news(online: bool) -> str:
-    return "Connected again." if online else "The server is not answering. Reconnecting..."
+    return LINK_BACK if online else f"{LINK_LOST} Reconnecting..."
 
 
 def after_reshuffle(state: State) -> str:

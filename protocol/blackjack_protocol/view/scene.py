@@ -40,7 +40,8 @@ class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
 class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     """`name` tells namesakes apart, and `plain_name` does not. `stake` includes `insurance`.
 
-    `promised` is a bet that its player has asked for and that is not down yet.
+    `promised` is a bet that its player has asked for and that is not down yet. `status` stands in place of the cards
+    of a seat that has none.
     """
 
     seat: int
@@ -57,6 +58,7 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     sitting_out: bool = False
     leaving: bool = False
     broke: bool = False
+    status: str = ""
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -102,6 +104,7 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
         sitting_out=seat.sitting_out,
         leaving=seat.leaving,
         broke=may_rebuy(state, seat) and not seat.leaving,
+        status="" if seat.hands and stage != "betting" else _status(state, seat),
     )
 
 
@@ -120,6 +123,14 @@ def _hand(state: State, seat: Seat, index: int) -> ShownHand:
         outcome=result.outcome if result else None,
         net=result.net if result else 0,
     )
+
+
+def _status(state: State, seat: Seat) -> str:
+    if seat.sitting_out:
+        return "sitting out"
+    if may_rebuy(state, seat):
+        return "broke"
+    return "next round" if state.phase == "playing" else "ready" if seat.bet else "to bet"
 
 
 def _note(state: State, seat: Seat, stage: Stage, promised: int) -> str:

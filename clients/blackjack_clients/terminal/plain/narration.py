@@ -8,7 +8,9 @@ from blackjack_protocol.cards import show_cards
 from blackjack_protocol.events import Rebought, Settled, TurnStarted
 from blackjack_protocol.money import show_money
 from blackjack_protocol.narration import narrate
-from blackjack_protocol.wording import describe_rules, preset_name, seat_name, show_hand
+from blackjack_protocol.view.phrases import PRACTICE, link_news, says
+from blackjack_protocol.view.scene import scene_of
+from blackjack_protocol.wording import describe_rules, preset_name, seat_name
 
 from ...library.table import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
@@ -16,7 +18,7 @@ from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 
 def rules_of(table: Table) -> list[str]:
     state = table.state
-    practice = " Practice table: its cards were set up or seeded." if state.practice else ""
+    practice = f" {PRACTICE}" if state.practice else ""
     title = f"Table {table.name}, {preset_name(state.rules)} rules.{practice}"
     return [title, *(f"  {line}" for line in describe_rules(state.rules))]
 
@@ -29,9 +31,9 @@ def tell(update: Update, me: str) -> Iterator[str]:
         case Resynced():
             yield from _whole_table(update.state, me)
         case Chat():
-            yield f'{update.name} says: "{update.text}"'
+            yield says(update.name, update.text)
         case LinkChanged():
-            yield "Connected again." if update.online else "The server is not answering. Reconnecting..."
+            yield link_news(update.online)
         case _:
             assert_never(update)
 
@@ -55,16 +57,15 @@ def _whole_table(state: State, me: str) -> Iterator[str]:
     playing = state.phase == "playing"
     if playing:
         yield f"Round {state.round} is being played. The dealer shows {show_cards(state.dealer)}."
-    for seat in state.seats:
-        you = ", you" if seat.player == me else ""
-        parts = [f"Seat {seat.seat}: {seat_name(state, seat.seat)}{you}", show_money(seat.funds)]
-        if seat.bet:
-            parts.append(f"bet {show_money(seat.bet)}")
+    for seat in scene_of(state).seats:
+        parts = [f"Seat {seat.seat}: {seat.name}{', you' if seat.player == me else ''}", show_money(seat.funds)]
+        if bet := state.seat(seat.seat).bet:
+            parts.append(f"bet {show_money(bet)}")
         if playing:
-            parts += [show_hand(hand.cards, natural=hand.status == "natural") for hand in seat.hands]
+            parts += map(str, seat.hands)
         if seat.sitting_out:
             parts.append("sitting out")
-        if state.turn and state.turn.seat == seat.seat:
+        if seat.to_play:
             parts.append("to move")
         yield ", ".join(parts) + "."
     if mine := state.seat_of(me):

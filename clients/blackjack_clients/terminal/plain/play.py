@@ -2,25 +2,26 @@
 
 import asyncio
 import contextlib
-import signal
-from collections.abc import Coroutine, Iterable, Iterator
+from collections.abc import Coroutine, Iterable
+
+from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
+from blackjack_protocol.view.phrases import AIM, after_reshuffle
 
-from ...coach import Hints
+from ...coach import Coach, Hints, hint
 from ...library.table import Table
 from ...library.updates import Committed, Resynced
+from ...process import until_interrupted
 from ..seat import leave
 from ..tty import on_a_terminal
-from .hints import Coach
 from .narration import rules_of, tell
-from .questions import Question, Questions, Quit
+from .questions import QUIT, Question, Questions, Quit
 from .stdin import StdinLines
 
-_QUIT = ("q", "quit", "exit", "leave")
-_COMMANDS = (*_QUIT, "help", "?", "rules", "reshuffle", "invite", "say")
+_COMMANDS = (*QUIT, "help", "?", "rules", "reshuffle", "invite", "say")
 _HELP = [
-    "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10.",
+    AIM,
     "Wager with an amount, such as 10 or $10. Enter repeats your last wager.",
     "Move with a letter or a word: hit takes a card, stand ends your turn, double doubles the bet",
     "for exactly one more card, split makes a pair two hands, and surrender gives up half the bet.",
@@ -52,29 +53,13 @@ async def play_plain(table: Table, hints: Hints = Hints.BEFORE) -> None:
     await _LineClient(table, hints).run()
 
 
-@contextlib.contextmanager
-def until_interrupted() -> Iterator[None]:
-    """End the block quietly on Ctrl-C, a closed terminal or SIGTERM."""
-    task, loop = asyncio.current_task(), asyncio.get_running_loop()
-    assert task
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = {number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel)) for number in numbers}
-    try:
-        yield
-    except asyncio.CancelledError:
-        task.uncancel()
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 class _LineClient:
     def __init__(self, table: Table, hints: Hints) -> None:
         self._table = table
-        self._coach = Coach(table, hints)
+        self._coach = Coach(table.client.player, hints)
         self._questions = Questions(table)
         self._wake = asyncio.Event()
-        self._keyboard = StdinLines(self._heard)
+        self._stdin = StdinLines(self._heard)
         self._quit_in_outage = False
         self._at_keyboard = on_a_terminal()
         self._told: State | None = None
@@ -97,7 +82,7 @@ class _LineClient:
         self._say([*self._coach.summary(), farewell or "Goodbye."])
 
     def _heard(self, text: str | None) -> None:
-        self._quit_in_outage |= not self._table.client.online and (text is None or text.lower() in _QUIT)
+        self._quit_in_outage |= not self._table.client.online and (text is None or text.lower() in QUIT)
         self._wake.set()
 
     async def _woken(self) -> None:
@@ -106,9 +91,14 @@ class _LineClient:
 
     async def _tell_updates(self) -> None:
         async for update in self._table:
-            self._say([*tell(update, self._table.client.player), *self._coach.after(update)])
-            if isinstance(update, Committed | Resynced):
-                self._told = update.after if isinstance(update, Committed) else update.state
+            self._say(tell(update, self._table.client.player))
+            if isinstance(update, Committed):
+                self._told = update.after
+                self._questions.follow(update)
+                if correction := self._coach.follow(update):
+                    self._say([correction])
+            elif isinstance(update, Resynced):
+                self._told = update.state
             self._wake.set()
 
     def _say(self, lines: Iterable[str]) -> None:
@@ -123,16 +113,16 @@ class _LineClient:
             raise self._teller.exception() or TableClosed(self._table)
         if self._told is not self._table.state:
             return await self._woken()
-        if self._coach.due:
-            return await self._coach.ask()
+        if self._coach.due(self._table):
+            return await self._coach.ask(self._table)
         question = self._questions.current()
         if question:
             self._ask(question)
-        if not self._keyboard.lines or not (question or self._may_interrupt()):
+        if not self._stdin.lines or not (question or self._may_interrupt()):
             return await self._woken()
         self._prompt_shown = False
         try:
-            return await self._unless_quit(self._handle(self._keyboard.take(), question))
+            return await self._unless_quit(self._handle(self._stdin.take(), question))
         except (BadInput, Refusal) as error:
             return self._say([str(error)])
 
@@ -151,19 +141,33 @@ class _LineClient:
 
     def _ask(self, question: Question) -> None:
         if question.key != self._asked:
-            self._say([question.context] if question.context else [])
-            self._say(self._coach.before(pair_kept=question.key[0] == "move"))
+            self._say([question.context + self._time_left()] if question.context else [])
+            self._say(self._hint(question))
             self._asked, self._prompt_shown = question.key, False
         if not self._prompt_shown:
             print(question.prompt, end=" " if self._at_keyboard else "\n", flush=True)
             self._prompt_shown = True
+
+    def _time_left(self) -> str:
+        deadline, now = self._table.state.deadline, self._table.client.now()
+        return f" You have {max(round((deadline - now) / 1000), 0)} s." if deadline else ""
+
+    def _hint(self, question: Question) -> list[str]:
+        turn = self._table.turn
+        if not (turn and (advice := self._coach.advice_for(turn.turn))):
+            return []
+        if question.pair_kept and advice.best == "split":
+            rest = {move: value for move, value in advice.ev.items() if move != "split"}
+            reason = "That is the best of the other moves. Splitting is better still: type p."
+            advice = replace(advice, best=max(rest, key=rest.__getitem__), reason=reason)
+        return hint(advice)
 
     def _may_interrupt(self) -> bool:
         """Whether to take the next line although nothing is being asked.
 
         A pipe's answers wait for their prompts, and a script that ends in mid-round still gets its result.
         """
-        text, typed_ahead_of = self._keyboard.lines[0]
+        text, typed_ahead_of = self._stdin.lines[0]
         if self._at_keyboard:
             return True
         if text is not None and text.lower().partition(" ")[0] not in _COMMANDS:
@@ -172,12 +176,12 @@ class _LineClient:
         only_the_result_is_left = bool(seat and seat.bet and self._table.state.phase == "playing") and not any(
             hand.status == "open" for hand in (seat.hands if seat else ())
         )
-        return typed_ahead_of == self._keyboard.taken or not only_the_result_is_left
+        return typed_ahead_of == self._stdin.taken or not only_the_result_is_left
 
     async def _handle(self, text: str | None, question: Question | None) -> None:
         table = self._table
         typed = " ".join((text or "").lower().split())
-        if text is None or typed in _QUIT:
+        if text is None or typed in QUIT:
             self._prompt_shown = text is None
             raise Quit
         if typed in ("help", "?"):
@@ -188,8 +192,7 @@ class _LineClient:
             self._say([f"To join this table: blackjack play {table.invite}"])
         elif typed == "reshuffle":
             await table.reshuffle()
-            shoe = table.state.shoe
-            note = "The shoe will be changed after this round." if shoe.reshuffle_asked else "The shoe is fresh."
+            note = after_reshuffle(table.state)
             await asyncio.sleep(0)
             self._say([note])
         elif typed.partition(" ")[0] == "say":

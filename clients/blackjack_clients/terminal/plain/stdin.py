@@ -1,7 +1,6 @@
 """Lines from standard input, read without holding up the event loop."""
 
 import asyncio
-import codecs
 import contextlib
 import os
 import sys
@@ -9,6 +8,10 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
+
+from blackjack_protocol.spelling import trimmed
+
+from ...text import typed
 
 _LONGEST = 4096
 _MOST_WAITING = 1000
@@ -39,19 +42,17 @@ class StdinLines:
         # A daemon thread inside `sys.stdin` would hold its lock at exit, so this reads the descriptor.
         rest = ""
         with contextlib.suppress(OSError, ValueError, AttributeError):
-            name = codecs.lookup(sys.stdin.encoding).name
-            decoder = codecs.getincrementaldecoder("utf-8-sig" if name == "utf-8" else name)("replace")
-            while chunk := os.read(sys.stdin.fileno(), _LONGEST):
-                *whole, rest = (rest[:_LONGEST] + decoder.decode(chunk)).split("\n")
+            for text in typed(iter(lambda: os.read(sys.stdin.fileno(), _LONGEST), b"")):
+                *whole, rest = (rest[:_LONGEST] + text).split("\n")
                 self._pass_on([*whole])
-        self._pass_on([rest, None] if rest.strip() else [None])
+        self._pass_on([rest, None] if trimmed(rest) else [None])
 
     def _pass_on(self, texts: list[str | None]) -> None:
         taken = self.taken
         for text in texts:
             self._room.acquire()
             with contextlib.suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(self._add, Line(text and text.strip(), taken))
+                self._loop.call_soon_threadsafe(self._add, Line(text and trimmed(text), taken))
 
     def _add(self, line: Line) -> None:
         self.lines.append(line)

@@ -1,18 +1,16 @@
 """The full-screen client: one table at a time, with the lobby over it."""
 
-import asyncio
 import contextlib
 
 from blackjack_protocol import BlackjackError
 
-from ...coach import Hints
+from ...coach import Coach, Hints
 from ...library.client import Client
 from ...library.table import Table
-from ..seat import join_or_watch, leave
+from ..seat import join_or_watch
 from .base import BlackjackApp
-from .coach import Coach
 from .lobby import Chose, Lobby, Menu
-from .model import FULL, TableModel
+from .model import TableModel
 from .table import TableScreen
 
 
@@ -35,7 +33,7 @@ class ClientApp(BlackjackApp[BlackjackError]):
         self._coach = Coach(client.player, hints)
         self._warnings: list[str] = []
         self._moving = False
-        self.visit = table and TableModel(table, self._coach, animated=animation, takes_part=not watching)
+        self.model = table and TableModel(table, self._coach, animated=animation, sit=not watching)
 
     async def play(self) -> None:
         """Run until the player quits, then give up the seat and say how it went."""
@@ -50,24 +48,24 @@ class ClientApp(BlackjackApp[BlackjackError]):
             raise error
 
     def on_mount(self) -> None:
-        self.push_screen(TableScreen(self.visit) if self.visit else Lobby(self._client, None))
+        self.push_screen(TableScreen(self.model) if self.model else Lobby(self._client, None))
 
     def on_table_screen_wants_lobby(self) -> None:
-        if self.visit and isinstance(self.screen, TableScreen):
-            self.push_screen(Lobby(self._client, self.visit.table.name))
+        if self.model and isinstance(self.screen, TableScreen):
+            self.push_screen(Lobby(self._client, self.model.table.name))
 
     def on_table_screen_wants_player(self) -> None:
         if isinstance(self.screen, Menu):
             self.screen.remark("It is your turn at your table. Esc goes back.")
 
     async def on_table_screen_ended(self, ended: TableScreen.Ended) -> None:
-        if ended.visit is not self.visit:
+        if ended.model is not self.model:
             return
-        self._forget_visit()
+        self._forget_table()
         if ended.error:
             self.exit(ended.error)
         else:
-            await self._show(Lobby(self._client, None, f"Table '{ended.visit.table.name}' has been deleted."))
+            await self._show(Lobby(self._client, None, f"Table '{ended.model.table.name}' has been deleted."))
 
     def on_chose(self, chose: Chose) -> None:
         if not self._moving:
@@ -77,18 +75,17 @@ class ClientApp(BlackjackApp[BlackjackError]):
     async def _move(self, name: str, *, sit: bool) -> None:
         try:
             table = await (join_or_watch(self._client, name) if sit else self._client.watch(name))
-            if self.visit and self.visit.table.name == name:
-                self.visit.takes_part |= sit
-                self.visit.remark = FULL if sit and not table.seat else ""
+            if self.model and self.model.table.name == name:
+                self.model.arrive(sit=sit)
                 while isinstance(self.screen, Menu):
                     await self.pop_screen()
                 return
-            old = self.visit
+            old = self.model
             farewell = await self._depart()
-            self.visit = TableModel(table, self._coach, animated=self._animation, takes_part=sit)
+            self.model = TableModel(table, self._coach, animated=self._animation, sit=sit)
             for words in farewell:
-                self.visit.journal.add(words)
-            await self._show(TableScreen(self.visit))
+                self.model.note(words)
+            await self._show(TableScreen(self.model))
             if old:
                 self.run_worker(old.table.unwatch(), exit_on_error=False)
         except BlackjackError as error:
@@ -104,20 +101,12 @@ class ClientApp(BlackjackApp[BlackjackError]):
             await self.push_screen(screen)
 
     async def _depart(self) -> list[str]:
-        if not (visit := self.visit):
-            return []
-        farewell = await leave(visit.table) if visit.takes_part else None
-        # Leaving may settle a hand. That commit has arrived, and belongs in the tally.
-        with contextlib.suppress(TimeoutError, BlackjackError):
-            async with asyncio.timeout(0):
-                async for update in visit.table:
-                    visit.hear(update)
-        visit.advance(0, skip=True)
-        self._forget_visit()
-        return [farewell] if farewell else []
+        farewell = await self.model.depart() if self.model else []
+        self._forget_table()
+        return farewell
 
-    def _forget_visit(self) -> None:
-        if self.visit:
-            self._warnings += self.visit.warnings
-            self._animation = self.visit.animated
-        self.visit, self._coach.tally.advice, self._coach.correction = None, None, ""
+    def _forget_table(self) -> None:
+        if self.model:
+            self._warnings += self.model.warnings
+            self._animation = self.model.animated
+        self.model = None

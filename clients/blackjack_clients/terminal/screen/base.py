@@ -1,16 +1,12 @@
 """What every full-screen command shares: the theme, and coping with the terminal that it finds."""
 
 import asyncio
-import locale
 import os
-import signal
-import sys
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import ClassVar, TypeVar
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.color import ColorSystem
 from rich.segment import Segment
 from textual.app import App
@@ -20,8 +16,10 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.spelling import to_ascii
 
-from .draw import palette
+from ...process import on_stop_signal
+from .draw import palette, rows
 
 Result = TypeVar("Result")
 
@@ -34,7 +32,7 @@ _THEME = Theme(
     panel=palette.PANEL_COLOUR,
     variables={"input-cursor-text-style": "reverse", "input-cursor-background": palette.BAR_COLOUR},
 )
-_STAND_INS = dict(zip("♠♥♦♣♞♛♚░▕│─━╭╮╰╯┌┐└┘▶▲●·…↑↓✓▁▂▃▄▅▆▇█", "SHDCJQK#||-=++++++++>^*-~^v+       #", strict=True))
+_STAND_INS = dict(zip("♞♛♚░▕│─━╭╮╰╯┌┐└┘▶▲●·…↑↓✓▁▂▃▄▅▆▇█", "JQK#||-=++++++++>^*-~^v+       #", strict=True))
 
 
 class BlackjackApp(App[Result]):
@@ -49,20 +47,14 @@ class BlackjackApp(App[Result]):
         if self.console.color_system == "standard":
             # Sixteen colours turn the felt grey, and terminals that claim no more (TERM=xterm) do take 256.
             self.console._color_system = ColorSystem.EIGHT_BIT
-        self._spelling = [] if _has_unicode() else [_Ascii()]
+        self._spelling = [_Ascii()] if rows.ascii_only() else []
         self.register_theme(_THEME)
         self.theme = _THEME.name
 
     async def run_to_end(self) -> Result | None:
         """Run on the terminal. A signal ends it as Ctrl-C does, and a crash exits with status 1."""
-        loop = asyncio.get_running_loop()
-        numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-        before = {number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(self.exit)) for number in numbers}
-        try:
+        with on_stop_signal(self.exit):
             result = await self.run_async()
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
         if self.return_code:
             raise BlackjackError("The screen failed, as shown above. Nothing is lost: run the command again.")
         return result
@@ -75,13 +67,8 @@ class BlackjackApp(App[Result]):
         return [*super().get_line_filters(), *self._spelling]
 
 
-def _has_unicode() -> bool:
-    encodings = [getattr(sys.__stderr__, "encoding", "utf-8"), *([locale.getencoding()] if os.name == "posix" else [])]
-    return all(encoding.lower().startswith("utf") for encoding in encodings)
-
-
 class _Ascii(LineFilter):
-    """Puts ASCII of the same width in place of every other character."""
+    """Puts ASCII of the same width in place of the artwork. Text was spelt out before it was laid out."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment("".join(map(_stand_in, text)), style, control) for text, style, control in segments]
@@ -89,5 +76,4 @@ class _Ascii(LineFilter):
 
 @cache
 def _stand_in(char: str) -> str:
-    bare = unicodedata.normalize("NFKD", char)[0]
-    return _STAND_INS.get(char) or (bare if bare.isascii() else "?") * cell_len(char)
+    return _STAND_INS.get(char) or set_cell_size(to_ascii(char), cell_len(char))

@@ -16,11 +16,10 @@ from blackjack_protocol.wording import describe_rules, preset_name, show_stakes
 from ...library.client import Client
 from ...library.link import Unreachable
 from .draw import palette
-from .draw.bars import draw_keys
+from .draw.bars import Button, draw_keys
 from .draw.cards import fans
 from .draw.rows import Rows, beside, blank, centred, clickable, joined, line, padded, spread, stable_width, wrapped
 from .input import ERASING, edited, key_of
-from .prompt import Button
 from .widgets import Drawing
 
 _REFRESH_SECONDS = 3

@@ -1,44 +1,57 @@
-"""One stay at one table: what has been shown of it so far, and what the player is in the middle of."""
+"""One table as the screen knows it: how much of it has been shown, and what the player has asked of it."""
 
+import asyncio
+import contextlib
+from collections import deque
 from typing import assert_never
 
-from blackjack_protocol import events as e
-from blackjack_protocol.narration import shoe_verdict
-from blackjack_protocol.shuffle import shoe_was_fair
+from rich.style import Style
 
+from blackjack_protocol import BadInput, BlackjackError, State
+from blackjack_protocol import events as e
+from blackjack_protocol.narration import narrate_event, shoe_verdict
+from blackjack_protocol.shuffle import shoe_was_fair
+from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
+from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
+from blackjack_protocol.view.table import view_of
+
+from ...coach import Coach
 from ...library.table import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
-from .coach import Coach
+from ..seat import leave
 from .draw import palette
-from .journal import Journal
-from .pacing import Frame, Pacer, clock_presses
-from .prompt import Prompt, prompt_for
-
-FULL = "Every seat is taken, so you are watching. Press j when one is free."
+from .draw.journal import Note
+from .draw.rows import stable_width
+from .draw.shown import Shown
+from .input import Request
+from .pacing import Pacer, clock_presses
 
 _ANSWERED_ONCE = ("move", "bet", "rebuy")
+_NOTES_KEPT = 300
 
 
 class TableModel:
-    def __init__(self, table: Table, coach: Coach, *, animated: bool, takes_part: bool) -> None:
+    """Others read its fields. Only its own methods write them."""
+
+    def __init__(self, table: Table, coach: Coach, *, animated: bool, sit: bool) -> None:
         self.table, self.coach, self.animated = table, coach, animated
         self.me = table.client.player
         self.state = table.state
         """The table as it is shown, which is behind `table.state` while cards are being revealed."""
         self.pacer = Pacer(self.me)
-        self.journal = Journal(self.me)
-        self.journal.add(f"Welcome to table {table.name}. Press ? for the keys and the rules.")
-        self.takes_part = takes_part
-        """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
         self.online = True
-        self.typed = ""
-        self.last_bet = table.seat.bet if table.seat else 0
-        self.remark = FULL if takes_part and not table.seat else ""
-        """Why the last thing that the player tried did not work."""
+        self.last_bet = last_bet(self.state, self.me)
         self.answering: Prompt | None = None
-        self.shoe_checked = False
         self.warnings: list[str] = []
         """The verdict on each shoe that failed its check."""
+        self._shoe_checked = False
+        self._notes: deque[Note] = deque(maxlen=_NOTES_KEPT)
+        self._remark = self._correction = ""
+        self._takes_part = False
+        """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
+        coach.change_table()
+        self.note(f"Welcome to table {table.name}. Press ? for the keys and the rules.")
+        self.arrive(sit=sit)
 
     @property
     def prompt(self) -> Prompt:
@@ -47,40 +60,105 @@ class TableModel:
             return Prompt("wait", "" if self.online else "Your answer will be sent when the server is back.")
         return Prompt("wait") if self.pacer.behind and prompt.kind in _ANSWERED_ONCE else prompt
 
-    def hear(self, update: Update) -> None:
+    def shown(self) -> Shown:
+        prompt = self.prompt
+        return Shown(
+            self.table.name,
+            self.table.invite,
+            self.me,
+            self.state,
+            view_of(self.state),
+            prompt,
+            self._notes,
+            self.coach.advice_for(prompt.number) if prompt.kind == "move" else None,
+            self._correction,
+            self._remark,
+            self.last_bet,
+            self._shoe_checked,
+        )
+
+    def note(self, text: str, style: Style = palette.GREY) -> None:
+        self._notes.append(Note(stable_width(text), style))
+
+    def remark(self, words: str) -> None:
+        """Say, beside the prompt, why the last thing that the player tried did not work."""
+        self._remark = words
+
+    def receive(self, update: Update) -> None:
         match update:
             case Committed():
-                self.coach.follow(update)
+                self._correction = self.coach.follow(update) or self._correction
                 self.pacer.add(update)
             case Resynced():
                 self.pacer.add(update)
             case Chat():
-                self.journal.hear(update)
+                self.note(says(update.name, update.text), palette.CHAT)
             case LinkChanged():
                 self.online = update.online
-                self.journal.add("Connected again." if update.online else "The server is not answering.")
+                self.note(LINK_BACK if update.online else LINK_LOST)
             case _:
                 assert_never(update)
 
     def advance(self, now: float, *, skip: bool = False) -> None:
         """Show whatever is due."""
         hurry = skip or not self.animated or clock_presses(self.table.state, self.me, self.table.client.now())
-        for frame in self.pacer.due(now, hurry=hurry):
-            self.state = frame.state
-            if frame.event:
-                self._note(frame, frame.event)
+        for step in self.pacer.due(now, hurry=hurry):
+            self.state, self.last_bet = step.state, last_bet(step.state, self.me, self.last_bet)
+            if step.event:
+                self._narrate(step.before, step.event)
 
-    def _note(self, frame: Frame, event: e.Event) -> None:
-        mine = frame.before.seat_of(self.me)
+    def _narrate(self, before: State, event: e.Event) -> None:
         match event:
-            case e.ShoeRetired() if not shoe_was_fair(frame.before, event):
-                self.warnings.append(shoe_verdict(frame.before, event))
-                self.journal.add(self.warnings[-1], palette.LOST)
+            case e.ShoeRetired() if not shoe_was_fair(before, event):
+                self.warnings.append(shoe_verdict(before, event))
+                self.note(self.warnings[-1], palette.LOST)
                 return
             case e.ShoeRetired():
-                self.shoe_checked = True
-            case e.BetPlaced() if mine and event.seat == mine.seat:
-                self.last_bet = event.amount
-            case e.Left() if mine and event.seat == mine.seat and event.reason == "idle":
-                self.remark = "You were idle, so a newcomer got your seat. Your funds are kept."
-        self.journal.tell(frame.before, event, frame.state)
+                self._shoe_checked = True
+            case e.Left(reason="idle") if before.seat(event.seat).player == self.me:
+                self.remark("You were idle, so a newcomer got your seat. Your funds are kept.")
+        for text in narrate_event(before, event, self.state, self.me):
+            self.note(text, palette.PLAIN if isinstance(event, e.Settled) else palette.GREY)
+
+    def switch_animation(self) -> None:
+        self.animated = not self.animated
+        self.note(f"Animation is {'on' if self.animated else 'off'}.", palette.PLAIN)
+
+    def answer(self, prompt: Prompt, request: Request) -> Request:
+        """Close the prompt at once, before the next key of a burst. Returns the request, made to open it again."""
+        self.answering, self._correction, self._takes_part = prompt, "", True
+
+        async def send() -> None:
+            try:
+                await request()
+            finally:
+                if self.answering is prompt:
+                    self.answering = None
+
+        return send
+
+    async def reshuffle(self) -> None:
+        await self.table.reshuffle()
+        self.note(after_reshuffle(self.table.state), palette.PLAIN)
+
+    async def get_up(self) -> None:
+        seat = self.table.seat
+        if seat and self.table.state.phase == "playing" and any(hand.status == "open" for hand in seat.hands):
+            raise BadInput("Play your hand first. Then w gives up your seat.")
+        await self.table.leave()
+
+    def arrive(self, *, sit: bool) -> None:
+        self._takes_part |= sit
+        full = sit and not self.table.seat
+        self.remark("Every seat is taken, so you are watching. Press j when one is free." if full else "")
+
+    async def depart(self) -> list[str]:
+        """Give up the seat, and return what to tell the player."""
+        farewell = await leave(self.table) if self._takes_part else None
+        # Leaving may settle a hand. That commit has arrived, and belongs in the tally.
+        with contextlib.suppress(TimeoutError, BlackjackError):
+            async with asyncio.timeout(0):
+                async for update in self.table:
+                    self.receive(update)
+        self.advance(0, skip=True)
+        return [farewell] if farewell else []

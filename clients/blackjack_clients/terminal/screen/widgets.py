@@ -9,8 +9,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from blackjack_protocol import State
+from blackjack_protocol.view.table import View, view_of
 
-from .draw.banner import seconds_left
 from .draw.felt import draw_felt
 from .draw.rows import Rows, line, padded
 
@@ -94,11 +94,12 @@ class TableView(Drawing):
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(lambda width, height: draw_felt(*self._shown, width, height), id=id)
-        self._shown: tuple[State, str | None, int | None] = (State(), None, None)
+        self._shown: tuple[View, str | None, int | None] = (view_of(State()), None, None)
 
     def show(self, state: State, me: str | None = None, now: int | None = None) -> None:
         """Draw `state` as the player `me` sees it. With the time `now`, a running clock is shown."""
-        self._shown = (state, me, seconds_left(state, now))
+        view = view_of(state)
+        self._shown = (view, me, view.clock.seconds_left(now) if view.clock and now is not None else None)
         self.redraw()
 
 

@@ -5,7 +5,7 @@ from blackjack_clients.terminal.screen import table as table_screen
 
 @pytest.fixture(autouse=True)
 def unicode_terminal(monkeypatch):
-    monkeypatch.setattr("blackjack_clients.terminal.screen.base._has_unicode", lambda: True)
+    monkeypatch.setattr("blackjack_clients.terminal.screen.draw.rows.ascii_only", lambda: False)
 
 
 @pytest.fixture(autouse=True)

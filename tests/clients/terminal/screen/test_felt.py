@@ -8,6 +8,7 @@ from blackjack_clients.terminal.screen.draw.cards import SIZES, fans
 from blackjack_clients.terminal.screen.draw.felt import draw_felt
 from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK, PIPS, show_card
+from blackjack_protocol.view.table import view_of
 from blackjack_server.game import Player
 from tests.support.hands import NAMES, Felt, player, random_step
 
@@ -15,7 +16,7 @@ ANN = player("Ann").id
 
 
 def drawn(felt, width=80, height=17, me=ANN, left=None):
-    return "\n".join(row.text for row in draw_felt(felt.state, me, left, width, height))
+    return "\n".join(row.text for row in draw_felt(view_of(felt.state), me, left, width, height))
 
 
 def dealt(cards, seated, **rules):
@@ -31,7 +32,7 @@ def test_any_table_fills_any_window_exactly_and_shows_whose_turn_it_is():
         random_step(felt, chance)
         width, height = chance.choice([(80, 17), (122, 39), (chance.randint(1, 200), chance.randint(1, 60))])
         me = chance.choice([ANN, None])
-        rows = draw_felt(felt.state, me, 9, width, height)
+        rows = draw_felt(view_of(felt.state), me, 9, width, height)
         assert [cell_len(row.text) for row in rows] == [width] * height
         if (width, height) in ((80, 17), (122, 39)):
             text = "\n".join(row.text for row in rows)
@@ -52,7 +53,7 @@ def test_your_cards_are_the_tallest_and_grow_with_the_window(seated):
     felt = dealt(" ".join(["9H", *["5S"] * (seated - 1), "6C", "7H", *["4S"] * (seated - 1)]), seated)
 
     def heights(width, height):
-        rows = draw_felt(felt.state, ANN, None, width, height)
+        rows = draw_felt(view_of(felt.state), ANN, None, width, height)
         inks = (palette.RED_CARD, palette.BLACK_CARD)
         red, black = ([any(part.style == ink for part in row) for row in rows] for ink in inks)
         return sum(red), max(map(len, "".join("#" if inked else " " for inked in black).split()))

@@ -105,7 +105,7 @@ async def test_a_key_pressed_before_the_turn_was_shown_never_plays_it(seat):
     async with at(ann, animation=True) as seen:
         held_up = events.Key("s", "s")
         seen.type("10\n")
-        await until(lambda: ann.turn and seen.app.visit.pacer.behind)
+        await until(lambda: ann.turn and seen.app.model.pacer.behind)
         seen.type("ss")
         await seen.expect("▲ 5", "h  Hit")
         seen.app.post_message(held_up)
@@ -151,7 +151,7 @@ async def test_insurance_and_the_trainer(seat):
     async with at(ann, hints=Hints.AFTER) as seen:
         await ann.bet(1000)
         await seen.expect("Insurance for $5?", "y  Insure", "n  Decline")
-        await until(lambda: seen.app.visit.coach.tally.advice)
+        await until(lambda: seen.app.model.coach.tally.advice)
         assert "recommended" not in seen.text
         seen.type("y")
         await seen.expect("Decline was better than Insure: that mistake cost $0.", "insured $5", "r  Surrender")
@@ -236,4 +236,4 @@ async def test_a_commit_that_arrives_while_the_screen_is_being_taken_down_is_har
         screen = seen.app.screen
         await screen.query("Drawing").remove()
         await bob.bet(1000)
-        await until(lambda: screen.visit.state.seat(2).bet == 1000)
+        await until(lambda: screen.model.state.seat(2).bet == 1000)

@@ -25,7 +25,7 @@ async def test_the_full_screen_is_the_default_and_ctrl_c_settles_the_hand():
 
 async def test_without_colour_or_unicode_it_sends_neither_and_a_signal_ends_it_cleanly():
     env = {"NO_COLOR": "1", "LC_ALL": "C"}
-    async with Terminal("--cards", "KS 9D QH 8C", "--name", "Zoë漢", "--hints", "off", env=env) as terminal:
+    async with Terminal("--cards", "KS 9D QH 8C", "--name", "Łukasz Weiß漢", "--hints", "off", env=env) as terminal:
         await terminal.expect("Your bet")
         terminal.type("10\r")
         await terminal.expect("Stand")
@@ -34,7 +34,7 @@ async def test_without_colour_or_unicode_it_sends_neither_and_a_signal_ends_it_c
         terminal.process.send_signal(signal.SIGTERM)
         assert await terminal.ended() == 0
     assert terminal.output.isascii() and not COLOUR.search(terminal.output)
-    assert b"Zoe??" in terminal.output and b"QH" in terminal.output
+    assert b"Lukasz WeissHan" in terminal.output and b"QH" in terminal.output
 
 
 async def test_a_crash_leaves_the_terminal_usable_and_shows_no_token(home):

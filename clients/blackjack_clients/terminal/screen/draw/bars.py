@@ -1,18 +1,23 @@
 """The top and bottom lines of the screen."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from textual.strip import Strip
 
-from blackjack_protocol import State
 from blackjack_protocol.wording import preset_name
 
-from ..prompt import Button
 from . import palette
 from .rows import clickable, fitting, joined, line, padded, spread, stable_width
+from .shown import Shown
 
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab"}
 _GAUGE = 8
+
+
+class Button(NamedTuple):
+    key: str
+    label: str
 
 
 def key_name(key: str) -> str:
@@ -36,14 +41,15 @@ def draw_alarm(words: str, width: int) -> Strip:
     return padded(line(f" {words}"), width).apply_style(palette.LIT_LOST)
 
 
-def draw_header(name: str, invite: str, state: State, width: int, *, checked: bool) -> Strip:
+def draw_header(shown: Shown, width: int) -> Strip:
     """The table's name and its invite, and as much more as there is room for."""
-    title = line((" ♠ ", palette.GOLD), (name, palette.BOLD))
+    state = shown.state
+    title = line((" ♠ ", palette.GOLD), (shown.table, palette.BOLD))
     practice = line(" ", (" PRACTICE ", palette.LIT)) if state.practice else line()
     rules = line((f"  {preset_name(state.rules)}", palette.GREY))
     number = line((f"  round {state.round}" if state.round else "", palette.GREY))
-    shoe = _shoe(state, checked=checked)
-    whole = clickable(line(("  invite ", palette.GREY), invite, " "), "i")
+    shoe = _shoe(shown.view.shoe_used, checked=shown.shoe_checked)
+    whole = clickable(line(("  invite ", palette.GREY), shown.invite, " "), "i")
     short = clickable(line(("  i", palette.GOLD), (" invite ", palette.GREY)), "i")
     for right in (whole, short):
         for details in ((rules, number, shoe), (rules, number), (number,), ()):
@@ -53,11 +59,10 @@ def draw_header(name: str, invite: str, state: State, width: int, *, checked: bo
     return spread(title, practice, width)
 
 
-def _shoe(state: State, *, checked: bool) -> Strip:
+def _shoe(share_used: float | None, *, checked: bool) -> Strip:
     """How much is left before the shuffle."""
-    rules, shoe = state.rules, state.shoe
     mark = (" ✓" if checked else "", palette.PRINT)
-    if not rules.penetration:
+    if share_used is None:
         return line(("  fresh shoe", palette.GREY), mark)
-    used = min(_GAUGE * shoe.dealt * 100 // (rules.penetration * rules.decks * 52), _GAUGE)
+    used = int(_GAUGE * share_used)
     return line(("  shoe ", palette.GREY), ("━" * (_GAUGE - used), palette.PRINT), ("─" * used, palette.GREY), mark)

@@ -4,10 +4,11 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from blackjack_protocol import State
-from blackjack_protocol.cards import Card, is_natural, total
-from blackjack_protocol.state import Seat
-from blackjack_protocol.wording import show_total
+from textual.strip import Strip
+
+from blackjack_protocol.cards import Card
+from blackjack_protocol.view.scene import ShownSeat
+from blackjack_protocol.view.table import View
 
 from . import palette
 from .banner import draw_banner
@@ -25,30 +26,42 @@ class _Sizes(NamedTuple):
     own: int
 
 
-_SEATED = [_Sizes(*map(int, sizes)) for sizes in ("435", "335", "334", "324", "224", "223", "213", "113", "112", "012")]
-_ALONE = [_Sizes(*map(int, sizes)) for sizes in ("405", "305", "304", "203", "102", "001")]
+# From the largest to the smallest, as indexes of `SIZES`.
+_SEATED = [
+    _Sizes(dealer=4, others=3, own=5),
+    _Sizes(dealer=3, others=3, own=5),
+    _Sizes(dealer=3, others=3, own=4),
+    _Sizes(dealer=3, others=2, own=4),
+    _Sizes(dealer=2, others=2, own=4),
+    _Sizes(dealer=2, others=2, own=3),
+    _Sizes(dealer=2, others=1, own=3),
+    _Sizes(dealer=1, others=1, own=3),
+    _Sizes(dealer=1, others=1, own=2),
+    _Sizes(dealer=0, others=1, own=2),
+]
+_ALONE = [_Sizes(dealer, 0, own) for dealer, own in ((4, 5), (3, 5), (3, 4), (2, 3), (1, 2), (0, 1))]
 _WATCHING = [_Sizes(size, others, 0) for size in (4, 3, 2, 1) for others in range(size, max(size - 2, 0), -1)]
 
 
-def draw_felt(state: State, me: str | None, left: int | None, width: int, height: int) -> Rows:
+def draw_felt(view: View, me: str | None, left: int | None, width: int, height: int) -> Rows:
     """Exactly `width` by `height` cells. `left` is the seconds on the running clock."""
-    above, below = _around_banner(state, me, width, height)
-    banner = centred([draw_banner(state, me, left, width)], width)[0].apply_style(palette.FELT)
+    above, below = _around_banner(view, me, width, height)
+    banner = centred([draw_banner(view.banner_for(me), view.clock, left, width)], width)[0].apply_style(palette.FELT)
     return [*above, banner, *below][-height:]
 
 
 @lru_cache(1)  # A running clock redraws only the banner.
-def _around_banner(state: State, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
-    above, below = _drawn(state, me, width, height) or _listed(state, me, width, height)
+def _around_banner(view: View, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
+    above, below = _drawn(view, me, width, height) or _listed(view, me, width, height)
     below += blank(height - len(above) - 1 - len(below))
     above, below = ([padded(row, width).apply_style(palette.FELT) for row in rows] for rows in (above, below))
     return above, below
 
 
-def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Rows, Rows] | None:
+def _drawn(view: View, me: str | None, width: int, height: int) -> tuple[Rows, Rows] | None:
     """The largest cards that fit. Sizes depend on who is seated, never on the cards, so nothing jumps in play."""
-    own = state.seat_of(me)
-    others = [seat for seat in state.seats if seat is not own]
+    own = view.scene.seat_of(me)
+    others = [seat for seat in view.scene.seats if seat is not own]
     share = width // max(len(others), 1)
     for sizes in _WATCHING if not own else _SEATED if others else _ALONE:
         needed = SIZES[sizes.dealer][1] + 1
@@ -68,48 +81,42 @@ def _drawn(state: State, me: str | None, width: int, height: int) -> tuple[Rows,
     wishes = ["own"] * bool(own and others) + ["top", "under", "banner", "rail", "motto", "motto"]
     wishes += ["arc", "arc"] * (len(others) > 2) + ["top", "own" if own else "banner", "foot", "under"] * spare
     gaps = Counter(wishes[:spare])
-    above = [*blank(gaps["top"]), *_dealer(state, sizes.dealer, width), *blank(gaps["banner"])]
+    above = [*blank(gaps["top"]), *_dealer(view, sizes.dealer, width), *blank(gaps["banner"])]
     if gaps["motto"]:
-        above += [*_motto(state, width), *blank(gaps["motto"] - 1)]
-    below = blank(gaps["under"]) + _arc(state, others, sizes.others, width, gaps["arc"])
+        above += [
+            *centred([line((view.motto if len(view.motto) <= width else "", palette.PRINT))], width),
+            *blank(gaps["motto"] - 1),
+        ]
+    below = blank(gaps["under"]) + _arc(others, sizes.others, width, gaps["arc"])
     if own:
-        below += blank(gaps["own"]) + draw_own_seat(state, own, sizes.own, width)
+        below += blank(gaps["own"]) + draw_own_seat(own, sizes.own, width)
     return above, below + blank(gaps["foot"]) + [line(("▄" * width, palette.RAIL))] * gaps["rail"]
 
 
-def _dealer_cards(state: State) -> list[Card | None]:
-    return [*state.dealer, None] if state.shoe.hole is not None else [*state.dealer]
+def _dealer_cards(view: View) -> tuple[Card | None, ...]:
+    return view.scene.dealer.cards if view.scene.dealer else ()
 
 
-def _dealer_total(state: State) -> Rows:
-    cards = state.dealer
-    if len(cards) < 2:
-        return [line((f"shows {'ace' if cards[0][0] == 'A' else total(cards)}" if cards else "", palette.SOFT))]
-    if is_natural(cards):
-        return [line(("Blackjack", palette.GOLD))]
-    return [line((show_total(cards).replace(",", ""), palette.LOST if total(cards) > 21 else palette.BOLD))]
+def _dealer_caption(view: View) -> Strip:
+    dealer = view.scene.dealer
+    if dealer is None or len(dealer.cards) < 2 or None in dealer.cards:
+        return line((view.dealer_caption, palette.SOFT))
+    return line((view.dealer_caption, palette.of_status(dealer.status)))
 
 
-def _dealer(state: State, size: int, width: int) -> Rows:
+def _dealer(view: View, size: int, width: int) -> Rows:
     room, height = width - 2 * _LABEL - 4, SIZES[size][1]
     cards = beside([place(size)] * 2, gap=1)
-    if held := _dealer_cards(state):
+    if held := _dealer_cards(view):
         ways = (fan for smaller in range(size, -1, -1) for fan in fans(held, smaller))
         cards = next((fan for fan in ways if width_of(fan) <= room), [clipped(chips(held), room)])
     middle = blank((height - 1) // 2)
     name = [*middle, line(("Dealer".rjust(_LABEL), palette.BOLD))]
-    points = [*middle, padded(_dealer_total(state)[0], _LABEL)]
+    points = [*middle, padded(_dealer_caption(view), _LABEL)]
     return centred(beside([name, blank(height - len(cards)) + cards, points], gap=2), width)
 
 
-def _motto(state: State, width: int) -> Rows:
-    rules = state.rules
-    dealer = "HITS SOFT 17" if rules.dealer_hits_soft_17 else "STANDS ON ALL 17s"
-    words = f"BLACKJACK PAYS {rules.blackjack_pays}  ♦  DEALER {dealer}"
-    return centred([line((words if len(words) <= width else "", palette.PRINT))], width)
-
-
-def _arc(state: State, seats: list[Seat], size: int, width: int, depth: int) -> Rows:
+def _arc(seats: list[ShownSeat], size: int, width: int, depth: int) -> Rows:
     """Seats in playing order. A split takes room from its neighbours, and the outer seats curve up."""
     wanted = [(2 * SIZES[size][0] + 3) * max(len(seat.hands), 2) - 2 * (len(seat.hands) < 2) for seat in seats]
     widths = [_NARROWEST_SEAT] * len(seats)
@@ -120,18 +127,18 @@ def _arc(state: State, seats: list[Seat], size: int, width: int, depth: int) -> 
     for index, (seat, share) in enumerate(zip(seats, widths, strict=True)):
         outwards = abs(2 * index + 1 - len(seats)) / max(len(seats) - 1, 3)
         rise = round(depth * outwards**2)
-        columns.append(blank(depth - rise) + draw_seat(state, seat, size, share) + blank(rise))
+        columns.append(blank(depth - rise) + draw_seat(seat, size, share) + blank(rise))
     return centred(beside(columns), width)
 
 
-def _listed(state: State, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
+def _listed(view: View, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
     """A line for each hand. If those do not fit, yours and the one to move come first."""
-    dealer = line((" Dealer ", palette.BOLD), chips(_dealer_cards(state)), " ", *_dealer_total(state))
-    turn = state.turn
+    dealer = line((" Dealer ", palette.BOLD), chips(_dealer_cards(view)), " ", _dealer_caption(view))
+    to_play = next((index for seat in view.scene.seats for index, hand in enumerate(seat.hands) if hand.to_play), None)
     rows = [
-        ((seat.player != me, not turn or turn.seat != seat.seat, not turn or turn.hand != index), line(" ", row))
-        for seat in state.seats
-        for index, row in enumerate(list_seat(state, seat, width - 1, own=seat.player == me))
+        ((seat.player != me, not seat.to_play, index != to_play), line(" ", row))
+        for seat in view.scene.seats
+        for index, row in enumerate(list_seat(seat, width - 1, own=seat.player == me))
     ]
     kept = sorted(sorted(range(len(rows)), key=lambda index: rows[index][0])[: max(height - 2, 0)])
     return [dealer], [rows[index][1] for index in kept]

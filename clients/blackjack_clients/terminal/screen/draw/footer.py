@@ -3,43 +3,58 @@
 from textual.strip import Strip
 
 from blackjack_protocol.money import show_money
+from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.prompt import Prompt
 from blackjack_protocol.wording import show_stakes
 
-from ..model import TableModel
-from ..prompt import Button, Prompt, chips_for
+from ....coach import RECOMMENDED, VALUES, show_values
 from . import palette
-from .bars import key_name
+from .bars import Button, key_name
+from .journal import chat_is_fresh, draw_brief_notes
 from .rows import Rows, balanced, blank, centred, clickable, fitting, joined, line, stable_width
+from .shown import Shown
 
 _ROOMY = 7
 
 
-def desk_height(window: int, *, crowded: bool) -> int:
+def footer_height(window: int, *, crowded: bool) -> int:
     if window >= 36:
         return _ROOMY
     return 2 if crowded or window < 18 else 5 if window >= 24 else 4
 
 
-def draw_desk(visit: TableModel, width: int, height: int, *, feed: bool) -> Rows:
+def draw_footer(shown: Shown, typed: str, width: int, height: int, *, feed: bool) -> Rows:
     inside = width - 2
-    asking = _prompt_row(visit, visit.prompt, inside)
-    remark, gap = balanced(stable_width(visit.remark), palette.LOST, inside), blank(height >= _ROOMY)
-    for_chat = feed and height > 2 and visit.journal.chat_is_fresh
-    advice = visit.coach.draw(visit.prompt, inside, max(height - 1 - len(remark) - 2 * len(gap) - for_chat, 0))
+    asking = _bet_row(shown, typed, inside) if shown.prompt.kind == "bet" else _prompt_row(shown.prompt, inside)
+    remark, gap = balanced(stable_width(shown.remark), palette.LOST, inside), blank(height >= _ROOMY)
+    for_chat = feed and height > 2 and chat_is_fresh(shown.notes)
+    advice = _advice(shown, inside, max(height - 1 - len(remark) - 2 * len(gap) - for_chat, 0))
     rows = centred([*advice, *gap, *remark, asking, *gap], width)
     if feed:
-        rows[:0] = [line(" ", row) for row in visit.journal.glance(inside, height - len(rows))]
+        rows[:0] = [line(" ", row) for row in draw_brief_notes(shown.notes, inside, height - len(rows))]
     return (blank(height - len(rows)) + rows)[-height:]
 
 
-def _prompt_row(visit: TableModel, prompt: Prompt, width: int) -> Strip:
-    if prompt.kind == "bet":
-        return _bet_row(visit, prompt, width)
-    words = [line((prompt.words, palette.BOLD if prompt.buttons else palette.GREY))] if prompt.words else []
-    roomy, tight = ([_button(button, pad) for button in prompt.buttons] for pad in (" ", ""))
-    if not prompt.buttons:
+def _advice(shown: Shown, width: int, height: int) -> Rows:
+    if (advice := shown.advice) is None:
+        return balanced(stable_width(shown.correction), palette.CHAT, width)[:height]
+    move, values = (MOVES[advice.best].label, palette.GOLD), show_values(advice)
+    rows = [fitting(width, line(f"{RECOMMENDED} ", move), line("Advice: ", move))]
+    if len(explained := f"{VALUES} {values}") <= width:
+        values = explained
+    for text, style in ((stable_width(advice.reason), palette.PLAIN), (values, palette.GREY)):
+        if len(more := balanced(text, style, width)) + len(rows) <= height:
+            rows += more
+    return rows
+
+
+def _prompt_row(prompt: Prompt, width: int) -> Strip:
+    buttons = [Button(choice.key, choice.label) for choice in prompt.choices]
+    words = [line((stable_width(prompt.words), palette.BOLD if buttons else palette.GREY))] if prompt.words else []
+    roomy, tight = ([_button(button, pad) for button in buttons] for pad in (" ", ""))
+    if not buttons:
         return fitting(width, line(*words))
-    letters = [clickable(line((f" {key_name(key)} ", palette.LIT)), key) for key, _ in prompt.buttons]
+    letters = [clickable(line((f" {key_name(key)} ", palette.LIT)), key) for key, _ in buttons]
     return fitting(width, joined(words + roomy, "  "), *(joined(parts) for parts in (words + tight, tight, letters)))
 
 
@@ -48,18 +63,15 @@ def _button(button: Button, pad: str = " ") -> Strip:
     return clickable(line((key, palette.LIT), (label, palette.BUTTON)), button.key)
 
 
-def _bet_row(visit: TableModel, prompt: Prompt, width: int) -> Strip:
-    typed = stable_width(visit.typed).removeprefix("$")
+def _bet_row(shown: Shown, typed: str, width: int) -> Strip:
+    prompt, amount = shown.prompt, stable_width(typed).removeprefix("$")
     field = line(
-        (f"{prompt.words} ", palette.BOLD), (f"${typed}", palette.GOLD), (" ", palette.LIT), " " * (4 - len(typed))
+        (f"{prompt.words} ", palette.BOLD), (f"${amount}", palette.GOLD), (" ", palette.LIT), " " * (4 - len(amount))
     )
     enter = []
-    if visit.typed or visit.last_bet:
-        enter = [_button(Button("enter", "Bet" if visit.typed else f"{show_money(visit.last_bet)} again"))]
-    chips = joined(
-        clickable(line((f" {show_money(amount)} ", palette.BUTTON)), show_money(amount))
-        for amount in chips_for(visit.state, visit.me)
-    )
-    stakes = line((show_stakes(visit.state.rules), palette.GREY))
-    extras = [[chips], [stakes], []] if visit.state.rules.bet_choices else [[chips, stakes], [chips], [stakes], []]
+    if typed or shown.last_bet:
+        enter = [_button(Button("enter", "Bet" if typed else f"{show_money(shown.last_bet)} again"))]
+    chips = joined(clickable(line((f" {chip} ", palette.BUTTON)), chip) for chip in map(show_money, prompt.chips))
+    stakes = line((show_stakes(shown.state.rules), palette.GREY))
+    extras = [[chips], [stakes], []] if shown.state.rules.bet_choices else [[chips, stakes], [chips], [stakes], []]
     return fitting(width, *(joined([field, *enter, *extra], "  ") for extra in extras), field)

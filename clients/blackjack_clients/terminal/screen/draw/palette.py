@@ -6,6 +6,8 @@ Each colour keeps its hue when it is rounded to a 256-colour terminal's.
 
 from rich.style import Style
 
+from blackjack_protocol.state import Status
+
 FELT_COLOUR, BAR_COLOUR, PANEL_COLOUR = "#0c552e", "#141414", "#222222"
 TEXT_COLOUR, GOLD_COLOUR, GREY_COLOUR = "#f2f2ec", "#ffd75f", "#a8a8a8"
 
@@ -40,3 +42,7 @@ BUTTON = _block(TEXT_COLOUR, "#444444", bold=False)
 
 def of_net(net: int) -> Style:
     return WON if net > 0 else LOST if net < 0 else BOLD
+
+
+def of_status(status: Status) -> Style:
+    return GOLD if status == "natural" else LOST if status == "bust" else BOLD

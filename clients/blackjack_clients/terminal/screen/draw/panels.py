@@ -3,23 +3,23 @@
 from collections.abc import Callable
 
 from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import INSURANCE_MOVES
+from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.phrases import AIM, PRACTICE
+from blackjack_protocol.view.standings import ranked, seated_standings
 from blackjack_protocol.wording import describe_rules, preset_name
 
 from ....library.addresses import is_loopback
-from ..model import TableModel
 from . import palette
-from .rows import Rows, beside, blank, line, spread, width_of, wrapped
-from .seats import name_of
+from .journal import draw_notes
+from .rows import Rows, beside, blank, line, spread, stable_width, width_of, wrapped
+from .shown import Shown
 
 _PLAY_KEYS = {
     "10 Enter": "bet $10; Enter alone repeats",
     "Up Down": "choose a chip",
-    "h": "hit: take a card",
-    "s": "stand: keep this hand",
-    "d": "double the bet, for one card",
-    "p": "split a pair into two hands",
-    "r": "surrender half the bet",
-    "y n": "take or decline insurance",
+    **{words.key: words.does for move, words in MOVES.items() if move not in INSURANCE_MOVES},
+    " ".join(MOVES[move].key for move in INSURANCE_MOVES): "take or decline insurance",
     "q": "leave and quit",
 }
 _TABLE_KEYS = {
@@ -33,23 +33,22 @@ _TABLE_KEYS = {
     "a": "animation on or off",
     "l": "lobby: other tables",
 }
-_AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 
 
 def _heading(words: str) -> Rows:
     return [line((words, palette.GOLD))]
 
 
-def _help(visit: TableModel, width: int) -> Rows:
+def _help(shown: Shown, width: int) -> Rows:
     columns = [
         [line((key.rjust(max(map(len, keys))), palette.GOLD), f"  {does}") for key, does in keys.items()]
         for keys in (_PLAY_KEYS, _TABLE_KEYS)
     ]
     keys = beside(columns, gap=2)
-    rules = visit.state.rules
-    sentences = [_AIM, " ".join(describe_rules(rules))]
-    if visit.state.practice:
-        sentences.append("This is a practice table: its cards were set up or seeded.")
+    rules = shown.state.rules
+    sentences = [AIM, " ".join(describe_rules(rules))]
+    if shown.state.practice:
+        sentences.append(PRACTICE)
     return [
         *(keys if width_of(keys) <= width else columns[0] + columns[1]),
         *blank(1),
@@ -58,34 +57,33 @@ def _help(visit: TableModel, width: int) -> Rows:
     ]
 
 
-def standings(visit: TableModel, width: int) -> Rows:
-    state, width = visit.state, min(width, 52)
-    profits = 1 + max([6, *(len(show_money(seat.profit, signed=True)) for seat in state.seats)])
-    funds = 2 + max([5, *(len(show_money(seat.funds)) for seat in state.seats)])
+def standings(shown: Shown, width: int) -> Rows:
+    players, width = seated_standings(shown.state), min(width, 52)
+    profits = 1 + max([6, *(len(show_money(player.profit, signed=True)) for player in players)])
+    funds = 2 + max([5, *(len(show_money(player.funds)) for player in players)])
     titles = line(("profit".rjust(profits) + "funds".rjust(funds), palette.GREY))
     rows = [spread(line(("Standings", palette.GOLD)), titles, width)]
-    for seat in sorted(state.seats, key=lambda seat: -seat.profit):
-        rank = 1 + sum(other.profit > seat.profit for other in state.seats)
-        style = palette.GOLD if seat.player == visit.me else palette.PLAIN
-        name = line((f"{rank} ", palette.GREY), (name_of(state, seat.seat), style))
-        profit = (show_money(seat.profit, signed=True).rjust(profits), palette.of_net(seat.profit))
-        rows.append(spread(name, line(profit, show_money(seat.funds).rjust(funds)), width))
+    for rank, player in ranked(players):
+        style = palette.GOLD if player.player == shown.me else palette.PLAIN
+        name = line((f"{rank} ", palette.GREY), (stable_width(player.name), style))
+        profit = (show_money(player.profit, signed=True).rjust(profits), palette.of_net(player.profit))
+        rows.append(spread(name, line(profit, show_money(player.funds).rjust(funds)), width))
     return rows
 
 
-def _standings(visit: TableModel, width: int) -> Rows:
+def _standings(shown: Shown, width: int) -> Rows:
     note = wrapped("Profit is all that a player has won at this table. Rebuys are left out.", palette.GREY, width)
-    return standings(visit, width) + blank(1) + note
+    return standings(shown, width) + blank(1) + note
 
 
-def _feed(visit: TableModel, width: int) -> Rows:
-    return visit.journal.column(width, 1000)
+def _feed(shown: Shown, width: int) -> Rows:
+    return draw_notes(shown.notes, width, 1000)
 
 
-def _invite(visit: TableModel, width: int) -> Rows:
-    invite = visit.table.invite
+def _invite(shown: Shown, width: int) -> Rows:
+    invite = shown.invite
     notes = ["It is on your clipboard, if your terminal allows that. Otherwise, hold Shift and select it."]
-    if visit.state.private:
+    if shown.state.private:
         notes.append("This table is private: it is not listed, and anyone who has its name can join.")
     if is_loopback(invite):
         notes.append("This address works on this machine only. For friends on your network: blackjack play --share")
@@ -97,11 +95,11 @@ def _invite(visit: TableModel, width: int) -> Rows:
     ]
 
 
-PANELS: dict[str, Callable[[TableModel, int], Rows]] = {"?": _help, "t": _standings, "f": _feed, "i": _invite}
+PANELS: dict[str, Callable[[Shown, int], Rows]] = {"?": _help, "t": _standings, "f": _feed, "i": _invite}
 """By the key that opens each."""
 
 
-def draw_side(visit: TableModel, width: int, height: int) -> Rows:
+def draw_side(shown: Shown, width: int, height: int) -> Rows:
     """The standings above the feed, beside the felt of a wide window."""
-    top = [*blank(1), *standings(visit, width), *blank(1), *_heading("Feed")]
-    return top + visit.journal.column(width, height - len(top))
+    top = [*blank(1), *standings(shown, width), *blank(1), *_heading("Feed")]
+    return top + draw_notes(shown.notes, width, height - len(top))

@@ -1,6 +1,7 @@
 """Blocks of styled cells, and the few ways to put them together. No markup is ever parsed."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -11,7 +12,9 @@ from rich.style import Style
 from textual.strip import Strip
 
 from blackjack_protocol.names import printable
+from blackjack_protocol.spelling import to_ascii
 
+from ....text import shows_unicode
 from .palette import PLAIN
 
 Rows = list[Strip]
@@ -22,9 +25,15 @@ _UNSTABLE = re.compile(
 )
 
 
+@cache
+def ascii_only() -> bool:
+    return not shows_unicode(sys.__stderr__)  # Textual draws on standard error.
+
+
 def stable_width(text: str) -> str:
-    """Someone's text, such that it takes the same cells on every terminal."""
-    return _UNSTABLE.sub("", unicodedata.normalize("NFC", printable(text)))
+    """Someone's text, such that it takes the same cells on every terminal. Call it before measuring."""
+    text = _UNSTABLE.sub("", unicodedata.normalize("NFC", printable(text)))
+    return to_ascii(text) if ascii_only() else text
 
 
 def line(*parts: str | tuple[str, Style] | Strip) -> Strip:

@@ -1,0 +1,26 @@
+"""All that is drawn around the felt, as one value."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from blackjack_protocol import State
+from blackjack_protocol.replies import Advice
+from blackjack_protocol.view.prompt import Prompt
+from blackjack_protocol.view.table import View
+
+from .journal import Note
+
+
+class Shown(NamedTuple):
+    table: str
+    invite: str
+    me: str
+    state: State
+    view: View
+    prompt: Prompt
+    notes: Sequence[Note]
+    advice: Advice | None
+    correction: str
+    remark: str
+    last_bet: int
+    shoe_checked: bool

@@ -1,0 +1,58 @@
+"""The line across the felt: whose turn it is, or how the last round ended."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..cards import is_natural
+from ..events import Settled, SettledSeat
+from ..money import show_money
+from ..state import State, Turn
+from ..wording import OUTCOMES, seat_name
+
+Tone = Literal["dealing", "waiting", "your_turn", "result", "won", "lost", "even"]
+
+
+class Banner(Struct, frozen=True, gc=False, omit_defaults=True):
+    """For one `player`, or else for everyone. `short` is for a line too narrow for `words`."""
+
+    tone: Tone
+    words: str
+    short: str = ""
+    player: str | None = None
+
+
+def banners_of(state: State) -> tuple[Banner, ...]:
+    """Those of single players, and last the one for everyone else."""
+    if state.turn:
+        return _turn(state, state.turn)
+    if state.phase == "playing":
+        return (Banner("dealing", "The dealer plays" if len(state.dealer) > 1 else f"Round {state.round}"),)
+    if (settled := state.settled) is None:
+        return (Banner("waiting", "Place your bets" if state.seats else "Nobody is seated"),)
+    results = (_result(settled, seat) for seat in settled.seats)
+    return *results, Banner("result", f"Round {settled.round}: {_dealer_ended(settled)}")
+
+
+def _turn(state: State, turn: Turn) -> tuple[Banner, Banner]:
+    seat, theirs = state.seat(turn.seat), f"{seat_name(state, turn.seat)}'s turn"
+    which = f", hand {turn.hand + 1} of {len(seat.hands)}" if len(seat.hands) > 1 else ""
+    which = ": insurance?" if "insure" in turn.moves else which
+    return Banner("your_turn", f"Your turn{which}", "Your turn", seat.player), Banner("waiting", theirs + which, theirs)
+
+
+def _result(settled: Settled, seat: SettledSeat) -> Banner:
+    hands = [hand for hand in settled.hands if hand.seat == seat.seat]
+    how = OUTCOMES[hands[0].outcome] if len({hand.outcome for hand in hands}) == 1 else _dealer_ended(settled)
+    if len(hands) == 1 and is_natural(hands[0].cards) and hands[0].net:
+        how = "Blackjack!"
+    number, amount = f"Round {settled.round}", show_money(abs(seat.net))
+    tone: Tone = "won" if seat.net > 0 else "lost" if seat.net else "even"
+    net = {"won": f"You win {amount}", "lost": f"You lose {amount}", "even": "You break even"}[tone]
+    return Banner(tone, f"{number} · {how} · {net}", f"{number} · {net}", seat.player)
+
+
+def _dealer_ended(settled: Settled) -> str:
+    if settled.dealer_total > 21:
+        return OUTCOMES["dealer_bust"]
+    return f"Dealer has {'blackjack' if is_natural(settled.dealer_cards) else settled.dealer_total}"

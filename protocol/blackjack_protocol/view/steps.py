@@ -1,0 +1,56 @@
+"""A commit arrives whole. These are the steps in which it is shown: the deal in pieces, the dealer card by card."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .. import events as e
+from ..cards import Card
+from ..folding import transitions
+from ..state import State
+
+_DEAL, _DRAW, _RESULT_IN_VIEW = 0.18, 0.65, 2.0
+_BESIDE_THE_CARDS = (e.BetPlaced, e.Joined, e.Left, e.Leaving, e.SatOut, e.Rebought, e.ReshuffleAsked, e.Shuffled)
+
+
+class Step(Struct, frozen=True):
+    """`event` leads from `before` to `state`. A piece of the deal has none, and its state is only for drawing.
+
+    `pause` is how long the cards stay as they were before it, in seconds.
+    """
+
+    state: State
+    pause: float = 0
+    event: e.Event | None = None
+    before: State = State()
+    clears_result: bool = False
+
+    @property
+    def moves_cards(self) -> bool:
+        return not isinstance(self.event, _BESIDE_THE_CARDS)
+
+    def pause_for(self, me: str | None) -> float:
+        """Whoever has bet again has seen the last result. Anyone else is given time to."""
+        seat = self.state.seat_of(me)
+        return 0 if self.clears_result and seat and seat.bet else self.pause
+
+
+def steps_of(state: State, commit: e.Commit) -> Iterator[Step]:
+    for before, event, after in transitions(state, commit):
+        if isinstance(event, e.Dealt):
+            clears = before.settled is not None
+            yield Step(_first_cards(after, ()), _RESULT_IN_VIEW if clears else 0, clears_result=clears)
+            yield Step(_first_cards(after, after.dealer), _DEAL)
+            yield Step(after, _DEAL, event, before)
+        else:
+            dealers = isinstance(event, e.DealerRevealed | e.DealerDrew | e.Settled)
+            yield Step(after, _DRAW if dealers else 0, event, before)
+
+
+def _first_cards(dealt: State, dealer: tuple[Card, ...]) -> State:
+    seats = tuple(
+        replace(seat, hands=tuple(replace(hand, cards=hand.cards[:1], status="open") for hand in seat.hands))
+        for seat in dealt.seats
+    )
+    return replace(dealt, seats=seats, dealer=dealer, shoe=replace(dealt.shoe, hole=None))
