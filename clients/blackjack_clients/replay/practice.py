@@ -11,13 +11,13 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.names import MAX_NAME, printable
 from blackjack_protocol.narration import narrate
 from blackjack_protocol.rules import MAX_SECONDS
+from blackjack_protocol.view.phrases import table_and_rules
 from blackjack_protocol.wording import seat_name
 
 from ..library.client import connect
 from ..library.table import Table
 from ..library.updates import Committed
-from ..terminal.plain.narration import rules_of
-from ..terminal.plain.questions import Questions
+from ..terminal.plain.questions import QUIT, Questions
 from ..terminal.plain.stdin import StdinLines
 from .case import Round
 
@@ -38,7 +38,7 @@ async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:
         # The last to sit down has seen nothing yet, so its updates start with the first bet.
         seen = seats[played.hands[-1].seat]
         print(f"Round {played.number} of table {printable(played.table)}, dealt again. You play every seat; q leaves.")
-        print(*rules_of(seen)[:-1], sep="\n")
+        print(*table_and_rules(name, seen.state, clocks=False), sep="\n")
         for hand in played.hands:
             await seats[hand.seat].bet(hand.bet)
         if await _play(seats, seen, at_keyboard) and played.settled:
@@ -50,10 +50,8 @@ async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:
 async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool:
     """Whether the round was played to its end."""
     typed = asyncio.Event()
-    keyboard, questions = (
-        StdinLines(lambda _: typed.set()),
-        {number: Questions(table) for number, table in seats.items()},
-    )
+    stdin = StdinLines(lambda _: typed.set())
+    questions = {number: Questions(table) for number, table in seats.items()}
     told, asked = 0, None
     while True:
         head = max(table.seq for table in seats.values())
@@ -68,14 +66,14 @@ async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool
         question = questions[turn.seat].current()
         assert question
         if question.context and question.key != asked:
-            print(f"As {seat_name(seen.state, turn.seat)}. {question.context.partition(' You have ')[0]}")
+            print(f"As {seat_name(seen.state, turn.seat)}. {question.context}")
         asked = question.key
         print(question.prompt, end=" " if at_keyboard else "\n", flush=True)
-        while not keyboard.lines:
+        while not stdin.lines:
             typed.clear()
             await typed.wait()
-        answer = keyboard.take()
-        if answer is None or answer.lower() in ("q", "quit", "exit", "leave"):
+        answer = stdin.take()
+        if answer is None or answer.lower() in QUIT:
             print("Goodbye.")
             return False
         try:

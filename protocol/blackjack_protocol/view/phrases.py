@@ -1,12 +1,22 @@
 """The sentences that more than one front end says."""
 
+from ..names import printable
 from ..state import State
+from ..wording import describe_rules, preset_name
 
 AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 PRACTICE = "Practice table: its cards were set up or seeded."
 NEW_GAME = "🎰 New Game"
 """The button in a chat that takes a seat and bets."""
 LINK_LOST, LINK_BACK = "The server is not answering.", "Connected again."
+
+
+def table_and_rules(table: str, state: State, *, clocks: bool = True) -> list[str]:
+    """A heading that names the table, and under it a line for each topic of its rules."""
+    practice = f" {PRACTICE}" if state.practice else ""
+    rules = describe_rules(state.rules)
+    topics = rules if clocks else (*rules.of_play, rules.stakes)
+    return [f"Table {printable(table)}, {preset_name(state.rules)} rules.{practice}", *(f"  {line}" for line in topics)]
 
 
 def link_news(online: bool) -> str:

@@ -11,8 +11,8 @@ from blackjack_protocol.folding import transitions
 from blackjack_protocol.money import show_money
 from blackjack_protocol.names import printable
 from blackjack_protocol.narration import narrate_event
-from blackjack_protocol.view.phrases import PRACTICE
-from blackjack_protocol.wording import describe_rules, preset_name, seat_name
+from blackjack_protocol.view.phrases import table_and_rules
+from blackjack_protocol.wording import seat_name
 
 from ..read.steps import Step
 from .players import is_player
@@ -40,13 +40,10 @@ def hand_history(steps: Iterable[Step], player: str | None = None) -> Iterator[s
 
 
 def _title(step: Step) -> Iterator[str]:
-    state = step.after
     if step.notes and step.commit.seq == 1 and not any(isinstance(event, e.Opened) for event in step.commit.events):
         yield "The rules of this table cannot be read."
         return
-    practice = f" {PRACTICE}" if state.practice else ""
-    yield f"Table {printable(step.commit.table)}, {preset_name(state.rules)} rules.{practice}"
-    yield from (f"  {line}" for line in describe_rules(state.rules))
+    yield from table_and_rules(step.commit.table, step.after)
 
 
 def sentences(step: Step, player: str | None = None) -> Iterator[str]:

@@ -8,19 +8,16 @@ from blackjack_protocol.cards import show_cards
 from blackjack_protocol.events import Rebought, Settled, TurnStarted
 from blackjack_protocol.money import show_money
 from blackjack_protocol.narration import narrate
-from blackjack_protocol.view.phrases import PRACTICE, link_news, says
+from blackjack_protocol.view.phrases import link_news, says, table_and_rules
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.wording import describe_rules, preset_name, seat_name
+from blackjack_protocol.wording import seat_name
 
 from ...library.table import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 
 
 def rules_of(table: Table) -> list[str]:
-    state = table.state
-    practice = f" {PRACTICE}" if state.practice else ""
-    title = f"Table {table.name}, {preset_name(state.rules)} rules.{practice}"
-    return [title, *(f"  {line}" for line in describe_rules(state.rules))]
+    return table_and_rules(table.name, table.state)
 
 
 def tell(update: Update, me: str) -> Iterator[str]:
