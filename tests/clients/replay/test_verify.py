@@ -222,7 +222,7 @@ def test_what_the_protocol_leaves_open_is_accepted(number):
 def test_a_shoe_retired_unasked_is_accepted_and_reported():
     felt = Felt(seated=2)
     felt.bet()
-    felt._store(replace_shoe(felt.game, felt.now, lambda: bytes(32)))
+    felt._store(replace_shoe(felt.game.shoe.secret, felt.game, felt.now, lambda: bytes(32)))
     felt.bet("Bob")
     verified = verify(lines(felt.commits))
     assert (verified.unasked_shoes, verified.unchecked_rounds) == (1, 1)
