@@ -137,8 +137,8 @@ class Say(_AtTable):
 
 MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in MoveRequest.__subclasses__()}
 
-Change = Create | Join | Leave | Rebuy | Reshuffle | Bet | MoveRequest
-"""The requests that can make a commit."""
+Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle
+"""The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
 TableRequest = Change | Watch | Unwatch | Advise | History | Say
 Request = Hello | Tables | TableRequest
 

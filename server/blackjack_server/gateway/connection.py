@@ -33,11 +33,11 @@ class Connection(asyncio.Protocol):
         "_all",
         "_closing_at",
         "_heard",
-        "_open",
         "_opened_at",
         "_parts",
         "_shared",
         "_wire",
+        "open",
         "session",
         "transport",
     )
@@ -46,7 +46,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, shared: Shared, connections: "Connections") -> None:
         self.session: Session | None = None
-        self._open = False
+        self.open = False
         self._shared = shared
         self._all = connections
         self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
@@ -107,12 +107,11 @@ class Connection(asyncio.Protocol):
         """Writes wait for the end of the loop's tick. Made in one run, they cost a tenth less CPU in all."""
         unsent = self._all.unsent
         if not unsent:
-            self._all.loop.call_soon(self._all.write_unsent)
-        unsent[self] = unsent.get(self, b"") + frames
-
-    def write(self, frames: bytes) -> None:
-        if self._open and not self.transport.is_closing():
-            self.transport.write(frames)
+            self._all.loop.call_soon(_write_all, unsent)
+        if self in unsent:
+            unsent[self] += frames
+        else:
+            unsent[self] = frames
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self._wire.state is _OPEN:
@@ -139,9 +138,9 @@ class Connection(asyncio.Protocol):
 
     def _flush(self, writes: list[bytes]) -> None:
         """Write what websockets has to say, after what was waiting. It may be the last word."""
-        if frames := self._all.unsent.pop(self, None):
-            self.write(frames)
-        self._open = self._wire.state is _OPEN
+        if self in self._all.unsent:
+            _write_all({self: self._all.unsent.pop(self)})
+        self.open = self._wire.state is _OPEN
         for data in writes:
             if self.transport.is_closing():
                 return
@@ -161,7 +160,9 @@ class Connections(set[Connection]):
         self.loop = asyncio.get_running_loop()
         self.unsent: dict[Connection, bytes] = {}
 
-    def write_unsent(self) -> None:
-        for connection, frames in self.unsent.items():
-            connection.write(frames)
-        self.unsent.clear()
+
+def _write_all(unsent: dict[Connection, bytes]) -> None:
+    for connection, frames in unsent.items():
+        if connection.open and not connection.transport.is_closing():
+            connection.transport.write(frames)
+    unsent.clear()

@@ -72,7 +72,7 @@ class Replica:
 
     async def append(self, draft: Draft) -> bytes | None:
         """Store a draft and return its public JSON, or None if another writer got in first."""
-        commit, private = draft.sealed(self.name, f"{random.getrandbits(64):016x}")
+        commit, private = draft.sealed(self.name, random.getrandbits(64).to_bytes(8).hex())
         entry = Entry(commit.seq, _encode(commit), _encode(private))
         if not await self._commits.append(self.name, entry, self.game.commit_id):
             return None

@@ -78,7 +78,7 @@ class LiveTable:
         return self._synced
 
     def unwatch(self, peer: Peer) -> None:
-        self.watchers.remove(peer)
+        self.watchers.dismiss(peer)
         if not self.watchers:
             self.deadlines.plan_unload(self.game)
 
@@ -122,7 +122,7 @@ class LiveTable:
             self.watchers.broadcast(encode(self._snapshot(None)))
         else:
             self.watchers.broadcast(encode(Closed(self.name)))
-            self.watchers.clear()
+            self.watchers.dismiss(*self.watchers)
 
     async def _retire_exposed_shoe(self) -> None:
         """Commits that were lost may have shown this shoe's secret, so no new round may come from it."""
@@ -145,7 +145,7 @@ class LiveTable:
                         await self._commit(self.deadlines.fire, at_head=True)
                 if self._requests:
                     peer, request, arrived = self._requests[0]
-                    reply = self._query(peer, request) if isinstance(request, Query) else self._change(peer, request)
+                    reply = self._change(peer, request) if isinstance(request, Change) else self._query(peer, request)
                     peer.answer(await reply, arrived)
                     self._requests.popleft()
                 if self._exposed_secret:
@@ -169,12 +169,12 @@ class LiveTable:
             return Error(request.id, draft.refusal.code, draft.refusal.message)
         if type(request) is Join:
             return self._watch(peer, request)
-        return Ok(request.id, self.name, self.game.committed(peer.player.id, request.id) or self.game.seq)
+        return Ok(request.id, self.name, draft.game.committed(peer.player.id, request.id) or draft.game.seq)
 
     async def _query(self, peer: Peer, request: Query) -> Reply:
         if isinstance(request, Watch):
             await self._store.notices.follow(self.name)
-        if not (isinstance(request, Unwatch | Say) and self.name in peer.watching):
+        if not (isinstance(request, Unwatch | Say) and peer in self.watchers):
             await self._catch_up()
         try:
             if not self.game.seq:
@@ -204,7 +204,7 @@ class LiveTable:
     def _watch(self, peer: Peer, request: Join | Watch) -> Snapshot:
         if not self.watchers and self.game.state.deadline is not None:
             self.deadlines.hold()
-        self.watchers.add(peer)
+        self.watchers.admit(peer)
         return self._snapshot(request.id)
 
     def _snapshot(self, request_id: str | None) -> Snapshot:
@@ -236,6 +236,6 @@ def _decide_once(peer: Peer, request: Change, game: Game, now: int, new_secret: 
     if game.committed(peer.player.id, request.id):
         return Draft(game, now, new_secret)
     draft = decide(game, peer.player, request, now, new_secret)
-    if isinstance(request, (Create, Join)) and not draft.refusal and (refusal := peer.over_quota(request)):
-        return Draft(game, now, new_secret, refusal)
+    if (type(request) is Create or type(request) is Join) and not draft.refusal and (over := peer.over_quota(request)):
+        return Draft(game, now, new_secret, over)
     return draft

@@ -27,29 +27,22 @@ class Peer(Protocol):
         """Why this peer may not create or watch one more table."""
 
 
-class Watchers:
+class Watchers(set[Peer]):
     def __init__(self, table: str, frame: Framing) -> None:
         self._table = table
         self._frame = frame
-        self._peers: set[Peer] = set()
 
-    def __len__(self) -> int:
-        return len(self._peers)
-
-    def add(self, peer: Peer) -> None:
+    def admit(self, peer: Peer) -> None:
         if not peer.gone:
-            self._peers.add(peer)
+            self.add(peer)
             peer.watching.add(self._table)
 
-    def remove(self, peer: Peer) -> None:
-        self._peers.discard(peer)
-        peer.watching.discard(self._table)
-
-    def clear(self) -> None:
-        for peer in list(self._peers):
-            self.remove(peer)
+    def dismiss(self, *peers: Peer) -> None:
+        for peer in peers:
+            self.discard(peer)
+            peer.watching.discard(self._table)
 
     def broadcast(self, json: bytes) -> None:
         frame = self._frame(json)
-        for peer in self._peers:
+        for peer in self:
             peer.send(frame)
