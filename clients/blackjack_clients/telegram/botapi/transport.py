@@ -6,6 +6,7 @@ last of 200 simultaneous presses late.
 
 import asyncio
 import contextlib
+from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -86,6 +87,8 @@ class Transport(BaseRequest):
             raise NetworkError(str(error)) from None
 
     def _open(self) -> aiohttp.ClientSession:
+        """Without cookies or a time limit of its own, which would cost CPU on every call."""
+        session = partial(aiohttp.ClientSession, cookie_jar=aiohttp.DummyCookieJar(), timeout=aiohttp.ClientTimeout())
         if self._proxy and self._proxy.startswith("socks"):
-            return aiohttp.ClientSession(connector=ProxyConnector.from_url(self._proxy, rdns=True, limit=0))
-        return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), proxy=self._proxy)
+            return session(connector=ProxyConnector.from_url(self._proxy, rdns=True, limit=0))
+        return session(connector=aiohttp.TCPConnector(limit=0), proxy=self._proxy)
