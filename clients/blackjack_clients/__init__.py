@@ -1,8 +1,7 @@
 """The client library, and the clients built on it. Only the names in `__all__` are public."""
 
-from .library.client import Client, connect
+from .library.client import Client, Table, connect
 from .library.link import Unreachable
-from .library.table import Table
 from .library.updates import Chat, Committed, LinkChanged, Resynced, Update
 
 __all__ = [

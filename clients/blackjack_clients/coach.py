@@ -17,7 +17,7 @@ from blackjack_protocol.replies import Advice
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wording import plural
 
-from .library.table import Table
+from .library.client import Table
 from .library.updates import Committed
 
 RECOMMENDED, VALUES = "The recommended strategy is to:", "Expected value per $1 bet:"

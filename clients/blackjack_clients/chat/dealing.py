@@ -11,8 +11,7 @@ from blackjack_protocol.events import Dealt
 from blackjack_protocol.money import show_money
 from blackjack_protocol.view.prompt import usual_bet
 
-from ..library.client import Client
-from ..library.table import Table
+from ..library.client import Client, Table
 from ..library.tokens import derived_token, token_for
 
 Action = Literal["newgame", "hit", "stand", "double", "split", "status"]

@@ -12,8 +12,7 @@ from blackjack_protocol.errors import ignoring
 from blackjack_protocol.wording import preset_name
 
 from ..bots import bots_at, shortfall
-from ..library.client import Client
-from ..library.table import Table
+from ..library.client import Client, Table
 from ..library.tokens import token_for
 from ..terminal.seat import join_or_watch
 from .servers import Server, suggesting

@@ -1,18 +1,26 @@
-"""A player's connection to a server."""
+"""A player's connection to a server, and the tables that it follows. Each leads to the other, in public."""
 
 import contextlib
 import os
-from collections.abc import AsyncIterator
+import secrets
+import time
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Self
 
-from blackjack_protocol import replies, requests
-from blackjack_protocol.names import MAX_NAME, check_text, table_name
+from blackjack_protocol import Refusal, State, moves, replies, requests
+from blackjack_protocol.cards import parse_cards, with_suits
+from blackjack_protocol.errors import quoted
+from blackjack_protocol.events import Move
+from blackjack_protocol.names import MAX_CHAT, MAX_NAME, check_text, table_name
+from blackjack_protocol.replies import Advice, Ok, Snapshot
+from blackjack_protocol.rules import needed_overrides
+from blackjack_protocol.state import Hand, Seat, Turn
 
 from .addresses import server_url
-from .base import BaseClient
-from .feed import Feeds
+from .feed import Feed, Feeds
 from .link import TIMEOUT_SECONDS, Link, new_id
-from .table import Table
 from .tokens import token_for
+from .updates import Update
 
 
 @contextlib.asynccontextmanager
@@ -37,22 +45,78 @@ async def connect(
         await link.close()
 
 
-class Client(BaseClient):
+class Client:
     """Get one from `connect`. A refused request raises `Refusal`."""
 
     def __init__(self, link: Link, feeds: Feeds) -> None:
-        super().__init__(link)
+        self._link = link
         self._feeds = feeds
 
-    async def watch(self, table: str) -> Table:
+    @property
+    def player(self) -> str:
+        """This player's public id."""
+        return self._link.welcome.player
+
+    @property
+    def name(self) -> str:
+        return self._link.welcome.name
+
+    @property
+    def online(self) -> bool:
+        return self._link.online
+
+    def now(self) -> int:
+        """The server's time in Unix milliseconds, for counting down to a deadline."""
+        return time.time_ns() // 1_000_000 + self._link.clock_offset
+
+    def invite(self, table: str) -> str:
+        return f"{self._link.welcome.url or self._link.url}/t/{table}"
+
+    async def tables(self) -> list[replies.Listing]:
+        """Every public table, by name."""
+        found: list[replies.Listing] = []
+        while True:
+            request = requests.Tables(new_id(), found[-1].table if found else None)
+            page = await self._link.request(request, replies.Tables, TIMEOUT_SECONDS)
+            found += page.tables
+            if not (page.more and page.tables):
+                return found
+
+    async def create(
+        self,
+        table: str | None = None,
+        *,
+        preset: str | None = None,
+        rules: Mapping[str, object] | None = None,
+        private: bool = False,
+        cards: str | Sequence[str] | None = None,
+        seed: int | None = None,
+        request_id: str | None = None,
+    ) -> str:
+        """Open a table and return its name. With `cards` or a `seed` it is a practice table.
+
+        A made-up name follows from the token and `request_id`, so a fixed id finds the same table again.
+        """
+        stacked = with_suits(parse_cards(cards)) if cards else None
+        name = table and table_name(table)
+        overrides = needed_overrides(preset, rules or {}) or None
+        request = requests.Create(request_id or new_id(), name, preset, overrides, private or None, stacked, seed)
+        return (await self._link.request(request, replies.Ok, TIMEOUT_SECONDS)).table or ""
+
+    async def history(self, table: str, *, after: int = 0, round: int | None = None) -> AsyncIterator[bytes]:
+        """The JSON of each commit after `seq` number `after`, exactly as stored, or only one round's."""
+        async for json in self._link.history(table_name(table), after, round):
+            yield json
+
+    async def watch(self, table: str) -> "Table":
         """Follow a table without sitting down."""
         return await self._follow(requests.Watch(new_id(), table_name(table)))
 
-    async def join(self, table: str, seat: int | None = None) -> Table:
+    async def join(self, table: str, seat: int | None = None) -> "Table":
         """Sit down, or return to your seat, and follow the table."""
         return await self._follow(requests.Join(new_id(), table_name(table), seat))
 
-    async def _follow(self, request: requests.Watch | requests.Join) -> Table:
+    async def _follow(self, request: requests.Watch | requests.Join) -> "Table":
         while (feed := self._feeds.get(request.table)) and not feed.seq:
             await feed.synced.wait()
         if feed:
@@ -67,3 +131,112 @@ class Client(BaseClient):
             feed.end(None)
             raise
         return Table(self, request.table, self._link, feed)
+
+
+class Table:
+    """`async for update in table` yields each `Update` once, until the table is unwatched or deleted.
+
+    `state` is always the latest, so it may be ahead of the update in hand. A method that changes
+    the table waits out any outage, and returns the `seq` of its commit once `state` includes it.
+    """
+
+    def __init__(self, client: Client, name: str, link: Link, feed: Feed) -> None:
+        self.client = client
+        self.name = name
+        self._link = link
+        self._feed = feed
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Update:
+        update = await self._feed.next_update()
+        if update is None:
+            raise StopAsyncIteration
+        return update
+
+    @property
+    def state(self) -> State:
+        return self._feed.state
+
+    @property
+    def seq(self) -> int:
+        return self._feed.seq
+
+    @property
+    def invite(self) -> str:
+        return self.client.invite(self.name)
+
+    @property
+    def seat(self) -> Seat | None:
+        """Your seat, if you have one."""
+        return self.state.seat_of(self.client.player)
+
+    @property
+    def turn(self) -> Turn | None:
+        """The open turn, if it is yours. Its `moves` are the legal ones."""
+        turn, seat = self.state.turn, self.seat
+        return turn if turn and seat and turn.seat == seat.seat else None
+
+    @property
+    def hand(self) -> Hand | None:
+        """The hand that you must now decide on."""
+        return self.state.seat(turn.seat).hands[turn.hand] if (turn := self.turn) else None
+
+    @property
+    def may_bet(self) -> bool:
+        return (seat := self.seat) is not None and moves.may_bet(self.state, seat)
+
+    @property
+    def may_rebuy(self) -> bool:
+        return (seat := self.seat) is not None and moves.may_rebuy(self.state, seat)
+
+    async def bet(self, amount: int, *, round: int | None = None) -> int:
+        """Bet `amount` cents on `round`, by default the next."""
+        entropy = secrets.token_hex(16)
+        return await self._change(requests.Bet(new_id(), self.name, amount, entropy, round or self.state.round + 1))
+
+    async def move(self, move: Move, *, turn: int | None = None) -> int:
+        """Make a move in `turn`, by default the latest. Pass the turn that a person saw, so that no other is played."""
+        if move not in requests.MOVE_REQUESTS:
+            raise Refusal("bad_request", f"{quoted(move)} is no move. Use {', '.join(requests.MOVE_REQUESTS)}.")
+        number = self.state.last_turn if turn is None else turn
+        return await self._change(requests.MOVE_REQUESTS[move](new_id(), self.name, number))
+
+    async def join(self, seat: int | None = None) -> int:
+        """Take a seat, or stop sitting out or leaving."""
+        reply = await self._link.request(requests.Join(new_id(), self.name, seat), Snapshot)
+        await self._feed.synced.wait()
+        return reply.seq
+
+    async def leave(self) -> int:
+        """Give up the seat, and go on watching. Cards in play are stood and settled first."""
+        return await self._change(requests.Leave(new_id(), self.name))
+
+    async def rebuy(self) -> int:
+        return await self._change(requests.Rebuy(new_id(), self.name))
+
+    async def reshuffle(self) -> int:
+        return await self._change(requests.Reshuffle(new_id(), self.name))
+
+    async def advise(self) -> Advice:
+        """The `best` move in your open turn, each move's `ev`, and a `reason`."""
+        return await self._link.request(requests.Advise(new_id(), self.name), Advice)
+
+    async def say(self, text: str) -> None:
+        check_text("A chat message", text, MAX_CHAT)
+        await self._link.request(requests.Say(new_id(), self.name, text), Ok)
+
+    async def unwatch(self) -> None:
+        """Stop following the table. A seat is kept."""
+        self._feed.end(None)
+        await self._link.request(requests.Unwatch(new_id(), self.name), Ok)
+
+    async def _change(self, request: requests.Change) -> int:
+        try:
+            reply = await self._link.request(request, Ok)
+        except Refusal:
+            await self._feed.synced.wait()
+            raise
+        await self._feed.synced.wait()
+        return reply.seq or 0

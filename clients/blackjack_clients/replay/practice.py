@@ -14,8 +14,7 @@ from blackjack_protocol.rules import MAX_SECONDS
 from blackjack_protocol.view.phrases import table_and_rules
 from blackjack_protocol.wording import seat_name
 
-from ..library.client import connect
-from ..library.table import Table
+from ..library.client import Table, connect
 from ..library.updates import Committed
 from ..terminal.plain.questions import QUIT, Questions
 from ..terminal.plain.stdin import StdinLines

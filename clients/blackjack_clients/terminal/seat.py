@@ -6,8 +6,7 @@ from blackjack_protocol import BlackjackError, Refusal
 from blackjack_protocol.money import show_money
 from blackjack_protocol.payouts import at_stake
 
-from ..library.client import Client
-from ..library.table import Table
+from ..library.client import Client, Table
 
 _WAIT_SECONDS = 3
 

@@ -7,7 +7,7 @@ from blackjack_protocol import BadInput
 from blackjack_protocol.wording import plural
 
 from ...bots import PACE, bots_at, shortfall
-from ...library.table import Table
+from ...library.client import Table
 from ...library.tokens import token_for
 from ...process import until_interrupted
 from ...terminal.plain.play import tell_forever

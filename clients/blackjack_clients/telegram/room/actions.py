@@ -10,7 +10,7 @@ from blackjack_protocol.view.prompt import usual_bet
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wording import seat_name
 
-from ...library.table import Table
+from ...library.client import Table
 from ..botapi.updates import User
 from ..render.keyboard import LABELS
 from .room import Room

@@ -5,7 +5,7 @@ import contextlib
 import time
 from dataclasses import dataclass
 
-from ...library.table import Table
+from ...library.client import Table
 from .services import Services
 
 TABLE_RULES = {"turn_seconds": 60, "bet_seconds": 30}

@@ -8,7 +8,7 @@ from blackjack_protocol import BlackjackError, Refusal, State
 from blackjack_protocol.moves import awaited
 from blackjack_protocol.state import Seat
 
-from ...library.table import Table
+from ...library.client import Table
 from ..binding import Binding, Member
 from ..render.caption import name_html
 from ..tasks import Tasks, Timer

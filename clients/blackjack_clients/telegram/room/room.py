@@ -15,7 +15,7 @@ from blackjack_protocol.view.prompt import question
 from blackjack_protocol.view.standings import Standings
 from blackjack_protocol.wording import seat_name
 
-from ...library.table import Table
+from ...library.client import Table
 from ...library.updates import Committed, Resynced
 from ..binding import Binding, Member
 from ..render.caption import name_html

@@ -12,7 +12,7 @@ from blackjack_protocol.view.phrases import link_news, says, table_and_rules
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wording import seat_name
 
-from ...library.table import Table
+from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 
 

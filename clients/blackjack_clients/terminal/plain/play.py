@@ -10,7 +10,7 @@ from blackjack_protocol import BadInput, BlackjackError, Refusal, State
 from blackjack_protocol.view.phrases import AIM, after_reshuffle
 
 from ...coach import Coach, Hints, hint
-from ...library.table import Table
+from ...library.client import Table
 from ...library.updates import Committed, Resynced
 from ...process import until_interrupted
 from ..seat import leave

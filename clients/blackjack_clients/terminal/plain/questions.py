@@ -15,7 +15,7 @@ from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
 from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
 from blackjack_protocol.wording import show_hand, show_stakes
 
-from ...library.table import Table
+from ...library.client import Table
 from ...library.updates import Committed
 
 QUIT = ("q", "quit", "exit", "leave")

@@ -5,8 +5,7 @@ import contextlib
 from blackjack_protocol import BlackjackError
 
 from ...coach import Coach, Hints
-from ...library.client import Client
-from ...library.table import Table
+from ...library.client import Client, Table
 from ..seat import join_or_watch
 from .base import BlackjackApp
 from .lobby import Chose, Lobby, Menu

@@ -11,7 +11,7 @@ from blackjack_protocol.names import printable
 from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.view.prompt import Prompt
 
-from ...library.table import Table
+from ...library.client import Table
 
 ERASING = ("backspace", "ctrl+w", "ctrl+u")
 LONGEST_AMOUNT = 16

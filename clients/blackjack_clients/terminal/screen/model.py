@@ -16,7 +16,7 @@ from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
 from blackjack_protocol.view.table import view_of
 
 from ...coach import Coach
-from ...library.table import Table
+from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 from ..seat import leave
 from .draw import palette
