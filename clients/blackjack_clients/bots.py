@@ -97,7 +97,7 @@ async def _choice(table: Table, turn: Turn) -> Move:
         return (await table.advise()).best
     if "decline" in turn.moves:
         return "decline"
-    return "hit" if (hand := table.hand) and total(hand.cards) < 17 else "stand"
+    return "hit" if "hit" in turn.moves and (hand := table.hand) and total(hand.cards) < 17 else "stand"
 
 
 async def _leave(table: Table) -> None:

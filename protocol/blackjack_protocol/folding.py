@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from . import events as e
 from .cards import Card, total
+from .moves import legal_moves
 from .state import Hand, Seat, Shoe, State, Status, Turn
 
 
@@ -73,13 +74,7 @@ def apply(state: State, event: e.Event, at: int) -> State:
             seat = replace(seat, funds=seat.funds - hand.bet)
             return _moved(state, seat, event.hand, (doubled,), at, (event.card,))
         case e.Split():
-            seat = state.seat(event.seat)
-            hand = seat.hands[event.hand]
-            hands = tuple(
-                Hand(pair, hand.bet, "stood" if pair[0][0] == "A" else _status(pair))
-                for pair in zip(hand.cards, event.cards, strict=False)
-            )
-            return _moved(state, replace(seat, funds=seat.funds - hand.bet), event.hand, hands, at, event.cards)
+            return _split(state, event, at)
         case e.Surrendered():
             seat = state.seat(event.seat)
             return _moved(state, seat, event.hand, (replace(seat.hands[event.hand], status="surrendered"),), at)
@@ -137,6 +132,24 @@ def _moved(
     seat = replace(seat, hands=seat.hands[:index] + hands + seat.hands[index + 1 :], active_at=at)
     shoe = _seen(state.shoe, drawn) if drawn else state.shoe
     return replace(state, seats=_with(state, seat), turn=None, shoe=shoe)
+
+
+def _split(state: State, event: e.Split, at: int) -> State:
+    seat = state.seat(event.seat)
+    hand = seat.hands[event.hand]
+    halves = tuple(Hand(pair, hand.bet, _status(pair)) for pair in zip(hand.cards, event.cards, strict=False))
+    state = _moved(state, replace(seat, funds=seat.funds - hand.bet), event.hand, halves, at, event.cards)
+    if hand.cards[0][0] != "A":
+        return state
+    # This split may have taken the last hand or stake with which a later pair of aces could have split too.
+    seat = state.seat(event.seat)
+    hands = tuple(
+        replace(ace, status="stood")
+        if legal_moves(state.rules, ace.cards, len(seat.hands), seat.funds >= ace.bet) == ("stand",)
+        else ace
+        for ace in seat.hands
+    )
+    return replace(state, seats=_with(state, replace(seat, hands=hands)))
 
 
 def _joined(state: State, event: e.Joined, at: int) -> State:

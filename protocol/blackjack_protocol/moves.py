@@ -13,20 +13,30 @@ from .state import Seat, State, Turn
 from .wording import seat_name, show_stakes
 
 INSURANCE_MOVES: tuple[Move, ...] = ("insure", "decline")
+_DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
 def legal_moves(rules: Rules, cards: Sequence[Card], hands: int = 1, can_pay: bool = True) -> tuple[Move, ...]:
-    """The moves of an open hand, for a seat that holds `hands` hands and `can_pay` a second stake."""
-    moves: tuple[Move, ...] = ("hit", "stand")
+    """The moves of an open hand, for a seat that holds `hands` hands and `can_pay` a second stake.
+
+    The first card of a split hand is the one that was split. A hand that can only stand gets no turn.
+    """
+    split_ace = hands > 1 and cards[0][0] == "A"
+    moves: tuple[Move, ...] = ("stand",) if split_ace and not rules.hit_split_aces else ("hit", "stand")
     if len(cards) > 2:
         return moves
-    if can_pay and rules.double and (hands == 1 or rules.double_after_split):
+    if can_pay and not split_ace and (hands == 1 or rules.double_after_split) and may_double(rules, *hand_value(cards)):
         moves += ("double",)
-    if can_pay and hands < rules.max_hands and _is_pair(rules, *cards):
+    if can_pay and hands < rules.max_hands and _is_pair(rules, *cards) and (rules.resplit_aces or not split_ace):
         moves += ("split",)
     if rules.surrender and hands == 1:
         moves += ("surrender",)
     return moves
+
+
+def may_double(rules: Rules, points: int, soft: bool) -> bool:
+    """Whether the table lets two cards with this total double."""
+    return rules.double and (rules.double_on == "any" or (not soft and points in _DOUBLE_TOTALS[rules.double_on]))
 
 
 def _is_pair(rules: Rules, first: Card, second: Card) -> bool:
@@ -47,7 +57,7 @@ def insurance_price(seat: Seat) -> int:
 
 
 def next_to_play(state: State) -> tuple[Seat, int] | None:
-    """The seat and the hand with the next decision, once the dealer has peeked."""
+    """The seat and the hand with the next decision, once insurance and any peek are over."""
     for seat in state.seats:
         for index, hand in enumerate(seat.hands):
             if hand.status == "open":

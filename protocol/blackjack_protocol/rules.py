@@ -12,6 +12,7 @@ from .money import show_money
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
+DoubleOn = Literal["any", "9-11", "10-11"]
 T = TypeVar("T")
 
 MAX_AMOUNT = 10**9
@@ -59,6 +60,10 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_def
     turn_seconds: int = _always_sent(30)
     bet_seconds: int = _always_sent(15)
     idle_seconds: int = _always_sent(600)
+    double_on: DoubleOn = "any"
+    resplit_aces: bool = False
+    hit_split_aces: bool = False
+    peek: bool = True
     # A later rule goes here, with a plain default that plays as before. It is encoded only where it differs from
     # that, so older versions accept every table that does not use it, and tables named after their rules keep the name.
 
@@ -111,13 +116,14 @@ PRESETS: Mapping[str, Rules] = {
         min_bet=500,
         max_bet=50_000,
     ),
+    "european": Rules(double_on="9-11", peek=False),
 }
 
 RULE_NAMES = Rules.__struct_fields__
 _RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands": (1, 4)} | dict.fromkeys(
     ("turn_seconds", "bet_seconds", "idle_seconds"), (1, MAX_SECONDS)
 )
-_WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy)}
+_WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy), "double_on": get_args(DoubleOn)}
 
 
 def hands_covered(pips: int) -> int:
@@ -144,6 +150,11 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
         raise Refusal("bad_request", f"A rule has the wrong type of value: {error}.") from None
     _check_ranges(rules)
     _check_amounts(rules)
+    if rules.surrender and not rules.peek:
+        raise _bad(
+            "Late surrender comes after the dealer's peek, so it cannot go with peek = false. "
+            "Set surrender = false, or keep the peek."
+        )
     fit = hands_covered(rules.decks * DECK_PIPS) // rules.max_hands
     if rules.seats > fit and "seats" in overrides:
         raise _bad(

@@ -85,21 +85,32 @@ def describe_rules(rules: Rules) -> RulesInWords:
     dealer = f"The dealer {'hits soft 17' if rules.dealer_hits_soft_17 else 'stands on all 17s'}"
     always = " and draws even with no hand left to beat" if rules.dealer_always_plays else ""
     beats = " and beats a dealer blackjack" if rules.blackjack_always_wins else ""
-    double, split = "No doubling.", "No splitting."
-    if rules.double:
-        after = ", also after a split" if rules.double_after_split else ", but not after a split"
-        double = f"Double on any first two cards{after if rules.max_hands > 1 else ''}."
-    if rules.max_hands > 1:
-        times = "once" if rules.max_hands == 2 else f"into up to {rules.max_hands} hands"
-        split = f"Split cards of equal {rules.split_by} {times}; split aces get one card each."
+    peek = "" if rules.peek else " No peek: a dealer blackjack takes doubles and splits too."
     surrender = "Late surrender returns half the bet." if rules.surrender else "No surrender."
     insurance = "Insurance pays 2:1." if rules.insurance else "No insurance."
     return RulesInWords(
         f"{plural(rules.decks, 'deck')}, shuffled {shuffle}. {plural(rules.seats, 'seat')}.",
-        f"{dealer}{always}. Blackjack pays {rules.blackjack_pays}{beats}.",
-        double,
-        split,
+        f"{dealer}{always}. Blackjack pays {rules.blackjack_pays}{beats}.{peek}",
+        _doubling(rules),
+        _splitting(rules),
         f"{surrender} {insurance}{'' if rules.advice else ' No advice.'}",
         f"Bets are {show_stakes(rules)}. Everyone starts with {show_money(rules.starting_funds)} of play money.",
         f"With company you have {rules.turn_seconds} s for a move, and {rules.bet_seconds} s after the first bet.",
     )
+
+
+def _doubling(rules: Rules) -> str:
+    if not rules.double:
+        return "No doubling."
+    on = {"any": "any first two cards", "9-11": "hard 9, 10 or 11 only", "10-11": "hard 10 or 11 only"}
+    after = ", also after a split" if rules.double_after_split else ", but not after a split"
+    return f"Double on {on[rules.double_on]}{after if rules.max_hands > 1 else ''}."
+
+
+def _splitting(rules: Rules) -> str:
+    if rules.max_hands == 1:
+        return "No splitting."
+    times = "once" if rules.max_hands == 2 else f"into up to {rules.max_hands} hands"
+    aces = "may be hit but not doubled" if rules.hit_split_aces else "get one card each"
+    again = ", and may be split again" if rules.resplit_aces and rules.max_hands > 2 else ""
+    return f"Split cards of equal {rules.split_by} {times}; split aces {aces}{again}."

@@ -17,6 +17,7 @@ TABLES = (
     {"preset": "arcade"},
     {"preset": "simple", "seats": 1},
     {"seed": 7, "cards": "A A 8 8", "insurance": True, "surrender": True, "max_hands": 3, "split_by": "value"},
+    {"preset": "european", "cards": "A A A K A A", "insurance": True, "max_hands": 4, "resplit_aces": True},
 )
 
 

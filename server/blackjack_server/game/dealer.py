@@ -57,7 +57,7 @@ def _start_turn(draft: Draft, seat: int, hand: int, moves: tuple[Move, ...]) -> 
 
 def _peek_finds_natural(draft: Draft) -> bool:
     up = PIPS[draft.state.dealer[0]]
-    return up in (1, 10) and up + PIPS[hole_card(draft)] == 11
+    return draft.state.rules.peek and up in (1, 10) and up + PIPS[hole_card(draft)] == 11
 
 
 def _finish(draft: Draft) -> None:

@@ -23,6 +23,8 @@ RULES = st.fixed_dictionaries(
         "starting_funds": st.just(2000),
         "insurance": st.just(True),
         "blackjack_pays": st.just("6:5"),
+        "resplit_aces": st.just(True),
+        "hit_split_aces": st.just(True),
     },
 )
 SEEDS = st.integers(0, 2**32)

@@ -81,10 +81,10 @@ class Rounds:
                 _check_turn(state, event, commit.at, seat, 0, moves.INSURANCE_MOVES)
         elif isinstance(event, e.DealerRevealed):
             self._shoes.show(commit.seq, hole, event.card)
-            natural = is_natural((*state.dealer, event.card))
-            if natural and self._played:
+            peeked = state.rules.peek and is_natural((*state.dealer, event.card))
+            if peeked and self._played:
                 raise Mismatch("the peek", "a dealer natural to end the round at once", "that hands were played first")
-            if not natural and (due := moves.next_to_play(state)):
+            if not peeked and (due := moves.next_to_play(state)):
                 raise unexpected(event, f"a turn for seat {due[0].seat} first")
         elif due := moves.next_to_play(state):
             seat, hand = due
