@@ -52,5 +52,10 @@ def visible_name(text: str) -> str:
     return name if any(unicodedata.category(char)[0] in "LNPS" for char in name) else ""
 
 
+def web_address(url: str) -> str:
+    """The address at which a browser finds a server or an invite: `http` for `ws`, and `https` for `wss`."""
+    return "http" + url[2:] if url.startswith("ws") else url
+
+
 def player_id(token: str) -> str:
     return sha256(b"player" + token.encode()).hexdigest()[:32]

@@ -7,6 +7,7 @@ from msgspec import Meta, Raw, Struct
 from .events import Commit, Move
 from .rules import Rules
 from .state import State
+from .view.scenes import SentScene
 
 
 class _Message(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
@@ -14,6 +15,8 @@ class _Message(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True)
 
 
 class Welcome(_Message, frozen=True):
+    """`features` names what the server has beyond the first release, and `page` is the version of its pages."""
+
     id: str
     protocol: int
     player: str
@@ -21,9 +24,16 @@ class Welcome(_Message, frozen=True):
     token: str
     at: int
     url: str | None = None
+    features: tuple[str, ...] = ()
+    page: str | None = None
 
     def __repr__(self) -> str:
         return f"Welcome(player={self.player!r})"
+
+
+class Pong(_Message, frozen=True):
+    id: str
+    at: int
 
 
 class Ok(_Message, frozen=True):
@@ -62,6 +72,15 @@ class Snapshot(_Message, frozen=True):
     seq: int
     commit_id: str
     state: State
+    scene: SentScene | None = None
+
+
+class Scenes(_Message, frozen=True):
+    """Follows commit `seq`, for those who asked."""
+
+    table: str
+    seq: int
+    scenes: tuple[SentScene, ...]
 
 
 class Advice(_Message, frozen=True):
@@ -91,5 +110,5 @@ class Closed(_Message, frozen=True):
     table: str
 
 
-Reply = Welcome | Ok | Error | Tables | Snapshot | Advice | History
-ServerMessage = Reply | Commit | Said | Closed
+Reply = Welcome | Pong | Ok | Error | Tables | Snapshot | Advice | History
+ServerMessage = Reply | Commit | Scenes | Said | Closed

@@ -40,6 +40,10 @@ class Hello(_Request):
         return f"Hello(name={self.name!r})"
 
 
+class Ping(_Request):
+    pass
+
+
 class Tables(_Request):
     after: str | None = None
     limit: Limit | None = None
@@ -59,7 +63,7 @@ class _AtTable(_Request):
 
 
 class Watch(_AtTable):
-    pass
+    scenes: bool | None = None
 
 
 class Unwatch(_AtTable):
@@ -68,6 +72,7 @@ class Unwatch(_AtTable):
 
 class Join(_AtTable):
     seat: Annotated[int, Meta(ge=1, le=7)] | None = None
+    scenes: bool | None = None
 
 
 class Leave(_AtTable):
@@ -140,10 +145,10 @@ MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in Move
 Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
 TableRequest = Change | Watch | Unwatch | Advise | History | Say
-Request = Hello | Tables | TableRequest
+Request = Hello | Ping | Tables | TableRequest
 
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
-_Queries = Hello | Tables | Watch | Unwatch | Advise | History | Say
+_Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say
 WireRequest = _Queries | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)

@@ -13,6 +13,9 @@ from blackjack_protocol.names import MAX_NAME, check_text, printable
 from ..coach import Hints
 from ..library.tokens import home
 
+PAGES = Path(__file__).parents[1] / "web"
+"""The browser's pages, which every server that a command starts is handed."""
+
 ServerOption = Annotated[
     str | None,
     Option(

@@ -11,7 +11,7 @@ from blackjack_protocol.errors import did_you_mean
 from ..library.addresses import DEFAULT_PORT, server_url, table_or_invite
 from ..library.client import Client, connect
 from ..library.tokens import LOCAL, token_for
-from .options import chosen_name, chosen_store, password
+from .options import PAGES, chosen_name, chosen_store, password
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ async def chosen_server(server: str | None, *, share: bool = False) -> AsyncIter
         return
     from blackjack_server.gateway import Settings, addresses, serving
 
-    settings = Settings(store=chosen_store(), password=password(), rate_limit=Settings.rate_limit if share else 0)
+    rate_limit = Settings.rate_limit if share else 0
+    settings = Settings(store=chosen_store(), password=password(), pages=PAGES, rate_limit=rate_limit)
     try:
         listener = addresses.listen("0.0.0.0", DEFAULT_PORT) if share else addresses.listen("127.0.0.1", 0)
     except addresses.CannotListen:

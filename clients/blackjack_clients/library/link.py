@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from blackjack_protocol import BlackjackError, Commit, Refusal, replies
 from blackjack_protocol.errors import Code
 from blackjack_protocol.names import printable
-from blackjack_protocol.replies import Closed, Error, Reply, Said, ServerMessage, Snapshot, Welcome
+from blackjack_protocol.replies import Closed, Error, Reply, Said, Scenes, ServerMessage, Snapshot, Welcome
 from blackjack_protocol.requests import UNREADABLE, Hello, History, Request
 
 from ..backoff import backoff
@@ -206,6 +206,8 @@ class Link:
     def _dispatch(self, message: ServerMessage | _Envelope) -> None:
         if isinstance(message, Commit | Said | Closed) or (isinstance(message, Snapshot) and message.id is None):
             self._listener.receive(message)
+            return
+        if isinstance(message, Scenes):
             return
         waiting = self._unanswered.get(message.id or "")
         if isinstance(message, _Envelope):

@@ -24,13 +24,19 @@ class Choice(Struct, frozen=True, gc=False):
 
 
 class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`number` is the turn or the round that an answer is for, and `chips` are bets that the player could place."""
+    """`number` is the turn or the round that an answer is for.
+
+    `chips` are bets that the player could place. Unless `only_chips`, so are whole dollars from `least` to `most`.
+    """
 
     kind: Literal["move", "bet", "rebuy", "sit", "wait"]
     words: str = ""
     choices: tuple[Choice, ...] = ()
     number: int = 0
     chips: tuple[int, ...] = ()
+    least: int = 0
+    most: int = 0
+    only_chips: bool = False
 
 
 def prompt_for(state: State, me: str | None) -> Prompt:
@@ -49,7 +55,9 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         return Prompt("rebuy", "You are out of money.", (rebuy,))
     if may_bet(state, seat):
         chips = tuple(amount for amount in suggested_bets(rules) if amount <= seat.funds)
-        return Prompt("bet", "Sitting out. Your bet:" if seat.sitting_out else "Your bet:", (), state.round + 1, chips)
+        most = chips[-1] if rules.bet_choices else min(rules.max_bet, seat.funds // 100 * 100)
+        words = "Sitting out. Your bet:" if seat.sitting_out else "Your bet:"
+        return Prompt("bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices))
     if seat.sitting_out:
         return _to_sit("You are sitting out.", "Play the next round")
     if state.phase == "betting":

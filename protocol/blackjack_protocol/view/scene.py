@@ -17,7 +17,10 @@ Stage = Literal["betting", "playing", "settled"]
 
 
 class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A null card lies face down. `total` is `points` in words, such as `soft 18` or `blackjack`."""
+    """A null card lies face down. `total` is `points` in words, such as `soft 18` or `blackjack`.
+
+    Once the hand is settled, `result` says how, and `verdict` does so in one word.
+    """
 
     cards: tuple[Card | None, ...]
     total: str
@@ -28,13 +31,11 @@ class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
     to_play: bool = False
     outcome: Outcome | None = None
     net: int = 0
+    result: str = ""
+    verdict: str = ""
 
     def __str__(self) -> str:
         return f"{' '.join(show_card(card) if card else '?' for card in self.cards)} ({self.total})"
-
-    @property
-    def result(self) -> str:
-        return f"{OUTCOMES[self.outcome]}, {show_money(self.net, signed=True)}" if self.outcome else ""
 
 
 class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -59,6 +60,7 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     leaving: bool = False
     broke: bool = False
     status: str = ""
+    profit: int = 0
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -105,6 +107,7 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
         leaving=seat.leaving,
         broke=may_rebuy(state, seat) and not seat.leaving,
         status="" if seat.hands and stage != "betting" else _status(state, seat),
+        profit=seat.profit,
     )
 
 
@@ -122,7 +125,15 @@ def _hand(state: State, seat: Seat, index: int) -> ShownHand:
         to_play=turn is not None and (turn.seat, turn.hand) == place,
         outcome=result.outcome if result else None,
         net=result.net if result else 0,
+        result=f"{OUTCOMES[result.outcome]}, {show_money(result.net, signed=True)}" if result else "",
+        verdict=_verdict(hand.status, result.net) if result else "",
     )
+
+
+def _verdict(status: Status, net: int) -> str:
+    if net > 0:
+        return "Blackjack" if status == "natural" else "Win"
+    return {"bust": "Bust", "surrendered": "Surrendered"}.get(status, "Lose" if net else "Push")
 
 
 def _status(state: State, seat: Seat) -> str:

@@ -19,6 +19,7 @@ from .framing import text_frame
 from .limits import Quotas
 from .settings import Settings
 from .shared import Shared
+from .site import Site
 
 _STOP_SECONDS = 5
 
@@ -71,7 +72,9 @@ async def serving(
         stack.push_async_callback(store.close)
         url, metrics = settings.public_url or addresses.reachable_url(listener), metrics or Metrics()
         tables = Registry(store, clock, metrics, text_frame)
-        shared = Shared(settings, url, clock, store, tables, metrics, Quotas(metrics), Tasks())
+        shared = Shared(
+            settings, url, clock, store, tables, metrics, Quotas(metrics), Tasks(), Site(settings.pages, url)
+        )
         server = Server(shared, listener.getsockname()[1])
         stack.push_async_callback(server.stop)
         accepting = await asyncio.get_running_loop().create_server(

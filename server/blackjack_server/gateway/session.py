@@ -11,12 +11,13 @@ import msgspec
 from blackjack_protocol import Refusal
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.names import player_id
-from blackjack_protocol.replies import Error, Reply, Welcome
+from blackjack_protocol.replies import Error, Pong, Reply, Welcome
 from blackjack_protocol.requests import (
     PROTOCOL,
     Create,
     Hello,
     Join,
+    Ping,
     Request,
     Say,
     Tables,
@@ -28,6 +29,7 @@ from blackjack_protocol.rules import RULE_NAMES, make_rules
 
 from ..game import Player
 from . import limits
+from .features import features
 from .framing import text_frame
 from .naming import made_up_name
 from .shared import Shared
@@ -114,6 +116,8 @@ class Session:
             _check_form(request)
         if self.player is _NOBODY:
             raise Refusal("hello_first", "Send hello, with your name, before any other request.")
+        if isinstance(request, Ping):
+            return self._reply(Pong(request.id, self._shared.clock()))
         if type(request) is Say and self._shared.settings.rate_limit and not self._within("chat", *limits.CHAT):
             raise Refusal("rate_limited", "You are chatting too fast. Wait a second and say it again.")
         self._unanswered += 1
@@ -137,7 +141,8 @@ class Session:
             raise Refusal("bad_password", f"{wrong} Ask its host, and set BLACKJACK_PASSWORD.")
         self._token = hello.token or secrets.token_hex(32)
         self.player = Player(player_id(self._token), hello.name)
-        self._reply(Welcome(hello.id, PROTOCOL, self.player.id, hello.name, self._token, shared.clock(), shared.url))
+        about = shared.clock(), shared.url, features(shared.settings), shared.site.version
+        self._reply(Welcome(hello.id, PROTOCOL, self.player.id, hello.name, self._token, *about))
 
     async def _list_tables(self, request: Tables, arrived: float) -> None:
         self.answer(await self._shared.tables.listing(request), arrived)

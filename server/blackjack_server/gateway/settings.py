@@ -14,6 +14,8 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     origins: tuple[str, ...] = ()
     """Web pages that may connect, besides those from the server's own address."""
+    pages: Path | None = None
+    """The folder of the browser's pages."""
     rate_limit: float = 50
     """Requests a second on each connection. 0 lifts every rate limit."""
     max_connections: int = 20_000

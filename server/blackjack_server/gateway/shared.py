@@ -8,6 +8,7 @@ from ..store import Store
 from ..tasks import Tasks
 from .limits import Quotas
 from .settings import Settings
+from .site import Site
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +22,4 @@ class Shared:
     metrics: Metrics
     quotas: Quotas
     tasks: Tasks
+    site: Site

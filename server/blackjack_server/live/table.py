@@ -104,7 +104,7 @@ class LiveTable:
 
     def _announce(self, commit: bytes) -> None:
         """The one way out for a commit, made here or by another server. Its sender is a watcher like any other."""
-        self.watchers.broadcast(commit)
+        self.watchers.announce(commit)
 
     async def _catch_up(self) -> None:
         in_step = await self.replica.catch_up(self._announce)
@@ -119,7 +119,7 @@ class LiveTable:
             _logger.warning("The log of table %s went back, and now ends at %d.", self.name, self.game.seq)
             self._exposed_secret = self.game.shoe.secret
             self.deadlines.hold()
-            self.watchers.broadcast(encode(self._snapshot(None)))
+            self.watchers.resync(self._snapshot(None))
         else:
             self.watchers.broadcast(encode(Closed(self.name)))
             self.watchers.dismiss(*self.watchers)
@@ -204,8 +204,7 @@ class LiveTable:
     def _watch(self, peer: Peer, request: Join | Watch) -> Snapshot:
         if not self.watchers and self.game.state.deadline is not None:
             self.deadlines.hold()
-        self.watchers.admit(peer)
-        return self._snapshot(request.id)
+        return self.watchers.admit(peer, self._snapshot(request.id), scenes=bool(request.scenes))
 
     def _snapshot(self, request_id: str | None) -> Snapshot:
         return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)

@@ -5,7 +5,7 @@ from typer import Option
 from blackjack_server.gateway import Settings
 
 from ...library.addresses import server_url
-from ..options import DataOption, RedisOption, chosen_store, password
+from ..options import PAGES, DataOption, RedisOption, chosen_store, password
 
 PANEL = "Host"
 
@@ -44,6 +44,7 @@ def command(
         public_url=server_url(public_url) if public_url else None,
         password=password(),
         origins=tuple(allow_origin or ()),
+        pages=PAGES,
         rate_limit=rate_limit,
         max_connections=max_connections,
         expire_days=expire_days,

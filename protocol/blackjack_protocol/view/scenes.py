@@ -1,0 +1,116 @@
+"""Scenes as they are sent to a thin client, such as the page: all that it draws and says, the same for everyone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from .. import events as e
+from ..narration import narrate_event
+from ..rules import Rules
+from ..state import State
+from ..wording import describe_rules, preset_name, show_stakes
+from .prompt import Prompt, prompt_for
+from .steps import Step, steps_of
+from .table import View, view_of
+
+ONLOOKER = ""
+"""The key in `prompts` for anyone without a seat."""
+
+
+class ShownRules(Struct, frozen=True, gc=False):
+    """`preset` may be `custom`, and `lines` has a sentence or two for each topic."""
+
+    preset: str
+    stakes: str
+    lines: tuple[str, ...]
+    seats: int
+    advice: bool
+
+
+class SentScene(Struct, frozen=True, omit_defaults=True):
+    """`view` is shown `pause` seconds after the cards last moved. `events` are the types of those that led to it.
+
+    `own_lines` replaces `lines` for each player whom they address. A player who has bet again need not wait out a
+    pause that `clears_result`. Only the last scene of a commit has `prompts`, by player. `rules` comes with a snapshot,
+    and when they change.
+    """
+
+    view: View
+    lines: tuple[str, ...]
+    own_lines: dict[str, tuple[str, ...]] = {}
+    events: tuple[str, ...] = ()
+    pause: float = 0
+    clears_result: bool = False
+    moves_cards: bool = False
+    prompts: dict[str, Prompt] = {}
+    rules: ShownRules | None = None
+
+
+def shown_rules(rules: Rules) -> ShownRules:
+    return ShownRules(preset_name(rules), show_stakes(rules), tuple(describe_rules(rules)), rules.seats, rules.advice)
+
+
+def scene_now(state: State) -> SentScene:
+    return SentScene(view_of(state), (), prompts=_prompts(state), rules=shown_rules(state.rules))
+
+
+def scenes_of(state: State, commit: e.Commit) -> tuple[tuple[SentScene, ...], State]:
+    """A commit's scenes, and the state after it."""
+    *earlier, last = visible(steps_of(state, commit))
+    after = last[-1].state
+    rules = None if after.rules is state.rules else shown_rules(after.rules)
+    return (*[scene_after(steps, {}) for steps in earlier], scene_after(last, _prompts(after), rules)), after
+
+
+def visible(steps: Iterable[Step]) -> Iterator[list[Step]]:
+    """The steps that make each scene. One with no pause would hide the one before it at once, so they go together."""
+    together: list[Step] = []
+    for step in steps:
+        if together and step.pause:
+            yield together
+            together = []
+        together.append(step)
+    yield together
+
+
+def scene_after(steps: Sequence[Step], prompts: dict[str, Prompt], rules: ShownRules | None = None) -> SentScene:
+    lines = _lines(steps, None)
+    own = {player: _lines(steps, player) for player in _addressed(steps)}
+    return SentScene(
+        view_of(steps[-1].state),
+        lines,
+        {player: told for player, told in own.items() if told != lines},
+        tuple([type(step.event).__name__ for step in steps if step.event]),
+        steps[0].pause,
+        steps[0].clears_result,
+        any(step.moves_cards for step in steps),
+        prompts,
+        rules,
+    )
+
+
+def _prompts(state: State) -> dict[str, Prompt]:
+    return {ONLOOKER: prompt_for(state, None)} | {seat.player: prompt_for(state, seat.player) for seat in state.seats}
+
+
+def _lines(steps: Sequence[Step], me: str | None) -> tuple[str, ...]:
+    lines: list[str] = []
+    for step in steps:
+        if isinstance(step.event, e.ShoeRetired):
+            # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
+            lines.append(f"Shoe {step.event.shoe} is retired, and its secret revealed.")
+        elif step.event:
+            lines += narrate_event(step.before, step.event, step.state, me)
+    return tuple(lines)
+
+
+def _addressed(steps: Sequence[Step]) -> list[str]:
+    """The players whom the lines may call "you": an event's own seat, or all if it has none."""
+    players: dict[str, None] = {}
+    for step in steps:
+        if step.event and not isinstance(step.event, e.TurnStarted | e.DealerDrew | e.DealerRevealed):
+            number = getattr(step.event, "seat", None)
+            players |= {
+                seat.player: None for seat in step.before.seats + step.state.seats if number in (None, seat.seat)
+            }
+    return list(players)

@@ -1,0 +1,9 @@
+"""What this server has beyond the first release, as `welcome.features` names it."""
+
+from .settings import Settings
+
+_ALWAYS = ("ping", "scenes")
+
+
+def features(settings: Settings) -> tuple[str, ...]:
+    return _ALWAYS

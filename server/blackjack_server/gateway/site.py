@@ -1,0 +1,93 @@
+"""The browser's pages and their assets. They are read once, so no request reaches the file system."""
+
+import gzip
+import html
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from blackjack_protocol.names import TABLE_PATTERN, web_address
+
+_PAGES = {
+    f"(/t/{TABLE_PATTERN}(/r/[0-9]{{1,12}})?)?": "index.html",
+    f"/t/{TABLE_PATTERN}/review": "review.html",
+    "/train": "train.html",
+}
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+_COMMENT_OR_INDENT = re.compile(rb"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\r?\n|//.*\n|\r?\n)?", re.MULTILINE)
+_PRELOAD = re.compile(r"\{\{preload (\S+)\}\}")
+_IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class File:
+    body: bytes
+    type: str
+    lasting: bool
+    """Whether its path changes when it does."""
+
+    @cached_property
+    def gzipped(self) -> bytes:
+        return gzip.compress(self.body, mtime=0)
+
+
+class Site:
+    """Assets are at `/a/VERSION/`, under one hash of the whole folder.
+
+    A page's links are relative, so that it works under a proxy's prefix too. In its HTML, `{{root}}` leads to the lobby
+    and ends in a slash, `{{assets}}` leads to the assets, `{{preload FILE}}` names a module and all that it imports,
+    and `{{public}}` is the assets' full address, for link previews.
+    """
+
+    def __init__(self, folder: Path | None, url: str) -> None:
+        paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES) if folder else []
+        self._sources = {path.relative_to(folder or "").as_posix(): path.read_bytes() for path in paths}
+        digest = sha256(b"".join(sha256(name.encode() + body).digest() for name, body in self._sources.items()))
+        self.version = digest.hexdigest()[:10] if paths else None
+        self._public = html.escape(f"{web_address(url)}/a/{self.version}")
+        self._assets = {
+            f"/a/{self.version}/{name}": File(_lean(name, body), _TYPES[posixpath.splitext(name)[1]], lasting=True)
+            for name, body in self._sources.items()
+            if not name.endswith(".html")
+        }
+        self._pages: dict[tuple[str, int], File] = {}
+
+    def find(self, path: str) -> File | None:
+        if path in self._assets:
+            return self._assets[path]
+        for pattern, name in _PAGES.items():
+            if name in self._sources and re.fullmatch(f"{pattern}/?", path):
+                key = name, path.count("/") - 1
+                if key not in self._pages:
+                    self._pages[key] = self._page(*key)
+                return self._pages[key]
+        return None
+
+    def _page(self, name: str, depth: int) -> File:
+        root = "../" * depth or "./"
+        text = _PRELOAD.sub(lambda found: "".join(self._preloads(found[1], set())), self._sources[name].decode())
+        for mark, value in {"root": root, "assets": f"{root}a/{self.version}", "public": self._public}.items():
+            text = text.replace("{{" + mark + "}}", value)
+        return File(text.encode(), _TYPES[".html"], lasting=False)
+
+    def _preloads(self, module: str, seen: set[str]) -> Iterator[str]:
+        if module not in seen and module in self._sources:
+            seen.add(module)
+            yield '<link rel="modulepreload" href="{{assets}}/' + module + '">'
+            for target in _IMPORT.findall(self._sources[module].decode()):
+                yield from self._preloads(posixpath.normpath(posixpath.join(posixpath.dirname(module), target)), seen)
+
+
+def _lean(name: str, source: bytes) -> bytes:
+    """Code without its indents and whole-line comments. No string in it may span lines."""
+    return _COMMENT_OR_INDENT.sub(b"", source) if name.endswith((".js", ".css")) else source
