@@ -13,7 +13,7 @@ from tests.support.redis import RedisProcess, redis_server
 from tests.support.waiting import Clock
 from tests.support.wire import Wire
 
-pytest_plugins = ["tests.support.cluster", "tests.support.release"]
+pytest_plugins = ["tests.support.browser", "tests.support.cluster", "tests.support.release"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -23,8 +23,13 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(trylast=True)
 def pytest_configure(config):
-    # Once, before the workers start, in case it has to be fetched.
+    # Once, before the workers start, in case they have to be fetched.
     redis_server()
+    if not hasattr(config, "workerinput"):
+        from tests.support.browser import axe_source, chromium
+
+        chromium()
+        axe_source()
     # Before any test module is imported, since Textual and Typer read their settings then.
     environment.INHERITED.update(getattr(config, "workerinput", {}).get("inherited", {}))
     environment.reset_variables()
