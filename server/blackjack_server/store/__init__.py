@@ -31,13 +31,16 @@ __all__ = [
 ]
 
 
-async def open_store(where: str | Path) -> Store:
-    """Open the Redis at a URL, or the embedded store in a folder. Raises `StoreUnavailable`."""
+async def open_store(where: str | Path, *, read_only: bool = False) -> Store:
+    """Open the Redis at a URL, or the embedded store in a folder. Raises `StoreUnavailable`.
+
+    With `read_only`, an embedded log opens on a disk that is full or cannot be written.
+    """
     # Each store is imported only when used: redis-py alone would double the time to the first prompt.
     if isinstance(where, Path):
         from .sqlite import open_sqlite
 
-        return await open_sqlite(where)
+        return await open_sqlite(where, read_only=read_only)
     from .redis import open_redis
 
     return await open_redis(where)

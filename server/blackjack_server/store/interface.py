@@ -18,7 +18,11 @@ SLOW_SECONDS = 1.0
 
 
 class StoreUnavailable(BlackjackError):
-    """The store did not answer, so a write may or may not have landed."""
+    """The store did not answer, so a write may or may not have landed. `cause` is fit for anyone to read."""
+
+    def __init__(self, message: str, cause: str = "it does not answer") -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 class DamagedLog(BlackjackError):
@@ -106,7 +110,12 @@ class Health(ABC):
     _failing = False
 
     @abstractmethod
-    async def ping(self) -> None: ...
+    async def probe(self) -> None:
+        """Raises `StoreUnavailable` unless a commit would be taken now."""
+
+    async def ping(self) -> None:
+        """As much of `probe` as can be done every second, for good."""
+        await self.probe()
 
     async def warnings(self) -> list[str]:
         """What in the store's settings could lose a hand."""

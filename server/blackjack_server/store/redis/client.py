@@ -180,7 +180,7 @@ class _Single(RedisClient):
     async def _info_of_primaries(self) -> list[dict[str, Any]]:
         return [await self.redis.info()]
 
-    async def ping(self) -> None:
+    async def probe(self) -> None:
         await self.call("PING")
 
     async def close(self) -> None:
@@ -217,6 +217,6 @@ class _Cluster(RedisClient):
     async def _info_of_primaries(self) -> list[dict[str, Any]]:
         return [await self.redis.info(target_nodes=node) for node in self.redis.get_primaries()]
 
-    async def ping(self) -> None:
+    async def probe(self) -> None:
         async with self.guarded():
             await self.redis.ping(target_nodes=RedisCluster.PRIMARIES)

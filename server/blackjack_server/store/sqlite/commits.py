@@ -1,0 +1,80 @@
+"""The event log in SQLite: one row a commit."""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..interface import DamagedLog, Entry
+from .database import Database
+
+
+@dataclass
+class SqliteCommits:
+    _db: Database
+
+    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
+        def compare_and_append() -> bool:
+            with self._db.transaction():
+                head = self._db.last(table)
+                if not (head.is_commit(entry.seq - 1, after_id) if head else entry.seq == 1):
+                    return self._db.read(table, entry.seq - 1, 1) == [entry]
+                self._db.sql.execute("INSERT INTO commits VALUES (?, ?, ?, ?)", (table, *entry))
+                return True
+
+        return await self._db.run(compare_and_append, one_table=True)
+
+    async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
+        # A temporary table takes no lock on the log, and vanishes with a process that dies.
+        def stage(page: list[Entry]) -> None:
+            self._db.sql.execute("BEGIN")
+            with self._db.sql:
+                self._db.sql.executemany("INSERT INTO staged VALUES (?, ?, ?)", page)
+
+        def compare_and_copy() -> bool:
+            with self._db.transaction():
+                if self._db.last(table) != head:
+                    return False
+                query = "INSERT INTO commits SELECT ?, * FROM staged WHERE seq > ?"
+                self._db.sql.execute(query, (table, head.seq if head else 0))
+                self._db.sql.execute("REPLACE INTO restores SELECT ?, max(seq) FROM staged", (table,))
+                return True
+
+        fresh = "DROP TABLE IF EXISTS temp.staged; CREATE TEMP TABLE staged (seq, public, private)"
+        await self._db.run(lambda: self._db.sql.executescript(fresh).close())
+        for page in pages:
+            await self._db.run(stage, page)
+        return await self._db.run(compare_and_copy, one_table=True)
+
+    async def read(self, table: str, after: int, limit: int) -> list[Entry]:
+        return await self._db.run(self._db.read, table, after, limit, one_table=True)
+
+    async def last(self, table: str) -> Entry | None:
+        return await self._db.run(self._db.last, table, one_table=True)
+
+    async def delete(self, table: str, at_seq: int | None = None) -> bool:
+        def compare_and_delete() -> bool:
+            with self._db.transaction():
+                (head,) = self._db.sql.execute("SELECT max(seq) FROM commits WHERE name = ?", (table,)).fetchone()
+                if head is None or at_seq not in (None, head):
+                    return False
+                for rows in ("commits", "snapshots", "restores"):
+                    self._db.sql.execute(f"DELETE FROM {rows} WHERE name = ?", (table,))
+                return True
+
+        return await self._db.run(compare_and_delete, one_table=True)
+
+
+@dataclass
+class SqliteSnapshots:
+    _db: Database
+
+    async def load(self, table: str) -> bytes | None:
+        with contextlib.suppress(DamagedLog):
+            query = "SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE name = ?"
+            for (snapshot,) in await self._db.query(query, table, one_table=True):
+                return bytes(snapshot)
+        return None
+
+    async def save(self, table: str, snapshot: bytes) -> None:
+        with contextlib.suppress(DamagedLog):
+            await self._db.query("REPLACE INTO snapshots VALUES (?, ?)", table, snapshot, one_table=True)
