@@ -1,6 +1,7 @@
 """Cards and hand totals. A card is its wire form: rank then suit, such as `AS` or `TD`."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +17,11 @@ SUIT_SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 PIPS = {card: min(RANKS.index(card[0]) + 1, 10) for card in (*RANKS, *DECK)}
 """The value of each card or bare rank, with aces as 1."""
 
-_TYPED_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
+_TYPED_SIGNS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")
+_SIGN_LETTERS = str.maketrans("♠♥♦♣", SUITS)
+_IN_FULL = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING SPADES HEARTS DIAMONDS CLUBS"
+_NAMES = dict(zip(_IN_FULL.split(), RANKS + SUITS, strict=True)) | {"10": "T", "DEUCE": "2"}
+_SPELT = re.compile("|".join(_NAMES))
 
 
 def hand_value(cards: Iterable[Card]) -> tuple[int, bool]:
@@ -41,19 +46,35 @@ def is_natural(cards: Sequence[Card]) -> bool:
 
 
 def parse_card(text: str) -> Card:
-    """Read `K♠`, `10h` or `a`. Where no suit is given, the result is the bare rank."""
-    card = text.strip().upper().translate(_TYPED_SUITS).replace("10", "T")
-    if card not in PIPS:
-        raise BadInput(
-            f"{quoted(text)} is no card. Give a rank (A, 2-10, J, Q, K) and, if you like, a suit (S, H, D, C)."
-        )
-    return card
+    """Read `K♠`, `♥5`, `10h`, `ace` or `a`. Where no suit is given, the result is the bare rank."""
+    cards = parse_cards(text)
+    if len(cards) != 1:
+        raise _no_card(text)
+    return cards[0]
 
 
 def parse_cards(typed: str | Iterable[str]) -> list[Card]:
-    """Read cards that are separated by spaces or commas."""
-    text = typed if isinstance(typed, str) else " ".join(map(str, typed))
-    return [parse_card(word) for word in re.split(r"[\s,;]+", text) if word]
+    """Read cards with any usual separator, or with none: `A 7`, `a,7`, `A-7`, `A7` or `AsKd`."""
+    text = unicodedata.normalize("NFKC", typed if isinstance(typed, str) else " ".join(map(str, typed)))
+    text = re.sub(r"(?i)\s(?:of\s+(?=spade|heart|diamond|club)|(?=[♠♥♦♣♤♡♢♧]\ufe0f?(?:[\s,]|$)))", "", text)
+    words = re.split(r"""[\s\ufeff,;/|+&()\[\]'"–-]+""", text)
+    return [card for word in words if word.lower() != "and" for card in _cards_in(word)]
+
+
+def _cards_in(word: str) -> list[Card]:
+    signs = word.upper().translate(_TYPED_SIGNS)
+    short = _SPELT.sub(lambda found: _NAMES[found[0]], signs).translate(_SIGN_LETTERS)
+    if signs[:1] in SUIT_SIGNS.values():
+        cards = [card[::-1] for card in re.findall("..?", short)]
+    else:
+        cards = re.findall(".[SHDC]?", short)
+    if not all(card in PIPS for card in cards):
+        raise _no_card(word)
+    return cards
+
+
+def _no_card(text: str) -> BadInput:
+    return BadInput(f"{quoted(text)} is no card. Give a rank (A, 2-10, J, Q, K) and, if you like, a suit (S, H, D, C).")
 
 
 def with_suits(cards: Sequence[Card]) -> list[Card]:

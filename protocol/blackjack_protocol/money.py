@@ -4,7 +4,7 @@ import re
 
 from .errors import BadInput, quoted
 
-_AMOUNT = re.compile(r"\$? *(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.(\d{1,2}))? *(?:\$|dollars?)?")
+_AMOUNT = re.compile(r"\$? *(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.(\d{1,2}))? *(k)? *(?:\$|dollars?)?")
 
 
 def show_money(cents: int, *, signed: bool = False) -> str:
@@ -15,8 +15,9 @@ def show_money(cents: int, *, signed: bool = False) -> str:
 
 
 def parse_money(text: str) -> int:
-    """Read dollars as people type them (`10`, `$10`, `1,000`, `7.50`) and return cents."""
+    """Read dollars as people type them (`10`, `$10`, `1,000`, `7.50`, `1k`) and return cents."""
     found = _AMOUNT.fullmatch(text.strip().lower())
     if not found:
         raise BadInput(f"{quoted(text.strip())} is no amount. Type a number of dollars, such as 10 or $10.")
-    return int(found[1].replace(",", "")) * 100 + int((found[2] or "").ljust(2, "0"))
+    cents = int(found[1].replace(",", "")) * 100 + int((found[2] or "").ljust(2, "0"))
+    return cents * 1000 if found[3] else cents

@@ -1,13 +1,14 @@
 """Table rules: the presets, and the checks on a table's own choices."""
 
 from collections.abc import Mapping
-from typing import Generic, Literal, TypeVar, get_args
+from typing import Any, Generic, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec.structs import asdict, fields, force_setattr, replace
 
 from .cards import DECK, PIPS
 from .errors import Refusal, did_you_mean, quoted
+from .lacking import lacking
 from .money import show_money
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
@@ -120,6 +121,9 @@ PRESETS: Mapping[str, Rules] = {
 }
 
 RULE_NAMES = Rules.__struct_fields__
+FLAGS = tuple(rule.name for rule in fields(Rules) if rule.type is bool)
+AMOUNTS = ("starting_funds", "min_bet", "max_bet")
+_TYPES = {rule.name: rule.type for rule in fields(Rules)}
 _RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands": (1, 4)} | dict.fromkeys(
     ("turn_seconds", "bet_seconds", "idle_seconds"), (1, MAX_SECONDS)
 )
@@ -139,15 +143,10 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
         near = did_you_mean(preset or "", PRESETS)
         raise _bad(f"There is no preset {quoted(preset)}.{near} The presets are {', '.join(PRESETS)}.")
     for name, value in overrides.items():
-        if name not in RULE_NAMES:
-            near = did_you_mean(name, RULE_NAMES) or f" The rules are {', '.join(RULE_NAMES)}."
-            raise _bad(f"There is no rule {quoted(name)}.{near}")
+        check_name(name)
         if name in _WORDS and isinstance(value, str) and value not in _WORDS[name]:
-            raise _bad(f"{name} must be one of {', '.join(_WORDS[name])}, not {quoted(value)}.")
-    try:
-        rules = msgspec.convert(asdict(base) | dict(overrides), Rules)
-    except msgspec.ValidationError as error:
-        raise Refusal("bad_request", f"A rule has the wrong type of value: {error}.") from None
+            raise _bad(f"{name} must be {values_of(name)}, not {quoted(value)}.")
+    rules = Rules(**asdict(base) | {name: _of_its_type(name, value) for name, value in overrides.items()})
     _check_ranges(rules)
     _check_amounts(rules)
     if rules.surrender and not rules.peek:
@@ -162,6 +161,27 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
             f"{rules.seats} seats. At most {fit} would fit: lower seats, or add decks."
         )
     return replace(rules, seats=min(rules.seats, fit))
+
+
+def check_name(name: str) -> None:
+    if name not in RULE_NAMES:
+        near = did_you_mean(name, RULE_NAMES) or f" The rules are {', '.join(RULE_NAMES)}."
+        raise _bad(lacking(name) or f"There is no rule {quoted(name)}.{near}")
+
+
+def _of_its_type(name: str, value: object) -> Any:
+    try:
+        return msgspec.convert(value, _TYPES[name])
+    except msgspec.ValidationError:
+        raise Refusal("bad_request", f"{name} must be {values_of(name)}, not {quoted(value)}.") from None
+
+
+def values_of(name: str) -> str:
+    if name in _WORDS:
+        return f"one of {', '.join(_WORDS[name])}"
+    if name in _RANGES:
+        return "a whole number from {} to {}".format(*_RANGES[name])
+    return "true or false" if name in FLAGS else "a list of cents" if name == "bet_choices" else "a whole number"
 
 
 def needed_overrides(preset: str | None, overrides: Mapping[str, object]) -> dict[str, object]:
@@ -180,7 +200,7 @@ def _check_ranges(rules: Rules) -> None:
 
 def _check_amounts(rules: Rules) -> None:
     choices = rules.bet_choices or ()
-    amounts = [(name, getattr(rules, name)) for name in ("starting_funds", "min_bet", "max_bet")]
+    amounts = [(name, getattr(rules, name)) for name in AMOUNTS]
     for name, cents in amounts + [("bet_choices", choice) for choice in choices]:
         if cents % 100 or not 100 <= cents <= MAX_AMOUNT:
             raise _bad(f"{name} takes whole dollars in cents, from 100 ($1) to {MAX_AMOUNT}. For $5, give 500.")

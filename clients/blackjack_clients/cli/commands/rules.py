@@ -1,0 +1,57 @@
+import json
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec.structs import asdict
+from typer import Argument, Option
+
+from blackjack_protocol import Rules
+from blackjack_protocol.money import show_money
+from blackjack_protocol.rules import AMOUNTS, FLAGS, values_of
+from blackjack_protocol.wording import describe_rules, preset_name
+
+from ..options import RULES_HELP, RulesOption
+from ..rules_file import chosen_rules
+
+PANEL = "Learn"
+
+_REMARKS = {
+    "seats": "at most 7; leave it out for as many as the shoe can serve",
+    "penetration": "percent dealt before a new shoe, up to 85; 0 shuffles every round",
+    "dealer_always_plays": "draws even with no hand left to beat",
+    "blackjack_always_wins": "even against the dealer's",
+    "max_hands": "1 to 4; 2 allows one split",
+    "surrender": "late",
+    "bet_choices": 'the only bets allowed, such as ["$5", "$25"]',
+    "peek": "false: a dealer blackjack takes doubles and splits too",
+}
+
+
+def command(
+    words: Annotated[list[str] | None, Argument(metavar="[RULES]", help=RULES_HELP)] = None,
+    rules: RulesOption = None,
+    toml: Annotated[bool, Option("--toml", help="Print a file to edit and give to --rules.")] = False,
+) -> None:
+    """Print a table's rules in words, with their house edge."""
+    chosen = chosen_rules(" ".join([*([rules] if rules else []), *(words or ())]) or None)
+    if toml:
+        print(*_as_file(chosen), sep="\n")
+        return
+    from blackjack_server.advisor.chart import make_chart
+
+    print(f"{preset_name(chosen).capitalize()} rules.", *(f"  {line}" for line in describe_rules(chosen)), sep="\n")
+    edge = make_chart(chosen).house_edge
+    favours = " The player has the advantage." if edge < 0 else ""
+    print(f"House edge: {edge:.3%} of the opening bet, with the best play from a full shoe.{favours}")
+
+
+def _as_file(rules: Rules) -> Iterator[str]:
+    yield "# Change what you like, then: blackjack play --rules THIS-FILE"
+    for name, value in asdict(rules).items():
+        if name in AMOUNTS:
+            value = show_money(value)
+        elif name == "bet_choices":
+            value = [show_money(choice) for choice in value or ()]
+        line = f"{name} = {json.dumps(value)}"
+        remark = _REMARKS.get(name) or ("" if name in (*FLAGS, *AMOUNTS) else values_of(name))
+        yield f"{line:<31} # {remark}" if remark else line

@@ -1,0 +1,40 @@
+"""A bet as people type it."""
+
+import re
+
+from ..errors import BadInput, quoted
+from ..money import parse_money, show_money
+from ..rules import Rules
+
+BET_WORDS = ("all", "half", "max", "min")
+
+_SHARES = {"all": 100, "all in": 100, "all-in": 100, "allin": 100, "max": 100, "maximum": 100, "half": 50}
+_PERCENT = re.compile(r"(\d{1,3}(?:\.\d{1,2})?) ?(?:%|percent)")
+
+
+def parse_bet(text: str, rules: Rules, funds: int) -> int:
+    """The cents to bet. `all`, `max`, `half`, `10%` and `1k` give that bet, or the nearest legal one below it.
+
+    A plain amount such as `10` or `$7.50` is returned as it is, for the table to take or refuse.
+    """
+    typed = " ".join(text.lower().split()).rstrip("!").removeprefix("bet ")
+    if typed in ("min", "minimum"):
+        return rules.smallest_bet
+    if share := _PERCENT.fullmatch(typed):
+        wanted = funds * round(float(share[1]) * 100) // 10_000
+    elif typed in _SHARES:
+        wanted = funds * _SHARES[typed] // 100
+    else:
+        try:
+            wanted = parse_money(typed)
+        except BadInput:
+            examples = "such as 10 or $10, or min, half, all or 10%"
+            raise BadInput(f"{quoted(text.strip())} is no amount. Type a number of dollars, {examples}.") from None
+        if "k" not in typed:
+            return wanted
+    most = min(wanted, funds, rules.max_bet)
+    legal = [bet for bet in rules.bet_choices or (most - most % 100,) if bet <= most and rules.takes_bet(bet)]
+    if not legal:
+        smallest = show_money(rules.smallest_bet)
+        raise BadInput(f"{quoted(typed)} comes to {show_money(most)}, and the smallest bet here is {smallest}.")
+    return max(legal)

@@ -1,0 +1,161 @@
+"""Rules as people write them: a preset, `NAME=VALUE` pairs, casino shorthand, or the text of a file."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..errors import BadInput, BlackjackError, did_you_mean, quoted
+from ..lacking import lacking
+from ..rules import FLAGS, PRESETS, RULE_NAMES, Rules, check_name, make_rules
+from . import shorthand
+from .rule_values import rule_value
+
+MOST_CHARACTERS = 64 * 1024
+EXAMPLES = 'a preset, pairs such as "vegas decks=2", or shorthand such as "6D S17 DAS LS"'
+
+_PASTED = str.maketrans("“”„‘’–—−‑\t", '"""\'\'---- ', "\ufeff\u200b")
+_ALIASES = {
+    "deck": "decks",
+    "h17": "dealer_hits_soft_17",
+    "das": "double_after_split",
+    "rsa": "resplit_aces",
+    "hsa": "hit_split_aces",
+    "late_surrender": "surrender",
+    "pen": "penetration",
+    "payout": "blackjack_pays",
+}
+_KNOWN = "|".join(
+    name.replace("_", "[ _-]") for name in sorted([*RULE_NAMES, *_ALIASES, "preset"], key=len, reverse=True)
+)
+_BETWEEN = re.compile(r"(?:[\s,;/|+&·•(){}-]|\[rules]|\.(?!\d)|(?:and|with|rules)\b)*")
+_NAME = re.compile(rf"""["']?(?:({_KNOWN})["']? *[=:]|(\w[\w-]{{0,63}})["']? *=) *""")
+_FLAG = re.compile(rf"(no[ _-]?)?({_KNOWN})(?!\w)")
+_AMOUNT = r"\$ ?\d{1,3}(?:,\d{3})+(?!\d)|\$? ?\d[\d._]*k?(?:\$| dollars?)?"
+_VALUE = re.compile(
+    r"""["']([^"'\n]*)["']|\[([^\]]*)]|"""
+    r"((?:\$ )?(?:[^\s,;|/}]|(?<=\d)[,/](?=[\d$][\d.]*(?![\d.]*[d%:])))+(?: ?%| to \d+| ?: ?\d+| dollars?)?)"
+)
+_WORD = re.compile(r"[^\s,;/|+]+")
+
+
+class TypedRules(NamedTuple):
+    rules: Rules
+    notes: tuple[str, ...]
+    """What to tell the writer, who may have meant something else: that `starting_funds = 1000` is $10."""
+
+
+class _Written(NamedTuple):
+    name: str
+    value: object
+    start: int | None = None
+    is_shorthand: bool = False
+
+
+def parse_rules(text: str) -> TypedRules:
+    """Raises `BadInput`, whose text names the cause and, where there are several lines, the line."""
+    if len(text) > MOST_CHARACTERS:
+        raise BadInput(f"That is over {MOST_CHARACTERS // 1024} KiB, which is too long for rules.")
+    # Undo what a web page or a word processor does to pasted text, and keep the line numbers.
+    lines = unicodedata.normalize("NFKC", text).translate(_PASTED).lower().splitlines()
+    text = "\n".join("" if line.startswith("```") else line.partition("#")[0] for line in lines)
+    values: dict[str, object] = {}
+    notes: list[str] = []
+    in_shorthand = False
+    for written in _as_toml(text) or _as_words(text):
+        in_shorthand |= written.is_shorthand
+        try:
+            _add(values, written, notes)
+        except BlackjackError as error:
+            raise _at(text, written.start, str(error)) from None
+    if not values:
+        raise BadInput(f"It holds no rules. Give {EXAMPLES}.")
+    preset = values.pop("preset", None)
+    base = shorthand.BASE if in_shorthand and preset is None else {}
+    told = tuple(dict.fromkeys(notes))[:4]
+    try:
+        return TypedRules(make_rules(None if preset is None else str(preset), base | values), told)
+    except BlackjackError as error:
+        raise BadInput(" ".join((str(error), *told))) from None
+
+
+def _add(values: dict[str, object], written: _Written, notes: list[str]) -> None:
+    name = re.sub("[ -]", "_", written.name.strip())
+    name = _ALIASES.get(name, name)
+    if name != "preset":
+        check_name(name)
+    value = rule_value(name, written.value, notes)
+    if values.setdefault(name, value) != value:
+        both = " and as ".join(quoted(each).lower() for each in (values[name], value))
+        raise BadInput(f"{name} is given twice, as {both}. Keep one.")
+
+
+def _as_toml(text: str) -> list[_Written]:
+    """Nothing, if it is not TOML. Most lines that come close to it can be read as words."""
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return []
+    inner = table.pop("rules") if isinstance(table.get("rules"), dict) else {}
+    return [_Written(name, value) for name, value in (table | inner).items()]
+
+
+def _as_words(text: str) -> Iterator[_Written]:
+    end = 0
+    while (start := _past_separators(text, end)) < len(text):
+        if name := _NAME.match(text, start):
+            rule, value = name[1] or name[2], _VALUE.match(text, name.end())
+            if not value:
+                raise _at(text, start, f"{quoted(rule)} has no value. Write it as in decks = 2.")
+            end = value.end()
+            yield _Written(rule, _value(rule, value), start)
+        elif short := shorthand.shorthand_at(text, start):
+            rule, meaning, end = short
+            yield _Written(rule, meaning, start, is_shorthand=True)
+        elif (flag := _FLAG.match(text, start)) and re.sub("[ -]", "_", flag[2]) in FLAGS:
+            end = flag.end()
+            yield _Written(flag[2], not flag[1], start)
+        elif (word := re.compile(r"\w+").match(text, start)) and word[0] in PRESETS:
+            end = word.end()
+            yield _Written("preset", word[0], start)
+        else:
+            raise _at(text, start, _unknown(text, start))
+
+
+def _past_separators(text: str, start: int) -> int:
+    between = _BETWEEN.match(text, start)
+    return between.end() if between else start
+
+
+def _value(rule: str, found: re.Match[str]) -> object:
+    in_quotes, listed, bare = found.groups()
+    if in_quotes is not None:
+        return in_quotes
+    if rule.endswith("choices") and not re.sub(rf"{_AMOUNT}|[\s,/\"']", "", bare or listed):
+        return [_bare(amount.strip()) for amount in re.findall(_AMOUNT, bare or listed)]
+    return _bare(bare or listed)
+
+
+def _bare(value: str) -> object:
+    return int(value) if re.fullmatch("[0-9]{1,12}", value) else value
+
+
+def _unknown(text: str, start: int) -> str:
+    word = found[0] if (found := _WORD.match(text, start)) else text[start]
+    if missing := lacking(text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0][-200:]):
+        return missing
+    if word in RULE_NAMES:
+        return f"{word} needs an equals sign and a value, as in decks=2."
+    near = did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)])
+    return (
+        f"{quoted(word)} is no preset, rule or shorthand.{near} The presets are {', '.join(PRESETS)}. "
+        f"A rule is written as in decks=2, and shorthand as in {' '.join(shorthand.WORDS)}."
+    )
+
+
+def _at(text: str, start: int | None, problem: str) -> BadInput:
+    if start is None or "\n" not in text.strip():
+        return BadInput(problem)
+    line = text.count("\n", 0, start) + 1
+    return BadInput(f"Line {line}: {problem}")
