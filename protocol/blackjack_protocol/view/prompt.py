@@ -10,17 +10,18 @@ from ..moves import awaited, insurance_price, may_bet, may_rebuy
 from ..rules import Rules
 from ..state import State, Turn
 from ..wording import seat_name
-from .moves import MOVES
+from .moves import MOVES, second_thought
 
 Action = Move | Literal["join", "rebuy"]
 
 
-class Choice(Struct, frozen=True, gc=False):
-    """`action` is the request to send."""
+class Choice(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`action` is the request to send. `confirm` is a question to ask a person first, once, in case of a slip."""
 
     action: Action
     key: str
     label: str
+    confirm: str = ""
 
 
 class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -46,7 +47,10 @@ def prompt_for(state: State, me: str | None) -> Prompt:
             return _to_sit("You are watching.", "Take a seat")
         return _to_sit("You are watching. Every seat is taken.", "Try for a seat")
     if turn and turn.seat == seat.seat:
-        choices = tuple(Choice(move, MOVES[move].key, MOVES[move].label) for move in turn.moves)
+        cards = seat.hands[turn.hand].cards
+        choices = tuple(
+            Choice(move, MOVES[move].key, MOVES[move].label, second_thought(cards, move)) for move in turn.moves
+        )
         return Prompt("move", question(state, turn) if "insure" in turn.moves else "", choices, turn.turn)
     if seat.leaving:
         return _to_sit("You leave after this round.", "Stay")

@@ -8,9 +8,9 @@ from typer import Argument, Option
 from blackjack_protocol import Rules
 from blackjack_protocol.money import show_money
 from blackjack_protocol.rules import AMOUNTS, FLAGS, values_of
+from blackjack_protocol.typed.rules import EXAMPLES
 from blackjack_protocol.wording import describe_rules, preset_name
 
-from ..options import RULES_HELP, RulesOption
 from ..rules_file import chosen_rules
 
 PANEL = "Learn"
@@ -28,12 +28,11 @@ _REMARKS = {
 
 
 def command(
-    words: Annotated[list[str] | None, Argument(metavar="[RULES]", help=RULES_HELP)] = None,
-    rules: RulesOption = None,
+    words: Annotated[list[str] | None, Argument(metavar="[RULES]", help=f"A file, {EXAMPLES}.")] = None,
     toml: Annotated[bool, Option("--toml", help="Print a file to edit and give to --rules.")] = False,
 ) -> None:
     """Print a table's rules in words, with their house edge."""
-    chosen = chosen_rules(" ".join([*([rules] if rules else []), *(words or ())]) or None)
+    chosen = chosen_rules(" ".join(words) if words else None)
     if toml:
         print(*_as_file(chosen), sep="\n")
         return
@@ -41,8 +40,8 @@ def command(
 
     print(f"{preset_name(chosen).capitalize()} rules.", *(f"  {line}" for line in describe_rules(chosen)), sep="\n")
     edge = make_chart(chosen).house_edge
-    favours = " The player has the advantage." if edge < 0 else ""
-    print(f"House edge: {edge:.3%} of the opening bet, with the best play from a full shoe.{favours}")
+    side = "House" if edge >= 0 else "Player's"
+    print(f"{side} edge with best play from a full shoe: {abs(edge):.3%}.")
 
 
 def _as_file(rules: Rules) -> Iterator[str]:
