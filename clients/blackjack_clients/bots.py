@@ -7,11 +7,10 @@ from collections.abc import AsyncIterator
 from blackjack_protocol import BlackjackError, Refusal, State, total
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
-from blackjack_protocol.names import player_id
+from blackjack_protocol.names import derived_token, player_id
 from blackjack_protocol.state import Turn
 
 from . import Table, connect
-from .library.tokens import derived_token
 
 PACE = 1.0
 """The seconds that a bot takes over a move."""
@@ -31,11 +30,14 @@ async def bots_at(
     pace: float = PACE,
     keep_playing: bool = False,
     resume: bool = False,
+    stay: bool = False,
+    password: str | None = None,
 ) -> AsyncIterator[list[asyncio.Task[None]]]:
     """Seat up to `count` bots at a followed table while the block lasts, and yield a task for each.
 
     Their tokens follow from `secret`, so they keep their funds. One that is seated already may have
     another process behind it, so it is taken over only if it is sitting out, or with `resume`.
+    With `stay`, they keep their seats afterwards.
     """
     tokens = {name: derived_token(secret, name) for name in _NAMES}
     state = table.state
@@ -50,7 +52,7 @@ async def bots_at(
         tasks: list[asyncio.Task[None]] = []
         try:
             for name in (ours + fresh[:room])[:count]:
-                client = await connections.enter_async_context(connect(url, name, token=tokens[name]))
+                client = await connections.enter_async_context(connect(url, name, token=tokens[name], password=password))
                 with ignoring("table_full"):
                     seated.append(await client.join(table.name))
             tasks = [asyncio.create_task(_play(bot, pace, keep_playing)) for bot in seated]
@@ -59,7 +61,16 @@ async def bots_at(
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            await asyncio.gather(*map(_leave, seated))
+            if not stay:
+                await asyncio.gather(*map(_leave, seated))
+
+
+async def dismiss(url: str, table: Table, secret: str, *, keep: int = 0, password: str | None = None) -> None:
+    """Have all but the first `keep` of the bots that follow from `secret` leave, whichever process plays them."""
+    tokens = {name: derived_token(secret, name) for name in _NAMES}
+    for name in [name for name, token in tokens.items() if table.state.seat_of(player_id(token))][keep:]:
+        async with connect(url, name, token=tokens[name], password=password) as client:
+            await _leave(await client.watch(table.name))
 
 
 def shortfall(seated: int, wanted: int) -> str:

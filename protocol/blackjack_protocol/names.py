@@ -1,5 +1,6 @@
 """Table names, player ids, and the text that players may send."""
 
+import hmac
 import re
 import unicodedata
 from functools import lru_cache
@@ -55,6 +56,11 @@ def visible_name(text: str) -> str:
 def web_address(url: str) -> str:
     """The address at which a browser finds a server or an invite: `http` for `ws`, and `https` for `wss`."""
     return "http" + url[2:] if url.startswith("ws") else url
+
+
+def derived_token(secret: str, user: str) -> str:
+    """Funds hang on this, so it never changes."""
+    return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
 
 
 def player_id(token: str) -> str:

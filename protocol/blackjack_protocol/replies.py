@@ -7,7 +7,7 @@ from msgspec import Meta, Raw, Struct
 from .events import Commit, Move
 from .rules import Rules
 from .state import State
-from .view.scenes import SentScene
+from .view.scenes import SentScene, ShownRules
 
 
 class _Message(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
@@ -99,6 +99,42 @@ class History(_Message, frozen=True):
     more: bool
 
 
+class Replay(_Message, frozen=True):
+    """`rounds` is the latest round dealt."""
+
+    id: str
+    table: str
+    round: int
+    rounds: int
+    private: bool
+    rules: ShownRules
+    scenes: tuple[SentScene, ...]
+    commits: tuple[Commit, ...]
+
+
+class RuleSet(Struct, frozen=True, gc=False):
+    values: Rules
+    words: ShownRules
+
+
+class RuleSets(_Message, frozen=True, tag="rules"):
+    id: str
+    choices: tuple[RuleSet, ...]
+
+
+class Amount(_Message, frozen=True):
+    id: str
+    table: str
+    amount: int
+
+
+class QrCode(_Message, frozen=True, tag="qr"):
+    """`rows` are of `1` for dark and `0` for light, without the light margin."""
+
+    id: str
+    rows: tuple[str, ...]
+
+
 class Said(_Message, frozen=True):
     table: str
     player: str
@@ -110,5 +146,5 @@ class Closed(_Message, frozen=True):
     table: str
 
 
-Reply = Welcome | Pong | Ok | Error | Tables | Snapshot | Advice | History
+Reply = Welcome | Pong | Ok | Error | Tables | Snapshot | Advice | History | Replay | RuleSets | Amount | QrCode
 ServerMessage = Reply | Commit | Scenes | Said | Closed

@@ -23,6 +23,7 @@ def _documented(**schema: object) -> Meta:
 
 RequestId = Annotated[str, Meta(min_length=1, max_length=64)]
 TableName = Annotated[str, _documented(pattern=f"^{TABLE_PATTERN}$")]
+Typed = Annotated[str, Meta(max_length=1000)]
 Limit = Annotated[int, Meta(ge=1)]
 
 
@@ -35,6 +36,7 @@ class Hello(_Request):
     name: Annotated[str, _documented(minLength=1, maxLength=MAX_NAME)]
     token: Annotated[str, Meta(min_length=32, max_length=128)] | None = None
     password: str | None = None
+    telegram: str | None = None
 
     def __repr__(self) -> str:
         return f"Hello(name={self.name!r})"
@@ -47,6 +49,14 @@ class Ping(_Request):
 class Tables(_Request):
     after: str | None = None
     limit: Limit | None = None
+
+
+class ReadRules(_Request, tag="read_rules"):
+    text: Typed | None = None
+
+
+class Qr(_Request):
+    text: Annotated[str, Meta(min_length=1, max_length=300)]
 
 
 class Create(_Request):
@@ -134,6 +144,18 @@ class History(_AtTable):
     after: Annotated[int, Meta(ge=0)] | None = None
     round: Annotated[int, Meta(ge=1)] | None = None
     limit: Limit | None = None
+
+
+class Replay(_AtTable):
+    round: Annotated[int, Meta(ge=1)]
+
+
+class ReadBet(_AtTable, tag="read_bet"):
+    text: Typed
+
+
+class Bots(_AtTable):
+    count: Annotated[int, Meta(ge=0, le=6)]
 
 
 class Say(_AtTable):

@@ -6,6 +6,7 @@ limits: a gap between calls to one chat, a window with 20 calls to a group, and 
 
 import asyncio
 import contextlib
+import hmac
 import html
 import io
 import itertools
@@ -14,7 +15,7 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote, urlencode
 
 from PIL import Image
 
@@ -33,7 +34,7 @@ class ApiError(Exception):
 
 @dataclass
 class Sent:
-    """One of the bot's messages. `buttons` maps each label to its data."""
+    """One of the bot's messages. `buttons` maps each label to its data, and `links` to its URL."""
 
     id: int
     chat: int
@@ -42,6 +43,7 @@ class Sent:
     text: str = ""
     photo: bytes | None = field(default=None, repr=False)
     buttons: dict = field(default_factory=dict)
+    links: dict = field(default_factory=dict)
     edits: int = 0
 
 
@@ -62,6 +64,14 @@ def user(id, first_name, **more):
     return {"id": id, "is_bot": False, "first_name": first_name} | more
 
 
+def launch_data(sender, token=TOKEN, age=0, **more):
+    """What Telegram hands a Mini App, signed as its documentation says."""
+    fields = {"user": json.dumps(sender), "chat_type": "sender", "auth_date": str(int(time.time() - age))} | more
+    key = hmac.digest(b"WebAppData", token.encode(), "sha256")
+    lines = "\n".join(sorted(f"{name}={value}" for name, value in fields.items()))
+    return urlencode(fields | {"hash": hmac.digest(key, lines.encode(), "sha256").hex()}, quote_via=quote)
+
+
 def _units(text):
     return len(text.encode("utf-16-le")) // 2
 
@@ -75,6 +85,7 @@ class FakeBotApi:
         self.token, self.commands, self.faults, self.calls, self.presses = TOKEN, [], [], [], {}
         self.messages = defaultdict(dict)
         self.blocked, self.migrated, self.no_photos = set(), {}, set()
+        self.has_main_web_app = False
         self.hung = {}
         """Calls to these chats wait for the event, and are then lost."""
         self.failures = defaultdict(list)
@@ -202,7 +213,7 @@ class FakeBotApi:
         return [update for update in self._updates if update["update_id"] >= offset][:100]
 
     def _getMe(self):
-        return BOT
+        return BOT | {"has_main_web_app": self.has_main_web_app}
 
     def _setMyCommands(self, commands):
         for entry in commands:
@@ -277,10 +288,15 @@ class FakeBotApi:
 
     def _buttons(self, markup):
         rows = markup["inline_keyboard"] if markup else []
-        buttons = {button["text"]: button["callback_data"] for row in rows for button in row}
+        buttons, links = (
+            {button["text"]: button[kind] for row in rows for button in row if kind in button}
+            for kind in ("callback_data", "url")
+        )
+        if len(buttons) + len(links) != sum(map(len, rows)):
+            self._refuse("Bad Request: BUTTON_TYPE_INVALID")
         if not all(1 <= len(data.encode()) <= 64 for data in buttons.values()):
             self._refuse("Bad Request: BUTTON_DATA_INVALID")
-        return {"buttons": buttons}
+        return {"buttons": buttons, "links": links}
 
 
 def _fields(head, body):

@@ -12,7 +12,8 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.view.prompt import usual_bet
 
 from ..library.client import Client, Table
-from ..library.tokens import derived_token, token_for
+from ..library.tokens import token_for
+from blackjack_protocol.names import derived_token
 
 Action = Literal["newgame", "hit", "stand", "double", "split", "status"]
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.mini_app import MiniAppKey
 from blackjack_protocol.names import MAX_NAME, check_text, printable
 
 from ..coach import Hints
@@ -65,6 +66,11 @@ def chosen_name(name: str | None) -> str:
             return "Player"
     check_text("A name", name.strip(), MAX_NAME)
     return name.strip()
+
+
+def telegram_key() -> MiniAppKey | None:
+    text = os.environ.get("BLACKJACK_TELEGRAM_KEY", "").strip()
+    return MiniAppKey.parse(text) if text else None
 
 
 def password() -> str | None:

@@ -1,6 +1,5 @@
 """The player's secret: one file for each server and name, so that no server learns another's."""
 
-import hmac
 import os
 import re
 import secrets
@@ -36,11 +35,6 @@ def token_file(server: str, name: str) -> Path:
 def token_for(server: str, name: str) -> str:
     """The kept token, made on first use."""
     return kept_secret(token_file(server, name))
-
-
-def derived_token(secret: str, user: str) -> str:
-    """Funds hang on this, so it never changes."""
-    return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
 
 
 def kept_secret(path: Path) -> str:

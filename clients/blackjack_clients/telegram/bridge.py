@@ -11,6 +11,7 @@ from pathlib import Path
 from telegram.error import RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError, Refusal
+from blackjack_protocol.mini_app import MiniAppKey, User
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import NEW_GAME
 
@@ -31,6 +32,7 @@ _AWAY = "The table's server cannot be reached. Your seat and funds are safe: try
 _UNSEATED = f"You have no seat at this table. Press {NEW_GAME} to take one."
 _FAULT = "The bot met a fault of its own. Tell whoever runs it."
 _LATEST_ANSWER_SECONDS = 10
+_SELF_TEST_SECONDS = 2
 
 _logger = logging.getLogger("blackjack.telegram")
 
@@ -39,6 +41,7 @@ class Bridge:
     def __init__(self, server: str, origin: str, token: str, folder: Path, timings: Timings) -> None:
         self._rooms = Rooms(server, BotApi(origin, token, timings.call), Store(folder), timings)
         self.services = self._rooms.services
+        self._key = MiniAppKey.of_bot(token, self.services.store.secret)
 
     async def run(self) -> None:
         """Until cancelled. Raises `BlackjackError` if Telegram refuses the token, or the server the password."""
@@ -46,6 +49,7 @@ class Bridge:
         try:
             await retry(services.api, services.timings, lambda: services.api.introduce(MENU))
             await self._check_server()
+            await self._check_mini_app()
             self._rooms.start()
             _logger.info("Dealing at https://t.me/%s for the server at %s.", services.api.username, services.server)
             async for update in new_updates(services.api, services.store, services.timings):
@@ -139,6 +143,22 @@ class Bridge:
                         return await self.services.api.answer(pressed.id, text, alert=alert)
                     except RetryAfter as error:
                         await asyncio.sleep(seconds_to_wait(error))
+
+    async def _check_mini_app(self) -> None:
+        """A server that is up answers before the first message is sent. One that is not is tried again meanwhile."""
+        services, api = self.services, self.services.api
+        bot, asked = User(int(api.bot_id), username=api.username), asyncio.Event()
+
+        async def check() -> None:
+            retry_seconds = services.timings.retry
+            await services.mini_app.check(
+                services.server, self._key, bot, has_app=api.has_mini_app, retry_seconds=retry_seconds
+            )
+            asked.set()
+
+        self._rooms.tasks.spawn(check())
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(asked.wait(), _SELF_TEST_SECONDS)
 
     async def _check_server(self) -> None:
         try:

@@ -23,17 +23,22 @@ PRAGMA user_version = {FORMAT};
 """
 
 
+def bridge_secret(folder: Path) -> str:
+    """Made on first use. It can be read while the bridge runs."""
+    if (folder / "chats.db").exists() and not (folder / "secret").exists():
+        raise BlackjackError(
+            f"{folder / 'secret'} is missing, and every player's funds hang on it. "
+            f"Restore it, or delete {folder} to start afresh."
+        )
+    return kept_secret(folder / "secret")
+
+
 class Store:
     """Writes are handed to the system and not waited for, so they outlive the process and never stall the loop."""
 
     def __init__(self, folder: Path) -> None:
         path = folder / "chats.db"
-        if path.exists() and not (folder / "secret").exists():
-            raise BlackjackError(
-                f"{folder / 'secret'} is missing, and every player's funds hang on it. "
-                f"Restore it, or delete {folder} to start afresh."
-            )
-        self.secret = kept_secret(folder / "secret")
+        self.secret = bridge_secret(folder)
         try:
             with contextlib.ExitStack() as failure:
                 self._db = failure.enter_context(contextlib.closing(sqlite3.connect(path, timeout=1)))

@@ -32,7 +32,7 @@ class SentScene(Struct, frozen=True, omit_defaults=True):
 
     `own_lines` replaces `lines` for each player whom they address. A player who has bet again need not wait out a
     pause that `clears_result`. Only the last scene of a commit has `prompts`, by player. `rules` comes with a snapshot,
-    and when they change.
+    and when they change. In a replay, `seq` is the commit that the scene is from.
     """
 
     view: View
@@ -44,6 +44,7 @@ class SentScene(Struct, frozen=True, omit_defaults=True):
     moves_cards: bool = False
     prompts: dict[str, Prompt] = {}
     rules: ShownRules | None = None
+    seq: int = 0
 
 
 def shown_rules(rules: Rules) -> ShownRules:

@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+from collections.abc import Callable
 
 from blackjack_protocol import BlackjackError
 
@@ -33,9 +34,18 @@ def is_loopback(listener: socket.socket) -> bool:
 
 def reachable_url(listener: socket.socket) -> str:
     """The listener's address; where it listens on every interface, the one on the LAN."""
+    return _url(listener, _lan_address)
+
+
+def own_url(listener: socket.socket) -> str:
+    """Where this machine reaches the listener."""
+    return _url(listener, lambda: "::1" if listener.family == socket.AF_INET6 else "127.0.0.1")
+
+
+def _url(listener: socket.socket, any_address: Callable[[], str]) -> str:
     host, port = listener.getsockname()[:2]
     if ipaddress.ip_address(host).is_unspecified:
-        host = _lan_address()
+        host = any_address()
     return f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}"
 
 

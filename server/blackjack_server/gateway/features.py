@@ -6,4 +6,4 @@ _ALWAYS = ("ping", "scenes")
 
 
 def features(settings: Settings) -> tuple[str, ...]:
-    return _ALWAYS
+    return _ALWAYS + ("bots",) * bool(settings.bots) + ("telegram",) * bool(settings.telegram)

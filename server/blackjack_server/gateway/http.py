@@ -90,7 +90,7 @@ def _serve(file: File, policy: str, *, compress: bool) -> Response:
 def _policy(shared: Shared, host: str) -> str:
     # Before version 16, Safari's 'self' leaves out WebSockets.
     sockets = f" ws://{host} wss://{host}" if _PLAIN_HOST.fullmatch(host) else ""
-    return _POLICY.format(sockets=sockets, framers="'none'")
+    return _POLICY.format(sockets=sockets, framers="https://web.telegram.org" if shared.settings.telegram else "'none'")
 
 
 async def _health(shared: Shared) -> tuple[HTTPStatus, str]:

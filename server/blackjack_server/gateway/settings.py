@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from blackjack_protocol.mini_app import MiniAppKey
+
+from .bots import KeepCompany
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -16,6 +20,8 @@ class Settings:
     """Web pages that may connect, besides those from the server's own address."""
     pages: Path | None = None
     """The folder of the browser's pages."""
+    bots: KeepCompany | None = None
+    telegram: MiniAppKey | None = None
     rate_limit: float = 50
     """Requests a second on each connection. 0 lifts every rate limit."""
     max_connections: int = 20_000

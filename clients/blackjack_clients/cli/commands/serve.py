@@ -5,7 +5,7 @@ from typer import Option
 from blackjack_server.gateway import Settings
 
 from ...library.addresses import server_url
-from ..options import PAGES, DataOption, RedisOption, chosen_store, password
+from ..options import PAGES, DataOption, RedisOption, chosen_store, password, telegram_key
 
 PANEL = "Host"
 
@@ -35,6 +35,7 @@ def command(
     json_logs: Annotated[bool, Option("--json-logs", help="Log one JSON object a line.")] = False,
 ) -> None:
     """Run a server for friends. Set BLACKJACK_PASSWORD to keep it to them."""
+    from ..company import keep_company
     from ..daemon import serve
 
     settings = Settings(
@@ -45,6 +46,8 @@ def command(
         password=password(),
         origins=tuple(allow_origin or ()),
         pages=PAGES,
+        bots=keep_company,
+        telegram=telegram_key(),
         rate_limit=rate_limit,
         max_connections=max_connections,
         expire_days=expire_days,

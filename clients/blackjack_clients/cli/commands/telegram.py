@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.mini_app import MiniAppKey
 from blackjack_protocol.names import printable
 
 from ...library.addresses import server_url
@@ -22,13 +23,20 @@ def command(
     api_url: Annotated[
         str, Option(metavar="URL", help="The Bot API's origin, such as http://127.0.0.1:8081.")
     ] = "https://api.telegram.org",
+    print_key: Annotated[
+        bool, Option("--print-key", help="Print the server's BLACKJACK_TELEGRAM_KEY, for the Mini App, and stop.")
+    ] = False,
 ) -> None:
     """Run a Telegram bot that plays at a server's tables. Set TELEGRAM_BOT_TOKEN first."""
     from ...telegram.botapi.client import api_origin, bot_token
     from ...telegram.bridge import Bridge
+    from ...telegram.store import bridge_secret
     from ...telegram.timings import Timings
 
     token = bot_token(os.environ.get("TELEGRAM_BOT_TOKEN", ""))
+    if print_key:
+        print(MiniAppKey.of_bot(token, bridge_secret(home() / "telegram")).text)
+        return
     if not server:
         raise BadInput("The bot needs a server. Start 'blackjack serve', and add --server ws://127.0.0.1:8765.")
     bridge = Bridge(server_url(server), api_origin(api_url), token, home() / "telegram", Timings())

@@ -19,7 +19,7 @@ from .transport import Transport
 from .updates import KINDS, Update
 
 Buttons = Sequence[Sequence[tuple[str, str]]]
-"""Rows of labels, each with its data."""
+"""Rows of labels, each with its data or an https link."""
 
 NEW_TOKEN = "Copy it from @BotFather into TELEGRAM_BOT_TOKEN."
 
@@ -53,6 +53,7 @@ class BotApi:
     def __init__(self, origin: str, token: str, timeout: float) -> None:
         warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'|.*attribute `retry_after` will be")
         self.username = ""
+        self.has_mini_app = False
         self.bot_id, _, self._secret = token.partition(":")
         self._timeout = timeout
         self._http = Transport(origin, timeout)
@@ -65,7 +66,8 @@ class BotApi:
         await self._http.shutdown()
 
     async def introduce(self, commands: Mapping[str, str]) -> None:
-        self.username = (await self._bot.get_me()).username or ""
+        me = await self._bot.get_me()
+        self.username, self.has_mini_app = me.username or "", bool(me.has_main_web_app)
         try:
             await self._bot.set_my_commands(list(commands.items()))
         except BadRequest as error:
@@ -118,5 +120,10 @@ class BotApi:
 
 
 def _markup(buttons: Buttons) -> InlineKeyboardMarkup | None:
-    rows = [[InlineKeyboardButton(text, callback_data=data) for text, data in row] for row in buttons]
+    rows = [[_button(text, data) for text, data in row] for row in buttons]
     return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _button(text: str, data: str) -> InlineKeyboardButton:
+    is_link = data.startswith("https://")
+    return InlineKeyboardButton(text, url=data) if is_link else InlineKeyboardButton(text, callback_data=data)

@@ -2,21 +2,9 @@
 
 from msgspec import Struct, field
 
-from blackjack_protocol.names import visible_name
+from blackjack_protocol.mini_app import User as User
 
 KINDS = ("message", "callback_query", "my_chat_member")
-
-
-class User(Struct, frozen=True):
-    id: int
-    is_bot: bool = False
-    first_name: str = ""
-    last_name: str = ""
-    username: str = ""
-
-    @property
-    def name(self) -> str:
-        return visible_name(f"{self.first_name} {self.last_name}") or visible_name(self.username) or "Player"
 
 
 class Chat(Struct, frozen=True):

@@ -17,6 +17,9 @@ LABELS = {"hint": "💡 Hint", "newgame": NEW_GAME, "rebuy": "💵 Rebuy"}
 """What each button says, by the word that its data starts with."""
 LABELS |= {move: words.chat_label for move, words in MOVES.items()}
 
+OPEN_TABLE = "📱 Open the table"
+"""The button that opens the Mini App."""
+
 _DATA = re.compile("([a-z]+)(?::([0-9]{1,12}):([0-9a-f]{8})(?::([0-9]{1,12}))?)?")
 
 

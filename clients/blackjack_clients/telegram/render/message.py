@@ -12,7 +12,7 @@ from blackjack_protocol.view.scene import Scene, scene_of
 
 from ..binding import Binding
 from .caption import caption
-from .keyboard import Keyboard, amount_rows, button, move_rows
+from .keyboard import OPEN_TABLE, Keyboard, amount_rows, button, move_rows
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,11 @@ class Content:
         return sha256(repr((self.scene, self.caption, self.keyboard)).encode()).hexdigest()[:16]
 
 
-def content_of(binding: Binding, state: State, ended: State | None, last_round: int, held_seconds: float) -> Content:
-    """`ended` is the table as its latest round was settled, and `last_round` the round that was shown before."""
+def content_of(binding: Binding, state: State, ended: State | None, last_round: int, held_seconds: float, app: str | None = None) -> Content:
+    """`ended` is the table as its latest round was settled, and `last_round` the round that was shown before.
+
+    `app` is the link to the Mini App, where there is one.
+    """
     table, users, waiting = binding.table or "", binding.seated_users(state), binding.promised(state).values()
     held = any(member.due > time.time() for member in waiting)
     opened = held or not state.round or last_round == state.round + 1 or any(seat.bet for seat in state.seats)
@@ -48,6 +51,8 @@ def content_of(binding: Binding, state: State, ended: State | None, last_round: 
         keyboard += ((button(table, "newgame", state.round + 1),),)
         if not state.turn:
             keyboard += amount_rows(table, state.rules, state.round + 1)
+    if app:
+        keyboard += (((OPEN_TABLE, app),),)
 
     text = caption(scene, state, users if binding.is_group else {}, held_seconds if held else None)
     turn = state.turn.turn if state.turn else 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.money import parse_money, show_money
+from blackjack_protocol.names import web_address
 from blackjack_protocol.payouts import at_stake
 from blackjack_protocol.view.moves import MOVES, typed_move
 from blackjack_protocol.view.phrases import AIM, NEW_GAME
@@ -23,7 +24,7 @@ MENU = {
     "play": "Show the table",
     "bet": "Bet an amount, as in /bet 20",
     "join": "Move this chat to another table: /join TABLE",
-    "invite": "Invite a friend, on Telegram or in a terminal",
+    "invite": "Invite a friend, on Telegram, in a browser or in a terminal",
     "funds": "Your play money",
     "top": "The best players here, by profit",
     "rules": "This table's rules",
@@ -65,7 +66,7 @@ def read_command(text: str, bot: str, *, in_group: bool) -> Command | None:
         return Command("play")
     if in_group or not said:
         return None
-    if _START_LINK.search(text) or re.search(r"\bwss?://\S+/t/", text):
+    if _START_LINK.search(text) or re.search(r"\b(ws|http)s?://\S+/t/", text):
         return Command("join", text)
     if found := re.fullmatch(r"bet +(.+)", said):
         return Command("bet", found[1])
@@ -161,6 +162,7 @@ async def _join(room: Room, argument: str) -> str:
 async def _invite(room: Room) -> str:
     table, bot = await room.table(), room.services.api.username
     return (
+        f"In a browser: {escape(web_address(table.invite))}\n"
         f"In a terminal: <code>blackjack play {escape(table.invite)}</code>\n"
         f"On Telegram: https://t.me/{bot}?start={table.name}\n"
         f"In a group: <code>/join {table.name}</code>"

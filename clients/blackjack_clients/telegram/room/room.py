@@ -118,7 +118,8 @@ class Room:
     def refresh(self, *, afresh: bool = False) -> None:
         """Bring the table message up to date, and see to the bets that are waiting."""
         self._onlookers_timer.cancel()
-        content = content_of(self.binding, self._state, self._ended, self._round, self.services.timings.held_bet)
+        app = self.services.mini_app.link(self.binding.table or "")
+        content = content_of(self.binding, self._state, self._ended, self._round, self.services.timings.held_bet, app)
         self._round = content.scene.round
         self.message.show(content, afresh=afresh)
         if self._watcher:

@@ -1,14 +1,15 @@
 """What all the chats of one bridge share."""
 
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from blackjack_protocol.mini_app import user_token
 from blackjack_protocol.names import player_id
 
 from ...library.client import Client, connect
-from ...library.tokens import derived_token
 from ..botapi.client import BotApi
 from ..botapi.outbox import Outboxes
+from ..mini_app import MiniApp
 from ..store import Store
 from ..timings import Timings
 
@@ -20,6 +21,7 @@ class Services:
     store: Store
     outboxes: Outboxes
     timings: Timings
+    mini_app: MiniApp = field(default_factory=MiniApp)
 
     def player(self, user: int) -> str:
         return player_id(self._token(user))
@@ -29,4 +31,4 @@ class Services:
         return connect(self.server, name, token=self._token(user))
 
     def _token(self, user: int) -> str:
-        return derived_token(self.store.secret, f"telegram:{user}")
+        return user_token(self.store.secret, user)
