@@ -101,7 +101,9 @@ def start_server(stack, home):
 
     async def start(store=home, clock=wall_clock, **settings):
         own = await stack.enter_async_context(contextlib.AsyncExitStack())
-        settings = Settings(store=store, **{"port": 0, "rate_limit": 0, "pages": PAGES, "bots": keep_company} | settings)
+        settings = Settings(
+            store=store, **{"port": 0, "rate_limit": 0, "pages": PAGES, "bots": keep_company} | settings
+        )
         server = await own.enter_async_context(serving(settings, clock=clock))
         server.close = own.aclose
         return server

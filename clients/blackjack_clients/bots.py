@@ -52,7 +52,9 @@ async def bots_at(
         tasks: list[asyncio.Task[None]] = []
         try:
             for name in (ours + fresh[:room])[:count]:
-                client = await connections.enter_async_context(connect(url, name, token=tokens[name], password=password))
+                client = await connections.enter_async_context(
+                    connect(url, name, token=tokens[name], password=password)
+                )
                 with ignoring("table_full"):
                     seated.append(await client.join(table.name))
             tasks = [asyncio.create_task(_play(bot, pace, keep_playing)) for bot in seated]

@@ -9,11 +9,11 @@ from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Dealt
 from blackjack_protocol.money import show_money
+from blackjack_protocol.names import derived_token
 from blackjack_protocol.view.prompt import usual_bet
 
 from ..library.client import Client, Table
 from ..library.tokens import token_for
-from blackjack_protocol.names import derived_token
 
 Action = Literal["newgame", "hit", "stand", "double", "split", "status"]
 

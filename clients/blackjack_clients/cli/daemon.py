@@ -11,10 +11,12 @@ from multiprocessing.process import BaseProcess
 from typing import cast
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.names import web_address
 from blackjack_server.gateway import Settings, addresses, serving
 from blackjack_server.metrics import ROW, Metrics
 from blackjack_server.store import open_store
 
+from ..invite import print_link
 from ..process import freeze_heap, log_to_stderr, on_stop_signal, run_service
 from .log_format import LogFormat
 
@@ -62,6 +64,10 @@ async def _announce(settings: Settings, listener: socket.socket, json_logs: bool
             _logger.info(line)
         else:
             print(line, flush=True)
+    if json_logs:
+        _logger.info("In a browser: %s/t/main", web_address(url))
+    else:
+        print_link(f"{url}/t/main")
 
 
 async def _work(settings: Settings, listener: socket.socket, metrics: Metrics, stop: asyncio.Event) -> None:

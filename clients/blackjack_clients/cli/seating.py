@@ -31,7 +31,14 @@ async def sit_down(
     or_watch: bool = False,
 ) -> Table:
     """With `or_watch`, a full table is followed without a seat."""
+    table = await chosen_table(client, name, rules=rules, cards=cards, new=new, private=private)
+    async with suggesting(client, table, "To open it, add --new."):
+        return await (join_or_watch(client, table) if or_watch else client.join(table))
 
+
+async def chosen_table(
+    client: Client, name: str | None, *, rules: Rules | None, cards: str | None = None, new: bool, private: bool
+) -> str:
     async def create(table: str | None) -> str:
         return await client.create(table, rules=asdict(rules) if rules else None, cards=cards, private=private)
 
@@ -48,7 +55,7 @@ async def sit_down(
         return _difference(found, rules) if found and rules else None
 
     if private or (new and name is None):
-        return await client.join(await create(name))
+        return await create(name)
     table = name or MAIN
     if why := await objection(table, may_create=new or table == MAIN):
         if name:
@@ -57,8 +64,7 @@ async def sit_down(
         table = _named_after(rules or Rules())
         if cards or await objection(table, may_create=True):
             table = await create(None)
-    async with suggesting(client, table, "To open it, add --new."):
-        return await (join_or_watch(client, table) if or_watch else client.join(table))
+    return table
 
 
 @contextlib.asynccontextmanager

@@ -32,7 +32,7 @@ def locate(table: str | None, server: str | None) -> tuple[str | None, str | Non
 
 
 @contextlib.asynccontextmanager
-async def chosen_server(server: str | None, *, share: bool = False) -> AsyncIterator[Server]:
+async def chosen_server(server: str | None, *, share: bool = False, for_browser: bool = False) -> AsyncIterator[Server]:
     if server:
         if share:
             raise BadInput("--share is for tables on this machine. A server's table is shared by its invite.")
@@ -40,12 +40,20 @@ async def chosen_server(server: str | None, *, share: bool = False) -> AsyncIter
         return
     from blackjack_server.gateway import Settings, addresses, serving
 
+    from .company import keep_company
+
     rate_limit = Settings.rate_limit if share else 0
-    settings = Settings(store=chosen_store(), password=password(), pages=PAGES, rate_limit=rate_limit)
-    try:
-        listener = addresses.listen("0.0.0.0", DEFAULT_PORT) if share else addresses.listen("127.0.0.1", 0)
-    except addresses.CannotListen:
-        listener = addresses.listen("0.0.0.0" if share else "127.0.0.1", 0)
+    settings = Settings(
+        store=chosen_store(), password=password(), pages=PAGES, bots=keep_company, rate_limit=rate_limit
+    )
+    host = "0.0.0.0" if share else "127.0.0.1"
+    # A browser keeps its player for each address, so a page's port had better be the same next time.
+    for port in range(DEFAULT_PORT, DEFAULT_PORT + 10) if share or for_browser else ():
+        with contextlib.suppress(addresses.CannotListen):
+            listener = addresses.listen(host, port)
+            break
+    else:
+        listener = addresses.listen(host, 0)
     async with serving(settings, listener) as own:
         yield Server(f"ws://127.0.0.1:{own.port}", LOCAL)
 

@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ...coach import Hints
+from ...invite import print_link
 from ...library.tokens import LOCAL
 from ...terminal.plain.play import play_plain
 from ...terminal.tty import full_screen_possible
@@ -41,6 +42,7 @@ def command(
             seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private, or_watch=screen)
             if share or chosen.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
+                print_link(seated.invite, code=share)
             async with bots_beside(chosen, seated, bots):
                 if not screen:
                     return await play_plain(seated, hints)

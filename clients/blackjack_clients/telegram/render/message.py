@@ -31,7 +31,9 @@ class Content:
         return sha256(repr((self.scene, self.caption, self.keyboard)).encode()).hexdigest()[:16]
 
 
-def content_of(binding: Binding, state: State, ended: State | None, last_round: int, held_seconds: float, app: str | None = None) -> Content:
+def content_of(
+    binding: Binding, state: State, ended: State | None, last_round: int, held_seconds: float, app: str | None = None
+) -> Content:
     """`ended` is the table as its latest round was settled, and `last_round` the round that was shown before.
 
     `app` is the link to the Mini App, where there is one.

@@ -189,7 +189,9 @@ class _LineClient:
         elif typed == "rules":
             self._say(rules_of(table))
         elif typed == "invite":
-            self._say([f"To join this table: blackjack play {table.invite}"])
+            self._say(
+                [f"To join this table: blackjack play {table.invite}", f"In a browser: {web_address(table.invite)}"]
+            )
         elif typed == "reshuffle":
             await table.reshuffle()
             note = after_reshuffle(table.state)

@@ -9,6 +9,7 @@ from rich.style import Style
 
 from blackjack_protocol import BadInput, BlackjackError, State
 from blackjack_protocol import events as e
+from blackjack_protocol.names import web_address
 from blackjack_protocol.narration import narrate_event, shoe_verdict
 from blackjack_protocol.shuffle import shoe_was_fair
 from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
@@ -64,7 +65,7 @@ class TableModel:
         prompt = self.prompt
         return Shown(
             self.table.name,
-            self.table.invite,
+            web_address(self.table.invite),
             self.me,
             self.state,
             view_of(self.state),

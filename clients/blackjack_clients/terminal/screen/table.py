@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.timer import Timer
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.names import MAX_CHAT
+from blackjack_protocol.names import MAX_CHAT, web_address
 from blackjack_protocol.view.prompt import Prompt
 
 from .draw.bars import Button, draw_alarm, draw_chat_line, draw_header, draw_keys
@@ -228,7 +228,7 @@ class TableScreen(Screen[None]):
         self._panel = key
         self._page.rewind(to_end=key == "f")
         if key == "i":
-            self.app.copy_to_clipboard(f"blackjack play {self.model.table.invite}")
+            self.app.copy_to_clipboard(web_address(self.model.table.invite))
 
     def _may_answer(self, prompt: Prompt, *, seen: bool) -> bool:
         """Typing ahead never plays a hand or repeats a bet: those need a prompt that the player has `seen`."""

@@ -20,7 +20,7 @@ async def test_opening_a_public_table_and_then_moving_to_a_private_one(server, c
         seen.type("\n")
         await seen.expect("Your bet", without=["fri-night"])
         seen.type("i")
-        await seen.expect(f"blackjack play {seen.app.model.table.invite}", "is private", "this machine only")
+        await seen.expect(f"blackjack play http{seen.app.model.table.invite[2:]}", "is private", "this machine only")
         assert [(listing.table, listing.seated) for listing in await ann.tables()] == [("fri-night", 0)]
 
 

@@ -17,7 +17,7 @@ def at(table, **options):
 async def test_a_round_with_a_split_by_key_and_by_click(seat):
     [ann] = await seat("Ann", cards="8S 6D 8H TC 3S KD 9H 7C  5 9 6 9")
     async with at(ann) as seen:
-        await seen.expect("Your bet:", "PRACTICE", ann.invite, "$100")
+        await seen.expect("Your bet:", "PRACTICE", ann.invite.replace("ws:", "http:"), "$100")
         seen.type("10\n")
         await seen.expect("The recommended strategy is to: Split", "p  Split", "$90 bet $10", without=["Surrender"])
         seen.type("p")

@@ -27,6 +27,7 @@ WON = Style(color="#9bff9b", bold=True)
 LOST = Style(color="#ffb4a5", bold=True)
 CHAT = Style(color="#87d7ff")
 RAIL = Style(color="#875f2d")
+QR_CODE = Style(color="#ffffff", bgcolor="#000000")
 
 BLACK_CARD = _block("#1c1c1c", "#fafafa")
 RED_CARD = _block("#d0102b", "#fafafa")

@@ -9,6 +9,7 @@ from blackjack_protocol.view.phrases import AIM, PRACTICE
 from blackjack_protocol.view.standings import ranked, seated_standings
 from blackjack_protocol.wording import describe_rules, preset_name
 
+from ....invite import qr_lines
 from ....library.addresses import is_loopback
 from . import palette
 from .journal import draw_notes
@@ -82,15 +83,19 @@ def _feed(shown: Shown, width: int) -> Rows:
 
 def _invite(shown: Shown, width: int) -> Rows:
     invite = shown.invite
-    notes = ["It is on your clipboard, if your terminal allows that. Otherwise, hold Shift and select it."]
+    notes = ["The link is on your clipboard, if your terminal allows that. Otherwise, hold Shift and select it."]
     if shown.state.private:
         notes.append("This table is private: it is not listed, and anyone who has its name can join.")
     if is_loopback(invite):
         notes.append("This address works on this machine only. For friends on your network: blackjack play --share")
+    code = [] if is_loopback(invite) else qr_lines(invite)
     return [
-        *_heading("Friends join with"),
+        *_heading("Friends open this in a browser"),
+        *wrapped(invite, palette.BOLD, width),
+        *(line((row, palette.QR_CODE)) for row in code if len(row) <= width),
         *blank(1),
-        *wrapped(f"blackjack play {invite}", palette.BOLD, width),
+        *_heading("Or in a terminal"),
+        *wrapped(f"blackjack play {invite}", palette.PLAIN, width),
         *(row for note in notes for row in blank(1) + wrapped(note, palette.GREY, width)),
     ]
 
