@@ -7,6 +7,7 @@ from collections.abc import Coroutine, Iterable
 from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
+from blackjack_protocol.names import web_address
 from blackjack_protocol.view.phrases import AIM, after_reshuffle
 
 from ...coach import Coach, Hints, hint
