@@ -90,6 +90,7 @@ class Advice(_Message, frozen=True):
     best: Move
     ev: dict[Move, float]
     reason: str
+    chart: Move | None = None
 
 
 class History(_Message, frozen=True):

@@ -1,83 +1,108 @@
-"""Basic strategy and the house edge off the top of the shoe, computed from the rules."""
+"""Basic strategy and the house edge off the top of the shoe, computed from the rules, a cell at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
-from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from blackjack_protocol import Rules
-from blackjack_protocol.cards import PIPS, Card, hand_value, is_natural
+from blackjack_protocol.cards import Card, is_natural
 from blackjack_protocol.events import Move
+from blackjack_protocol.strategy import CODES, UP_CARDS, Row, column_of, hands_of, read_chart
 
-from .advice import expected_values
+from .spot import typed_spot
+from .values import analyse
 
-UP_CARDS = "23456789TA"
+Values = dict[Move, float]
+
+_NO_BEARING = (
+    *("seats", "penetration", "dealer_always_plays", "insurance", "advice"),
+    *("starting_funds", "min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds"),
+)
 
 
-class Row(NamedTuple):
-    kind: Literal["hard", "soft", "pair"]
-    number: int
-    """The total, or for a pair one card's value, with an ace as 11."""
+def chart_move(rules: Rules, cards: Sequence[Card], up: Card, legal: Sequence[Move]) -> Move:
+    """What someone who reads the printed chart does."""
+    return read_chart(lambda row: CODES[chart_code(rules, row, up)], cards, legal)
 
 
-class Chart(NamedTuple):
-    moves: dict[Row, dict[int, list[Move]]]
-    """For each row and each up card's value, the moves from best to worst."""
-    house_edge: float
+def chart_code(rules: Rules, row: Row, up: Card) -> str:
+    """A double or a surrender is not always open, so its code names what to do instead."""
+    best, *rest = ranking(rules, row, up)
+    codes = {moves: code for code, moves in CODES.items()}
+    return codes.get((best,)) or next(codes[best, move] for move in rest if (best, move) in codes)
+
+
+def ranking(rules: Rules, row: Row, up: Card) -> tuple[Move, ...]:
+    """A cell's moves, from best to worst."""
+    return _ranking(of_play(rules), row, column_of(up))
+
+
+def house_edge(rules: Rules) -> float:
     """Per initial bet, with each hand played by its own cards, which is a little better than by its row."""
-
-    def move(self, cards: Sequence[Card], up: Card, legal: Sequence[Move]) -> Move:
-        if "decline" in legal:
-            return "decline"
-        return next(move for move in self.moves[row_of(cards)][PIPS[up]] if move in legal)
+    return _house_edge(of_play(rules))
 
 
-def row_of(cards: Sequence[Card]) -> Row:
-    if len(cards) == 2 and PIPS[cards[0]] == PIPS[cards[1]]:
-        return Row("pair", hand_value(cards[:1])[0])
-    return _by_total(cards)
+@lru_cache(256)
+def of_play(rules: Rules) -> Rules:
+    """The rules less those that change no hand's value, so that tables which play alike share their cells."""
+    return replace(rules, **{name: getattr(Rules(), name) for name in _NO_BEARING})
 
 
-def _by_total(cards: Sequence[Card]) -> Row:
-    points, soft = hand_value(cards)
-    return Row("soft" if soft else "hard", points)
+def row_values(rules: Rules, row: Row, up: Card, values: Callable[[tuple[Card, ...]], Values]) -> Values:
+    """Each move's mean value over the row's two-card hands, weighted by their chances of getting a turn."""
+    sums: defaultdict[Move, float] = defaultdict(float)
+    weights = 0.0
+    for cards in hands_of(row):
+        chance, natural = _chances(cards, up, rules)
+        weights += chance * (1 - natural)
+        for move, value in values(cards).items():
+            if move != "split" or row.kind == "pair":
+                sums[move] += chance * (1 - natural) * value
+    return {move: value / weights for move, value in sums.items()}
 
 
-def _rows_informed_by(cards: tuple[Card, ...]) -> list[Row]:
-    if is_natural(cards):
-        return []
-    # Two tens are the only hard 20 of two cards, so they stand for the longer ones too.
-    return [row_of(cards), _by_total(cards)] if cards == ("T", "T") else [row_of(cards)]
+@lru_cache(16_384)
+def _ranking(rules: Rules, row: Row, up: Card) -> tuple[Move, ...]:
+    values = row_values(rules, row, up, lambda cards: _off_the_top(rules, cards, up))
+    return tuple(sorted(values, key=values.__getitem__, reverse=True))
 
 
-def make_chart(rules: Rules) -> Chart:
-    """A row's value for a move is the mean over its two-card hands, weighted by their chances."""
-    sums: defaultdict[Row, defaultdict[int, defaultdict[Move, float]]]
-    sums = defaultdict(lambda: defaultdict(lambda: defaultdict(float)))
+@lru_cache(256)
+def _house_edge(rules: Rules) -> float:
     gain = 0.0
     for up in UP_CARDS:
         for cards in combinations_with_replacement(UP_CARDS, 2):
-            chance, natural = _chances(cards, up, rules.decks)
-            ev = expected_values(cards, up, rules)
-            best = max(ev.values())
-            against_natural = (best if rules.blackjack_always_wins else 0) if is_natural(cards) else -1
-            gain += chance * (natural * against_natural + (1 - natural) * best)
-            for row in _rows_informed_by(cards):
-                for move, value in ev.items():
-                    if move != "split" or row.kind == "pair":
-                        sums[row][PIPS[up]][move] += chance * (1 - natural) * value
-    moves = {
-        row: {up: sorted(values, key=values.__getitem__, reverse=True) for up, values in cells.items()}
-        for row, cells in sorted(sums.items())
-    }
-    return Chart(moves, -gain)
+            chance, natural = _chances(cards, up, rules)
+            best = max(_off_the_top(rules, cards, up).values())
+            if is_natural(cards):
+                gain += chance * best * (1 if rules.blackjack_always_wins else 1 - _natural(cards, up, rules))
+            else:
+                gain += chance * ((1 - natural) * best - natural)
+    return -gain
 
 
-def _chances(cards: Sequence[Card], up: Card, decks: int) -> tuple[float, float]:
-    """The chance of this deal, and of a dealer natural after it."""
-    shoe = Counter({rank: decks * (16 if rank == "T" else 4) for rank in UP_CARDS})
-    chance = float(len(set(cards)))
+@lru_cache(2048)
+def _off_the_top(rules: Rules, cards: tuple[Card, ...], up: Card) -> Values:
+    return analyse(typed_spot(cards, up, rules)).ev
+
+
+def _chances(cards: Sequence[Card], up: Card, rules: Rules) -> tuple[float, float]:
+    """The chance of this deal, and that a peek then ends the round."""
+    shoe, chance = _full_shoe(rules), float(len(set(cards)))
     for card in (*cards, up):
         chance *= shoe[card] / shoe.total()
         shoe[card] -= 1
-    return chance, sum(shoe[hole] for hole in shoe if is_natural((up, hole))) / shoe.total()
+    return chance, _natural(cards, up, rules) * rules.peek
+
+
+def _natural(cards: Sequence[Card], up: Card, rules: Rules) -> float:
+    """The chance that the dealer has one."""
+    shoe = _full_shoe(rules) - Counter((*cards, up))
+    return sum(shoe[hole] for hole in shoe if is_natural((up, hole))) / shoe.total()
+
+
+def _full_shoe(rules: Rules) -> Counter[Card]:
+    return Counter({rank: rules.decks * (16 if rank == "T" else 4) for rank in UP_CARDS})

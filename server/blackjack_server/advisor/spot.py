@@ -30,7 +30,7 @@ class Spot(NamedTuple):
     @property
     def moves(self) -> tuple[Move, ...]:
         """A hand that gets no turn can only stand."""
-        if total(self.cards) == 21 or (self.hands > 1 and PIPS[self.cards[0]] == 1):
+        if total(self.cards) == 21:
             return ("stand",)
         return legal_moves(self.rules, self.cards, self.hands, self.spare >= 1)
 

@@ -18,5 +18,8 @@ async def advice(request: Advise, state: State, turn: Turn) -> Advice:
 
 def _advice(request: Advise, state: State, turn: Turn) -> Advice:
     from ..advisor import advise_turn  # NumPy loads on first use, and on this thread.
+    from ..advisor.chart import chart_move
 
-    return Advice(request.id, request.table, turn.turn, *advise_turn(state))
+    cards = state.seat(turn.seat).hands[turn.hand].cards
+    chart = chart_move(state.rules, cards, state.dealer[0], turn.moves)
+    return Advice(request.id, request.table, turn.turn, *advise_turn(state), chart)

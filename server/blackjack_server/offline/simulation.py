@@ -13,7 +13,7 @@ import signal
 from collections.abc import Callable, Generator, Iterator
 from enum import StrEnum
 from multiprocessing.pool import Pool
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -22,12 +22,10 @@ from blackjack_protocol.events import Move
 from blackjack_protocol.moves import dealer_draws
 from blackjack_protocol.shuffle import seeded_secret
 from blackjack_protocol.state import Turn
+from blackjack_protocol.strategy import read_chart
 
 from ..game import Player
 from .table import OfflineTable
-
-if TYPE_CHECKING:
-    from ..advisor.chart import Chart
 
 BATCH = 2000
 _BET = 100
@@ -112,17 +110,18 @@ def _play_batch(rules: Rules, choose: Chooser, seed: int, rounds: int, first: in
 def _chooser(strategy: Strategy, rules: Rules) -> Chooser:
     match strategy:
         case Strategy.BASIC:
-            from ..advisor.chart import make_chart
-
-            return functools.partial(_by_the_chart, make_chart(rules))
+            return _by_the_chart
         case Strategy.EXACT:
             return _as_advised
         case Strategy.DEALER:
             return functools.partial(_as_a_dealer, replace(rules, dealer_always_plays=True))
 
 
-def _by_the_chart(chart: "Chart", state: State, turn: Turn) -> Move:
-    return chart.move(state.seats[0].hands[turn.hand].cards, state.dealer[0], turn.moves)
+def _by_the_chart(state: State, turn: Turn) -> Move:
+    from ..advisor.chart import ranking
+
+    cards = state.seats[0].hands[turn.hand].cards
+    return read_chart(lambda row: ranking(state.rules, row, state.dealer[0]), cards, turn.moves)
 
 
 def _as_advised(state: State, turn: Turn) -> Move:

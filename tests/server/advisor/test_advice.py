@@ -97,6 +97,7 @@ async def test_the_request_answers_for_the_open_turn_unless_advice_is_off(server
     table = await seated(client, "on")
     advice = await table.advise()
     assert (advice.turn, advice.best, advice.ev) == (1, "hit", expected_values("T 6", "T", Rules()))
+    assert advice.chart == "hit"
     with pytest.raises(Refusal) as refused:
         await (await seated(client, "off", rules={"advice": False})).advise()
     assert refused.value.code == "illegal_move"

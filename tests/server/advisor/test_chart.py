@@ -1,12 +1,9 @@
-from functools import cache
-
 import pytest
 from msgspec.structs import replace
 
 from blackjack_protocol import PRESETS, Rules
-from blackjack_server.advisor.chart import make_chart
+from blackjack_server.advisor.chart import chart_move, house_edge
 
-chart = cache(make_chart)
 OPENING = ("hit", "stand", "double", "split")
 
 
@@ -20,14 +17,14 @@ OPENING = ("hit", "stand", "double", "split")
     ],
 )
 def test_the_house_edge_agrees_with_farmers_analyser(rules, percent):
-    assert chart(rules).house_edge * 100 == pytest.approx(percent, abs=1e-5)
+    assert house_edge(rules) * 100 == pytest.approx(percent, abs=1e-5)
 
 
 def test_a_natural_that_always_wins_adds_its_payout_for_each_tie():
     arcade = PRESETS["arcade"]
     both_naturals = (2 * 4 * 16 / 52 / 51) * (2 * 3 * 15 / 50 / 49)
-    without = chart(replace(arcade, blackjack_always_wins=False))
-    assert without.house_edge - chart(arcade).house_edge == pytest.approx(3 * both_naturals)
+    without = house_edge(replace(arcade, blackjack_always_wins=False))
+    assert without - house_edge(arcade) == pytest.approx(3 * both_naturals)
 
 
 @pytest.mark.parametrize(
@@ -38,9 +35,12 @@ def test_a_natural_that_always_wins_adds_its_payout_for_each_tie():
         ("A24", "4", ("hit", "stand"), "hit"),
         ("88", "T", OPENING, "split"),
         ("88", "6", ("hit", "stand"), "stand"),
+        ("AA", "6", ("hit", "stand"), "hit"),
+        ("AA", "6", ("stand", "split"), "split"),
+        ("22", "6", ("hit", "stand", "double"), "hit"),
         ("K55", "A", ("hit", "stand"), "stand"),
         ("K9", "A", ("insure", "decline"), "decline"),
     ],
 )
 def test_the_chart_gives_the_best_move_that_is_open(cards, up, legal, move):
-    assert chart(Rules()).move(cards, up, legal) == move
+    assert chart_move(Rules(), cards, up, legal) == move
