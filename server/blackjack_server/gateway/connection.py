@@ -1,4 +1,4 @@
-"""One socket, driven through websockets' sans-I/O layer.
+"""One socket, driven through websockets' sans-I/O layer, and read no faster than is fair to the others.
 
 Its asyncio layer would cost two tasks and a queue for each connection, and a write for each frame.
 """
@@ -9,13 +9,16 @@ import logging
 import time
 from typing import cast
 
-from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request, Response
+from websockets.frames import CloseCode
+from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from . import limits
+from .framing import Messages
 from .http import respond
+from .outbox import Outbox, Writer
+from .proxies import client_address
 from .session import Session
 from .shared import Shared
 
@@ -24,20 +27,23 @@ _quiet = logging.getLogger("blackjack.websockets")
 _quiet.setLevel(logging.WARNING)
 
 _LINGER_SECONDS = 2
-_OPEN, _TEXT = State.OPEN, Opcode.TEXT
-_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+_DOWNLOAD_SECONDS = 60
+_FLOOD_PAUSE_SECONDS = 0.1
+_A_TURN = range(limits.FRAMES_A_TURN)
 
 
 class Connection(asyncio.Protocol):
     __slots__ = (
         "_all",
         "_closing_at",
+        "_flood",
         "_heard",
+        "_messages",
         "_opened_at",
-        "_parts",
+        "_outbox",
         "_shared",
+        "_unread",
         "_wire",
-        "open",
         "session",
         "transport",
     )
@@ -46,75 +52,125 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, shared: Shared, connections: "Connections") -> None:
         self.session: Session | None = None
-        self.open = False
         self._shared = shared
         self._all = connections
         self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
-        self._parts: tuple[bool, bytearray] | None = None
-        self._opened_at = time.monotonic()
+        self._messages = Messages(self._wire)
+        self._unread = b""
+        rate = shared.settings.rate_limit
+        self._flood = limits.Bucket(limits.frames(rate)) if rate else None
+        self._opened_at = self._heard = time.monotonic()
         self._closing_at: float | None = None
-        self._heard = self._opened_at
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self.transport.set_write_buffer_limits(high=limits.UNSENT_BYTES)
+        self._outbox = Outbox(self.transport, self._all.writer)
         self._all.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.discard(self)
+        # The parser is a generator that leads back to its owner, and would wait for the collector.
+        self._wire.parser.close()
+        self._unread = b""
         if self.session:
             self.session.end()
             self.session = None
 
     def pause_writing(self) -> None:
         """A reader has stalled, and buffering for it has no end."""
-        self.transport.abort()
+        if self.session:
+            self.session.note("stalled", "was cut off for not reading what it was sent.")
+            self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        self._heard = now = time.monotonic()
-        wire = self._wire
-        wire.receive_data(data)
-        if writes := wire.data_to_send():
-            self._flush(writes)
-        for event in wire.events_received():
-            if not isinstance(event, Frame):
-                self._shared.tasks.spawn(self._handshake(cast(Request, event)))
-            elif self.session and event.opcode in _DATA:
-                if event.fin and self._parts is None:
-                    self.session.receive(bytes(event.data), event.opcode is _TEXT, now)
-                else:
-                    self._assemble(self.session, event, now)
+        self._heard = time.monotonic()
+        if self._wire.eof_sent:
+            # The last word has been said. What still comes is dropped, and slowly.
+            self.transport.pause_reading()
+            self._all.loop.call_later(_FLOOD_PAUSE_SECONDS, self._read_on)
+        elif not self.session:
+            self._read_request(data)
+        elif not self._read_frames(self.session, self._unread + data):
+            self.transport.pause_reading()
 
-    def _assemble(self, session: Session, frame: Frame, now: float) -> None:
-        is_text, message = self._parts = self._parts or (frame.opcode is _TEXT, bytearray())
-        message += frame.data
-        if frame.fin:
-            self._parts = None
-            session.receive(bytes(message), is_text, now)
+    def _read_on(self) -> None:
+        if self.transport.is_closing():
+            return
+        if self._wire.eof_sent or not self.session or self._read_frames(self.session, self._unread):
+            self.transport.resume_reading()
 
-    async def _handshake(self, request: Request) -> None:
-        response: Response = await respond(self._shared, self._wire, request)
-        if self.transport.is_closing() or self._wire.eof_sent:
+    def _read_frames(self, session: Session, data: bytes) -> bool:
+        """Take a turn's worth of frames. If that leaves any, return False and see that `_read_on` is called."""
+        start, flood = 0, self._flood
+        for _ in _A_TURN:
+            if session.blocked:
+                session.on_unblocked = self._read_on
+                break
+            if flood and flood.empty:
+                session.note("flood", "is flooding the server, and is being read slowly.")
+                self._all.loop.call_later(_FLOOD_PAUSE_SECONDS, self._read_on)
+                break
+            end, message, is_text = self._messages.read(data, start)
+            if end == start:
+                self._unread = data[start:]
+                return True
+            if flood:
+                flood.spend(1 + (end - start) // limits.FRAME_COST_BYTES)
+            if message is not None:
+                session.receive(message, is_text, self._heard)
+            elif writes := self._wire.data_to_send():
+                self._flush(writes)
+                if self._wire.eof_sent:
+                    self._note_failure(session)
+                    end = len(data)
+            if end == len(data):
+                self._unread = b""
+                return True
+            start = end
+        else:
+            self._all.loop.call_soon(self._read_on)
+        self._unread = data[start:]
+        return False
+
+    def _note_failure(self, session: Session) -> None:
+        if self._wire.close_sent and not self._wire.close_rcvd:
+            session.note("bad_frame", f"sent a bad frame, and was closed with {self._wire.close_sent}.")
+
+    def _read_request(self, data: bytes) -> None:
+        """A line at a time, so that websockets is not handed the frames that may follow."""
+        wire, start = self._wire, 0
+        while start < len(data) and not wire.eof_sent:
+            end = data.find(b"\n", start) + 1 or len(data)
+            wire.receive_data(data[start:end])
+            start = end
+            for request in wire.events_received():
+                # While it is not read, a probe's half-close cannot end the connection before the answer.
+                self.transport.pause_reading()
+                self._unread = data[end:]
+                return self._shared.tasks.spawn(self._answer(cast(Request, request)))
+        return self._flush(wire.data_to_send())
+
+    async def _answer(self, request: Request) -> None:
+        peer = (self.transport.get_extra_info("peername") or ("",))[0]
+        forwarded = request.headers.get_all("X-Forwarded-For")
+        address = client_address(peer, forwarded, self._shared.settings.trusted_proxies)
+        response = await respond(self._shared, self._wire, request)
+        if self.transport.is_closing():
             return
         self._wire.send_response(response)
-        if self._wire.state is _OPEN:
-            self.session = Session(self._shared, self.transport, self.send)
+        if self._wire.state is State.OPEN:
+            self.session = Session(self._shared, address, self._outbox)
             # The parser holds on to the request for as long as the connection lasts.
             request.headers.clear()
+        elif "Upgrade" in request.headers or response.status_code == 403:
+            why = bytes(response.body).decode(errors="replace").strip()
+            self._shared.activity.trouble(address, None, f"HTTP {response.status_code}", f"was turned away: {why}")
         self._flush(self._wire.data_to_send())
-
-    def send(self, frames: bytes) -> None:
-        """Writes wait for the end of the loop's tick. Made in one run, they cost a tenth less CPU in all."""
-        unsent = self._all.unsent
-        if not unsent:
-            self._all.loop.call_soon(_write_all, unsent)
-        if self in unsent:
-            unsent[self] += frames
-        else:
-            unsent[self] = frames
+        self._read_on()
 
     def close(self, code: CloseCode, reason: str) -> None:
-        if self._wire.state is _OPEN:
+        if self._wire.state is State.OPEN:
             self._wire.send_close(code, reason)
             self._closing_at = time.monotonic()
             self._flush(self._wire.data_to_send())
@@ -125,22 +181,22 @@ class Connection(asyncio.Protocol):
         """Called about once a second, in place of a timer for each connection."""
         settings = self._shared.settings
         if self._closing_at is not None:
-            if now - self._closing_at > _LINGER_SECONDS:
+            downloading = not self.session and self.transport.get_write_buffer_size()
+            if now - self._closing_at > (_DOWNLOAD_SECONDS if downloading else _LINGER_SECONDS):
                 self.transport.abort()
         elif not (self.session and self.session.greeted):
             if now - self._opened_at > settings.hello_seconds:
                 self.close(CloseCode.POLICY_VIOLATION, f"Send hello within {settings.hello_seconds:g} seconds.")
         elif now - self._heard > 2 * settings.ping_seconds + 1:
             self.transport.abort()
-        elif now - self._heard > settings.ping_seconds and self._wire.state is _OPEN:
+        elif now - self._heard > settings.ping_seconds and self._wire.state is State.OPEN:
             self._wire.send_ping(b"")
             self._flush(self._wire.data_to_send())
 
     def _flush(self, writes: list[bytes]) -> None:
         """Write what websockets has to say, after what was waiting. It may be the last word."""
-        if self in self._all.unsent:
-            _write_all({self: self._all.unsent.pop(self)})
-        self.open = self._wire.state is _OPEN
+        self._outbox.flush()
+        self._outbox.open = self._wire.state is State.OPEN
         for data in writes:
             if self.transport.is_closing():
                 return
@@ -154,15 +210,8 @@ class Connection(asyncio.Protocol):
 
 
 class Connections(set[Connection]):
-    """All of a server's sockets, and what is to be written to them at the end of this tick."""
+    """All of a server's sockets."""
 
     def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
-        self.unsent: dict[Connection, bytes] = {}
-
-
-def _write_all(unsent: dict[Connection, bytes]) -> None:
-    for connection, frames in unsent.items():
-        if connection.open and not connection.transport.is_closing():
-            connection.transport.write(frames)
-    unsent.clear()
+        self.writer = Writer()

@@ -14,9 +14,11 @@ from ..store import open_store
 from ..store.expiry import expire_forever
 from ..tasks import Tasks
 from . import addresses
+from .activity import MINUTE_SECONDS, Activity
 from .connection import Connection, Connections
 from .framing import text_frame
 from .limits import Quotas
+from .password import Password
 from .settings import Settings
 from .shared import Shared
 from .site import Site
@@ -31,6 +33,7 @@ class Server:
         self.connections = Connections()
         self._shared = shared
         shared.tasks.spawn(self._check_connections())
+        shared.tasks.spawn(self._end_minutes())
 
     @property
     def sessions(self) -> int:
@@ -42,7 +45,12 @@ class Server:
             now = time.monotonic()
             for connection in list(self.connections):
                 connection.check(now)
-            self._shared.quotas.forget_idle_addresses()
+
+    async def _end_minutes(self) -> None:
+        while True:
+            await asyncio.sleep(MINUTE_SECONDS)
+            self._shared.quotas.forget_idle()
+            self._shared.activity.end_minute()
 
     async def stop(self) -> None:
         """Finish the commits under way, answer them, and only then send the clients elsewhere."""
@@ -55,6 +63,7 @@ class Server:
         for connection in list(self.connections):
             connection.transport.abort()
         self._shared.tasks.cancel()
+        self._shared.activity.end_minute()
 
 
 @contextlib.asynccontextmanager
@@ -72,9 +81,9 @@ async def serving(
         stack.push_async_callback(store.close)
         url, metrics = settings.public_url or addresses.reachable_url(listener), metrics or Metrics()
         tables = Registry(store, clock, metrics, text_frame)
-        shared = Shared(
-            settings, url, clock, store, tables, metrics, Quotas(metrics), Tasks(), Site(settings.pages, url)
-        )
+        quotas, site = Quotas(metrics), Site(settings.pages, url)
+        password = Password(settings.password, quotas)
+        shared = Shared(settings, url, clock, store, tables, metrics, quotas, Tasks(), site, password, Activity())
         server = Server(shared, listener.getsockname()[1])
         stack.push_async_callback(server.stop)
         accepting = await asyncio.get_running_loop().create_server(

@@ -1,7 +1,6 @@
 """One client's conversation: who it is, what it may ask, and where each request goes."""
 
 import asyncio
-import hmac
 import secrets
 import time
 from collections.abc import Callable
@@ -14,13 +13,14 @@ from blackjack_protocol.names import player_id
 from blackjack_protocol.replies import Error, Pong, Reply, Welcome
 from blackjack_protocol.requests import (
     PROTOCOL,
+    Change,
     Create,
     Hello,
     Join,
+    Leave,
     Ping,
     Request,
     Say,
-    Tables,
     Watch,
     decode_request,
     request_id,
@@ -28,29 +28,58 @@ from blackjack_protocol.requests import (
 from blackjack_protocol.rules import RULE_NAMES, make_rules
 
 from ..game import Player
+from ..live import Job
 from . import limits
 from .features import features
 from .framing import text_frame
 from .naming import made_up_name
+from .outbox import Outbox
 from .shared import Shared
 
 _NOBODY = Player("", "")
+_NEWS: dict[type, str] = {Create: "opened", Join: "sat down at", Leave: "left"}
 _encode = msgspec.json.Encoder().encode
 
 
 class Session:
-    __slots__ = ("_buckets", "_shared", "_token", "_transport", "_unanswered", "gone", "player", "send", "watching")
+    """A table is handed one of its requests at a time. So they stay in order, and others' go in between."""
 
-    def __init__(self, shared: Shared, transport: asyncio.Transport, send: Callable[[bytes], None]) -> None:
+    __slots__ = (
+        "_buckets",
+        "_greeting",
+        "_shared",
+        "_token",
+        "_unanswered",
+        "_waiting",
+        "address",
+        "blocked",
+        "gone",
+        "on_unblocked",
+        "player",
+        "reading",
+        "send",
+        "send_later",
+        "watching",
+    )
+
+    def __init__(self, shared: Shared, address: str, outbox: Outbox) -> None:
+        self.address = address
         self.player = _NOBODY
         self.watching: set[str] = set()
+        self.reading = asyncio.Lock()
         self.gone = False
-        self.send = send
+        self.blocked = False
+        """While it is, no request may be given to `receive`."""
+        self.on_unblocked: Callable[[], None] | None = None
+        self.send: Callable[[bytes], None] = outbox.send
+        self.send_later: Callable[[bytes], None] = outbox.send_later
         self._shared = shared
-        self._transport = transport
         self._token = ""
         self._unanswered = 0
-        self._buckets: dict[str, limits.Bucket] = {}
+        self._waiting: dict[str, list[tuple[Job, float]]] = {}
+        """For each table that has a request in hand, those behind it."""
+        self._greeting: asyncio.Task[None] | None = None
+        self._buckets = limits.Buckets()
         shared.quotas.add_sessions(+1)
 
     @property
@@ -58,94 +87,137 @@ class Session:
         return self.player is not _NOBODY
 
     def end(self) -> None:
-        self.gone = True
+        self.gone, self.on_unblocked = True, None
+        if self._greeting:
+            self._greeting.cancel()
+            self._greeting = None
+        for waiting in self._waiting.values():
+            waiting[:] = [job for job in waiting if isinstance(job[0], Change | Say)]
         self._shared.quotas.add_sessions(-1)
         self._shared.tables.forget(self)
+        if self.greeted:
+            self._shared.activity.news(self.address, self.player, "disconnected", "disconnected.")
+
+    def note(self, kind: str, text: str, table: str = "") -> None:
+        """Tell the operator of trouble with this client."""
+        self._shared.activity.trouble(self.address, self.player if self.greeted else None, kind, text, table)
 
     def receive(self, frame: bytes, is_text: bool, arrived: float) -> None:
+        request = None
         try:
-            if self._shared.settings.rate_limit:
-                self._check_rate(self._shared.settings.rate_limit)
+            if (rate := self._shared.settings.rate_limit) and not self._buckets.take(limits.requests(rate)):
+                raise Refusal("rate_limited", f"Slow down to {rate:g} requests a second, and send this one again.")
             if not is_text:
                 raise Refusal("bad_request", "That was a binary frame. Send JSON in a text frame.")
             if len(frame) > limits.REQUEST_BYTES:
                 raise Refusal("bad_request", f"A request may have {limits.REQUEST_BYTES} bytes. Send a shorter one.")
-            self._route(decode_request(frame), arrived)
+            self._route(request := decode_request(frame), arrived)
         except Refusal as refusal:
-            self._reply(Error(request_id(frame), refusal.code, refusal.message))
+            self._reply(request, Error(request.id if request else request_id(frame), refusal.code, refusal.message))
 
-    def answer(self, reply: Reply, arrived: float) -> None:
-        self._reply(reply)
+    def answer(self, request: Job, reply: Reply, arrived: float) -> None:
+        self._reply(request, reply)
         self._shared.metrics.answered(time.monotonic() - arrived)
         self._unanswered -= 1
-        if self._unanswered == limits.UNANSWERED - 1 and not self._transport.is_closing():
-            self._transport.resume_reading()
+        table = _table_of(request)
+        waiting = self._waiting[table]
+        if waiting and type(reply) is Error and reply.code == "unavailable" and not reply.lasting:
+            # They would all meet the same outage, each after its own wait.
+            for other, _ in waiting:
+                self._reply(other, Error(other.id, reply.code, reply.message))
+            self._unanswered -= len(waiting)
+            waiting.clear()
+        if waiting:
+            self._shared.tables.submit(self, *waiting.pop(0))
+        else:
+            del self._waiting[table]
+        if self.blocked:
+            self._unblock()
 
-    def over_quota(self, request: Create | Join | Watch) -> Refusal | None:
-        settings = self._shared.settings
-        if not isinstance(request, Create):
-            if request.table not in self.watching and len(self.watching) >= settings.most_watched:
+    def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
+        settings, quotas = self._shared.settings, self._shared.quotas
+        match request:
+            case Join() | Watch() if request.table not in self.watching and len(self.watching) >= settings.most_watched:
                 most = settings.most_watched
                 return Refusal("limit_reached", f"A connection may watch {most} tables. Unwatch one first.")
-        elif settings.rate_limit:
-            address = (self._transport.get_extra_info("peername") or ("",))[0]
-            if not (self._within("create", *limits.TABLES_A_CONNECTION) and self._shared.quotas.take_creation(address)):
+            case Create() if settings.rate_limit and not (
+                self._buckets.take(limits.TABLES_A_CONNECTION) and quotas.take(limits.TABLES_AN_ADDRESS, self.address)
+            ):
                 return Refusal("limit_reached", "You have opened too many tables. Use one of them, or wait a minute.")
+            case Say() if settings.rate_limit and not quotas.take(limits.CHAT_A_TABLE, request.table):
+                return Refusal("rate_limited", "This table's chat is too busy. Wait a second and say it again.")
         return None
 
-    def _reply(self, reply: Reply) -> None:
+    def _unblock(self) -> None:
+        self.blocked = False
+        if self.on_unblocked:
+            asyncio.get_running_loop().call_soon(self.on_unblocked)
+            self.on_unblocked = None
+
+    def _reply(self, request: Request | None, reply: Reply) -> None:
         self.send(text_frame(_encode(reply)))
         if type(reply) is Error:
             self._shared.metrics.refused(reply.code)
-
-    def _within(self, limit: str, rate: float, burst: float) -> bool:
-        if limit not in self._buckets:
-            self._buckets[limit] = limits.Bucket(rate, burst)
-        return self._buckets[limit].take()
-
-    def _check_rate(self, rate: float) -> None:
-        if not self._within("requests", rate, max(rate * limits.BURST_SECONDS, 2)):
-            raise Refusal("rate_limited", f"Slow down to {rate:g} requests a second, and send this one again.")
+            table = _table_of(request)
+            what = (type(request).__name__.lower() if request else "a request") + (table and f" at {table}")
+            self.note(reply.code, f"was refused {what}: {reply.code}. {reply.message}", table)
+        elif did := _NEWS.get(type(request)):
+            self._shared.activity.news(self.address, self.player, f"{did} a table", f"{did} {_table_of(request)}.")
 
     def _route(self, request: Request, arrived: float) -> None:
         if isinstance(request, Hello):
-            return self._greet(request)
-        if self._shared.tables.closing:
+            return self._hello(request)
+        shared = self._shared
+        if shared.tables.closing:
             raise Refusal("unavailable", "This server is stopping. Connect again and send the same request.")
         if type(request) is Create:
             _check_form(request)
+            request.table = request.table or made_up_name(self._token, request.id, private=bool(request.private))
         if self.player is _NOBODY:
             raise Refusal("hello_first", "Send hello, with your name, before any other request.")
         if isinstance(request, Ping):
-            return self._reply(Pong(request.id, self._shared.clock()))
-        if type(request) is Say and self._shared.settings.rate_limit and not self._within("chat", *limits.CHAT):
+            return self._reply(request, Pong(request.id, shared.clock()))
+        if type(request) is Say and shared.settings.rate_limit and not self._buckets.take(limits.CHAT_A_CONNECTION):
             raise Refusal("rate_limited", "You are chatting too fast. Wait a second and say it again.")
         self._unanswered += 1
-        if self._unanswered == limits.UNANSWERED and not self._transport.is_closing():
-            self._transport.pause_reading()
-        if isinstance(request, Tables):
-            return self._shared.tasks.spawn(self._list_tables(request, arrived))
-        if request.table is None:
-            request.table = made_up_name(self._token, request.id, private=bool(request.private))
-        return self._shared.tables[request.table].submit(self, request, arrived)
+        self.blocked = self._unanswered >= limits.UNANSWERED
+        if (table := _table_of(request)) in self._waiting:
+            return self._waiting[table].append((request, arrived))
+        self._waiting[table] = []
+        return shared.tables.submit(self, request, arrived)
 
-    def _greet(self, hello: Hello) -> None:
-        shared = self._shared
+    def _hello(self, hello: Hello) -> None:
         if self.greeted:
             raise Refusal("bad_request", "This connection has said hello. Open another to be someone else.")
         if hello.protocol != PROTOCOL:
             raise Refusal("unsupported_protocol", f"This server speaks protocol {PROTOCOL}. Use a client that does.")
-        password = shared.settings.password
-        if password and not hmac.compare_digest((hello.password or "").encode(), password.encode(errors="replace")):
-            wrong = "That password is wrong." if hello.password else "This server has a password."
-            raise Refusal("bad_password", f"{wrong} Ask its host, and set BLACKJACK_PASSWORD.")
+        if self._shared.password.must_wait(hello.password, self.address):
+            self.note("guessing", "is held back, after too many wrong passwords from there.")
+            self.blocked = True
+            self._greeting = asyncio.create_task(self._greet_in_turn(hello))
+        else:
+            self._greet(hello)
+
+    async def _greet_in_turn(self, hello: Hello) -> None:
+        await self._shared.password.wait(self.address)
+        try:
+            self._greet(hello)
+        except Refusal as refusal:
+            self._reply(hello, Error(hello.id, refusal.code, refusal.message))
+        self._unblock()
+
+    def _greet(self, hello: Hello) -> None:
+        shared = self._shared
+        shared.password.check(hello.password, self.address)
         self._token = hello.token or secrets.token_hex(32)
         self.player = Player(player_id(self._token), hello.name)
         about = shared.clock(), shared.url, features(shared.settings), shared.site.version
-        self._reply(Welcome(hello.id, PROTOCOL, self.player.id, hello.name, self._token, *about))
+        self._reply(hello, Welcome(hello.id, PROTOCOL, self.player.id, hello.name, self._token, *about))
+        shared.activity.news(self.address, self.player, "connected", "connected.")
 
-    async def _list_tables(self, request: Tables, arrived: float) -> None:
-        self.answer(await self._shared.tables.listing(request), arrived)
+
+def _table_of(request: Request | None) -> str:
+    return getattr(request, "table", None) or ""
 
 
 def _check_form(request: Create) -> None:

@@ -1,6 +1,7 @@
 """How a server is set up. The defaults are those of `blackjack serve`."""
 
 from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
 from blackjack_protocol.mini_app import MiniAppKey
@@ -18,6 +19,8 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     origins: tuple[str, ...] = ()
     """Web pages that may connect, besides those from the server's own address."""
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    """Peers whose `X-Forwarded-For` is believed."""
     pages: Path | None = None
     """The folder of the browser's pages."""
     bots: KeepCompany | None = None

@@ -6,7 +6,9 @@ from ..live import Clock, Registry
 from ..metrics import Metrics
 from ..store import Store
 from ..tasks import Tasks
+from .activity import Activity
 from .limits import Quotas
+from .password import Password
 from .settings import Settings
 from .site import Site
 
@@ -23,3 +25,5 @@ class Shared:
     quotas: Quotas
     tasks: Tasks
     site: Site
+    password: Password
+    activity: Activity

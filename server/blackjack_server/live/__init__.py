@@ -2,5 +2,6 @@
 
 from .deadlines import Clock, wall_clock
 from .registry import Registry
+from .watchers import Job
 
-__all__ = ["Clock", "Registry", "wall_clock"]
+__all__ = ["Clock", "Job", "Registry", "wall_clock"]

@@ -44,8 +44,8 @@ class Deadlines:
     def plan_retry(self, *, damaged: bool) -> None:
         self.wake_at = self._clock() + (_HEAD_CHECK_MS if damaged else _RETRY_MS)
 
-    def plan_unload(self, game: Game) -> None:
-        self.wake_at = self._clock() + (_IDLE_MS if game.seq else 0)
+    def plan_unload(self, *, worth_keeping: bool) -> None:
+        self.wake_at = self._clock() + (_IDLE_MS if worth_keeping else 0)
 
     def _held_until(self, game: Game) -> int:
         grace = min(game.state.rules.turn_seconds, _MOST_GRACE_SECONDS)

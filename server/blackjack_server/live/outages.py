@@ -42,7 +42,7 @@ class Outages:
                 away = False
 
 
-def unavailable(request_id: str, cause: Exception) -> Error:
+def unavailable(request_id: str | None, cause: Exception) -> Error:
     if isinstance(cause, StoreUnavailable):
         message = "The server cannot reach its store just now. Send the same request again."
     elif isinstance(cause, DamagedLog):

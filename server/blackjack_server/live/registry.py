@@ -1,33 +1,42 @@
 """The tables that this server has in memory, and the one loop that keeps their time."""
 
 import asyncio
+import dataclasses
+import heapq
+import logging
 import time
 
-from blackjack_protocol import replies, requests
+from blackjack_protocol import Refusal, replies, requests
 
 from ..metrics import TABLES, Metrics
-from ..store import Store, StoreUnavailable
+from ..store import DamagedLog, Store, StoreUnavailable
 from ..tasks import Tasks
 from .deadlines import Clock
 from .outages import Outages, unavailable
+from .paced import PacedCommits
+from .reads import Read, read
 from .table import LiveTable
-from .watchers import Framing, Peer
+from .watchers import Framing, Job, Peer
 
 MOST_LISTED = 100
+MOST_UNWATCHED = 2000
 _TICK_SECONDS = 0.2
 _WORTH_SAVING = 50
+
+_logger = logging.getLogger("blackjack")
 
 
 class Registry:
     def __init__(self, store: Store, clock: Clock, metrics: Metrics, frame: Framing) -> None:
         self.live: dict[str, LiveTable] = {}
         self.closing = False
-        self._store = store
+        self._store = dataclasses.replace(store, commits=PacedCommits(store.commits))
         self._clock = clock
         self._metrics = metrics
         self._frame = frame
         self._outages = Outages(store.health, clock)
-        self._loops, self._saves = Tasks(), Tasks()
+        self._loops, self._under_way = Tasks(), Tasks()
+        self._faults: set[type[Exception]] = set()
         self._loops.spawn(self._keep_time())
         self._loops.spawn(self._outages.ping_forever())
         store.notices.listener = self
@@ -36,6 +45,34 @@ class Registry:
         if name not in self.live:
             self.live[name] = LiveTable(name, self._store, self._clock, self._metrics, self._outages, self._frame)
         return self.live[name]
+
+    def submit(self, peer: Peer, request: Job, arrived: float) -> None:
+        """A change joins its table's queue, and any other request is answered beside it."""
+        if isinstance(request, requests.Change):
+            self[request.table or ""].submit(peer, request, arrived)
+        else:
+            self._under_way.spawn(self._answer(peer, request, arrived))
+
+    async def _answer(self, peer: Peer, request: Read | requests.Tables, arrived: float) -> None:
+        reply: replies.Reply
+        try:
+            reply = await (self.listing(request) if isinstance(request, requests.Tables) else self._read(peer, request))
+        except Refusal as refusal:
+            reply = replies.Error(request.id, refusal.code, refusal.message)
+        except Exception as error:
+            if not isinstance(error, StoreUnavailable | DamagedLog) and type(error) not in self._faults:
+                self._faults.add(type(error))
+                _logger.exception("A read met a fault in the server. Others of its kind will not be logged.")
+            reply = unavailable(request.id, error)
+        peer.answer(request, reply, arrived)
+
+    async def _read(self, peer: Peer, request: Read) -> replies.Reply:
+        table = self[request.table]
+        table.reads += 1
+        try:
+            return await read(self._store, table, peer, request)
+        finally:
+            table.reads -= 1
 
     def forget(self, peer: Peer) -> None:
         for name in list(peer.watching):
@@ -56,11 +93,11 @@ class Registry:
         try:
             while len(found) <= limit and (names := await public_names(after, limit + 1 - len(found))):
                 tables, after = [self[name] for name in names], names[-1]
-                for table, read in zip(tables, await asyncio.gather(*(t.sync() for t in tables)), strict=True):
+                for table, ok in zip(tables, await asyncio.gather(*(t.sync() for t in tables)), strict=True):
                     state = table.game.state
-                    if not read and not table.damage:
+                    if not ok and not table.damage:
                         raise StoreUnavailable("A table could not be read.")
-                    if read and table.game.seq and not state.private:
+                    if ok and table.game.seq and not state.private:
                         found.append(replies.Listing(table.name, len(state.seats), state.rules, table.game.at))
         except StoreUnavailable as error:
             return unavailable(request.id, error)
@@ -79,6 +116,10 @@ class Registry:
                 table.sync()
             elif not table.busy:
                 self._unload(table)
+        if len(self.live) > MOST_UNWATCHED:
+            idle = [table for table in self.live.values() if not (table.watchers or table.busy)]
+            for table in heapq.nsmallest(len(idle) - MOST_UNWATCHED, idle, lambda table: table.deadlines.wake_at):
+                self._unload(table)
         self._metrics.set(TABLES, len(self.live))
 
     def _unload(self, table: LiveTable) -> None:
@@ -86,7 +127,7 @@ class Registry:
         table.stop()
         self._store.notices.unfollow(table.name)
         if table.replica.unsaved >= _WORTH_SAVING:
-            self._saves.spawn(table.replica.save())
+            self._under_way.spawn(table.replica.save())
 
     async def close(self, seconds: float) -> None:
         """Stop the clocks, and take up to `seconds` to finish the requests already taken in."""
@@ -94,8 +135,8 @@ class Registry:
         self._store.notices.listener = None
         self._loops.cancel()
         give_up = time.monotonic() + seconds
-        while (self._saves or any(table.busy for table in self.live.values())) and time.monotonic() < give_up:
+        while (self._under_way or any(t.busy for t in self.live.values())) and time.monotonic() < give_up:
             await asyncio.sleep(0.005)
-        self._saves.cancel()
+        self._under_way.cancel()
         for table in self.live.values():
             table.stop()

@@ -18,7 +18,7 @@ from ..store import Commits, DamagedLog, Entry, Rewritten, Snapshots, StoreUnava
 from . import snapshots
 
 # A page is replayed without yielding, so this bounds how long a cold load holds up other tables.
-_PAGE = 250
+_PAGE = 100
 
 _encode = msgspec.json.Encoder().encode
 _decode_commit = msgspec.json.Decoder(Commit).decode

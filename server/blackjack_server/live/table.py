@@ -1,39 +1,34 @@
 """One table on this server, and the loop through which it makes every commit.
 
-- One task does all the work on a table, a step at a time.
+- One task makes all the changes to a table, a step at a time. Reads only ask it to `sync`.
 - Nothing is announced before it is stored.
 - Memory may be behind the log. An append that succeeds proves that it was not; any other answer waits
   until the log's head has been read.
 """
 
 import asyncio
-import contextlib
 import logging
 import secrets
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import assert_never
 
 from msgspec.json import encode
+from msgspec.structs import replace
 
-from blackjack_protocol import Refusal
-from blackjack_protocol.replies import Closed, Error, Ok, Reply, Said, Snapshot
-from blackjack_protocol.requests import Advise, Change, Create, History, Join, Say, TableRequest, Unwatch, Watch
+from blackjack_protocol.replies import Closed, Error, Ok, Reply, Snapshot
+from blackjack_protocol.requests import Change, Create, Join, Watch
 
-from ..game import Draft, Game, SecretSource, decide, no_such_table, open_turn, replace_shoe
+from ..game import Draft, Game, SecretSource, decide, replace_shoe
 from ..metrics import COMMITS, CONFLICTS, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..wakeup import Wakeup
-from .advice import advice
 from .deadlines import Clock, Deadlines
-from .history import history
 from .outages import Outages, unavailable
 from .replica import Replica
 from .watchers import Framing, Peer, Watchers
 
 Decision = Callable[[Game, int, SecretSource], Draft]
-Query = Watch | Unwatch | Advise | History | Say
 
 SNAPSHOT_EVERY = 500
 _MOST_ATTEMPTS = 50
@@ -50,10 +45,14 @@ class LiveTable:
         self.watchers = Watchers(name, frame)
         self.deadlines = Deadlines(clock, outages)
         self.damage: str | None = None
+        self.failure = Error(None, "unavailable", "")
+        """Why the last `sync` that failed did so."""
+        self.reads = 0
+        """How many are under way, and keep the table in memory."""
         self._store = store
         self._clock = clock
         self._metrics = metrics
-        self._requests: deque[tuple[Peer, TableRequest, float]] = deque()
+        self._requests: deque[tuple[Peer, Change, float]] = deque()
         self._synced: asyncio.Future[bool] | None = None
         self._exposed_secret: str | None = None
         self._wakeup = Wakeup()
@@ -65,9 +64,9 @@ class LiveTable:
 
     @property
     def busy(self) -> bool:
-        return not self._wakeup.waiting
+        return self.reads > 0 or not self._wakeup.waiting
 
-    def submit(self, peer: Peer, request: TableRequest, arrived: float) -> None:
+    def submit(self, peer: Peer, request: Change, arrived: float) -> None:
         self._requests.append((peer, request, arrived))
         self._wakeup.wake()
 
@@ -77,10 +76,17 @@ class LiveTable:
         self._wakeup.wake()
         return self._synced
 
+    def watch(self, peer: Peer, request: Join | Watch) -> Snapshot:
+        if not self.watchers:
+            if self.game.state.deadline is not None:
+                self.deadlines.hold()
+            self.deadlines.plan_check(self.game)
+        return self.watchers.admit(peer, self._snapshot(request.id), scenes=bool(request.scenes))
+
     def unwatch(self, peer: Peer) -> None:
         self.watchers.dismiss(peer)
         if not self.watchers:
-            self.deadlines.plan_unload(self.game)
+            self.deadlines.plan_unload(worth_keeping=True)
 
     def stop(self) -> None:
         self._worker.cancel()
@@ -137,17 +143,17 @@ class LiveTable:
             if not (self._requests or self._synced):
                 self._plan_wake(worked)
                 await self._wakeup.wait()
-            synced, self._synced = self._synced, None
+            synced = None
             try:
-                if synced:
+                if self._requests:
+                    peer, request, arrived = self._requests[0]
+                    peer.answer(request, await self._change(peer, request), arrived)
+                    self._requests.popleft()
+                if self._synced:
+                    synced, self._synced = self._synced, None
                     await self._catch_up()
                     if self.watchers:
                         await self._commit(self.deadlines.fire, at_head=True)
-                if self._requests:
-                    peer, request, arrived = self._requests[0]
-                    reply = self._change(peer, request) if isinstance(request, Change) else self._query(peer, request)
-                    peer.answer(await reply, arrived)
-                    self._requests.popleft()
                 if self._exposed_secret:
                     await self._retire_exposed_shoe()
                 if self.replica.unsaved >= SNAPSHOT_EVERY:
@@ -156,6 +162,8 @@ class LiveTable:
             except Exception as error:
                 worked = False
                 self._fail_all(error)
+                if not synced:
+                    synced, self._synced = self._synced, None
             if synced and not synced.done():
                 synced.set_result(worked)
 
@@ -168,50 +176,15 @@ class LiveTable:
         if draft.refusal:
             return Error(request.id, draft.refusal.code, draft.refusal.message)
         if type(request) is Join:
-            return self._watch(peer, request)
+            return self.watch(peer, request)
         return Ok(request.id, self.name, draft.game.committed(peer.player.id, request.id) or draft.game.seq)
-
-    async def _query(self, peer: Peer, request: Query) -> Reply:
-        if isinstance(request, Watch):
-            await self._store.notices.follow(self.name)
-        if not (isinstance(request, Unwatch | Say) and peer in self.watchers):
-            await self._catch_up()
-        try:
-            if not self.game.seq:
-                raise no_such_table(self.name)
-            match request:
-                case Watch():
-                    if over := peer.over_quota(request):
-                        raise over
-                    return self._watch(peer, request)
-                case Unwatch():
-                    self.unwatch(peer)
-                case Say():
-                    said = encode(Said(self.name, peer.player.id, peer.player.name, request.text))
-                    self.watchers.broadcast(said)
-                    with contextlib.suppress(StoreUnavailable):
-                        await self._store.notices.tell(self.name, said)
-                case Advise():
-                    return await advice(request, self.game.state, open_turn(self.game.state, peer.player))
-                case History():
-                    return await history(self._store.commits, request, self.game.seq)
-                case _:
-                    assert_never(request)
-        except Refusal as refusal:
-            return Error(request.id, refusal.code, refusal.message)
-        return Ok(request.id, self.name)
-
-    def _watch(self, peer: Peer, request: Join | Watch) -> Snapshot:
-        if not self.watchers and self.game.state.deadline is not None:
-            self.deadlines.hold()
-        return self.watchers.admit(peer, self._snapshot(request.id), scenes=bool(request.scenes))
 
     def _snapshot(self, request_id: str | None) -> Snapshot:
         return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)
 
     def _plan_wake(self, worked: bool) -> None:
         if not self.watchers:
-            self.deadlines.plan_unload(self.game)
+            self.deadlines.plan_unload(worth_keeping=bool(self.game.seq) or not worked)
         elif worked:
             self.deadlines.plan_check(self.game)
         else:
@@ -219,15 +192,17 @@ class LiveTable:
 
     def _fail_all(self, error: Exception) -> None:
         """Everything in the queue would meet the same failure, each after its own wait."""
+        failure = unavailable(None, error)
         if isinstance(error, DamagedLog):
             if self.damage != str(error):
                 _logger.error("Table %s cannot be played: %s.", self.name, error)
             self.damage = str(error)
-        elif not isinstance(error, StoreUnavailable):
+        elif not isinstance(error, StoreUnavailable) and failure != self.failure:
             _logger.error("Table %s met a fault in the server.", self.name, exc_info=error)
+        self.failure = failure
         while self._requests:
             peer, request, arrived = self._requests.popleft()
-            peer.answer(unavailable(request.id, error), arrived)
+            peer.answer(request, replace(failure, id=request.id), arrived)
 
 
 def _decide_once(peer: Peer, request: Change, game: Game, now: int, new_secret: SecretSource) -> Draft:

@@ -1,5 +1,6 @@
 """The connections that follow one table."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
@@ -7,13 +8,17 @@ from msgspec.json import encode
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.replies import Reply, Snapshot
-from blackjack_protocol.requests import Create, Join, Watch
+from blackjack_protocol.requests import Create, Join, Say, TableRequest, Tables, Watch
 
 from ..game import Player
 from .scenes import SceneFeed
 
 Framing = Callable[[bytes], bytes]
 """Turns a message's JSON into what `Peer.send` takes. It is done once for all the watchers."""
+Job = TableRequest | Tables
+"""A request that takes the store to answer."""
+
+_CROWD = 32
 
 
 class Peer(Protocol):
@@ -22,12 +27,15 @@ class Peer(Protocol):
     player: Player
     watching: set[str]
     gone: bool
+    reading: asyncio.Lock
     send: Callable[[bytes], None]
+    send_later: Callable[[bytes], None]
+    """Like `send`, and in order with it, but behind the writes that someone is waiting for."""
 
-    def answer(self, reply: Reply, arrived: float) -> None: ...
+    def answer(self, request: Job, reply: Reply, arrived: float) -> None: ...
 
-    def over_quota(self, request: Create | Join | Watch) -> Refusal | None:
-        """Why this peer may not create or watch one more table."""
+    def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
+        """Why this peer may not create or watch one more table, or say one more line."""
 
 
 class Watchers(set[Peer]):
@@ -66,5 +74,9 @@ class Watchers(set[Peer]):
 
     def _send(self, json: bytes, peers: set[Peer]) -> None:
         frame = self._frame(json)
-        for peer in peers:
-            peer.send(frame)
+        if len(self) > _CROWD:
+            for peer in peers:
+                peer.send_later(frame)
+        else:
+            for peer in peers:
+                peer.send(frame)

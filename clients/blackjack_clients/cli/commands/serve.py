@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from blackjack_server.gateway import Settings
+from blackjack_server.gateway.proxies import proxy_networks
 
 from ...library.addresses import server_url
 from ..options import PAGES, DataOption, RedisOption, chosen_store, password, telegram_key
@@ -32,6 +33,10 @@ def command(
     allow_origin: Annotated[
         list[str] | None, Option(metavar="ORIGIN", help="A web origin that may connect, or '*'. May be repeated.")
     ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        Option(metavar="ADDRESS", help="A proxy, or a network, whose X-Forwarded-For is believed. May be repeated."),
+    ] = None,
     json_logs: Annotated[bool, Option("--json-logs", help="Log one JSON object a line.")] = False,
 ) -> None:
     """Run a server for friends. Set BLACKJACK_PASSWORD to keep it to them."""
@@ -48,6 +53,7 @@ def command(
         pages=PAGES,
         bots=keep_company,
         telegram=telegram_key(),
+        trusted_proxies=proxy_networks(trusted_proxy or ()),
         rate_limit=rate_limit,
         max_connections=max_connections,
         expire_days=expire_days,

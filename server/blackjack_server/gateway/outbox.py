@@ -1,0 +1,62 @@
+"""What is to be written to the sockets, and when."""
+
+import asyncio
+from collections import deque
+
+_CROWD_WRITES = 32
+"""So many of a crowd's sockets are written to in one tick of the loop, which takes about half a millisecond."""
+
+
+class Writer:
+    """The outboxes of one server that hold something."""
+
+    def __init__(self) -> None:
+        self.due: dict[Outbox, None] = {}
+        self.crowd: deque[Outbox] = deque()
+        self.call_soon = asyncio.get_running_loop().call_soon
+
+    def write_due(self) -> None:
+        for outbox in self.due:
+            outbox.flush()
+        self.due.clear()
+
+    def write_crowd(self) -> None:
+        for _ in range(min(len(self.crowd), _CROWD_WRITES)):
+            self.crowd.popleft().flush()
+        if self.crowd:
+            self.call_soon(self.write_crowd)
+
+
+class Outbox:
+    """One socket's frames. They leave in the order given, and all that have gathered in one write."""
+
+    __slots__ = ("_frames", "_transport", "_writer", "open")
+
+    def __init__(self, transport: asyncio.Transport, writer: Writer) -> None:
+        self.open = False
+        """Frames are dropped before the handshake, and after the closing frame."""
+        self._transport = transport
+        self._writer = writer
+        self._frames: list[bytes] = []
+
+    def send(self, frame: bytes) -> None:
+        """Write at the end of this tick. Made in one run, writes cost a tenth less CPU in all."""
+        writer = self._writer
+        if not writer.due:
+            writer.call_soon(writer.write_due)
+        writer.due[self] = None
+        self._frames.append(frame)
+
+    def send_later(self, frame: bytes) -> None:
+        """Write in turn with the rest of a crowd, so that play goes on in between."""
+        if not self._frames:
+            writer = self._writer
+            if not writer.crowd:
+                writer.call_soon(writer.write_crowd)
+            writer.crowd.append(self)
+        self._frames.append(frame)
+
+    def flush(self) -> None:
+        if self._frames and self.open and not self._transport.is_closing():
+            self._transport.write(b"".join(self._frames))
+        self._frames.clear()

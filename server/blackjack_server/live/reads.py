@@ -1,0 +1,64 @@
+"""Requests that make no commit. They are answered beside a table's commit loop, and never queue ahead of a move."""
+
+import contextlib
+from typing import assert_never
+
+from msgspec.json import encode
+from msgspec.structs import replace
+
+from blackjack_protocol.replies import Ok, Reply, Said
+from blackjack_protocol.requests import Advise, History, Say, Unwatch, Watch
+
+from ..game import no_such_table, open_turn
+from ..store import Store, StoreUnavailable
+from .advice import advice
+from .history import history
+from .table import LiveTable
+from .watchers import Peer
+
+Read = Watch | Unwatch | Say | Advise | History
+
+_LIGHT = (Watch, Unwatch, Say)
+
+
+async def read(store: Store, table: LiveTable, peer: Peer, request: Read) -> Reply:
+    """Of the heavier reads, a connection has one under way at a time, whatever their tables. Raises `Refusal`."""
+    if isinstance(request, _LIGHT):
+        return await _at_head(store, table, peer, request)
+    async with peer.reading:
+        return Ok(request.id) if peer.gone else await _at_head(store, table, peer, request)
+
+
+async def _at_head(store: Store, table: LiveTable, peer: Peer, request: Read) -> Reply:
+    if isinstance(request, Watch):
+        await store.notices.follow(table.name)
+    # All who wait for the table to catch up share one read of its head.
+    if not (isinstance(request, Unwatch | Say) and peer in table.watchers) and not await table.sync():
+        return replace(table.failure, id=request.id)
+    if not table.game.seq:
+        raise no_such_table(table.name)
+    return await _answer(store, table, peer, request)
+
+
+async def _answer(store: Store, table: LiveTable, peer: Peer, request: Read) -> Reply:
+    """Play goes on at each `await`, so take what is needed of `table.game` before the first."""
+    game = table.game
+    if isinstance(request, Watch | Say) and (over := peer.over_quota(request)):
+        raise over
+    match request:
+        case Watch():
+            return table.watch(peer, request)
+        case Unwatch():
+            table.unwatch(peer)
+        case Say():
+            said = encode(Said(table.name, peer.player.id, peer.player.name, request.text))
+            table.watchers.broadcast(said)
+            with contextlib.suppress(StoreUnavailable):
+                await store.notices.tell(table.name, said)
+        case Advise():
+            return await advice(request, game.state, open_turn(game.state, peer.player))
+        case History():
+            return await history(store.commits, request, game.seq)
+        case _:
+            assert_never(request)
+    return Ok(request.id, table.name)
