@@ -82,6 +82,24 @@ class Directory(Protocol):
         """The public tables that sort after `after`. It may name a table that has gone."""
 
 
+class Epoch(NamedTuple):
+    """A stretch of time in which a store has lost no write: for Redis, until it restarts or fails over."""
+
+    name: str
+    took_over: bool
+    """It began from a copy of the data, which may have lagged, and not from a log of every write."""
+
+
+class Rollbacks(Protocol):
+    """Signs that a log may once have been longer, for a server that did not see it so."""
+
+    def epoch(self, table: str) -> Epoch | None:
+        """That of the place where this table is kept, as of the last call there. None if it cannot be told."""
+
+    async def restored_to(self, table: str) -> int:
+        """The `seq` at which the latest `install` ended, or 0."""
+
+
 class Listener(Protocol):
     """Hears what other processes do at the followed tables. Either call may be lost."""
 
@@ -134,6 +152,7 @@ class Store:
     commits: Commits
     snapshots: Snapshots
     directory: Directory
+    rollbacks: Rollbacks
     notices: Notices
     health: Health
     close: Callable[[], Awaitable[None]]

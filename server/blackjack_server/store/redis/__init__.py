@@ -5,6 +5,7 @@ from .client import connect
 from .directory import RedisDirectory
 from .log import RedisCommits, RedisSnapshots
 from .pubsub import RedisNotices
+from .rollbacks import RedisRollbacks
 
 
 async def open_redis(url: str) -> Store:
@@ -16,4 +17,6 @@ async def open_redis(url: str) -> Store:
         await client.close()
 
     commits = RedisCommits(client, directory, notices)
-    return Store(client.description, commits, RedisSnapshots(client), directory, notices, client, close)
+    return Store(
+        client.description, commits, RedisSnapshots(client), directory, RedisRollbacks(client), notices, client, close
+    )

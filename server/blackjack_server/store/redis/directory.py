@@ -27,14 +27,7 @@ class RedisDirectory:
         await self._client.send("ZREM", _INDEX, table)
 
     async def names(self) -> list[str]:
-        keys = self._client.redis.scan_iter(match=stream_key("*"), count=1000)
-        names: set[str] = set()
-        while True:
-            async with self._client.guarded():
-                key = await anext(keys, None)
-            if key is None:
-                return sorted(names)
-            names.add(table_in(key.decode(errors="replace")))
+        return sorted(table_in(key.decode(errors="replace")) for key in await self._client.scan(stream_key("*")))
 
     async def public_names(self, after: str, limit: int) -> list[str]:
         async with self._indexing:

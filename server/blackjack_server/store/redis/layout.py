@@ -4,6 +4,9 @@ from typing import Any
 
 from ..interface import Entry
 
+RESTORED_GROUP = "restored"
+"""A consumer group that nobody reads. It marks where a restore ended, inside the stream and in none of its entries."""
+
 
 def stream_key(table: str) -> str:
     return f"blackjack:{{{table}}}:log"

@@ -11,7 +11,7 @@ from redis.exceptions import NoScriptError
 from ..interface import DamagedLog, Entry, id_mark
 from .client import RedisClient
 from .directory import RedisDirectory
-from .layout import entry_of, snapshot_key, stream_key
+from .layout import RESTORED_GROUP, entry_of, snapshot_key, stream_key
 from .pubsub import RedisNotices
 
 # XADD accepts gaps and nothing rolls back, so each check and its write are one script, on one table's keys.
@@ -44,6 +44,7 @@ if not ends_with(ARGV[1], ARGV[2]) or redis.call('XLEN', KEYS[2]) ~= tonumber(AR
     redis.call('UNLINK', KEYS[2])
     return 0
 end
+redis.call('XGROUP', 'CREATE', KEYS[2], '{RESTORED_GROUP}', '$')
 redis.call('RENAME', KEYS[2], KEYS[1])
 redis.call('PERSIST', KEYS[1])
 redis.pcall('PUBLISH', ARGV[4], '')
@@ -67,7 +68,7 @@ class RedisCommits:
 
     async def append(self, table: str, entry: Entry, after_id: str) -> bool:
         channel = self._notices.channel(table)
-        own = b"1" if channel in self._notices.live and self._client.counts_all_subscribers else b"0"
+        own = b"1" if channel in self._notices.live and self._client.topology.counts_all_subscribers else b"0"
         args = (b"1", stream_key(table), entry.seq, id_mark(after_id), entry.commit, entry.private, channel, own)
         reply = await self._client.send("EVALSHA", _APPEND_SHA, *args)
         if reply == 1 and entry.seq > 1:

@@ -5,20 +5,26 @@ import contextlib
 import logging
 import secrets
 
-from redis.asyncio.client import PubSub
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import NoPermissionError
 
 from ..interface import Listener
-from .client import FAILURES, RedisClient
+from .causes import FAILURES
+from .client import RedisClient
 from .layout import table_in
 
 _logger = logging.getLogger("blackjack")
 _CONFIRM_SECONDS = 1.0
 _RETRY_SECONDS = 0.25
 _QUIET_SECONDS = 5.0
+_NO_CHANNELS = (
+    "Redis's user may not use the channels blackjack:*, so chat stays within each server process, and moves reach "
+    "the others up to 3 s late. Allow that user &blackjack:* and +@pubsub."
+)
 
 
 class RedisNotices:
-    """Keeps one connection subscribed to the wanted channels, across cuts and restarts.
+    """Keeps one connection subscribed to the wanted channels, across cuts, restarts and failovers.
 
     A message is empty for a change, and otherwise its sender's id and then the chat.
     """
@@ -28,11 +34,12 @@ class RedisNotices:
         self.live: set[str] = set()
         """The channels on which Redis has confirmed this subscriber."""
         self._client = client
-        self._database = client.redis.get_connection_kwargs().get("db") or 0
+        self._database = client.address.options.get("db") or 0
         self._origin = secrets.token_bytes(8)
         self._wanted: set[str] = set()
         self._confirmations: dict[str, asyncio.Event] = {}
         self._changed = asyncio.Event()
+        self._denied = False
         self._task: asyncio.Task[None] | None = None
 
     def channel(self, table: str) -> str:
@@ -42,10 +49,12 @@ class RedisNotices:
     async def follow(self, table: str) -> None:
         """Subscribe, and wait a little for that to take effect."""
         channel = self.channel(table)
+        if channel in self.live and channel in self._wanted:
+            return
         self._wanted.add(channel)
         self._changed.set()
         self._task = self._task or asyncio.create_task(self._stay_subscribed())
-        if channel in self.live:
+        if channel in self.live or self._denied:
             return
         try:
             with contextlib.suppress(TimeoutError):
@@ -60,8 +69,11 @@ class RedisNotices:
             self._changed.set()
 
     async def tell(self, table: str, message: bytes) -> None:
-        async with self._client.guarded():
-            await self._client.redis.publish(self.channel(table), self._origin + message)
+        reply = await self._client.send("PUBLISH", self.channel(table), self._origin + message)
+        if isinstance(reply, NoPermissionError):
+            self._deny()
+        else:
+            self._client.checked(reply)
 
     async def close(self) -> None:
         if self._task:
@@ -70,14 +82,20 @@ class RedisNotices:
 
     async def _stay_subscribed(self) -> None:
         while True:
-            pubsub = self._client.redis.pubsub()
+            # A cluster passes each message to all its nodes, so any will do.
+            node = min(self._client.topology.primaries(), key=lambda node: node.failing)
+            connection, pause = node.address.connection(), _RETRY_SECONDS
             try:
-                async with asyncio.timeout(_QUIET_SECONDS):
-                    # Without any channel, the connection would drop out of subscriber mode.
-                    await pubsub.subscribe("blackjack:servers")
                 async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._send_changes(pubsub))
-                    tasks.create_task(self._listen(pubsub))
+                    tasks.create_task(_fail_when(node.dropped))
+                    async with asyncio.timeout(_QUIET_SECONDS):
+                        # Without any channel, the connection would drop out of subscriber mode.
+                        await connection.send_command("SUBSCRIBE", "blackjack:servers")
+                    tasks.create_task(self._send_changes(connection))
+                    tasks.create_task(self._listen(connection))
+            except* NoPermissionError:
+                self._deny()
+                pause = _QUIET_SECONDS
             except* FAILURES:
                 pass
             except* Exception:
@@ -85,35 +103,44 @@ class RedisNotices:
             finally:
                 self.live.clear()
                 with contextlib.suppress(*FAILURES):
-                    await pubsub.aclose()
-            await asyncio.sleep(_RETRY_SECONDS)
+                    await connection.disconnect(nowait=True)
+            await asyncio.sleep(pause)
 
-    async def _send_changes(self, pubsub: PubSub) -> None:
+    def _deny(self) -> None:
+        """It is no outage: tables are played as before, and their heads are read every few seconds."""
+        if not self._denied:
+            _logger.warning(_NO_CHANNELS)
+        self._denied = True
+        for confirmation in self._confirmations.values():
+            confirmation.set()
+
+    async def _send_changes(self, connection: AbstractConnection) -> None:
         asked: set[str] = set()
         while True:
             self._changed.clear()
             new, old, asked = self._wanted - asked, asked - self._wanted, set(self._wanted)
             self.live -= old
             if new:
-                await pubsub.subscribe(*new)
+                await connection.send_command("SUBSCRIBE", *new)
             if old:
-                await pubsub.unsubscribe(*old)
+                await connection.send_command("UNSUBSCRIBE", *old)
             await self._changed.wait()
 
-    async def _listen(self, pubsub: PubSub) -> None:
+    async def _listen(self, connection: AbstractConnection) -> None:
         pinged = False
         while True:
-            message = await pubsub.get_message(timeout=_QUIET_SECONDS)
-            if message is None:
-                if pinged:
+            message = await connection.read_response(timeout=_QUIET_SECONDS)
+            match message:
+                case None if pinged:
                     raise TimeoutError
-                await pubsub.ping()
-            elif message["type"] == "message":
-                self._deliver(message["channel"].decode(), message["data"])
-            elif message["type"] == "subscribe":
-                self._confirmed(message["channel"].decode())
-            elif message["type"] == "unsubscribe":
-                self.live.discard(message["channel"].decode())
+                case None:
+                    await connection.send_command("PING")
+                case [b"message", channel, data]:
+                    self._deliver(channel.decode(), data)
+                case [b"subscribe", channel, _]:
+                    self._confirmed(channel.decode())
+                case [b"unsubscribe", channel, _]:
+                    self.live.discard(channel.decode())
             pinged = message is None
 
     def _confirmed(self, channel: str) -> None:
@@ -131,3 +158,9 @@ class RedisNotices:
             self.listener.heard(table_in(channel), message)
         else:
             self.listener.changed(table_in(channel))
+
+
+async def _fail_when(dropped: asyncio.Event) -> None:
+    """A deposed primary leaves its subscribers connected, and silent."""
+    await dropped.wait()
+    raise ConnectionError

@@ -7,6 +7,7 @@ from .commits import SqliteCommits, SqliteSnapshots
 from .database import FILE, Database
 from .directory import SqliteDirectory
 from .notices import SqliteNotices
+from .rollbacks import SqliteRollbacks
 
 __all__ = ["FILE", "open_sqlite"]
 
@@ -24,4 +25,13 @@ async def open_sqlite(folder: Path, *, read_only: bool = False) -> Store:
     except StoreUnavailable:
         await db.close()
         raise
-    return Store(str(db.path), SqliteCommits(db), SqliteSnapshots(db), SqliteDirectory(db), notices, db, close)
+    return Store(
+        str(db.path),
+        SqliteCommits(db),
+        SqliteSnapshots(db),
+        SqliteDirectory(db),
+        SqliteRollbacks(db),
+        notices,
+        db,
+        close,
+    )

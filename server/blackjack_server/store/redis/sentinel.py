@@ -1,0 +1,116 @@
+"""A primary that sentinels name, and may replace at any time."""
+
+import asyncio
+import logging
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+from redis.exceptions import AuthenticationError, ResponseError
+
+from ...tasks import Tasks
+from ..interface import Health, StoreUnavailable
+from .address import Address, Place
+from .causes import unavailable
+from .node import Node
+from .topology import Topology
+
+# A deposed primary goes on taking writes, and they are lost. So the sentinels are asked often, failure or none.
+_POLL_SECONDS = 0.2
+
+_logger = logging.getLogger("blackjack")
+
+
+class _Answer(NamedTuple):
+    failovers: int
+    """The configuration's epoch. Of two answers, the higher is the later."""
+    primary: Place
+
+
+class _Sentinel:
+    def __init__(self, own: Address, data: Address) -> None:
+        self.node, self._data = Node(own), data
+        self.answer: _Answer | None = None
+        self.problem: StoreUnavailable | None = None
+
+    async def ask(self) -> None:
+        name, (host, port) = self._data.service, self.node.address.place
+        facts, primary = await asyncio.gather(
+            self.node.send("SENTINEL", "MASTER", name), self.node.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name)
+        )
+        self.answer = None
+        if isinstance(primary, list):
+            known = dict(zip(facts[::2], facts[1::2], strict=True)) if isinstance(facts, list) else {}
+            self.answer = _Answer(int(known.get(b"config-epoch", 0)), (primary[0].decode(), int(primary[1])))
+        elif isinstance(primary, AuthenticationError) and await self._borrow_login():
+            await self.ask()
+        else:
+            self.problem = _problem(f"{host}:{port}", name, primary)
+
+    async def _borrow_login(self) -> bool:
+        """A sentinel that wants a password, and was given none of its own, gets the primary's."""
+        own, login = self.node.address, {name: self._data.options.get(name) for name in ("username", "password")}
+        if own.options["password"] or not login["password"]:
+            return False
+        await self.node.close()
+        self.node = Node(replace(own, options=own.options | login))
+        return True
+
+
+class Sentinels(Topology):
+    def __init__(self, address: Address, health: Health, sentinels: list[_Sentinel], first: _Answer) -> None:
+        self._address, self._health, self._sentinels, self._followed = address, health, sentinels, first
+        self._node = Node(address.at(first.primary), health)
+        self.send = lambda *command: self._node.send(*command)
+        self._moving = asyncio.Lock()
+        self._tasks = Tasks()
+        for sentinel in sentinels:
+            self._tasks.spawn(self._poll(sentinel))
+
+    @classmethod
+    async def connect(cls, address: Address, health: Health) -> Self:
+        sentinels = [_Sentinel(own, address) for own in address.sentinels]
+        await asyncio.gather(*(sentinel.ask() for sentinel in sentinels))
+        if answers := [sentinel.answer for sentinel in sentinels if sentinel.answer]:
+            return cls(address, health, sentinels, max(answers))
+        for sentinel in sentinels:
+            await sentinel.node.close()
+        # A sentinel that answered has more to say than one that did not.
+        raise next(one.problem for one in sorted(sentinels, key=lambda one: one.node.failing) if one.problem)
+
+    async def _poll(self, sentinel: _Sentinel) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            await sentinel.ask()
+            async with self._moving:
+                await self._follow([other.answer for other in self._sentinels if other.answer])
+
+    async def _follow(self, answers: list[_Answer]) -> None:
+        latest = max(answers, default=self._followed)
+        # One sentinel may be behind. If they all are, they were set up afresh.
+        if latest.failovers <= self._followed.failovers and answers != [latest] * len(self._sentinels):
+            return
+        moved, self._followed = latest.primary != self._followed.primary, latest
+        if moved:
+            _logger.warning("Redis failed over. The primary is now %s:%d.", *latest.primary)
+            await self._node.close()
+            node = Node(self._address.at(latest.primary), self._health)
+            try:
+                await node.identify()
+            finally:
+                self._node = node
+
+    async def close(self) -> None:
+        self._tasks.cancel()
+        await asyncio.wait(self._tasks)
+        for node in (self._node, *(sentinel.node for sentinel in self._sentinels)):
+            await node.close()
+
+
+def _problem(where: str, name: str, reply: Any) -> StoreUnavailable:
+    if reply is None:
+        return StoreUnavailable(f"The sentinel at {where} watches no primary called '{name}'. Check the URL's end.")
+    if isinstance(reply, AuthenticationError):
+        return StoreUnavailable(f"The sentinel at {where} refused the login. Check ?sentinel_password= in the URL.")
+    if isinstance(reply, ResponseError) and "unknown command" in str(reply):
+        return StoreUnavailable(f"Redis at {where} is no sentinel. Name the sentinels, or use redis://.")
+    return unavailable(where, reply)
