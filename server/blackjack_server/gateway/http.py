@@ -97,9 +97,9 @@ async def _health(shared: Shared) -> tuple[HTTPStatus, str]:
     if shared.tables.closing:
         return HTTPStatus.SERVICE_UNAVAILABLE, "The server is stopping.\n"
     try:
-        await shared.store.health.ping()
-    except StoreUnavailable:
-        return HTTPStatus.SERVICE_UNAVAILABLE, "The server cannot reach its store.\n"
+        await shared.store.health.probe()
+    except StoreUnavailable as error:
+        return HTTPStatus.SERVICE_UNAVAILABLE, f"The server's store takes no moves: {error.cause}.\n"
     return HTTPStatus.OK, "ok\n"
 
 

@@ -9,6 +9,8 @@ from blackjack_protocol.replies import Error
 from ..store import DamagedLog, Health, StoreUnavailable
 
 _PING_SECONDS = 1
+_GOOD_PINGS = 2
+"""In a row, to end an outage in the log: at the edge of its memory, Redis takes some writes and not others."""
 
 _logger = logging.getLogger("blackjack")
 
@@ -26,25 +28,27 @@ class Outages:
             self._count, self.latest = self._health.outages, self._clock()
 
     async def ping_forever(self) -> None:
-        """So that an outage counts even while nobody is asking for anything."""
-        away = False
+        """So that an outage counts even while nobody is asking for anything. Each of its causes is logged once."""
+        causes, good = set[str](), 0
         while True:
             await asyncio.sleep(_PING_SECONDS)
             try:
                 await self._health.ping()
             except StoreUnavailable as error:
-                if not away:
+                if error.cause not in causes:
                     _logger.error("%s", error)
-                away = True
+                causes.add(error.cause)
+                good = 0
             else:
-                if away:
+                good += 1
+                if causes and good >= _GOOD_PINGS:
                     _logger.info("The store is back.")
-                away = False
+                    causes.clear()
 
 
 def unavailable(request_id: str | None, cause: Exception) -> Error:
     if isinstance(cause, StoreUnavailable):
-        message = "The server cannot reach its store just now. Send the same request again."
+        message = f"The server cannot use its store just now: {cause.cause}. Send the same request again."
     elif isinstance(cause, DamagedLog):
         message = f"This table's log cannot be read: {cause}. Ask the server's operator to restore or upgrade."
     else:

@@ -141,6 +141,8 @@ class RedisNotices:
                     self._confirmed(channel.decode())
                 case [b"unsubscribe", channel, _]:
                     self.live.discard(channel.decode())
+                case _:
+                    pass
             pinged = message is None
 
     def _confirmed(self, channel: str) -> None:
