@@ -1,0 +1,137 @@
+// A place at the table: its hands, chips and name plate. Its nodes last, so that cards can be seen to move.
+
+/** @import { ShownHand, ShownSeat } from "protocol" */
+import { cardNode, stackNode } from "./cards.js";
+import { el, fill, money, set, write } from "./dom.js";
+import { arrive, depart, play, turnOver } from "./motion.js";
+
+/** Where cards and chips come from and go to. `dealt` counts the cards of one drawing, which arrive in turn.
+ * @typedef {{ shoe: Element, discards: Element, bank: Element, moving: boolean, later: (() => void)[], dealt: number }} Traffic */
+
+/** The cards in front of one person, in however many hands. */
+export class Cards {
+  /** @type {{ card: string | null, slot: HTMLElement }[]} */
+  #held = [];
+
+  /** A node for each card of each hand. A card that was here keeps its node, even through a split.
+   * @param {(string | null)[][]} hands @param {Traffic} traffic */
+  lay(hands, traffic) {
+    const spare = this.#held;
+    /** @type {(card: string | null) => HTMLElement | undefined} */
+    const take = (card) => {
+      const at = spare.findIndex((held) => held.card === card);
+      return at < 0 ? undefined : spare.splice(at, 1)[0].slot;
+    };
+    const laid = hands.map((cards) =>
+      cards.map((card) => {
+        const kept = take(card);
+        if (kept) return { card, slot: kept };
+        const node = cardNode(card);
+        const hole = take(null);
+        traffic.later.push(() => (hole ? turnOver(node) : arrive(node, traffic.shoe, 60 * traffic.dealt++)));
+        return { card, slot: el("span", "slot", node) };
+      }),
+    );
+    if (traffic.moving)
+      for (const { slot } of spare) depart(/** @type {HTMLElement} */ (slot.firstChild), traffic.discards);
+    this.#held = laid.flat();
+    return laid.map((hand) => hand.map(({ slot }) => slot));
+  }
+}
+
+class Hand {
+  cards = el("div", "cards");
+  #total = el("span", "total");
+  #verdict = el("span", "verdict");
+  #chips = el("span", "chips");
+  #amount = el("span");
+  #cents = 0;
+  node = el(
+    "div",
+    "hand",
+    this.cards,
+    el("div", "tags", this.#total, el("span", "wager", this.#chips, this.#amount)),
+    this.#verdict,
+  );
+
+  /** @param {ShownHand} hand @param {boolean} brief @param {Element} plate @param {Traffic} traffic */
+  draw(hand, brief, plate, traffic) {
+    const { bet = 0, net = 0, verdict = "" } = hand;
+    const tone = verdict && (net > 0 ? "won" : net < 0 ? "lost" : "even");
+    set(this.node, { "data-status": hand.status, "data-tone": tone || null, "data-turn": hand.to_play });
+    write(this.#total, brief || verdict ? `${hand.points}` : hand.total);
+    if (verdict && !this.#verdict.firstChild) {
+      traffic.later.push(() => play(this.#verdict, [{ transform: "scale(1.7)", opacity: 0 }, {}]));
+    }
+    fill(this.#verdict, verdict && el("b", {}, verdict), net !== 0 && el("span", {}, ` ${money(net, true)}`));
+    write(this.#amount, bet && !verdict ? money(bet) : "");
+    this.#stack(bet + net, verdict ? traffic.bank : plate, traffic);
+  }
+
+  /** @param {number} cents @param {Element} other Where the difference comes from, or goes. @param {Traffic} traffic */
+  #stack(cents, other, traffic) {
+    if (cents === this.#cents) return;
+    const [old, stack] = [this.#chips.firstChild, stackNode(cents)];
+    if (cents > this.#cents)
+      traffic.later.push(() => [...stack.children].map((chip, at) => arrive(chip, other, 50 * at)));
+    else if (traffic.moving && old instanceof HTMLElement) depart(old, other);
+    fill(this.#chips, cents > 0 && stack);
+    this.#cents = cents;
+  }
+}
+
+export class Seat {
+  #cards = new Cards();
+  /** @type {Hand[]} */
+  #hands = [];
+  #row = el("div", "hands");
+  #name = el("bdi", "name");
+  #funds = el("span", "funds");
+  #note = el("span", "note");
+  #plate = el("div", "plate", this.#name, this.#funds, this.#note);
+  #bubble = el("p", { class: "bubble", "aria-hidden": true });
+  #quiet = 0;
+  node = el("div", { class: "seat", role: "group" }, this.#plate, this.#row, this.#bubble);
+
+  /** With no `hands`, the betting circle shows, with `bet` in it.
+   * @param {ShownSeat} seat
+   * @param {{ hands: ShownHand[], bet: number, mine: boolean, host: boolean }} shown
+   * @param {Traffic} traffic */
+  draw(seat, { hands, bet, mine, host }, traffic) {
+    const drawn = hands.length ? hands : [{ cards: [], total: "", points: 0, bet }];
+    const slots = this.#cards.lay(
+      drawn.map((hand) => hand.cards),
+      traffic,
+    );
+    this.#hands = drawn.map((hand, index) => {
+      const shown = this.#hands[index] ?? new Hand();
+      shown.draw(hand, drawn.length > 1 && !mine, this.#plate, traffic);
+      fill(shown.cards, ...slots[index]);
+      return shown;
+    });
+    fill(this.#row, ...this.#hands.map((hand) => hand.node));
+    write(this.#name, seat.name);
+    write(this.#funds, money(seat.funds));
+    write(this.#note, seat.note || (hands.length ? "" : (seat.status ?? "")));
+    set(this.node, {
+      class: mine ? "seat mine" : "seat",
+      "aria-label": `${seat.name}${mine ? ", you" : ""}${host ? ", host" : ""}${seat.to_play ? ", to play" : ""}`,
+      "data-hands": hands.length,
+      "data-host": host,
+      "data-turn": seat.to_play,
+      "data-away": seat.sitting_out || seat.leaving,
+    });
+  }
+
+  /** @param {Traffic} traffic */
+  clear(traffic) {
+    this.#cards.lay([], traffic);
+  }
+
+  /** @param {string} text */
+  say(text) {
+    write(this.#bubble, text);
+    clearTimeout(this.#quiet);
+    this.#quiet = setTimeout(() => write(this.#bubble, ""), 4000);
+  }
+}

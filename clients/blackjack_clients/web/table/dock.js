@@ -1,0 +1,162 @@
+// The foot of the screen: whatever the player may do now, with each button always in the same place.
+
+/** @import { Choice, Prompt } from "protocol" */
+/** @import { BetPicker } from "./bet.js" */
+import { el, fill, set, write } from "../dom.js";
+import { player } from "../player.js";
+
+/** A press is followed by this long without another, so the second tap of a double tap meets nothing. */
+const AFTER_PRESS_MS = 500;
+/** Nor can a finger that was already on its way press what has only just appeared. */
+const AFTER_CHANGE_MS = 200;
+
+/** @typedef {{ choose: (choice: Choice, prompt: Prompt) => Promise<unknown>, bet: (prompt: Prompt) => Promise<unknown>, sit: (name: string) => Promise<unknown> }} Acts */
+
+export class Dock {
+  /** @type {Prompt} */
+  prompt = { kind: "wait" };
+  /** The move that a key has asked for, and that waits for a yes. @type {Choice | undefined} */
+  doubt;
+  #acts;
+  #picker;
+  #busy = false;
+  #held = true;
+  #lockedUntil = 0;
+  /** @type {Map<string, HTMLButtonElement>} */
+  #buttons = new Map();
+  #words = el("p", { class: "words", "aria-live": "polite" });
+  #controls = el("div", "controls");
+  #minor = el("div", "row minor");
+  #major = el("div", "row");
+  #name = el("input", {
+    "aria-label": "Your name",
+    placeholder: "Your name",
+    maxlength: 32,
+    autocomplete: "nickname",
+    enterkeyhint: "go",
+  });
+  #sitting = el("form", {}, this.#name, el("div", "row", el("button", "gold", "Sit down")));
+  /** For the hint, which takes the place of the prompt's words. */
+  hint = el("div", { class: "hint", "aria-live": "polite" });
+  /** For whatever else belongs above the buttons, such as the count. */
+  strip = el("div", "strip");
+  node = el(
+    "section",
+    { class: "dock", "aria-label": "Your controls", tabindex: -1 },
+    this.strip,
+    el("div", "line", this.hint, this.#words),
+    this.#controls,
+  );
+
+  /** @param {Acts} acts @param {BetPicker} picker */
+  constructor(acts, picker) {
+    this.#acts = acts;
+    this.#picker = picker;
+    this.#name.value = player().name;
+    /** @type {(act: () => Promise<unknown>) => (event: Event) => void} */
+    const submit = (act) => (event) => {
+      event.preventDefault();
+      this.#press(act);
+    };
+    set(picker.node, { onsubmit: submit(() => acts.bet(this.prompt)) });
+    set(this.#sitting, { onsubmit: submit(() => acts.sit(this.#name.value.trim())) });
+  }
+
+  /** `held` keeps the buttons from being pressed, while the cards catch up or the server is away.
+   * @param {Prompt} prompt @param {{ seated: boolean, held: boolean, playing: boolean }} how */
+  show(prompt, { seated, held, playing }) {
+    if (prompt.kind !== this.prompt.kind || prompt.number !== this.prompt.number) {
+      if (this.#lockedUntil) this.#lock(AFTER_CHANGE_MS);
+      this.doubt = undefined;
+    }
+    [this.prompt, this.#held] = [prompt, held];
+    const focused = this.node.contains(document.activeElement);
+    const { kind, choices = [] } = prompt;
+    if (kind === "bet") {
+      this.#picker.ask(prompt);
+      fill(this.#controls, this.#picker.node);
+    } else if (kind === "sit" && !seated) {
+      fill(this.#controls, this.#sitting);
+    } else {
+      this.#lay(choices, playing);
+    }
+    write(this.#words, this.doubt ? `${this.doubt.confirm} Press Y for yes.` : (prompt.words ?? ""));
+    set(this.node, { "data-doubt": Boolean(this.doubt) });
+    this.#arm();
+    // Focus goes to no other button, where a second Enter would make a move.
+    if (focused && !this.node.contains(document.activeElement)) this.node.focus();
+  }
+
+  /** @param {Choice[]} choices @param {boolean} playing */
+  #lay(choices, playing) {
+    const offered = new Map(choices.map((choice) => [/** @type {string} */ (choice.action), choice]));
+    const moves = offered.has("stand") || (playing && !choices.length);
+    for (const choice of choices) this.#button(choice.action, choice.label, choice.key);
+    // Surrender has a place only at a table that has offered it.
+    const minor = moves ? ["double", "split", ...(this.#buttons.has("surrender") ? ["surrender"] : [])] : [];
+    /** @param {string} action */
+    const button = (action) =>
+      set(this.#buttons.get(action) ?? this.#button(action), { disabled: !offered.has(action) });
+    fill(this.#minor, ...minor.map(button));
+    fill(this.#major, ...(moves ? ["hit", "stand"] : [...offered.keys()]).map(button));
+    fill(this.#controls, this.#minor, this.#major);
+  }
+
+  /** @param {string} action */
+  #button(action, label = action[0].toUpperCase() + action.slice(1), key = "") {
+    const onclick = () => this.choose(this.prompt.choices?.find((choice) => choice.action === action));
+    const button = this.#buttons.get(action) ?? el("button", { "data-action": action, onclick });
+    this.#buttons.set(action, button);
+    fill(button, label, key.length === 1 && el("kbd", { "aria-hidden": true }, key));
+    return set(button, { "aria-keyshortcuts": key || null });
+  }
+
+  /** @param {Choice | undefined} choice */
+  choose(choice) {
+    if (choice?.action === "join" && this.#sitting.isConnected) this.#sitting.requestSubmit();
+    else if (choice) this.#press(() => this.#acts.choose(choice, this.prompt));
+  }
+
+  /** Stars a move's button, or none. @param {string} [best] */
+  recommend(best) {
+    for (const [action, button] of this.#buttons) button.classList.toggle("best", action === best);
+  }
+
+  focusName() {
+    this.#name.focus();
+  }
+
+  get locked() {
+    return this.#busy || this.#held || performance.now() < this.#lockedUntil;
+  }
+
+  /** @param {() => Promise<unknown>} act */
+  async #press(act) {
+    if (this.locked) return;
+    this.#busy = true;
+    this.#lock(AFTER_PRESS_MS);
+    try {
+      await act();
+    } finally {
+      this.#busy = false;
+      this.#arm();
+    }
+  }
+
+  /** @param {number} ms */
+  #lock(ms) {
+    this.#lockedUntil = Math.max(this.#lockedUntil, performance.now() + ms);
+    this.#arm();
+  }
+
+  #arm() {
+    const { locked } = this;
+    set(this.#controls, { "data-locked": locked, "data-held": this.#held });
+    // Unlike `disabled`, this leaves the focus where it is.
+    for (const button of this.#controls.querySelectorAll("button")) set(button, { "aria-disabled": locked });
+    const wait = this.#lockedUntil - performance.now();
+    clearTimeout(this.#timer);
+    if (wait > 0) this.#timer = setTimeout(() => this.#arm(), wait + 1);
+  }
+  #timer = 0;
+}

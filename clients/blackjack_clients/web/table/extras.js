@@ -1,0 +1,3 @@
+/** @import { TablePage } from "./page.js" */
+/** @param {TablePage} _page */
+export function start(_page) {}

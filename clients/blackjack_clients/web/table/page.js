@@ -1,0 +1,272 @@
+// One table: follows its scenes, and sends what the player chooses. Nothing is shown until the server has said it.
+
+/** @import { Choice, Prompt, SentScene, ServerMessage, ShownRules } from "protocol" */
+import { el, fill, icon, randomHex, set, write } from "../dom.js";
+import { Felt } from "../felt.js";
+import { Link, Refusal, toast } from "../link.js";
+import { player, remember, root, tabNote } from "../player.js";
+import { BetPicker } from "./bet.js";
+import { Dock } from "./dock.js";
+import { Pacer } from "./pacer.js";
+
+const JOURNAL_LINES = 300;
+const ICONS = {
+  invite: "M14 8a4 4 0 1 1-8 0 4 4 0 0 1 8 0M3 20c1-7 13-7 14 0M19 8v6M16 11h6",
+  talk: "M4 5h16v11h-9l-5 4v-4H4z",
+  menu: "M4 7h16M4 12h16M4 17h16",
+};
+
+/** @typedef {{ text: string, speaker?: string }} Line */
+
+/**
+ * What is loaded later listens here, with `on`: for each `message` as it comes, each `scene` as it is shown, each
+ * `line` of the journal, each `move` of one's own once it is taken, and each `entropy` before it is bet.
+ */
+export class TablePage extends EventTarget {
+  link = new Link();
+  felt = new Felt();
+  picker = new BetPicker(
+    async (text) => (await this.ask("read_bet", { text })).amount,
+    () => this.#draw(),
+  );
+  dock = new Dock(
+    {
+      choose: (choice, prompt) => this.#choose(choice, prompt),
+      bet: (prompt) => this.#bet(prompt),
+      sit: (name) => this.#sit(name),
+    },
+    this.picker,
+  );
+  pacer = new Pacer(
+    (scene) => this.#show(scene),
+    (scene) => this.#pause(scene),
+  );
+  /** The scene on the felt. @type {SentScene | undefined} */
+  scene;
+  /** The newest scene, which may still be waiting its turn. @type {SentScene | undefined} */
+  latest;
+  /** @type {ShownRules | undefined} */
+  rules;
+  /** @type {Line[]} */
+  journal = [];
+  main = el("main", "table");
+  #away = el("p", { class: "away", role: "status" });
+  #told = el("div", { class: "unseen", role: "log" });
+  #about = el("small");
+  #current = false;
+  #who = "";
+  #tool = (/** @type {keyof ICONS} */ name, /** @type {string} */ label) =>
+    el("button", { class: `round ${name}`, "aria-label": label, onclick: () => this.open(name) }, icon(ICONS[name]));
+  talkButton = this.#tool("talk", "Chat and feed");
+  #company = [
+    el("button", { onclick: () => this.open("invite") }, "Invite friends"),
+    el("button", { onclick: () => this.open("bots") }, "Add bots"),
+  ];
+
+  /** @param {string} table */
+  constructor(table) {
+    super();
+    this.table = table;
+    const home = el("a", { class: "home", href: root.href, "aria-label": "Lobby" }, "♠\ufe0e");
+    const heading = el("h1", {}, el("span", {}, table), this.#about);
+    const bar = el(
+      "header",
+      "bar",
+      home,
+      heading,
+      this.#tool("invite", "Invite"),
+      this.talkButton,
+      this.#tool("menu", "Menu"),
+    );
+    fill(this.main, this.felt.node, this.dock.node, this.#away, this.#told);
+    fill(document.body, bar, this.main);
+    set(this.felt.node, { onclick: () => this.pacer.skip() });
+    this.link.onopen = () => this.#watch();
+    this.link.onmessage = (message) => this.#receive(message);
+    this.link.onstatus = () => {
+      write(
+        this.#away,
+        this.link.online
+          ? ""
+          : this.scene
+            ? "Reconnecting… Your seat and cards are kept."
+            : "Cannot reach the table. Still trying…",
+      );
+      this.#draw();
+    };
+    addEventListener("settings", () => this.#who && this.#who !== identity() && this.link.reopen());
+    import("./keys.js").then((keys) => keys.listen(this));
+  }
+
+  get me() {
+    return this.link.welcome?.player ?? "";
+  }
+
+  /** The player's seat on the felt, if they have one. */
+  get seat() {
+    return this.#seatIn(this.scene);
+  }
+
+  /** @param {SentScene | undefined} scene */
+  #seatIn = (scene) => scene?.view.scene.seats.find((seat) => seat.player === this.me);
+
+  /** @param {SentScene | undefined} scene */
+  #promptIn = (scene) => scene?.prompts?.[this.me] ?? scene?.prompts?.[""];
+
+  /** A request about this table. @param {string} type */
+  ask(type, fields = {}, options = {}) {
+    return this.link.request(type, { table: this.table, ...fields }, options);
+  }
+
+  /** Opens one of the folder `sheets`. @param {string} name */
+  async open(name) {
+    await (await import(`../sheets/${name}.js`)).show(this);
+  }
+
+  /** @type {(type: string, listener: (detail: any) => unknown, options?: AddEventListenerOptions) => void} */
+  on(type, listener, options) {
+    this.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), options);
+  }
+
+  /** @param {string} type @param {unknown} detail */
+  #tell(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  /** Adds to the journal, and says it to a screen reader. @param {Line} line */
+  note(line) {
+    this.journal = [...this.journal.slice(1 - JOURNAL_LINES), line];
+    this.#told.append(el("p", {}, line.speaker ? `${line.speaker} says: ${line.text}` : line.text));
+    if (this.#told.children.length > 20) this.#told.firstChild?.remove();
+    this.#tell("line", line);
+  }
+
+  async #watch() {
+    [this.#who, this.#current] = [identity(), false];
+    try {
+      await this.ask("watch", { scenes: true }, { once: true });
+      if (tabNote("sit", "") === this.table && !this.seat) {
+        if (player().name) await this.#sit(player().name);
+        else this.dock.focusName();
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code === "unavailable" || error.code === "rate_limited") setTimeout(() => this.#watch(), 1000);
+      else if (error.code !== "lost") (await import("../sheets/door.js")).absent(this, error);
+    }
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    this.#tell("message", message);
+    if (message.type === "snapshot" && message.scene) {
+      [this.latest, this.#current] = [message.scene, true];
+      this.pacer.add([message.scene]);
+      this.pacer.skip();
+    } else if (message.type === "scenes") {
+      this.latest = message.scenes.at(-1);
+      this.pacer.add(message.scenes);
+      if (this.pacer.behind) this.#offer();
+    } else if (message.type === "said") {
+      const speaker = message.name;
+      this.note({ speaker, text: message.text });
+      if (!this.felt.say(message.player, message.text) && !document.querySelector(".talk-panel"))
+        toast(`${speaker}: ${message.text}`);
+      this.talkButton.classList.toggle("unread", message.player !== this.me);
+    } else if (message.type === "closed") {
+      import("../sheets/door.js").then((door) => door.deleted());
+    }
+  }
+
+  /** No pause may cost the player time: any of their turn, or more than a third of the betting.
+   * @param {SentScene} scene */
+  #pause(scene) {
+    const [clock, kind] = [this.latest?.view.clock, this.#promptIn(this.latest)?.kind];
+    const pressed =
+      clock && (kind === "move" || (kind === "bet" && clock.deadline - this.link.now() < clock.seconds * 667));
+    return pressed || (scene.clears_result && this.#seatIn(scene)?.stake) ? 0 : (scene.pause ?? 0);
+  }
+
+  /** @param {SentScene} scene */
+  #show(scene) {
+    this.scene = scene;
+    this.rules = scene.rules ?? this.rules;
+    write(this.#about, `${scene.view.scene.practice ? "Practice table" : this.rules?.preset} · ${this.rules?.stakes}`);
+    for (const text of scene.own_lines?.[this.me] ?? scene.lines) this.note({ text });
+    this.felt.time(scene.view.clock, this.link.now);
+    this.#draw();
+    this.#tell("scene", scene);
+    if (
+      !this.#extras &&
+      (this.seat?.stake || scene.view.scene.stage === "playing" || innerWidth >= 1100 || this.#outdated)
+    ) {
+      this.#extras = import("./extras.js").then((extras) => extras.start(this));
+    }
+  }
+  /** @type {Promise<void> | undefined} */
+  #extras;
+
+  get #outdated() {
+    return !import.meta.url.includes(`/${this.link.welcome?.page}/`);
+  }
+
+  #draw() {
+    if (!this.scene) return;
+    this.#offer();
+    const { view } = this.scene;
+    this.felt.draw(view, {
+      me: this.me,
+      offer: this.dock.prompt.kind === "bet" && !this.pacer.behind ? this.picker.offer : 0,
+    });
+    const alone =
+      this.seat && view.scene.seats.length === 1 && this.rules?.seats !== 1 && view.scene.stage === "betting";
+    fill(this.felt.middle, ...(alone ? this.#company : []));
+  }
+
+  #offer() {
+    const { behind } = this.pacer;
+    const prompt = (!behind || !this.seat ? this.#promptIn(this.latest) : undefined) ?? { kind: "wait" };
+    const playing = behind || this.scene?.view.scene.stage === "playing";
+    this.dock.show(prompt, { seated: Boolean(this.seat), held: !this.link.online || !this.#current, playing });
+    document.body.classList.toggle("my-turn", prompt.kind === "move");
+    document.title = `${prompt.kind === "move" ? "Your turn · " : ""}${this.table} · Blackjack`;
+  }
+
+  /** A connection has one name, so another name takes another connection. @param {string} name */
+  rename(name) {
+    if (!name) throw new Refusal({ code: "bad_request", message: "Type a name first, so that the others know you." });
+    remember({ name });
+    if (this.#who !== identity()) this.link.reopen();
+  }
+
+  /** @param {string} name */
+  async #sit(name) {
+    if (!name) this.dock.focusName();
+    this.rename(name);
+    await this.ask("join", { scenes: true });
+  }
+
+  /** @param {Prompt} prompt */
+  async #bet(prompt) {
+    const [amount, entropy] = [await this.picker.take(), randomHex(16)];
+    this.#tell("entropy", entropy);
+    await this.ask("bet", { amount, entropy, round: prompt.number });
+  }
+
+  /** @param {Choice} choice @param {Prompt} prompt */
+  async #choose({ action }, prompt) {
+    await this.ask(
+      action,
+      prompt.kind === "move" ? { turn: prompt.number } : action === "join" ? { scenes: true } : {},
+    );
+    if (prompt.kind === "move") this.#tell("move", { move: action, turn: prompt.number });
+  }
+
+  /** Asks before a move that was typed, or stops asking. @param {Choice | undefined} choice */
+  doubt(choice) {
+    this.dock.doubt = choice;
+    this.#offer();
+  }
+}
+
+const identity = () => player().token + player().name;
