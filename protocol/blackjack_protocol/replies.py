@@ -3,11 +3,13 @@
 from typing import Annotated
 
 from msgspec import Meta, Raw, Struct
+from msgspec.structs import force_setattr
 
 from .events import Commit, Move
 from .rules import Rules
 from .state import State
 from .view.scenes import SentScene, ShownRules
+from .wording import preset_name, show_stakes
 
 
 class _Message(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
@@ -56,6 +58,13 @@ class Listing(Struct, frozen=True, gc=False):
     seated: int
     rules: Rules
     active_at: int
+    preset: str = ""
+    stakes: str = ""
+
+    def __post_init__(self) -> None:
+        """The rules in a few words, for a client that has none of its own."""
+        force_setattr(self, "preset", preset_name(self.rules))
+        force_setattr(self, "stakes", show_stakes(self.rules))
 
 
 class Tables(_Message, frozen=True):
@@ -114,8 +123,11 @@ class Replay(_Message, frozen=True):
 
 
 class RuleSet(Struct, frozen=True, gc=False):
+    """`notes` tell the writer of something that they may not have meant."""
+
     values: Rules
     words: ShownRules
+    notes: tuple[str, ...]
 
 
 class RuleSets(_Message, frozen=True, tag="rules"):

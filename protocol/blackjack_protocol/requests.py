@@ -12,6 +12,7 @@ from .events import Move
 from .names import MAX_CHAT, MAX_NAME, TABLE_PATTERN, check_text, table_name
 
 PROTOCOL = 1
+MOST_QR_BYTES = 300
 
 ENTROPY = re.compile("[0-9a-f]{1,64}")
 
@@ -56,7 +57,7 @@ class ReadRules(_Request, tag="read_rules"):
 
 
 class Qr(_Request):
-    text: Annotated[str, Meta(min_length=1, max_length=300)]
+    text: Annotated[str, Meta(min_length=1, max_length=MOST_QR_BYTES)]
 
 
 class Create(_Request):
@@ -166,16 +167,17 @@ MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in Move
 
 Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
-TableRequest = Change | Watch | Unwatch | Advise | History | Say
-Request = Hello | Ping | Tables | TableRequest
+TableRequest = Change | Watch | Unwatch | Advise | History | Say | Replay | ReadBet | Bots
+Request = Hello | Ping | ReadRules | Qr | Tables | TableRequest
 
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
 _Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say
-WireRequest = _Queries | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves
+_OfPages = Replay | ReadRules | ReadBet | Qr | Bots
+WireRequest = _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)
 _WITH_TABLE = (_AtTable, Create)
-_TYPES = [kind.__name__.lower() for kind in WireRequest.__args__]
+_TYPES = [str(kind.__struct_config__.tag) for kind in WireRequest.__args__]
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 """All that a msgspec JSON decoder raises for bad bytes."""
 

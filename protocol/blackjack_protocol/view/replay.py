@@ -16,16 +16,13 @@ from .steps import Step, steps_of
 
 def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:
     """`commits` run from a deal to its settlement or, if the round is still being played, to the state `latest`."""
-    events = [(commit, event) for commit in commits for event in commit.events]
-    first, dealt = next((place, event) for place, (_, event) in enumerate(events) if isinstance(event, e.Dealt))
-    last, settled = next(
-        ((place, event) for place, (_, event) in enumerate(events) if isinstance(event, e.Settled)), (len(events), None)
-    )
+    dealt = next(event for event in commits[0].events if isinstance(event, e.Dealt))
+    settled = next((event for event in commits[-1].events if isinstance(event, e.Settled)), None)
     state = _before_the_deal(latest, dealt, settled)
     for commit in commits:
         steps: list[Step] = []
-        for event in [event for owner, event in events[first : last + 1] if owner is commit]:
-            if _concerns_those_shown(state, event):
+        for event in commit.events:
+            if event is dealt or (state.phase == "playing" and _concerns_those_shown(state, event)):
                 steps += steps_of(state, replace(commit, events=(event,)))
                 state = steps[-1].state
         for together in visible(steps) if steps else ():

@@ -29,6 +29,8 @@ CHAT_A_CONNECTION = Rate("chat", 2, 10)
 CHAT_A_TABLE = Rate("chat", 5, 30)
 TABLES_A_CONNECTION = Rate("tables", 1 / 60, 100)
 TABLES_AN_ADDRESS = Rate("tables", 2, 10_000)
+QR_CODES = Rate("QR codes", 1, 10)
+BOT_ORDERS_AN_ADDRESS = Rate("bots", 0.5, 20)
 WRONG_PASSWORDS = Rate("wrong passwords", 1, 10)
 
 

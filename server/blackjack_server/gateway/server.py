@@ -15,6 +15,7 @@ from ..store.expiry import expire_forever
 from ..tasks import Tasks
 from . import addresses
 from .activity import MINUTE_SECONDS, Activity
+from .bots import Bots
 from .connection import Connection, Connections
 from .framing import text_frame
 from .limits import Quotas
@@ -83,7 +84,8 @@ async def serving(
         tables = Registry(store, clock, metrics, text_frame)
         quotas, site = Quotas(metrics), Site(settings.pages, url)
         password = Password(settings.password, quotas)
-        shared = Shared(settings, url, clock, store, tables, metrics, quotas, Tasks(), site, password, Activity())
+        bots = Bots(settings.bots, addresses.own_url(listener), settings.password)
+        shared = Shared(settings, url, clock, store, tables, metrics, quotas, Tasks(), site, password, Activity(), bots)
         server = Server(shared, listener.getsockname()[1])
         stack.push_async_callback(server.stop)
         accepting = await asyncio.get_running_loop().create_server(
@@ -91,6 +93,7 @@ async def serving(
         )
         stack.callback(accepting.close)
         stack.callback(listener.close)
+        stack.push_async_callback(bots.stop)
         if settings.expire_days:
             shared.tasks.spawn(expire_forever(store, settings.expire_days, clock))
         yield server

@@ -9,16 +9,20 @@ import msgspec
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.errors import ignoring
+from blackjack_protocol.mini_app import user_token
 from blackjack_protocol.names import player_id
 from blackjack_protocol.replies import Error, Pong, Reply, Welcome
 from blackjack_protocol.requests import (
     PROTOCOL,
+    Bots,
     Change,
     Create,
     Hello,
     Join,
     Leave,
     Ping,
+    Qr,
+    ReadRules,
     Request,
     Say,
     Watch,
@@ -29,6 +33,7 @@ from blackjack_protocol.rules import RULE_NAMES, make_rules
 
 from ..game import Player
 from ..live import Job
+from ..live.lookups import qr_code, read_rules
 from . import limits
 from .features import features
 from .framing import text_frame
@@ -37,6 +42,7 @@ from .outbox import Outbox
 from .shared import Shared
 
 _NOBODY = Player("", "")
+_AT_ONCE = (Ping, ReadRules, Qr)
 _NEWS: dict[type, str] = {Create: "opened", Join: "sat down at", Leave: "left"}
 _encode = msgspec.json.Encoder().encode
 
@@ -148,6 +154,12 @@ class Session:
                 return Refusal("rate_limited", "This table's chat is too busy. Wait a second and say it again.")
         return None
 
+    async def keep_bots(self, request: Bots) -> None:
+        shared = self._shared
+        if shared.settings.rate_limit and not shared.quotas.take(limits.BOT_ORDERS_AN_ADDRESS, self.address):
+            raise Refusal("rate_limited", "You are changing the bots too fast. Wait a moment and ask again.")
+        await shared.bots.set(request.table, self.player.id, self._token, self.address, request.count)
+
     def _unblock(self) -> None:
         self.blocked = False
         if self.on_unblocked:
@@ -175,8 +187,8 @@ class Session:
             request.table = request.table or made_up_name(self._token, request.id, private=bool(request.private))
         if self.player is _NOBODY:
             raise Refusal("hello_first", "Send hello, with your name, before any other request.")
-        if isinstance(request, Ping):
-            return self._reply(request, Pong(request.id, shared.clock()))
+        if isinstance(request, _AT_ONCE):
+            return self._reply(request, self._look_up(request))
         if type(request) is Say and shared.settings.rate_limit and not self._buckets.take(limits.CHAT_A_CONNECTION):
             raise Refusal("rate_limited", "You are chatting too fast. Wait a second and say it again.")
         self._unanswered += 1
@@ -185,6 +197,15 @@ class Session:
             return self._waiting[table].append((request, arrived))
         self._waiting[table] = []
         return shared.tables.submit(self, request, arrived)
+
+    def _look_up(self, request: Ping | ReadRules | Qr) -> Reply:
+        if isinstance(request, Ping):
+            return Pong(request.id, self._shared.clock())
+        if isinstance(request, ReadRules):
+            return read_rules(request)
+        if self._shared.settings.rate_limit and not self._buckets.take(limits.QR_CODES):
+            raise Refusal("rate_limited", "You are asking for QR codes too fast. Wait a second and ask again.")
+        return qr_code(request)
 
     def _hello(self, hello: Hello) -> None:
         if self.greeted:
@@ -208,11 +229,19 @@ class Session:
 
     def _greet(self, hello: Hello) -> None:
         shared = self._shared
-        shared.password.check(hello.password, self.address)
-        self._token = hello.token or secrets.token_hex(32)
-        self.player = Player(player_id(self._token), hello.name)
+        if hello.telegram is None:
+            shared.password.check(hello.password, self.address)
+            self._token = lasting_token = hello.token or secrets.token_hex(32)
+            name = hello.name
+        elif key := shared.settings.telegram:
+            user = key.user_of(hello.telegram, shared.clock())
+            self._token, lasting_token, name = user_token(key.secret, user.id), "", user.name
+        else:
+            cure = "Play in the chat, or ask its host to set BLACKJACK_TELEGRAM_KEY."
+            raise Refusal("bad_password", f"This server is not set up for Telegram's Mini App. {cure}")
+        self.player = Player(player_id(self._token), name)
         about = shared.clock(), shared.url, features(shared.settings), shared.site.version
-        self._reply(hello, Welcome(hello.id, PROTOCOL, self.player.id, hello.name, self._token, *about))
+        self._reply(hello, Welcome(hello.id, PROTOCOL, self.player.id, name, lasting_token, *about))
         shared.activity.news(self.address, self.player, "connected", "connected.")
 
 

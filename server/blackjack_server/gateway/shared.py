@@ -7,6 +7,7 @@ from ..metrics import Metrics
 from ..store import Store
 from ..tasks import Tasks
 from .activity import Activity
+from .bots import Bots
 from .limits import Quotas
 from .password import Password
 from .settings import Settings
@@ -27,3 +28,4 @@ class Shared:
     site: Site
     password: Password
     activity: Activity
+    bots: Bots

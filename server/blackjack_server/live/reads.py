@@ -7,16 +7,18 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from blackjack_protocol.replies import Ok, Reply, Said
-from blackjack_protocol.requests import Advise, History, Say, Unwatch, Watch
+from blackjack_protocol.requests import Advise, Bots, History, ReadBet, Replay, Say, Unwatch, Watch
 
 from ..game import no_such_table, open_turn
 from ..store import Store, StoreUnavailable
 from .advice import advice
 from .history import history
+from .lookups import read_bet
+from .replay import replay
 from .table import LiveTable
 from .watchers import Peer
 
-Read = Watch | Unwatch | Say | Advise | History
+Read = Watch | Unwatch | Say | Advise | History | Replay | ReadBet | Bots
 
 _LIGHT = (Watch, Unwatch, Say)
 
@@ -59,6 +61,12 @@ async def _answer(store: Store, table: LiveTable, peer: Peer, request: Read) -> 
             return await advice(request, game.state, open_turn(game.state, peer.player))
         case History():
             return await history(store.commits, request, game.seq)
+        case Replay():
+            return await replay(store.commits, request, game.state, game.seq)
+        case ReadBet():
+            return read_bet(request, game.state, peer.player.id)
+        case Bots():
+            await peer.keep_bots(request)
         case _:
             assert_never(request)
     return Ok(request.id, table.name)

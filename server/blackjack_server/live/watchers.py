@@ -8,7 +8,7 @@ from msgspec.json import encode
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.replies import Reply, Snapshot
-from blackjack_protocol.requests import Create, Join, Say, TableRequest, Tables, Watch
+from blackjack_protocol.requests import Bots, Create, Join, Say, TableRequest, Tables, Watch
 
 from ..game import Player
 from .scenes import SceneFeed
@@ -33,6 +33,9 @@ class Peer(Protocol):
     """Like `send`, and in order with it, but behind the writes that someone is waiting for."""
 
     def answer(self, request: Job, reply: Reply, arrived: float) -> None: ...
+
+    async def keep_bots(self, request: Bots) -> None:
+        """Raises `Refusal`."""
 
     def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
         """Why this peer may not create or watch one more table, or say one more line."""

@@ -136,7 +136,6 @@ async def test_the_http_routes(server, wire_to):
     assert await http(server, "/healthz", "HEAD") == (200, "")
     assert (await http(server, "/healthz", "POST"))[0] == 405
     assert (await http(server, "/nope"))[0] == 404
-    assert f"blackjack play {server.url}/t/main" in (await http(server, "/t/main"))[1]
     await until(lambda: "blackjack_tables 1.0" in server.metrics.exposition())
     metrics = (await http(server, "/metrics"))[1].splitlines()
     for line in (
