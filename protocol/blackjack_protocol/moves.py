@@ -5,14 +5,16 @@ from typing import assert_never
 
 from . import events as e
 from .cards import PIPS, Card, hand_value
+from .depth import shoe_is_short, waits_for_shoe
 from .errors import Refusal
 from .events import Move
 from .money import show_money
-from .rules import DECK_PIPS, Rules
+from .rules import Rules
 from .state import Seat, State, Turn
 from .wording import seat_name, show_stakes
 
 INSURANCE_MOVES: tuple[Move, ...] = ("insure", "decline")
+SHOE_TOO_LOW = "The shoe is too low for one more player. You are in the next round, with a new shoe."
 _DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
@@ -111,6 +113,31 @@ def check_turn(state: State, seat: Seat | None, number: int | None = None) -> Tu
     return turn
 
 
+def check_move(state: State, turn: Turn, move: Move) -> None:
+    if move not in turn.moves:
+        raise Refusal("illegal_move", f"{why_not(state, turn, move)} Your moves are: {', '.join(turn.moves)}.")
+
+
+def why_not(state: State, turn: Turn, move: Move) -> str:
+    """The sentence that refuses a move, with the reason where the cards alone do not show it."""
+    seat, rules = state.seat(turn.seat), state.rules
+    hand, split = seat.hands[turn.hand], len(seat.hands) > 1
+    if "insure" in turn.moves:
+        reason = "insurance comes first"
+    elif move in legal_moves(rules, hand.cards, len(seat.hands)):
+        reason = f"it takes another {show_money(hand.bet)}, and your funds are only {show_money(seat.funds)}"
+    elif split and hand.cards[0][0] == "A":
+        reason = "not with a split ace"
+    elif move == "double" and len(hand.cards) == 2 and rules.double:
+        allowed = may_double(rules, *hand_value(hand.cards))
+        reason = "not after a split" if allowed else f"this table allows it only on hard {rules.double_on}"
+    elif move == "split" and split and len(hand.cards) == 2 and _is_pair(rules, *hand.cards):
+        reason = f"this table allows only {rules.max_hands} hands"
+    else:
+        reason = ""
+    return f"You cannot {move} now{reason and ': '}{reason}."
+
+
 def dealer_draws(state: State) -> bool:
     """Whether the dealer, with the hole card turned, takes another card."""
     points, soft = hand_value(state.dealer)
@@ -132,6 +159,11 @@ def check_no_bet(seat: Seat) -> None:
         raise Refusal("wrong_phase", f"You have already bet {show_money(seat.bet)}. Wait for the deal.")
 
 
+def check_shoe_covers(state: State, seat: Seat) -> None:
+    if waits_for_shoe(state, seat):
+        raise Refusal("wrong_phase", SHOE_TOO_LOW)
+
+
 def check_funds(state: State, seat: Seat, amount: int) -> None:
     if amount > seat.funds:
         cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
@@ -139,7 +171,8 @@ def check_funds(state: State, seat: Seat, amount: int) -> None:
 
 
 def may_bet(state: State, seat: Seat) -> bool:
-    return state.phase == "betting" and not seat.bet and seat.funds >= state.rules.smallest_bet
+    can_pay = seat.funds >= state.rules.smallest_bet
+    return state.phase == "betting" and not seat.bet and can_pay and not waits_for_shoe(state, seat)
 
 
 def may_rebuy(state: State, seat: Seat) -> bool:
@@ -154,8 +187,4 @@ def awaited(state: State) -> list[Seat]:
 def shoe_is_spent(state: State) -> bool:
     """Whether the shoe must be retired, after a settlement."""
     rules, shoe = state.rules, state.shoe
-    return (
-        shoe.reshuffle_asked
-        or shoe.dealt * 100 >= rules.penetration * rules.decks * 52
-        or rules.decks * DECK_PIPS - sum(map(PIPS.__getitem__, shoe.seen)) < rules.round_pips
-    )
+    return shoe.reshuffle_asked or shoe.dealt * 100 >= rules.penetration * rules.decks * 52 or shoe_is_short(state)

@@ -80,8 +80,8 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_def
 
     @property
     def round_pips(self) -> int:
-        """The most that the cards of one round can add up to, with aces as 1."""
-        return _HAND_PIPS * self.seats * self.max_hands + _DEALER_PIPS
+        """The most that the cards of one round can add up to at a full table, with aces as 1."""
+        return round_pips(self, self.seats)
 
     def takes_bet(self, amount: int) -> bool:
         if self.bet_choices:
@@ -128,6 +128,11 @@ _RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands"
     ("turn_seconds", "bet_seconds", "idle_seconds"), (1, MAX_SECONDS)
 )
 _WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy), "double_on": get_args(DoubleOn)}
+
+
+def round_pips(rules: Rules, players: int) -> int:
+    """The most that the cards of one round can add up to, with aces as 1."""
+    return _HAND_PIPS * players * rules.max_hands + _DEALER_PIPS
 
 
 def hands_covered(pips: int) -> int:

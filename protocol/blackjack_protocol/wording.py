@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .cards import Card, hand_value, show_cards
+from .depth import depth
 from .events import Outcome
 from .money import show_money
 from .names import printable, visible_name
-from .rules import PRESETS, Rules
+from .rules import DECK_PIPS, PRESETS, Rules
 from .state import State
 
 OUTCOMES: Mapping[Outcome, str] = {
@@ -81,7 +82,6 @@ class RulesInWords(NamedTuple):
 
 
 def describe_rules(rules: Rules) -> RulesInWords:
-    shuffle = f"after {rules.penetration}% is dealt" if rules.penetration else "every round"
     dealer = f"The dealer {'hits soft 17' if rules.dealer_hits_soft_17 else 'stands on all 17s'}"
     always = " and draws even with no hand left to beat" if rules.dealer_always_plays else ""
     beats = " and beats a dealer blackjack" if rules.blackjack_always_wins else ""
@@ -89,7 +89,7 @@ def describe_rules(rules: Rules) -> RulesInWords:
     surrender = "Late surrender returns half the bet." if rules.surrender else "No surrender."
     insurance = "Insurance pays 2:1." if rules.insurance else "No insurance."
     return RulesInWords(
-        f"{plural(rules.decks, 'deck')}, shuffled {shuffle}. {plural(rules.seats, 'seat')}.",
+        f"{plural(rules.decks, 'deck')}, shuffled {_shuffling(rules)}. {plural(rules.seats, 'seat')}.",
         f"{dealer}{always}. Blackjack pays {rules.blackjack_pays}{beats}.{peek}",
         _doubling(rules),
         _splitting(rules),
@@ -97,6 +97,23 @@ def describe_rules(rules: Rules) -> RulesInWords:
         f"Bets are {show_stakes(rules)}. Everyone starts with {show_money(rules.starting_funds)} of play money.",
         f"With company you have {rules.turn_seconds} s for a move, and {rules.bet_seconds} s after the first bet.",
     )
+
+
+def _shuffling(rules: Rules) -> str:
+    """The depth that is really dealt, for each number of players at which it is less than `penetration`."""
+    if not rules.penetration:
+        return "every round"
+    alone, *company = (depth(rules, players) for players in range(1, rules.seats + 1))
+    words = f"after {alone}% is dealt"
+    if alone < rules.penetration:
+        words = f"after about {alone}% is dealt, since at {rules.penetration}% it could run dry"
+    sooner = [
+        # The cards of a round add up to more than 12 a hand, nearly always.
+        f"{'each round' if percent * rules.decks * DECK_PIPS < 1200 * (players + 1) else f'{percent}%'} with {players}"
+        for players, percent in enumerate(company, 2)
+        if percent < alone
+    ]
+    return f"{words} (with more players: {', '.join(sooner)})" if sooner else words
 
 
 def _doubling(rules: Rules) -> str:

@@ -1,6 +1,7 @@
 """Opening, drawing from and retiring the shoe."""
 
 from blackjack_protocol.cards import Card
+from blackjack_protocol.depth import shoe_is_short
 from blackjack_protocol.events import ReshuffleAsked, ShoeCommitted, ShoeRetired, Shuffled
 from blackjack_protocol.shuffle import commitment, seeded_secret
 from blackjack_protocol.state import Seat
@@ -42,6 +43,13 @@ def retire_shoe(draft: Draft) -> None:
     hidden = draft.game.shoe
     draft.emit(ShoeRetired(draft.state.shoe.number, hidden.secret, hidden.stacked))
     open_shoe(draft, draft.game.seed)
+
+
+def change_if_short(draft: Draft) -> None:
+    """A newcomer may need more cards than were kept back. Whoever has bet keeps the shoe that they bet on."""
+    state = draft.state
+    if not any(seat.bet for seat in state.seats) and shoe_is_short(state):
+        retire_shoe(draft)
 
 
 def reshuffle(draft: Draft, seat: Seat) -> None:

@@ -2,9 +2,8 @@
 
 from typing import assert_never
 
-from blackjack_protocol import Refusal
 from blackjack_protocol.events import Doubled, Hit, Insured, Move, Split, Stood, Surrendered
-from blackjack_protocol.moves import check_turn, insurance_price
+from blackjack_protocol.moves import check_move, check_turn, insurance_price
 from blackjack_protocol.state import Seat, Turn
 
 from .dealer import carry_on
@@ -14,8 +13,7 @@ from .shoe import next_cards
 
 def play(draft: Draft, seat: Seat, move: Move, number: int | None) -> None:
     turn = check_turn(draft.state, seat, number)
-    if move not in turn.moves:
-        raise Refusal("illegal_move", f"You cannot {move} now. Your moves are: {', '.join(turn.moves)}.")
+    check_move(draft.state, turn, move)
     match move:
         case "hit":
             draft.emit(Hit(turn.seat, turn.hand, *next_cards(draft, 1)))

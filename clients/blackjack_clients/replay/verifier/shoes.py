@@ -6,6 +6,7 @@ from collections import Counter
 from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card
+from blackjack_protocol.depth import players_covered, shoe_is_short
 from blackjack_protocol.shuffle import check_stack, commitment, shuffled
 from blackjack_protocol.wording import plural
 
@@ -25,6 +26,8 @@ class Shoes:
         """How many have been dealt from the open shoe."""
         self.spent = False
         self.open = False
+        self._dealt_deep = False
+        """Whether a round has started from cards that would not cover a full table. The first release dealt none."""
         self._shown: list[tuple[int, int, Card]] = []
         """The `seq`, place and face of each card seen from the open shoe."""
 
@@ -53,7 +56,7 @@ class Shoes:
                 if wrong := self.wrong_card(state, event):
                     raise wrong
                 self.retired += 1
-                self.unasked += not self.spent
+                self.unasked += not (self.spent or self._ran_short(state))
                 self.cards += len(self._shown)
                 self.rounds, self.spent, self.open, self._shown = 0, False, False, []
             case e.ReshuffleAsked():
@@ -70,6 +73,13 @@ class Shoes:
             entropy = tuple(seat.entropy for seat in state.seats if seat.bet and seat.entropy)
             same(entropy, state.shoe.entropy, "Shuffled.entropy")
         self.rounds += 1
+        self._dealt_deep = self._dealt_deep or players_covered(state) < state.rules.seats
+
+    def _ran_short(self, state: State) -> bool:
+        """Of cards for a newcomer or, as the first release had it, for a full table."""
+        if any(seat.bet for seat in state.seats):
+            return False
+        return shoe_is_short(state) or (not self._dealt_deep and players_covered(state) < state.rules.seats)
 
     def owed(self, state: State) -> str | None:
         """What a commit may not end without."""
