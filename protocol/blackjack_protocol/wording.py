@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .cards import Card, hand_value, show_cards
 from .depth import depth
-from .events import Outcome
+from .events import Outcome, SettledHand
 from .money import show_money
 from .names import printable, visible_name
 from .rules import DECK_PIPS, PRESETS, Rules
@@ -18,6 +18,16 @@ OUTCOMES: Mapping[Outcome, str] = {
     "dealer_wins": "Dealer wins",
     "push": "Push",
 }
+
+
+def show_outcome(hand: SettledHand) -> str:
+    """A surrender is settled as the dealer's win, but of only half the bet."""
+    return "Surrendered" if 2 * hand.net == -hand.bet else OUTCOMES[hand.outcome]
+
+
+def show_net(cents: int) -> str:
+    """What a hand and its insurance come to together: `+$5`, or `broke even`."""
+    return show_money(cents, signed=True) if cents else "broke even"
 
 
 def show_total(cards: Sequence[Card]) -> str:

@@ -8,7 +8,7 @@ from ..cards import is_natural
 from ..events import Settled, SettledSeat
 from ..money import show_money
 from ..state import State, Turn
-from ..wording import OUTCOMES, seat_name
+from ..wording import OUTCOMES, seat_name, show_outcome
 
 Tone = Literal["dealing", "waiting", "your_turn", "result", "won", "lost", "even"]
 
@@ -43,9 +43,11 @@ def _turn(state: State, turn: Turn) -> tuple[Banner, Banner]:
 
 def _result(settled: Settled, seat: SettledSeat) -> Banner:
     hands = [hand for hand in settled.hands if hand.seat == seat.seat]
-    how = OUTCOMES[hands[0].outcome] if len({hand.outcome for hand in hands}) == 1 else _dealer_ended(settled)
+    how = show_outcome(hands[0]) if len({hand.outcome for hand in hands}) == 1 else _dealer_ended(settled)
     if len(hands) == 1 and is_natural(hands[0].cards) and hands[0].net:
         how = "Blackjack!"
+    if cover := seat.net - sum(hand.net for hand in hands):
+        how = f"{_dealer_ended(settled)}, insurance pays" if cover > 0 else f"{how.rstrip('!')}, insurance lost"
     number, amount = f"Round {settled.round}", show_money(abs(seat.net))
     tone: Tone = "won" if seat.net > 0 else "lost" if seat.net else "even"
     net = {"won": f"You win {amount}", "lost": f"You lose {amount}", "even": "You break even"}[tone]

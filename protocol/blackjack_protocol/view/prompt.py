@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..depth import waits_for_shoe
 from ..events import Move
 from ..money import show_money
-from ..moves import awaited, insurance_price, may_bet, may_rebuy
+from ..moves import SHOE_TOO_LOW, awaited, insurance_price, may_bet, may_rebuy
 from ..rules import Rules
 from ..state import State, Turn
 from ..wording import seat_name
@@ -62,6 +63,8 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         most = chips[-1] if rules.bet_choices else min(rules.max_bet, seat.funds // 100 * 100)
         words = "Sitting out. Your bet:" if seat.sitting_out else "Your bet:"
         return Prompt("bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices))
+    if state.phase == "betting" and waits_for_shoe(state, seat):
+        return Prompt("wait", SHOE_TOO_LOW)
     if seat.sitting_out:
         return _to_sit("You are sitting out.", "Play the next round")
     if state.phase == "betting":

@@ -6,12 +6,13 @@ from typing import Literal
 from msgspec import Struct
 
 from ..cards import Card, hand_value, is_natural, show_card
-from ..events import Outcome
+from ..depth import waits_for_shoe
+from ..events import Outcome, SettledHand
 from ..money import show_money
 from ..moves import may_rebuy
 from ..payouts import at_stake, insurance_net
 from ..state import Seat, State, Status
-from ..wording import OUTCOMES, seat_name, show_total, shown_name
+from ..wording import seat_name, show_net, show_outcome, show_total, shown_name
 
 Stage = Literal["betting", "playing", "settled"]
 
@@ -19,7 +20,8 @@ Stage = Literal["betting", "playing", "settled"]
 class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
     """A null card lies face down. `total` is `points` in words, such as `soft 18` or `blackjack`.
 
-    Once the hand is settled, `result` says how, and `verdict` does so in one word.
+    Once the hand is settled, `result` says how, and `verdict` does so in one word. Those and `net` count the seat's
+    insurance too, unless the hand is one of several.
     """
 
     cards: tuple[Card | None, ...]
@@ -116,6 +118,7 @@ def _hand(state: State, seat: Seat, index: int) -> ShownHand:
     total = {"natural": "blackjack", "surrendered": "surrendered"}.get(hand.status) or show_total(hand.cards)
     results = state.settled.hands if state.settled and state.phase == "betting" else ()
     result = next((result for result in results if (result.seat, result.hand) == place), None)
+    cover = insurance_net(seat.insurance, state.dealer) if result and seat.insurance and len(seat.hands) == 1 else 0
     return ShownHand(
         hand.cards,
         total,
@@ -124,13 +127,22 @@ def _hand(state: State, seat: Seat, index: int) -> ShownHand:
         hand.bet,
         to_play=turn is not None and (turn.seat, turn.hand) == place,
         outcome=result.outcome if result else None,
-        net=result.net if result else 0,
-        result=f"{OUTCOMES[result.outcome]}, {show_money(result.net, signed=True)}" if result else "",
-        verdict=_verdict(hand.status, result.net) if result else "",
+        net=result.net + cover if result else 0,
+        result=_result(result, cover) if result else "",
+        verdict=_verdict(hand.status, result.net, cover) if result else "",
     )
 
 
-def _verdict(status: Status, net: int) -> str:
+def _result(hand: SettledHand, cover: int) -> str:
+    if not cover:
+        return f"{show_outcome(hand)}, {show_money(hand.net, signed=True)}"
+    how = "Dealer blackjack" if cover > 0 > hand.net else show_outcome(hand)
+    return f"{how}, insurance {'pays' if cover > 0 else 'lost'}: {show_net(hand.net + cover)}"
+
+
+def _verdict(status: Status, net: int, cover: int) -> str:
+    if cover > 0 >= net:
+        return "Insured"
     if net > 0:
         return "Blackjack" if status == "natural" else "Win"
     return {"bust": "Bust", "surrendered": "Surrendered"}.get(status, "Lose" if net else "Push")
@@ -141,7 +153,9 @@ def _status(state: State, seat: Seat) -> str:
         return "sitting out"
     if may_rebuy(state, seat):
         return "broke"
-    return "next round" if state.phase == "playing" else "ready" if seat.bet else "to bet"
+    if state.phase == "playing" or waits_for_shoe(state, seat):
+        return "next round"
+    return "ready" if seat.bet else "to bet"
 
 
 def _note(state: State, seat: Seat, stage: Stage, promised: int) -> str:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..depth import shoe_used
 from ..state import State
 from .banner import Banner, banners_of
 from .scene import Scene, ShownHand, scene_of
@@ -41,7 +42,7 @@ def view_of(state: State) -> View:
     rules, scene = state.rules, scene_of(state)
     dealer = "HITS SOFT 17" if rules.dealer_hits_soft_17 else "STANDS ON ALL 17s"
     motto = f"BLACKJACK PAYS {rules.blackjack_pays}  ♦  DEALER {dealer}"
-    used = min(state.shoe.dealt * 100 / (rules.penetration * rules.decks * 52), 1) if rules.penetration else None
+    used = shoe_used(state) if rules.penetration else None
     return View(scene, _caption(scene.dealer), banners_of(state), motto, used, _clock(state))
 
 

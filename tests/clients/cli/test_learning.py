@@ -2,8 +2,13 @@
 
 import csv
 import json
+import tomllib
 
 import pytest
+
+from blackjack_clients.cli.commands import advise, rules
+from blackjack_clients.cli.rules_file import chosen_rules
+from blackjack_protocol import PRESETS
 
 
 async def test_advise_reads_cards_as_people_type_them(blackjack):
@@ -56,3 +61,35 @@ async def test_round_prints_its_rows_as_a_table(blackjack):
 
 async def test_round_says_when_the_input_ends_early(blackjack):
     assert "input ended" in await blackjack.run("round", "--cards", "5 5 5 6 6 6", status=1)
+
+
+@pytest.mark.parametrize(
+    ("hand", "dealer", "first", "move"),
+    [
+        ("A7 vs 9", None, "A 7 (soft 18) against the dealer's 9 (classic rules, 309 cards unseen).", "Hit"),
+        ("88", "11", "8 8 (16) against the dealer's A (classic rules, 309 cards unseen).", "Split"),
+        ("soft 18", "4", "Soft 18 against the dealer's 4 (classic rules, by the chart).", "Double"),
+        ("16", "king", "Hard 16 against the dealer's K (classic rules, by the chart).", "Hit"),
+        ("4 v 5", None, "Hard 4 against the dealer's 5 (classic rules, by the chart).", "Hit"),
+        ("21", "5", "Hard 21 against the dealer's 5 (classic rules, by the chart).", "Stand"),
+    ],
+)
+def test_advise_takes_a_hand_or_a_total_as_it_is_said(capsys, hand, dealer, first, move):
+    advise.command(hand.split(), dealer)
+    assert capsys.readouterr().out.splitlines()[:2] == [first, f"The recommended strategy is to: {move}"]
+
+
+@pytest.mark.parametrize("choice", [*PRESETS, "1D H17 RSA HSA D10 6:5 SP3 50%"])
+def test_rules_printed_as_a_file_read_back_the_same(capsys, tmp_path, choice):
+    rules.command([choice], toml=True)
+    (saved := tmp_path / "house rules").write_text(printed := capsys.readouterr().out, "utf-16")
+    assert tomllib.loads(printed)["decks"] == chosen_rules(choice).decks
+    assert (chosen_rules(str(saved)), capsys.readouterr().err) == (chosen_rules(choice), "")
+
+
+def test_rules_are_told_in_words_with_their_edge(capsys):
+    rules.command(["double_on=9-11", "starting_funds=1000"])
+    told, noted = capsys.readouterr()
+    assert "Double on hard 9, 10 or 11 only" in told
+    assert told.endswith("House edge with best play from a full shoe: 0.552%.\n")
+    assert noted.startswith("starting_funds = 1000 means $10")

@@ -14,7 +14,7 @@ from blackjack_clients.replay.read.lines import LONGEST_LINE, lines_of
 from blackjack_clients.replay.read.salvage import salvaged
 from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.report.history import hand_history
-from blackjack_clients.replay.report.results import results, results_table
+from blackjack_clients.replay.report.results import results_table
 from blackjack_clients.replay.report.review import Review
 from blackjack_clients.replay.report.summary import summary, summary_table
 from blackjack_protocol import BlackjackError
@@ -96,7 +96,7 @@ def test_nonsense_in_any_field_is_shown_or_refused_by_every_reader():
     chance = random.Random(2)
     readers = (
         lambda log: hand_history(steps(log)),
-        lambda log: results_table(results(steps(log))),
+        lambda log: results_table(steps(log)),
         lambda log: summary_table(summary(steps(log))),
         lambda log: [as_case(extract_round(steps(log), 1))],
         lambda log: map(str, Review(advise_turn, 3).costliest(steps(log))),

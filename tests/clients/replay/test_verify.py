@@ -9,11 +9,11 @@ from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK
 from blackjack_server.game import replace_shoe
 from tests.support.hands import Felt
-from tests.support.logs import busy_table, editable, leaves, lines
+from tests.support.logs import busy_table, editable, leaves, lines, two_rounds
 
 AMOUNTS = ("amount", "bet", "funds", "net", "profit", "total", "dealer_total")
 MOVES = ("Hit", "Stood", "Doubled", "Split", "Surrendered")
-tables = st.integers(0, 4).map(lambda number: busy_table(number, 150))
+tables = st.integers(0, 5).map(lambda number: busy_table(number, 150))
 
 
 def failure(log):
@@ -166,7 +166,24 @@ def test_a_wrong_payout_says_what_was_expected_and_found():
         "FAILED at seq 4: Settled.hands[0].net",
         "  expected: 1000 ($10)",
         "  found:    -1000 (-$10)",
+        "  in:       round 1, Ann (seat 1)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "number", "change", "where"),
+    [
+        ("Settled", 0, lambda event: event["seats"][1].update(funds=1), "round 1, Bob (seat 2)"),
+        ("BetPlaced", 2, lambda event: event.update(amount=550), "round 2, Ann (seat 1)"),
+        ("Dealt", 0, lambda event: event["hands"][1].update(cards=["TC", "TH"]), "round 1, Bob (seat 2)"),
+    ],
+)
+def test_a_failure_names_the_round_and_the_player(kind, number, change, where):
+    felt = two_rounds()
+    felt.do("Ann", requests.Reshuffle)
+    log = editable(felt)
+    change(events(log, kind)[number][1])
+    assert str(failure(log).where) == where
 
 
 def test_a_dealer_who_draws_on_17_or_skips_the_peek_is_caught():

@@ -3,7 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from blackjack_protocol.cards import parse_card, show_card
+from blackjack_protocol import BadInput, Rules
+from blackjack_protocol.cards import Card, show_card
+from blackjack_protocol.strategy import Row, column_of
+from blackjack_protocol.typed.hands import Total, parse_hand, parse_up_card
 from blackjack_protocol.wording import plural, preset_name, show_hand
 
 from ...coach import hint
@@ -12,10 +15,15 @@ from ..rules_file import chosen_rules
 
 PANEL = "Learn"
 
+# The totals that the chart has no row for, and the one hand of two cards or the like that makes each.
+_ONLY_HAND = {("hard", 4): "2 2", ("soft", 12): "A A", ("hard", 21): "T 9 2", ("soft", 21): "A 4 6"}
+
 
 def command(
-    cards: Annotated[list[str], Argument(metavar="CARDS...", help="Your hand, such as: A 7, a,7 or K♠ 10h.")],
-    dealer: Annotated[str, Option(metavar="CARD", help="The dealer's up card.")],
+    cards: Annotated[
+        list[str], Argument(metavar="CARDS...", help="Your hand, such as: A 7, A7, K♠ 10h, soft 18, or 16 vs 10.")
+    ],
+    dealer: Annotated[str | None, Option(metavar="CARD", help="The dealer's up card, unless it follows 'vs'.")] = None,
     seen: Annotated[
         list[str] | None, Option(metavar="CARDS", help='Other cards gone from the shoe, such as "5 5 K" or 5,5,K.')
     ] = None,
@@ -23,17 +31,54 @@ def command(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Show the best move for a hand, and what each move is worth."""
+    hand, against = parse_hand(" ".join(cards))
+    up = against if dealer is None else parse_up_card(dealer)
+    if up is None:
+        raise BadInput("Say what the dealer shows, as in: blackjack advise A 7 vs 9. Or give --dealer 9.")
+    if against not in (None, up):
+        raise BadInput("The dealer's card is given twice. Use 'vs' or --dealer.")
+    if not isinstance(hand, Total):
+        _for_cards(hand, up, chosen_rules(rules), seen or [], as_json=as_json)
+    elif seen:
+        raise BadInput("A total is answered from the chart, which knows no cards seen. Give the cards, as in 10 6.")
+    else:
+        _for_total(hand, up, chosen_rules(rules), as_json=as_json)
+
+
+def _for_cards(hand: tuple[Card, ...], up: Card, rules: Rules, seen: list[str], *, as_json: bool) -> None:
     from blackjack_server.advisor import advise
     from blackjack_server.advisor.spot import typed_spot
 
-    spot = typed_spot(cards, dealer, chosen_rules(rules), seen=seen or ())
+    spot = typed_spot(hand, up, rules, seen=seen)
     verdict = advise(spot)
     insurance = advise(spot, insurance=True) if spot.insurable else None
     if as_json:
         print(json.dumps(verdict._asdict() | ({"insurance": insurance._asdict()} if insurance else {})))
         return
     shoe = f"{preset_name(spot.rules)} rules, {plural(sum(spot.unseen), 'card')} unseen"
-    print(f"{show_hand(spot.cards)} against the dealer's {show_card(parse_card(dealer))} ({shoe}).")
+    print(f"{show_hand(spot.cards)} against the dealer's {show_card(up)} ({shoe}).")
     if insurance:
         print(f"First, insurance: {insurance.best} ({insurance.ev['insure']:+.3f} if taken). {insurance.reason}")
+    print(*hint(verdict), sep="\n")
+
+
+def _for_total(total: Total, up: Card, rules: Rules, *, as_json: bool) -> None:
+    from blackjack_server.advisor import expected_values
+    from blackjack_server.advisor.advice import Verdict, best_of
+    from blackjack_server.advisor.chart import row_values
+
+    row = Row("soft" if total.soft else "hard", total.points)
+    if only := _ONLY_HAND.get(row):
+        ev = {move: value for move, value in expected_values(only, up, rules).items() if move != "split"}
+    else:
+        ev = row_values(rules, row, column_of(up), lambda cards: expected_values(cards, column_of(up), rules))
+    best = best_of(ev)
+    reason = f"This is the chart's answer for any {total}. Give the cards for an exact one."
+    if best not in ("hit", "stand"):
+        reason = f"If you cannot {best}, {max(('hit', 'stand'), key=ev.__getitem__)}. {reason}"
+    verdict = Verdict(best, ev, reason)
+    if as_json:
+        print(json.dumps(verdict._asdict()))
+        return
+    print(f"{str(total).capitalize()} against the dealer's {show_card(up)} ({preset_name(rules)} rules, by the chart).")
     print(*hint(verdict), sep="\n")

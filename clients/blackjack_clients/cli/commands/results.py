@@ -56,5 +56,5 @@ def command(
             blocks = totals.BLOCKS if csv or json or shows_unicode(sys.stdout) else totals.ASCII_BLOCKS
             lines = shown(totals.Totals, totals.summary(played, player, blocks), totals.summary_table)
         else:
-            lines = shown(hands.Result, hands.results(played, player), hands.results_table)
+            lines = shown(hands.Result, hands.results(played, player), lambda _: hands.results_table(played, player))
         log.bar.print(lines)

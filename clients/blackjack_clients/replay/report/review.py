@@ -82,7 +82,7 @@ class Review:
                 for mistake, row in zip(shown, rows, strict=True):
                     yield from (row, f"       {mistake.reason}")
             if self.decisions or not sound.error:
-                cost = f", which cost {show_money(self.cost)} on average" if self.mistakes else ""
+                cost = f", with an expected cost of {show_money(self.cost)} in all" if self.mistakes else ""
                 yield f"Mistakes: {self.mistakes:,} of {self.decisions:,} decisions{cost}."
 
 

@@ -16,7 +16,7 @@ from blackjack_protocol.wording import plural
 
 from ..read.commits import UPGRADE, read_commits
 from ..read.lines import Damage
-from .mismatch import Mismatch
+from .mismatch import Mismatch, Where
 from .referee import Referee
 
 
@@ -71,6 +71,7 @@ def verify(lines: Iterable[bytes]) -> Verified:
             referee.take(commit)
         except Mismatch as mismatch:
             mismatch.seq = mismatch.seq or commit.seq
+            mismatch.where = mismatch.where or Where(referee.state, max(referee.state.round, 1))
             rest = itertools.chain([commit], (later for _, _, later in read))
             card = _wrong_card(referee, rest) or referee.shoes.extra_card(referee.state)
             raise (card if card and card.seq <= mismatch.seq else mismatch) from None

@@ -6,7 +6,7 @@ from blackjack_protocol import Commit, State, apply
 from blackjack_protocol import events as e
 from blackjack_protocol.moves import awaited
 
-from .mismatch import Mismatch, has_passed, same, unexpected
+from .mismatch import Mismatch, Where, has_passed, same, unexpected
 from .rounds import Rounds, dealer_must_act
 from .seats import SeatEvent, Seats
 from .shoes import ShoeEvent, Shoes
@@ -28,11 +28,20 @@ class Referee:
         if not commit.events:
             raise Mismatch("the commit's events", "at least one", "none")
         for event in commit.events:
-            self._check(event, commit)
+            try:
+                self._check(event, commit)
+            except Mismatch as mismatch:
+                mismatch.where = mismatch.where or self.where(mismatch.seat or getattr(event, "seat", None))
+                raise
             self.state = apply(self.state, self._with_time_out(event) if type(event) is e.Insured else event, commit.at)
         if owed := self._owed():
             raise Mismatch("the commit is cut short", owed, "the end of the commit")
         same(self.state.round, commit.round, "the commit's round")
+
+    def where(self, seat: int | None = None) -> Where:
+        """Between rounds, it is the round to come."""
+        state = self.state
+        return Where(state, state.round + (state.phase == "betting"), seat)
 
     def _check(self, event: e.Event, commit: Commit) -> None:
         state = self.state

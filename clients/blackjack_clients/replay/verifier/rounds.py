@@ -9,7 +9,7 @@ from blackjack_protocol.payouts import settlement
 from blackjack_protocol.state import Seat, Turn
 from blackjack_protocol.wording import show_hand
 
-from .mismatch import Mismatch, has_passed, same, same_deadline, unexpected
+from .mismatch import Mismatch, Where, has_passed, same, same_deadline, unexpected
 from .shoes import Shoes
 
 
@@ -35,8 +35,9 @@ class Rounds:
             same(e.DealtHand(seat.seat, seat.player, seat.name, seat.bet, hand.cards), hand, f"Dealt.hands[{index}]")
         self._shoes.check_deal(state, event)
         cards = [hand.cards[0] for hand in event.hands] + [event.dealer_up] + [hand.cards[1] for hand in event.hands]
-        for place, card in enumerate(cards, state.shoe.dealt):
-            self._shoes.show(seq, place, card)
+        seats = [seat.seat for seat in betting]
+        for place, (card, owner) in enumerate(zip(cards, [*seats, None, *seats], strict=True), state.shoe.dealt):
+            self._shoes.show(seq, place, card, Where(state, event.round, owner))
         self._played = False
 
     def check_move(self, state: State, event: e.MoveEvent, commit: e.Commit) -> None:
@@ -54,10 +55,10 @@ class Rounds:
                 if isinstance(event, e.Insured):
                     same(0, event.amount, "Insured.amount")
             case e.Hit() | e.Doubled():
-                self._shoes.show(commit.seq, state.shoe.dealt, event.card)
+                self._shoes.show(commit.seq, state.shoe.dealt, event.card, Where(state, state.round, turn.seat))
             case e.Split():
                 for place, card in enumerate(event.cards, state.shoe.dealt):
-                    self._shoes.show(commit.seq, place, card)
+                    self._shoes.show(commit.seq, place, card, Where(state, state.round, turn.seat))
             case e.Insured() if event.amount:
                 same(moves.insurance_price(state.seat(turn.seat)), event.amount, "Insured.amount")
 
@@ -80,7 +81,7 @@ class Rounds:
             else:
                 _check_turn(state, event, commit.at, seat, 0, moves.INSURANCE_MOVES)
         elif isinstance(event, e.DealerRevealed):
-            self._shoes.show(commit.seq, hole, event.card)
+            self._shoes.show(commit.seq, hole, event.card, Where(state, state.round))
             peeked = state.rules.peek and is_natural((*state.dealer, event.card))
             if peeked and self._played:
                 raise Mismatch("the peek", "a dealer natural to end the round at once", "that hands were played first")
@@ -100,7 +101,7 @@ class Rounds:
         if moves.dealer_draws(state):
             if not isinstance(event, e.DealerDrew):
                 raise unexpected(event, f"the dealer to draw to {show_hand(state.dealer)}")
-            self._shoes.show(seq, state.shoe.dealt, event.card)
+            self._shoes.show(seq, state.shoe.dealt, event.card, Where(state, state.round))
         elif isinstance(event, e.Settled):
             same(settlement(state), event)
             self._shoes.spent = moves.shoe_is_spent(state)

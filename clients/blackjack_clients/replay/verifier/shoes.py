@@ -10,7 +10,7 @@ from blackjack_protocol.depth import players_covered, shoe_is_short
 from blackjack_protocol.shuffle import check_stack, commitment, shuffled
 from blackjack_protocol.wording import plural
 
-from .mismatch import Mismatch, same, shown, unexpected
+from .mismatch import Mismatch, Where, same, shown, unexpected
 from .seats import seat_in
 
 _CARDS = frozenset(DECK)
@@ -28,13 +28,13 @@ class Shoes:
         self.open = False
         self._dealt_deep = False
         """Whether a round has started from cards that would not cover a full table. The first release dealt none."""
-        self._shown: list[tuple[int, int, Card]] = []
-        """The `seq`, place and face of each card seen from the open shoe."""
+        self._shown: list[tuple[int, int, Card, Where]] = []
+        """The `seq`, place, face and owner of each card seen from the open shoe."""
 
-    def show(self, seq: int, place: int, card: Card) -> None:
+    def show(self, seq: int, place: int, card: Card, where: Where) -> None:
         if card not in _CARDS:
             raise Mismatch("a card", "rank then suit, such as AS or TD", shown(card))
-        self._shown.append((seq, place, card))
+        self._shown.append((seq, place, card, where))
 
     def check(self, state: State, event: ShoeEvent) -> None:
         shoe = state.shoe
@@ -106,18 +106,20 @@ class Shoes:
             except Refusal:
                 raise unexpected(event, "stacked cards that the shoe can supply") from None
         order = shuffled(secret, shoe.entropy or (), decks, event.stacked)
-        for seq, place, card in self._shown:
+        for seq, place, card, where in self._shown:
             due = order[place] if place < len(order) else "no more cards"
             if card != due:
-                return Mismatch(f"card {place + 1} of shoe {shoe.number}, by its secret and entropy", due, card, seq)
+                return Mismatch(
+                    f"card {place + 1} of shoe {shoe.number}, by its secret and entropy", due, card, seq, where
+                )
         return None
 
     def extra_card(self, state: State) -> Mismatch | None:
         """The first card that the open shoe cannot have held, which shows even without its secret."""
         copies, decks = Counter[Card](), state.rules.decks
-        for seq, _, card in self._shown:
+        for seq, _, card, where in self._shown:
             copies[card] += 1
             if copies[card] > decks:
                 expected = f"{card} at most {plural(decks, 'time')}"
-                return Mismatch(f"the cards of shoe {state.shoe.number}", expected, f"{card} once more", seq)
+                return Mismatch(f"the cards of shoe {state.shoe.number}", expected, f"{card} once more", seq, where)
         return None

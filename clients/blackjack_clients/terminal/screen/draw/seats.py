@@ -78,7 +78,7 @@ def _caption(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
     style = palette.of_status(hand.status)
     wordings = [line((word, style)) for word in words]
     if hand.outcome:
-        net = (show_money(hand.net, signed=True) if hand.net else "push", palette.of_net(hand.net))
+        net = (show_money(hand.net, signed=True) if hand.net else hand.verdict.lower(), palette.of_net(hand.net))
         wordings = [*(line(wording, " ", net) for wording in wordings), line(net), wordings[-1]]
     elif len(seat.hands) > 1:
         wordings.insert(0, line(wordings[0], (f" · {show_money(hand.bet)}", palette.SOFT)))
