@@ -36,10 +36,10 @@ def command(
     if toml:
         print(*_as_file(chosen), sep="\n")
         return
-    from blackjack_server.advisor.chart import make_chart
+    from blackjack_server.advisor.chart import house_edge
 
     print(f"{preset_name(chosen).capitalize()} rules.", *(f"  {line}" for line in describe_rules(chosen)), sep="\n")
-    edge = make_chart(chosen).house_edge
+    edge = house_edge(chosen)
     side = "House" if edge >= 0 else "Player's"
     print(f"{side} edge with best play from a full shoe: {abs(edge):.3%}.")
 
