@@ -17,12 +17,12 @@ class Bar:
 
     def __init__(self, unit: str = "commits", *, wanted: bool = True) -> None:
         self._unit = unit
-        self._wanted = wanted and bool(sys.stderr and sys.stderr.isatty())
+        self.wanted = wanted and bool(sys.stderr and sys.stderr.isatty())
         self._progress: Progress | None = None
         self._due = 0.0
 
     def show(self, done: int, share: float | None) -> None:
-        if not self._wanted or time.monotonic() < self._due:
+        if not self.wanted or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + _FRAME_SECONDS
         if self._progress is None:

@@ -6,7 +6,7 @@ import io
 import os
 import re
 import stat
-from collections.abc import AsyncGenerator, Generator, Iterator
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,6 +17,8 @@ from blackjack_protocol import BadInput
 from blackjack_protocol.names import TABLE_PATTERN, printable
 
 from ..replay.read.lines import Damage, lines_of
+from ..replay.read.steps import Step
+from .one_round import one_round
 from .options import chosen_store
 from .pages import Page, from_server, from_store
 from .progress import Bar
@@ -37,6 +39,8 @@ class Source:
     lines: Iterator[bytes]
     kind: Literal["file", "store", "server"]
     bar: Bar
+    round: Callable[[int], list[Step] | None] = lambda _: None
+    """The steps of one round, if they can be had without reading all before it."""
 
 
 @contextlib.contextmanager
@@ -60,7 +64,11 @@ def reading(
             raise BadInput("An invite names its server. With --redis or --data, give the table's name alone.")
         pages = from_server(server, table, follow) if server else from_store(chosen_store(redis, data), table, follow)
         lines = stack.enter_context(contextlib.closing(_unpaged(pages, progress)))
-        yield Source(lines, "server" if server else "store", progress)
+
+        def only(number: int) -> list[Step] | None:
+            return asyncio.run(one_round(server or chosen_store(redis, data), table, number, is_server=bool(server)))
+
+        yield Source(lines, "server" if server else "store", progress, only)
 
 
 def _is_file(source: str, *, elsewhere: bool) -> bool:

@@ -1,5 +1,8 @@
 """The table view, stepped through a log, with each commit's raw events beside it."""
 
+import asyncio
+import itertools
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 import msgspec
@@ -7,12 +10,15 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from blackjack_protocol import BlackjackError
+
 from ..terminal.screen.base import BlackjackApp
 from ..terminal.screen.draw import palette
 from ..terminal.screen.draw.rows import Rows, fitting, line, spread, stable_width, wrapped
 from ..terminal.screen.input import key_of
 from ..terminal.screen.widgets import Drawing, Page, TableView, redraw_bars
 from .read.seekable import SeekableLog
+from .read.steps import Step
 from .report.history import sentences
 
 _KEYS = (
@@ -33,10 +39,12 @@ class ReplayApp(BlackjackApp[None]):
     Page { width: 40%; max-width: 64; padding: 0 0 0 1; }
     """
 
-    def __init__(self, steps: SeekableLog, seq: int = 1) -> None:
+    def __init__(self, steps: SeekableLog, seq: int = 1, whole: Iterator[Step] | None = None) -> None:
+        """If `steps` is only a part, the `whole` log is read behind the screen, and then takes its place."""
         super().__init__()
         self.seq = seq
-        self._steps = steps
+        self.steps = steps
+        self._whole = whole
         self._typed: str | None = None
         """The round number so far, while one is being asked for."""
         self._notice = ""
@@ -46,16 +54,29 @@ class ReplayApp(BlackjackApp[None]):
         with Horizontal():
             yield TableView()
             yield Page(self._events)
-        if self._steps.damage:
-            text = stable_width(f"The replay ends early. {self._steps.damage}")
-            yield Drawing(lambda width, _: wrapped(text, palette.LOST, width), id="damage")
+        yield Drawing(self._damage, id="damage")
         yield Drawing(self._keys, id="keys")
 
     def on_mount(self) -> None:
         self._show()
+        if self._whole:
+            self.run_worker(self._read_whole(self._whole))
+
+    async def _read_whole(self, steps: Iterator[Step]) -> None:
+        try:
+            whole = await asyncio.to_thread(SeekableLog, itertools.takewhile(lambda _: self.is_running, steps))
+        except BlackjackError as error:
+            self.steps.damage = error
+        else:
+            if whole.last >= self.steps.last:
+                self.steps = whole
+            self.steps.damage = whole.damage
+        self._whole, self._notice = None, ""
+        if self.is_running:
+            self._show()
 
     def on_key(self, event: events.Key) -> None:
-        key, steps, page, self._notice = key_of(event), self._steps, self.query_one(Page), ""
+        key, steps, page, self._notice = key_of(event), self.steps, self.query_one(Page), ""
         before = self.seq
         match key:
             case _ if key.isascii() and key.isdigit():
@@ -71,13 +92,13 @@ class ReplayApp(BlackjackApp[None]):
             case "right" | " " | "enter":
                 self.seq = min(self.seq + 1, steps.last)
             case "left" | "backspace":
-                self.seq = max(self.seq - 1, 1)
+                self.seq = max(self.seq - 1, steps.first)
             case "down" | "pagedown" | "n":
                 self.seq = steps.deal_after(self.seq)
             case "up" | "pageup" | "p":
                 self.seq = steps.deal_before(self.seq)
             case "home" | "end":
-                self.seq = 1 if key == "home" else steps.last
+                self.seq = steps.first if key == "home" else steps.last
             case "e":
                 page.display = not page.display
             case "j" | "k":
@@ -93,27 +114,34 @@ class ReplayApp(BlackjackApp[None]):
 
     def _go_to_round(self, number: int) -> None:
         self._typed = None
-        if seq := self._steps.deal_of(number):
+        if seq := self.steps.deal_of(number):
             self.seq = seq
+        elif self._whole:
+            self._notice = " The other rounds are still being read."
         else:
-            self._notice = f" There is no round {number}: the last is {self._steps.rounds}."
+            self._notice = f" There is no round {number}: the last is {self.steps.rounds}."
 
     def _show(self) -> None:
-        step = self._steps[self.seq]
+        step = self.steps[self.seq]
         self.query_one(TableView).show(step.after)
         self.query_one(Page).redraw()
+        self.query_one("#damage").display = self.steps.damage is not None
         redraw_bars(self)
 
     def _title(self, width: int, _: int) -> Rows:
-        step, steps = self._steps[self.seq], self._steps
+        step, steps = self.steps[self.seq], self.steps
         time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
         practice = " (practice)" if step.after.practice else ""
         name = line((f" Replay{practice} ", palette.GOLD), stable_width(step.commit.table))
-        place = f" Round {step.after.round}/{steps.rounds}  seq {self.seq}/{steps.last} "
+        rounds, last = ("...", "...") if self._whole else (steps.rounds, steps.last)
+        place = f" Round {step.after.round}/{rounds}  seq {self.seq}/{last} "
         return [spread(name, line(place, (f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else "", palette.GREY)), width)]
 
+    def _damage(self, width: int, _: int) -> Rows:
+        return wrapped(stable_width(f"The replay ends early. {self.steps.damage}"), palette.LOST, width)
+
     def _events(self, width: int) -> Rows:
-        step = self._steps[self.seq]
+        step = self.steps[self.seq]
         rows = [row for text in sentences(step) for row in wrapped(stable_width(text), palette.PLAIN, width, "  ")]
         rows += [line(), line((f"Raw events of commit {self.seq}", palette.GOLD))]
         for event in msgspec.json.decode(step.json, type=_Events).events:
@@ -123,7 +151,7 @@ class ReplayApp(BlackjackApp[None]):
 
     def _keys(self, width: int, _: int) -> Rows:
         if self._typed is not None:
-            return [line((f" Go to round (1-{self._steps.rounds}), then Enter: ", palette.GOLD), self._typed)]
+            return [line((f" Go to round (1-{self.steps.rounds}), then Enter: ", palette.GOLD), self._typed)]
         if self._notice:
             return [line((self._notice, palette.LOST))]
         return [fitting(width, *(line((keys, palette.GREY)) for keys in _KEYS))]

@@ -1,59 +1,58 @@
-"""Pages of a table's public commits, straight from the log."""
+"""A table's public commits, straight from the log: a page of them, or a round."""
 
 import msgspec
 
-from blackjack_protocol import Commit, replies, requests
+from blackjack_protocol import replies, requests
 from blackjack_protocol.events import Settled
+from blackjack_protocol.excerpt import Excerpt, NoExcerpt, excerpt
 
 from ..store import Commits, DamagedLog
+from ..store.rounds import before_round, commit_of, json_reader
 
 MOST_COMMITS = 1000
 MOST_BYTES = 256 * 1024
-
-
-def _commit(json: bytes) -> Commit:
-    try:
-        return msgspec.json.decode(json, type=Commit)
-    except requests.UNREADABLE:
-        raise DamagedLog("one of its earlier commits is damaged") from None
+_SLICE, _ROUND_SLICE = 100, 25
 
 
 async def history(log: Commits, request: requests.History, head: int) -> replies.History:
-    after, last = min(request.after or 0, head), head
-    if request.round is not None:
-        before = await _before_round(log, request.table, head, request.round)
-        after, last = max(after, before), await _end_of_round(log, request.table, head, before)
-    wanted = min(request.limit or MOST_COMMITS, MOST_COMMITS, last - after)
-    commits, size = [], 0
-    for entry in await log.read(request.table, after, wanted) if wanted > 0 else ():
-        size += len(entry.commit) + 1
-        if size > MOST_BYTES:
-            break
-        # A snapshot lets a table load past damage, which must not reach a client as broken JSON.
-        _commit(entry.commit)
-        commits.append(msgspec.Raw(entry.commit))
-        after = entry.seq
-    return replies.History(request.id, request.table, tuple(commits), more=bool(commits) and after < last)
-
-
-async def _before_round(log: Commits, table: str, head: int, number: int) -> int:
-    """The last `seq` before round `number` is dealt, found by bisection."""
-    low, high = 0, head
-    while low < high:
-        middle = (low + high + 1) // 2
-        entries = await log.read(table, middle - 1, 1)
-        if entries and _commit(entries[0].commit).round < number:
-            low = middle
-        else:
-            high = middle - 1
-    return low
-
-
-async def _end_of_round(log: Commits, table: str, head: int, after: int) -> int:
-    """The `seq` of the next settlement, or the head if there is none yet."""
-    while after < head and (page := await log.read(table, after, 50)):
+    after, number = min(request.after or 0, head), request.round
+    if number is not None:
+        before = await before_round(log, request.table, head, number)
+        if after > before and await _is_over(log, request.table, after, number):
+            after = head
+        after = max(after, before)
+    wanted, size = min(request.limit or MOST_COMMITS, MOST_COMMITS), 0
+    commits: list[msgspec.Raw] = []
+    while (count := min(wanted - len(commits), head - after, _ROUND_SLICE if number else _SLICE)) > 0:
+        page = await log.read(request.table, after, count)
         for entry in page:
-            if any(isinstance(event, Settled) for event in _commit(entry.commit).events):
-                return entry.seq
+            size += len(entry.commit) + 1
+            if size > MOST_BYTES:
+                return replies.History(request.id, request.table, tuple(commits), more=bool(commits))
+            # A snapshot lets a table load past damage, which must not reach a client as broken JSON.
+            commit = commit_of(entry.commit)
+            commits.append(msgspec.Raw(entry.commit))
             after = entry.seq
-    return head
+            if number and Settled in map(type, commit.events):
+                return replies.History(request.id, request.table, tuple(commits), more=False)
+        if not page:
+            break
+    return replies.History(request.id, request.table, tuple(commits), more=bool(commits) and after < head)
+
+
+async def _is_over(log: Commits, table: str, seq: int, number: int) -> bool:
+    """Whether round `number` was settled by commit `seq`, which is no earlier than its deal."""
+    while seq > 0 and (page := await log.read(table, max(seq - _ROUND_SLICE, 0), min(seq, _ROUND_SLICE))):
+        for commit in (commit_of(entry.commit) for entry in reversed(page)):
+            if commit.round != number or Settled in map(type, commit.events):
+                return commit.round >= number
+        seq -= _ROUND_SLICE
+    return False
+
+
+async def round_of(log: Commits, table: str, head: int, number: int) -> Excerpt:
+    """A round that has been dealt, at a cost that does not grow with the log. Raises `Refusal`."""
+    try:
+        return await excerpt(json_reader(log, table), await before_round(log, table, head, number) + 1)
+    except NoExcerpt:
+        raise DamagedLog("one of its earlier commits is damaged") from None

@@ -28,7 +28,8 @@ def command(
     """Print a table's hand history, or save its log with --json."""
     with reading(source, server, redis, data, follow=follow, bar=not (follow or sys.stdout.isatty())) as log:
         chosen = _warning_once(salvaged(log.lines)) if log.kind == "store" else steps(log.lines)
-        chosen = of_round(chosen, round) if round else chosen
+        if round:
+            chosen = of_round((not follow and log.round(round)) or chosen, round)
         chosen = of_player(chosen, player) if player else chosen
         if not json:
             log.bar.print(hand_history(chosen, player), at_once=follow)

@@ -47,16 +47,19 @@ def command(
         raise BadInput("--practice reads your moves from standard input. Save the log to a file, and give that.")
     extracted = None
     with reading(source, server, redis, data) as log:
-        played = steps(log.lines)
+        # The state sums up the whole log before it, so --json must read that.
+        near = log.round(round) if round and (case or not json) else None
+        played = iter(near) if near else steps(log.lines)
         if round and (practice or case):
             extracted = extract_round(played, round)
         elif json or plain or not full_screen_possible():
             chosen = of_round(played, round) if round else played
             log.bar.print(_state_lines(chosen, at, json) if json or at else hand_history(chosen))
         else:
-            whole = SeekableLog(played)
+            shown = SeekableLog(played)
+            log.bar.wanted = False
             log.bar.hide()
-            _step_through(whole, round, at)
+            _step_through(shown, round, at, steps(log.lines) if near else None)
     if extracted and case:
         print(as_case(extracted))
     elif extracted:
@@ -79,7 +82,7 @@ def _no_commit(at: int, last: int) -> BadInput:
     return BadInput(f"There is no commit {at}: this log ends at seq {last}.")
 
 
-def _step_through(whole: SeekableLog, round: int | None, at: int | None) -> None:
+def _step_through(whole: SeekableLog, round: int | None, at: int | None, rest: Iterator[Step] | None) -> None:
     from ...replay.screen import ReplayApp
 
     start = whole.deal_of(round) if round else at or whole.deal_of(1) or 1
@@ -87,9 +90,10 @@ def _step_through(whole: SeekableLog, round: int | None, at: int | None) -> None
         raise whole.damage or no_round(round or 0, whole.rounds)
     if start > whole.last:
         raise whole.damage or _no_commit(start, whole.last)
-    asyncio.run(ReplayApp(whole, start).run_to_end())
-    if whole.damage:
-        raise whole.damage
+    app = ReplayApp(whole, start, rest)
+    asyncio.run(app.run_to_end())
+    if app.steps.damage:
+        raise app.steps.damage
 
 
 async def _practise(played: Round) -> None:

@@ -13,6 +13,9 @@ from blackjack_protocol.spelling import trimmed
 from ...text import as_text
 
 LONGEST_LINE = 1024 * 1024
+_MOST_PADDING = 50_000
+"""In lines, where 100 spaces count as one too. Each line of JSON makes up for `_PADDING_A_LINE`."""
+_PADDING_A_LINE = 20
 
 
 class Damage(BadInput):
@@ -29,7 +32,7 @@ class Damage(BadInput):
 
 def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
     """Each line in UTF-8, blank ones too, so that they can be numbered. Raises `Damage`."""
-    number = 1
+    number, padding = 1, 0
     try:
         if file.peek(2).startswith(b"\x1f\x8b"):
             file = cast(io.BufferedReader, gzip.GzipFile(fileobj=file))
@@ -42,7 +45,14 @@ def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
             while line := text.readline(LONGEST_LINE + 1):
                 if len(line) > LONGEST_LINE:
                     raise Damage(number, "This line is over 1 MiB, which no commit is. Check that the file is a log.")
-                yield trimmed(line).encode(errors="surrogateescape")
+                kept = trimmed(line)
+                # Gzip packs blank space a thousandfold, so a small file could keep a reader busy for minutes.
+                padding += 1 + (len(line) - len(kept)) // 100
+                if kept.startswith("{"):
+                    padding = max(padding - _PADDING_A_LINE, 0)
+                if padding > _MOST_PADDING:
+                    raise Damage(number, "This is mostly blank lines. Check that it is the right file.")
+                yield kept.encode(errors="surrogateescape")
                 number += 1
         finally:
             if not text.closed:

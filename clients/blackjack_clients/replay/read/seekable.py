@@ -1,4 +1,4 @@
-"""A whole log, held so that any commit can be reached at once."""
+"""A log, or a stretch of one, held so that any commit can be reached at once."""
 
 import zlib
 from array import array
@@ -18,12 +18,14 @@ class SeekableLog:
     """Commits are kept compressed, in blocks that each start with their state. One block at a time is unpacked."""
 
     def __init__(self, steps: Iterable[Step]) -> None:
-        self.last = 0
+        self.first = self.last = self._rounds_before = 0
         self._deals = array("q")
         self._blocks: list[tuple[State, bytes]] = []
         self._open: list[Step] = []
         sound = UntilError(steps)
         for step in sound:
+            if not self.first:
+                self.first, self._rounds_before = step.commit.seq, step.before.round
             self.last = step.commit.seq
             if step.after.round != step.before.round:
                 self._deals.append(self.last)
@@ -42,20 +44,23 @@ class SeekableLog:
 
     @property
     def rounds(self) -> int:
-        return len(self._deals)
+        return self._rounds_before + len(self._deals)
 
     def deal_of(self, number: int) -> int | None:
         """The `seq` at which a round was dealt."""
-        return self._deals[number - 1] if 1 <= number <= self.rounds else None
+        return self._deal(number - self._rounds_before - 1)
 
     def deal_after(self, seq: int) -> int:
-        return self.deal_of(bisect_left(self._deals, seq + 1) + 1) or self.last
+        return self._deal(bisect_left(self._deals, seq + 1)) or self.last
 
     def deal_before(self, seq: int) -> int:
-        return self.deal_of(bisect_left(self._deals, seq)) or 1
+        return self._deal(bisect_left(self._deals, seq) - 1) or self.first
+
+    def _deal(self, place: int) -> int | None:
+        return self._deals[place] if 0 <= place < len(self._deals) else None
 
     def __getitem__(self, seq: int) -> Step:
-        block, place = divmod(seq - 1, _BLOCK)
+        block, place = divmod(seq - self.first, _BLOCK)
         if not self._open or self._open[0].commit.seq != seq - place:
             state, packed = self._blocks[block]
             self._open = []
