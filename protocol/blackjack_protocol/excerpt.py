@@ -92,7 +92,9 @@ async def _read(
 
 
 def _too_long() -> Refusal:
-    return Refusal("limit_reached", "Too much happened around that round to show it here. Read it with 'blackjack log'.")
+    return Refusal(
+        "limit_reached", "Too much happened around that round to show it here. Read it with 'blackjack log'."
+    )
 
 
 def _settles(commit: e.Commit) -> bool:
@@ -132,7 +134,8 @@ async def _inferred(opened: State, before: list[e.Commit], own: list[e.Commit]) 
     cut = [*map(type, before[0].events)].index(e.Settled)
     settled, before = before[0].events[cut], [replace(before[0], events=before[0].events[cut + 1 :]), *before[1:]]
     assert isinstance(settled, e.Settled)
-    seats, unknown = _first_seats(settled, (event for commit in before + own for event in commit.events))
+    later = (event for commit in before + own for event in commit.events)
+    seats, unknown = _first_seats(settled, later, opened.rules.starting_funds)
     state = await _folded(replace(opened, round=settled.round, settled=settled, seats=seats), before)
     events = [event for commit in own for event in commit.events]
     named = {getattr(event, "seat", None) for event in events}
@@ -142,7 +145,9 @@ async def _inferred(opened: State, before: list[e.Commit], own: list[e.Commit]) 
     return state, not strangers & named and all(_needs_no_more(state, event) for event in events)
 
 
-def _first_seats(settled: e.Settled, events: Iterable[e.Event]) -> tuple[tuple[Seat, ...], set[str]]:
+def _first_seats(
+    settled: e.Settled, events: Iterable[e.Event], starting_funds: int
+) -> tuple[tuple[Seat, ...], set[str]]:
     """Who sat there after `settled`, going by all that follows. Also the ids of those not wholly known."""
     seats: dict[int, Seat] = {}
     rebought: dict[int, int] = {}
@@ -168,7 +173,10 @@ def _first_seats(settled: e.Settled, events: Iterable[e.Event]) -> tuple[tuple[S
         has(result.seat, result.funds)
     for event in events:
         if isinstance(event, e.Joined):
-            if event.seat not in seats:
+            # Funds with no profit to explain them belong to someone who has been sitting out.
+            if event.profit is None and event.funds != starting_funds:
+                meet(event.seat)
+            elif event.seat not in seats:
                 vacated.add(event.seat)
             name(event.seat, event.player, event.name)
             has(event.seat, event.funds)

@@ -11,7 +11,7 @@ from blackjack_server.store import DamagedLog
 from blackjack_server.store.rounds import before_round, json_reader
 
 from ..replay.read.commits import decode_commit
-from ..replay.read.steps import Step, applied, is_time, no_round
+from ..replay.read.steps import UNOPENED, Step, applied, is_time, no_round
 from .servers import chosen_server
 from .store import opened
 
@@ -58,7 +58,7 @@ async def _first(commits: AsyncIterator[bytes], count: int) -> list[bytes]:
 
 
 def _steps(found: Excerpt) -> list[Step] | None:
-    steps, state = [], found.state
+    steps, state = [], UNOPENED if found.commits[0].seq == 1 else found.state
     for commit, line in zip(found.commits, found.lines, strict=True):
         before = state
         for event in commit.events:

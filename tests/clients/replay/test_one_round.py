@@ -71,6 +71,7 @@ async def test_the_commands_read_only_what_is_near(run, home, tmp_path, long_tab
     await put(home, entries(long_table))
     file, server = saved(long_table, tmp_path / "t.jsonl"), await start_server()
     await server.tables["t"].sync()
+    monkeypatch.setattr("blackjack_server.live.history.MOST_COMMITS", 50)
     counts, read = [], Database.read
     monkeypatch.setattr(Database, "read", lambda *args: (counts.append(len(got := read(*args))), got)[1])
     for command in (["log"], ["log", "--json"], ["replay", "--plain"], ["replay", "--case"]):
@@ -101,4 +102,4 @@ async def test_the_screen_opens_on_the_round_and_then_has_the_whole_log():
 @pytest.mark.parametrize("blank", [b"\n", b"\r\n", b" " * 100_000 + b"\n"], ids=["LF", "CRLF", "spaces"])
 async def test_a_gzip_of_blank_lines_is_refused_early(run, tmp_path, command, blank):
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(blank * (1_000_000 // len(blank))) * 1000)
-    assert "mostly blank lines" in await run(command, tmp_path / "bomb.gz", status=2 if command == "verify" else 1)
+    assert "mostly blank lines" in await run(command, tmp_path / "bomb.gz", status=1)
