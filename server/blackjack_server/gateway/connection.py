@@ -28,6 +28,7 @@ _quiet.setLevel(logging.WARNING)
 
 _LINGER_SECONDS = 2
 _DOWNLOAD_SECONDS = 60
+_FILES_A_CONNECTION = 50
 _FLOOD_PAUSE_SECONDS = 0.1
 _A_TURN = range(limits.FRAMES_A_TURN)
 
@@ -36,6 +37,7 @@ class Connection(asyncio.Protocol):
     __slots__ = (
         "_all",
         "_closing_at",
+        "_files",
         "_flood",
         "_heard",
         "_messages",
@@ -54,12 +56,11 @@ class Connection(asyncio.Protocol):
         self.session: Session | None = None
         self._shared = shared
         self._all = connections
-        self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
-        self._messages = Messages(self._wire)
+        self._expect_request()
+        self._files = 0
         self._unread = b""
         rate = shared.settings.rate_limit
         self._flood = limits.Bucket(limits.frames(rate)) if rate else None
-        self._opened_at = self._heard = time.monotonic()
         self._closing_at: float | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -166,8 +167,22 @@ class Connection(asyncio.Protocol):
         elif "Upgrade" in request.headers or response.status_code == 403:
             why = bytes(response.body).decode(errors="replace").strip()
             self._shared.activity.trouble(address, None, f"HTTP {response.status_code}", f"was turned away: {why}")
-        self._flush(self._wire.data_to_send())
+        writes = self._wire.data_to_send()
+        if response.headers.get("Connection") == "keep-alive":
+            self.transport.write(writes.pop(0))
+            # Whoever asks ahead, does not read, or asks without end is closed after all.
+            self._files += 1
+            if self._files < _FILES_A_CONNECTION and not self._unread and not self.transport.get_write_buffer_size():
+                self._wire.parser.close()
+                self._expect_request()
+                writes.clear()
+        self._flush(writes)
         self._read_on()
+
+    def _expect_request(self) -> None:
+        self._wire = ServerProtocol(max_size=limits.FRAME_BYTES, logger=_quiet)
+        self._messages = Messages(self._wire)
+        self._opened_at = self._heard = time.monotonic()
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self._wire.state is State.OPEN:

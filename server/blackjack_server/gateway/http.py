@@ -70,12 +70,14 @@ def _page(shared: Shared, wire: ServerProtocol, request: Request, path: str) -> 
     # A page is not told why its socket was refused, so this is the place to say it.
     if not file.lasting and not host_trusted(host, _named(shared)):
         return wire.reject(HTTPStatus.FORBIDDEN, _UNKNOWN_NAME)
-    return _serve(file, _policy(shared, host), compress=bool(_GZIP.search(_header(request, "Accept-Encoding"))))
+    return _serve(request, file, _policy(shared, host))
 
 
-def _serve(file: File, policy: str, *, compress: bool) -> Response:
-    headers, body = Headers(Connection="close", Vary="Accept-Encoding"), file.body
-    if compress and len(file.gzipped) < len(body):
+def _serve(request: Request, file: File, policy: str) -> Response:
+    # A new connection for each file would cost a phone a round trip each time.
+    connection = "keep-alive" if _header(request, "Connection").lower() == "keep-alive" else "close"
+    headers, body = Headers(Connection=connection, Vary="Accept-Encoding"), file.body
+    if _GZIP.search(_header(request, "Accept-Encoding")) and len(file.gzipped) < len(body):
         headers["Content-Encoding"], body = "gzip", file.gzipped
     headers["Content-Type"] = file.type
     headers["Content-Length"] = str(len(body))

@@ -5,12 +5,14 @@ import gzip
 import random
 import re
 import socket
+import time
 
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from blackjack_protocol.mini_app import MiniAppKey
+from blackjack_server.gateway import Settings, addresses, serving
 
 FILES = {
     "index.html": '<a href="{{root}}"></a>{{preload main.js}}<img src="{{assets}}/a.png" alt="{{public}}/a.png">',
@@ -44,7 +46,8 @@ async def get(server, path, host="127.0.0.1", accept="identity"):
 
 async def test_a_page_links_to_its_assets_from_any_depth_and_no_get_opens_a_table(start_server, pages, wire_to):
     server = await start_server(pages=pages, public_url="wss://cards.example/game")
-    version = (await wire_to_port(server, wire_to)).welcome["page"]
+    server.url = f"ws://127.0.0.1:{server.port}"
+    version = (await wire_to(server)).welcome["page"]
     for path, root in {"/": "./", "/t/Main?from=chat": "../", "/t/main/": "../../", "/t/main/r/3": "../../../"}.items():
         status, headers, body = await get(server, path)
         assert (status, headers["Cache-Control"], headers["Referrer-Policy"]) == (200, "no-cache", "no-referrer")
@@ -54,11 +57,6 @@ async def test_a_page_links_to_its_assets_from_any_depth_and_no_get_opens_a_tabl
             f"https://cards.example/game/a/{version}/a.png",
         ]
     assert not server.tables.live
-
-
-async def wire_to_port(server, wire_to):
-    server.url = f"ws://127.0.0.1:{server.port}"
-    return await wire_to(server)
 
 
 async def test_assets_are_lean_zipped_and_lasting_and_come_from_memory(start_server, pages, wire_to):
@@ -75,6 +73,32 @@ async def test_assets_are_lean_zipped_and_lasting_and_come_from_memory(start_ser
     upgraded = await start_server(pages=pages)
     assert (await wire_to(upgraded)).welcome["page"] != version
     assert (await get(upgraded, f"/a/{version}/main.js"))[0] == 404
+
+
+async def test_a_browser_may_fetch_many_files_on_one_connection_but_not_without_end(start_server, pages):
+    reader, writer = await asyncio.open_connection("127.0.0.1", (await start_server(pages=pages)).port)
+    for _ in range(50):
+        writer.write(b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: keep-alive\r\n\r\n")
+        length = re.search(rb"Content-Length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
+        assert (await reader.readexactly(int(length))).endswith(b'a.png">')
+    assert await reader.read() == b""
+    writer.close()
+
+
+@pytest.mark.parametrize("connection", ["close", "keep-alive"])
+async def test_a_slow_download_is_not_cut_off(pages, connection):
+    listener = addresses.listen("127.0.0.1", 0)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    async with serving(Settings(store=pages.parent, pages=pages), listener) as server:
+        path = re.search('src="[.](.*?)"', (await get(server, "/"))[2].decode())[1]
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port, limit=1024)
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nConnection: {connection}\r\n\r\n".encode())
+        await reader.readuntil(b"\r\n\r\n")
+        assert any(each.transport.get_write_buffer_size() for each in server.connections)
+        for each in list(server.connections):
+            each.check(time.monotonic() + 30)
+        assert await reader.read() == PICTURE
+        writer.close()
 
 
 async def test_only_telegram_may_frame_a_page_and_only_with_the_key(start_server, pages):

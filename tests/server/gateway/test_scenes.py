@@ -10,7 +10,6 @@ from blackjack_protocol import PRESETS, requests
 from blackjack_protocol.mini_app import MiniAppKey, user_token
 from blackjack_protocol.names import player_id
 from blackjack_server.live import scenes
-from blackjack_server.store import open_store
 from tests.support.bot_api import TOKEN, launch_data, user
 from tests.support.hands import Felt
 from tests.support.logs import entries, put, two_rounds
@@ -73,10 +72,10 @@ async def test_scenes_follow_another_servers_commits_and_a_log_that_went_back(re
     await ann.do("bet", amount=1000)
     assert (await bob.next("scenes"))["scenes"][-1]["view"]["dealer_caption"] == "shows 9"
 
-    log = await open_store(store)
-    *kept, lost = await log.commits.read("t", 0, 10)
-    assert await log.commits.install("t", [kept], lost)
-    await log.close()
+    rewind = redis.client.pipeline().delete(key := "blackjack:{t}:log")
+    for entry, fields in redis.client.xrange(key)[:-1]:
+        rewind.xadd(key, fields, id=entry)
+    rewind.execute()
     await bob.do("history")
     resync = await bob.next("snapshot")
     assert (resync["id"], resync["scene"]["view"]["scene"]["stage"]) == (None, "betting")
