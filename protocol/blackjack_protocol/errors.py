@@ -11,6 +11,7 @@ Code = Literal[
     "bad_password",
     "hello_first",
     "no_such_table",
+    "not_allowed",
     "table_exists",
     "table_full",
     "seat_taken",

@@ -172,6 +172,103 @@ class Settled(_Event, frozen=True):
     seats: tuple[SettledSeat, ...]
 
 
+class _Act(_Event, frozen=True):
+    """`by` is the player who did it, or null for the operator of the store."""
+
+    by: str | None
+
+
+class Paused(_Act, frozen=True):
+    pass
+
+
+class Resumed(_Act, frozen=True):
+    """`deadline` is that of the open clock, if there is one."""
+
+    deadline: int | None
+
+
+class Skipped(_Act, frozen=True):
+    pass
+
+
+class RulesChanged(_Act, frozen=True):
+    """All the rules that a host can change, as they now are."""
+
+    min_bet: int
+    max_bet: int
+    bet_choices: tuple[int, ...] | None
+    turn_seconds: int
+    bet_seconds: int
+    idle_seconds: int
+    advice: bool
+
+
+class Kicked(_Act, frozen=True):
+    player: str
+    name: str
+
+
+class Pardoned(_Act, frozen=True):
+    player: str
+    name: str
+
+
+class Locked(_Act, frozen=True):
+    pass
+
+
+class Unlocked(_Act, frozen=True):
+    pass
+
+
+class HandedOver(_Act, frozen=True):
+    player: str
+    name: str
+
+
+class FinishCalled(_Act, frozen=True):
+    """The night ends when this many more `rounds` have been dealt and settled."""
+
+    rounds: int
+
+
+class NightStanding(Struct, frozen=True, gc=False):
+    """`tonight` is the night's profit. `trend` has the funds after each of its `rounds`, null until they came."""
+
+    player: str
+    name: str
+    funds: int
+    tonight: int
+    hands: int
+    won: int
+    trend: tuple[int | None, ...]
+
+
+class NotableHand(Struct, frozen=True, gc=False):
+    round: int
+    player: str
+    name: str
+    cards: tuple[Card, ...]
+    dealer: tuple[Card, ...]
+    bet: int
+    net: int
+
+
+class NightEnded(_Event, frozen=True):
+    """`rounds` run evenly from the one before the night to its last. `standings` has the best first."""
+
+    night: int
+    rounds: tuple[int, ...]
+    players: int
+    standings: tuple[NightStanding, ...]
+    best: NotableHand | None
+    worst: NotableHand | None
+
+
+HostEvent = (
+    Paused | Resumed | Skipped | RulesChanged | Kicked | Pardoned | Locked | Unlocked | HandedOver | FinishCalled
+)
 MoveEvent = Hit | Stood | Doubled | Split | Surrendered | Insured
 
 Event = (
@@ -197,6 +294,8 @@ Event = (
     | DealerRevealed
     | DealerDrew
     | Settled
+    | HostEvent
+    | NightEnded
 )
 
 

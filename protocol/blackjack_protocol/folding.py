@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from . import events as e
 from .cards import Card, total
+from .hosting import CHANGEABLE
 from .moves import legal_moves
-from .state import Hand, Seat, Shoe, State, Status, Turn
+from .state import Hand, Person, Seat, Shoe, State, Status, Turn
 
 
 def fold(state: State, commit: e.Commit) -> State:
@@ -106,9 +107,44 @@ def apply(state: State, event: e.Event, at: int) -> State:
             seat = state.seat(event.seat)
             return replace(state, seats=_with(state, replace(seat, funds=seat.funds + event.amount, active_at=at)))
         case e.Opened():
-            return State(event.rules, event.private, event.practice)
+            return State(event.rules, event.private, event.practice, host="")
+        case e.NightEnded():
+            return replace(state, last_round=None, ended=event)
+        case _:
+            return _hosted(state, event, at)
+
+
+def _hosted(state: State, event: e.HostEvent, at: int) -> State:
+    match event:
+        case e.Paused():
+            return replace(_until(state, None), paused=True)
+        case e.Resumed():
+            # Nobody has been idle during a pause.
+            seats = tuple(replace(seat, active_at=at) for seat in state.seats)
+            return replace(_until(state, event.deadline), paused=False, seats=seats)
+        case e.Skipped():
+            return _until(state, at)
+        case e.RulesChanged():
+            return replace(state, rules=replace(state.rules, **{name: getattr(event, name) for name in CHANGEABLE}))
+        case e.Kicked():
+            state = replace(state, host="", host_name="") if event.player == state.host else state
+            return replace(state, kicked=(*state.kicked, Person(event.player, event.name)))
+        case e.Pardoned():
+            return replace(state, kicked=tuple(person for person in state.kicked if person.player != event.player))
+        case e.Locked() | e.Unlocked():
+            return replace(state, locked=isinstance(event, e.Locked))
+        case e.HandedOver():
+            return replace(state, host=event.player, host_name=event.name)
+        case e.FinishCalled():
+            return replace(state, last_round=state.round + event.rounds)
         case _:
             assert_never(event)
+
+
+def _until(state: State, deadline: int | None) -> State:
+    if state.turn:
+        return replace(state, turn=replace(state.turn, deadline=deadline))
+    return replace(state, bet_deadline=deadline)
 
 
 def _with(state: State, changed: Seat) -> tuple[Seat, ...]:
@@ -153,6 +189,8 @@ def _split(state: State, event: e.Split, at: int) -> State:
 
 
 def _joined(state: State, event: e.Joined, at: int) -> State:
+    if state.host in ("", event.player):
+        state = replace(state, host=event.player, host_name=event.name)
     if seat := state.seat_of(event.player):
         seat = replace(seat, name=event.name, funds=event.funds, sitting_out=False, leaving=False, active_at=at)
         return replace(state, seats=_with(state, seat))
@@ -180,6 +218,7 @@ def _dealt(state: State, event: e.Dealt) -> State:
         bet_deadline=None,
         seats=seats,
         shoe=replace(state.shoe, seen=seen, hole=len(seen)),
+        ended=None,
     )
 
 

@@ -17,6 +17,8 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 # Letters and signs by category, but drawn as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
 _JOINERS = "\u200c\u200d"
+# Cyrillic and Greek letters that are drawn like Latin ones.
+_LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХУЅІЈаеорсухѕіјΑΒΕΖΗΙΚΜΝΟΡΤΥΧον", "ABEKMHOPCTXYSIJaeopcyxsijABEZHIKMNOPTYXov")
 
 
 @lru_cache(maxsize=16_384)
@@ -51,6 +53,16 @@ def visible_name(text: str) -> str:
     if len(name) > MAX_NAME:
         name = name[: MAX_NAME - 1].rstrip() + "…"
     return name if any(unicodedata.category(char)[0] in "LNPS" for char in name) else ""
+
+
+@lru_cache(maxsize=4096)
+def likeness(name: str) -> str:
+    """Equal for names that a reader could take for each other, such as `Ann`, `ann`, `Ａnn` and `Änn`."""
+    seen = visible_name(printable(name))
+    if not seen.isascii():
+        letters = unicodedata.normalize("NFKD", seen).translate(_LOOK_ALIKES)
+        seen = "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
+    return seen.casefold()
 
 
 def web_address(url: str) -> str:

@@ -1,7 +1,6 @@
 """Events told as sentences, for the line client, feeds and hand histories."""
 
 from collections.abc import Iterator
-from typing import assert_never
 
 from . import events as e
 from .cards import is_natural, show_card
@@ -10,6 +9,8 @@ from .money import show_money
 from .payouts import insurance_net
 from .shuffle import shoe_was_fair
 from .state import State
+from .view.closing import closing_of
+from .view.hosting import hosting_of, tell_act
 from .wording import OUTCOMES, plural, seat_name, show_hand
 
 
@@ -61,6 +62,7 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
             return [
                 f"Round {event.round}. The dealer shows {show_card(event.dealer_up)}.",
                 *(f"{does(dealt.seat, 'have', 'has')} {hand(dealt.seat, 0)}." for dealt in event.hands),
+                *_countdown(after),
             ]
         case e.Hit():
             return [f"{does(event.seat, 'hit')}: {hand(event.seat, event.hand)}."]
@@ -86,8 +88,15 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
             return [f"The dealer draws {show_card(event.card)}: {show_hand(after.dealer)}."]
         case e.Settled():
             return list(_results(after, event, me))
+        case e.NightEnded():
+            return list(closing_of(event).lines())
         case _:
-            assert_never(event)
+            return [tell_act(before, event, after, me)]
+
+
+def _countdown(state: State) -> list[str]:
+    hosting = hosting_of(state) if state.last_round is not None else None
+    return [f"{hosting.countdown}."] if hosting else []
 
 
 def shoe_verdict(before: State, event: e.ShoeRetired) -> str:

@@ -148,16 +148,46 @@ class QrCode(_Message, frozen=True, tag="qr"):
     rows: tuple[str, ...]
 
 
+class StandingsRow(Struct, frozen=True, gc=False):
+    """`hands` and `won` are for all time, like `profit`. `label` is `name` with namesakes told apart."""
+
+    player: str
+    name: str
+    funds: int
+    profit: int
+    tonight: int
+    hands: int
+    won: int
+    seated: bool
+    hands_tonight: int
+    won_tonight: int
+    label: str
+
+
+class Standings(_Message, frozen=True):
+    """`players` counts all who have played here, which may be more than the `rows`."""
+
+    id: str
+    table: str
+    rows: tuple[StandingsRow, ...]
+    players: int
+
+
 class Said(_Message, frozen=True):
+    """`label` is to be shown in place of `name`, where that would mislead."""
+
     table: str
     player: str
     name: str
     text: str
+    label: str | None = None
 
 
 class Closed(_Message, frozen=True):
     table: str
 
 
-Reply = Welcome | Pong | Ok | Error | Tables | Snapshot | Advice | History | Replay | RuleSets | Amount | QrCode
+Reply = (
+    Welcome | Pong | Ok | Error | Tables | Snapshot | Advice | History | Replay | RuleSets | Amount | QrCode | Standings
+)
 ServerMessage = Reply | Commit | Scenes | Said | Closed

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from .cards import Card
 from .errors import Refusal, did_you_mean, quoted
 from .events import Move
+from .hosting import MOST_ROUNDS
 from .names import MAX_CHAT, MAX_NAME, TABLE_PATTERN, check_text, table_name
 
 PROTOCOL = 1
@@ -163,17 +164,68 @@ class Say(_AtTable):
     text: Annotated[str, _documented(minLength=1, maxLength=MAX_CHAT)]
 
 
+class Standings(_AtTable):
+    pass
+
+
+Who = Annotated[str, Meta(min_length=1, max_length=64)]
+"""A player's id or its start, a name, or `seat 2`."""
+
+
+class Pause(_AtTable):
+    pass
+
+
+class Resume(_AtTable):
+    pass
+
+
+class Skip(_AtTable):
+    turn: int | None = None
+    round: int | None = None
+
+
+class SetRules(_AtTable, tag="set_rules"):
+    rules: dict[str, Any]
+
+
+class Kick(_AtTable):
+    player: Who
+
+
+class Pardon(_AtTable):
+    player: Who
+
+
+class Lock(_AtTable):
+    pass
+
+
+class Unlock(_AtTable):
+    pass
+
+
+class HandOver(_AtTable, tag="hand_over"):
+    player: Who
+
+
+class Finish(_AtTable):
+    rounds: Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]
+
+
+HostRequest = Pause | Resume | Skip | SetRules | Kick | Pardon | Lock | Unlock | HandOver | Finish
+
 MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in MoveRequest.__subclasses__()}
 
-Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle
+Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle | HostRequest
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
-TableRequest = Change | Watch | Unwatch | Advise | History | Say | Replay | ReadBet | Bots
+TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Bots
 Request = Hello | Ping | ReadRules | Qr | Tables | TableRequest
 
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
-_Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say
+_Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say | Standings
 _OfPages = Replay | ReadRules | ReadBet | Qr | Bots
-WireRequest = _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves
+WireRequest = _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves | HostRequest
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)
 _WITH_TABLE = (_AtTable, Create)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .cards import Card
-from .events import Move, Settled
+from .events import Move, NightEnded, Settled
 from .rules import Rules
 
 Status = Literal["open", "stood", "doubled", "bust", "surrendered", "natural"]
@@ -59,8 +59,16 @@ class Shoe(Struct, frozen=True, gc=False):
         return len(self.seen) + (self.hole is not None)
 
 
+class Person(Struct, frozen=True, gc=False):
+    player: str
+    name: str
+
+
 class State(Struct, frozen=True, gc=False):
-    """The fold of a table's commits. `State()` is the table before its first."""
+    """The fold of a table's commits. `State()` is the table before its first.
+
+    `host` is empty while the table waits for one, and null if the state came from a server that has no hosts.
+    """
 
     rules: Rules = Rules()
     private: bool = False
@@ -74,6 +82,13 @@ class State(Struct, frozen=True, gc=False):
     seats: tuple[Seat, ...] = ()
     shoe: Shoe = Shoe()
     settled: Settled | None = None
+    host: str | None = None
+    host_name: str = ""
+    paused: bool = False
+    locked: bool = False
+    kicked: tuple[Person, ...] = ()
+    last_round: int | None = None
+    ended: NightEnded | None = None
 
     @property
     def deadline(self) -> int | None:

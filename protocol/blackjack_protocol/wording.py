@@ -1,5 +1,6 @@
 """The words for totals, outcomes, players and rules that every front end shares."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from .cards import Card, hand_value, show_cards
 from .depth import depth
 from .events import Outcome, SettledHand
 from .money import show_money
-from .names import printable, visible_name
+from .names import likeness, printable, visible_name
 from .rules import DECK_PIPS, PRESETS, Rules
 from .state import State
 
@@ -18,6 +19,9 @@ OUTCOMES: Mapping[Outcome, str] = {
     "dealer_wins": "Dealer wins",
     "push": "Push",
 }
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_POSES = re.compile(r"^(you|dealer|the operator)$|\((seat|host|watching)")
+"""Names that could pass for the table's own words, or for another's name and its mark."""
 
 
 def show_outcome(hand: SettledHand) -> str:
@@ -43,9 +47,10 @@ def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
 
 def seat_name(state: State, number: int) -> str:
     """A seated player's name, with the seat added where the name alone would mislead."""
-    name = shown_name(state.seat(number).name)
-    others = {shown_name(seat.name).casefold() for seat in state.seats if seat.seat != number}
-    return marked(name, f"seat {number}", name.casefold() in others | {"you", "dealer"})
+    name = state.seat(number).name
+    taken = [likeness(seat.name) for seat in state.seats if seat.seat != number]
+    like = likeness(name)
+    return marked(shown_name(name), f"seat {number}", like in taken or bool(_POSES.search(like)))
 
 
 def shown_name(name: str) -> str:
@@ -59,6 +64,19 @@ def marked(name: str, mark: str, shared: bool) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def in_words(number: int) -> str:
+    return NUMBERS[number] if 0 <= number < len(NUMBERS) else f"{number:,}"
+
+
+def last_rounds(count: int) -> str:
+    return "last round" if count == 1 else f"last {in_words(count)} rounds"
+
+
+def listed(words: Sequence[str]) -> str:
+    """`Ann, Bob and Cy`."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def preset_name(rules: Rules) -> str:

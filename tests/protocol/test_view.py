@@ -83,7 +83,7 @@ def test_standings_from_the_events_agree_with_the_server_on_those_who_stay_and_t
     standings = standings_of(felt)
     assert {standing.seated for standing in standings.values()} == {True, False}
     for who, standing in standings.items():
-        assert standing.profit == (felt.state.seat_of(who) or felt.game.departed[who]).profit
+        assert standing.profit == (felt.game.ledger.records[who].profit if standing.hands else 0)
         assert standing.funds == 100_000 + standing.profit + standing.rebought
 
 

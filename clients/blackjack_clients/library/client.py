@@ -5,7 +5,7 @@ import os
 import secrets
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 from blackjack_protocol import Refusal, State, moves, replies, requests
 from blackjack_protocol.cards import parse_cards, with_suits
@@ -15,6 +15,7 @@ from blackjack_protocol.names import MAX_CHAT, MAX_NAME, check_text, table_name
 from blackjack_protocol.replies import Advice, Ok, Snapshot
 from blackjack_protocol.rules import needed_overrides
 from blackjack_protocol.state import Hand, Seat, Turn
+from blackjack_protocol.view.orders import Act, Order, skip_order
 
 from .addresses import server_url
 from .feed import Feed, Feeds
@@ -226,6 +227,22 @@ class Table:
     async def say(self, text: str) -> None:
         check_text("A chat message", text, MAX_CHAT)
         await self._link.request(requests.Say(new_id(), self.name, text), Ok)
+
+    async def standings(self) -> replies.Standings:
+        """Its `rows` have everyone who has played here, up to 100, with the biggest `profit` first."""
+        self._needs("standings")
+        return await self._link.request(requests.Standings(new_id(), self.name), replies.Standings, TIMEOUT_SECONDS)
+
+    async def host(self, action: Act | Order, **fields: Any) -> int:
+        """Make one of a host's requests: `host("pause")`, `host("kick", player=id)`, `host("finish", rounds=3)`."""
+        self._needs("host")
+        if not isinstance(action, Order):
+            action = skip_order(self.state) if action == "skip" and not fields else Order(action, **fields)
+        return await self._change(action.request(new_id(), self.name))
+
+    def _needs(self, feature: str) -> None:
+        if feature not in self._link.welcome.features:
+            raise Refusal("bad_request", f"This server is too old for that: it lacks '{feature}'. Ask for an upgrade.")
 
     async def unwatch(self) -> None:
         """Stop following the table. A seat is kept."""

@@ -9,8 +9,10 @@ import msgspec
 
 from blackjack_protocol import BlackjackError, Commit, Refusal, State, fold
 from blackjack_protocol.names import printable
+from blackjack_protocol.people import speaker_label
 from blackjack_protocol.replies import Closed, Said, Snapshot
 from blackjack_protocol.requests import UNREADABLE, Watch
+from blackjack_protocol.state import Person
 
 from .link import Link, TableMessage, new_id
 from .updates import Chat, Committed, LinkChanged, Resynced, Update
@@ -56,7 +58,9 @@ class Feed:
     def receive(self, message: TableMessage) -> None:
         match message:
             case Said():
-                self.report(Chat(message.player, printable(message.name), printable(message.text)))
+                # An older server sends no label.
+                label = message.label or speaker_label(self.state, Person(message.player, message.name))
+                self.report(Chat(message.player, *map(printable, (message.name, message.text, label))))
             case Closed():
                 self.end(None)
             case Snapshot() if self.synced.is_set():

@@ -23,9 +23,12 @@ class Resynced:
 
 @dataclass(frozen=True, slots=True)
 class Chat:
+    """`name` is the speaker's own choice. Show `label`, which marks a watcher or a namesake."""
+
     player: str
     name: str
     text: str
+    label: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ..depth import waits_for_shoe
 from ..events import Move
+from ..hosting import is_kicked
 from ..money import show_money
 from ..moves import SHOE_TOO_LOW, awaited, insurance_price, may_bet, may_rebuy
 from ..rules import Rules
@@ -43,7 +44,11 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
 
 def prompt_for(state: State, me: str | None) -> Prompt:
     seat, turn, rules = state.seat_of(me), state.turn, state.rules
+    if state.kicked and is_kicked(state, me):
+        return Prompt("wait", "You have been removed from this table. You can still watch.")
     if seat is None:
+        if state.locked and me != state.host:
+            return _to_sit("You are watching. The table is locked to newcomers.", "Try for a seat")
         if len(state.seats) < rules.seats:
             return _to_sit("You are watching.", "Take a seat")
         return _to_sit("You are watching. Every seat is taken.", "Try for a seat")
@@ -98,9 +103,9 @@ def suggested_bets(rules: Rules, most: int = 5) -> list[int]:
 def last_bet(state: State, me: str | None, earlier: int = 0) -> int:
     """The bet that "again" repeats: the one that is down, whichever client placed it, or else the `earlier` one."""
     seat = state.seat_of(me)
-    return seat.bet if seat and seat.bet else earlier
+    return seat.bet if seat and seat.bet else earlier if state.rules.takes_bet(earlier) else 0
 
 
 def usual_bet(rules: Rules, last: int | None, funds: int) -> int:
-    """The last amount again, or the smallest bet where there was none or the funds no longer cover it."""
-    return last if last and last <= funds else rules.smallest_bet
+    """The last amount again, or the smallest bet where there was none or it can no longer be bet."""
+    return last if last and last <= funds and rules.takes_bet(last) else rules.smallest_bet

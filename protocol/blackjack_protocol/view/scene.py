@@ -63,6 +63,7 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     broke: bool = False
     status: str = ""
     profit: int = 0
+    host: bool = False
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -110,6 +111,7 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
         broke=may_rebuy(state, seat) and not seat.leaving,
         status="" if seat.hands and stage != "betting" else _status(state, seat),
         profit=seat.profit,
+        host=seat.player == state.host,
     )
 
 

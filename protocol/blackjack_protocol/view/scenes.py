@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .. import events as e
 from ..narration import narrate_event
 from ..rules import Rules
 from ..state import State
 from ..wording import describe_rules, preset_name, show_stakes
+from .controls import Control, steady_controls
 from .prompt import Prompt, prompt_for
 from .steps import Step, steps_of
 from .table import View, view_of
 
 ONLOOKER = ""
 """The key in `prompts` for anyone without a seat."""
+_CHANGES_CONTROLS = (e.Joined, e.Left, e.HostEvent)
 
 
 class ShownRules(Struct, frozen=True, gc=False):
@@ -32,7 +35,8 @@ class SentScene(Struct, frozen=True, omit_defaults=True):
 
     `own_lines` replaces `lines` for each player whom they address. A player who has bet again need not wait out a
     pause that `clears_result`. Only the last scene of a commit has `prompts`, by player. `rules` comes with a snapshot,
-    and when they change. In a replay, `seq` is the commit that the scene is from.
+    and when they change. So does `controls`, by player, which replaces all that came before. In a replay, `seq` is the
+    commit that the scene is from.
     """
 
     view: View
@@ -45,6 +49,7 @@ class SentScene(Struct, frozen=True, omit_defaults=True):
     prompts: dict[str, Prompt] = {}
     rules: ShownRules | None = None
     seq: int = 0
+    controls: dict[str, tuple[Control, ...]] | None = None
 
 
 def shown_rules(rules: Rules) -> ShownRules:
@@ -52,7 +57,9 @@ def shown_rules(rules: Rules) -> ShownRules:
 
 
 def scene_now(state: State) -> SentScene:
-    return SentScene(view_of(state), (), prompts=_prompts(state), rules=shown_rules(state.rules))
+    return SentScene(
+        view_of(state), (), prompts=_prompts(state), rules=shown_rules(state.rules), controls=_controls(state)
+    )
 
 
 def scenes_of(state: State, commit: e.Commit) -> tuple[tuple[SentScene, ...], State]:
@@ -60,7 +67,10 @@ def scenes_of(state: State, commit: e.Commit) -> tuple[tuple[SentScene, ...], St
     *earlier, last = visible(steps_of(state, commit))
     after = last[-1].state
     rules = None if after.rules is state.rules else shown_rules(after.rules)
-    return (*[scene_after(steps, {}) for steps in earlier], scene_after(last, _prompts(after), rules)), after
+    final = scene_after(last, _prompts(after), rules)
+    if any(isinstance(event, _CHANGES_CONTROLS) for event in commit.events):
+        final = replace(final, controls=_controls(after))
+    return (*[scene_after(steps, {}) for steps in earlier], final), after
 
 
 def visible(steps: Iterable[Step]) -> Iterator[list[Step]]:
@@ -94,6 +104,11 @@ def _prompts(state: State) -> dict[str, Prompt]:
     return {ONLOOKER: prompt_for(state, None)} | {seat.player: prompt_for(state, seat.player) for seat in state.seats}
 
 
+def _controls(state: State) -> dict[str, tuple[Control, ...]]:
+    players = (state.host or "", *(seat.player for seat in state.seats))
+    return {player: controls for player in players if (controls := steady_controls(state, player))}
+
+
 def _lines(steps: Sequence[Step], me: str | None) -> tuple[str, ...]:
     lines: list[str] = []
     for step in steps:
@@ -114,4 +129,6 @@ def _addressed(steps: Sequence[Step]) -> list[str]:
             players |= {
                 seat.player: None for seat in step.before.seats + step.state.seats if number in (None, seat.seat)
             }
+            if isinstance(step.event, e.HostEvent):
+                players |= dict.fromkeys(filter(None, (step.event.by, getattr(step.event, "player", None))))
     return list(players)

@@ -11,7 +11,17 @@ from ..folding import transitions
 from ..state import State
 
 _DEAL, _DRAW, _RESULT_IN_VIEW = 0.18, 0.65, 2.0
-_BESIDE_THE_CARDS = (e.BetPlaced, e.Joined, e.Left, e.Leaving, e.SatOut, e.Rebought, e.ReshuffleAsked, e.Shuffled)
+_BESIDE_THE_CARDS = (
+    e.BetPlaced,
+    e.Joined,
+    e.Left,
+    e.Leaving,
+    e.SatOut,
+    e.Rebought,
+    e.ReshuffleAsked,
+    e.Shuffled,
+    e.HostEvent,
+)
 
 
 class Step(Struct, frozen=True):
@@ -43,6 +53,9 @@ def steps_of(state: State, commit: e.Commit) -> Iterator[Step]:
             yield Step(_first_cards(after, ()), _RESULT_IN_VIEW if clears else 0, clears_result=clears)
             yield Step(_first_cards(after, after.dealer), _DEAL)
             yield Step(after, _DEAL, event, before)
+        elif isinstance(event, e.NightEnded):
+            just_settled = before.settled is not state.settled
+            yield Step(after, _RESULT_IN_VIEW if just_settled else 0, event, before)
         else:
             dealers = isinstance(event, e.DealerRevealed | e.DealerDrew | e.Settled)
             yield Step(after, _DRAW if dealers else 0, event, before)

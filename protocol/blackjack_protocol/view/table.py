@@ -7,6 +7,8 @@ from msgspec import Struct
 from ..depth import shoe_used
 from ..state import State
 from .banner import Banner, banners_of
+from .closing import Closing, closing_of
+from .hosting import Hosting, hosting_of
 from .scene import Scene, ShownHand, scene_of
 
 
@@ -24,7 +26,8 @@ class Clock(Struct, frozen=True, gc=False):
 class View(Struct, frozen=True, gc=False):
     """It is the same for every viewer, so it can be encoded once for all.
 
-    `shoe_used` runs from 0 to 1 at the shuffle, and is null where each round has a fresh shoe.
+    `shoe_used` runs from 0 to 1 at the shuffle, and is null where each round has a fresh shoe. `closing` is there
+    from the end of a night to the next deal.
     """
 
     scene: Scene
@@ -33,6 +36,8 @@ class View(Struct, frozen=True, gc=False):
     motto: str
     shoe_used: float | None
     clock: Clock | None
+    hosting: Hosting | None = None
+    closing: Closing | None = None
 
     def banner_for(self, me: str | None) -> Banner:
         return next(banner for banner in self.banners if banner.player in (me, None))
@@ -43,7 +48,10 @@ def view_of(state: State) -> View:
     dealer = "HITS SOFT 17" if rules.dealer_hits_soft_17 else "STANDS ON ALL 17s"
     motto = f"BLACKJACK PAYS {rules.blackjack_pays}  ♦  DEALER {dealer}"
     used = shoe_used(state) if rules.penetration else None
-    return View(scene, _caption(scene.dealer), banners_of(state), motto, used, _clock(state))
+    closing = closing_of(state.ended) if state.ended else None
+    return View(
+        scene, _caption(scene.dealer), banners_of(state), motto, used, _clock(state), hosting_of(state), closing
+    )
 
 
 def _caption(dealer: ShownHand | None) -> str:

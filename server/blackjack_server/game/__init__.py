@@ -2,17 +2,23 @@
 
 from .deciding import decide, expire, no_such_table, open_turn, replace_shoe
 from .draft import Draft, Player, SecretSource
+from .hosting import OPERATOR
 from .record import Game, Private
+from .seating import check_welcome
+from .standings import standings
 
 __all__ = [
+    "OPERATOR",
     "Draft",
     "Game",
     "Player",
     "Private",
     "SecretSource",
+    "check_welcome",
     "decide",
     "expire",
     "no_such_table",
     "open_turn",
     "replace_shoe",
+    "standings",
 ]

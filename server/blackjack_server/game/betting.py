@@ -2,6 +2,7 @@
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import BetPlaced, Dealt, DealtHand, SatOut
+from blackjack_protocol.hosting import bet_is_down
 from blackjack_protocol.moves import awaited, check_bet, check_funds, check_no_bet
 from blackjack_protocol.requests import Bet
 from blackjack_protocol.state import Seat
@@ -20,17 +21,18 @@ def bet(draft: Draft, seat: Seat, request: Bet) -> None:
     check_no_bet(seat)
     check_bet(state.rules, request.amount)
     check_funds(state, seat, request.amount)
-    deadline = None
-    if awaited(state) not in ([], [seat]):
+    deadline, last = None, awaited(state) in ([], [seat])
+    if not (last or state.paused):
         deadline = state.bet_deadline or draft.now + state.rules.bet_seconds * 1000
     draft.emit(BetPlaced(seat.seat, request.amount, request.entropy, deadline))
-    if deadline is None:
+    if last:
         _deal(draft)
 
 
 def deal_if_ready(draft: Draft) -> None:
     """After a change of seats: deal if there is a bet and nobody left to wait for."""
-    if draft.state.bet_deadline is not None and not awaited(draft.state):
+    state = draft.state
+    if state.phase == "betting" and bet_is_down(state) and not awaited(state):
         _deal(draft)
 
 

@@ -42,7 +42,7 @@ def carry_on(draft: Draft) -> None:
 def start_clock(draft: Draft) -> None:
     """Someone else wants to play, so a turn without a clock gets one."""
     turn = draft.state.turn
-    if turn and turn.deadline is None:
+    if turn and turn.deadline is None and not draft.state.paused:
         draft.emit(TurnStarted(turn.turn, turn.seat, turn.hand, turn.moves, _turn_deadline(draft)))
 
 
@@ -51,7 +51,7 @@ def _turn_deadline(draft: Draft) -> int:
 
 
 def _start_turn(draft: Draft, seat: int, hand: int, moves: tuple[Move, ...]) -> None:
-    deadline = _turn_deadline(draft) if len(draft.state.seats) > 1 else None
+    deadline = _turn_deadline(draft) if len(draft.state.seats) > 1 and not draft.state.paused else None
     draft.emit(TurnStarted(draft.state.last_turn + 1, seat, hand, moves, deadline))
 
 

@@ -1,32 +1,37 @@
 """The ways in: a player's request, a deadline, and a shoe whose secret may be out."""
 
-from typing import assert_never
+from collections.abc import Sequence
 
 from blackjack_protocol import Refusal, State
 from blackjack_protocol.events import FORMAT, Opened
+from blackjack_protocol.ledger import night_is_due
 from blackjack_protocol.moves import check_turn
 from blackjack_protocol.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
 from blackjack_protocol.rules import make_rules
 from blackjack_protocol.shuffle import check_stack
-from blackjack_protocol.state import Seat, Turn
+from blackjack_protocol.state import Person, Seat, Turn
 
-from . import betting, seating, shoe, turns
+from . import betting, hosting, seating, shoe, turns
 from .draft import Draft, Player, SecretSource
 from .record import Game
 
 
-def decide(game: Game, player: Player, request: Change, now: int, new_secret: SecretSource) -> Draft:
+def decide(
+    game: Game, player: Player, request: Change, now: int, new_secret: SecretSource, visitors: Sequence[Person] = ()
+) -> Draft:
     """The events that a request leads to, none if its work is already done, or else its `refusal`."""
     draft = Draft(game, now, new_secret)
     try:
-        _carry_out(draft, player, request)
+        _carry_out(draft, player, request, visitors)
+        if night_is_due(draft.state):
+            hosting.end_night(draft)
         draft.sender = (player.id, request.id)
     except Refusal as refusal:
         draft.refusal = refusal.with_traceback(None)  # The traceback would hold the draft in a cycle.
     return draft
 
 
-def _carry_out(draft: Draft, player: Player, request: Change) -> None:
+def _carry_out(draft: Draft, player: Player, request: Change, visitors: Sequence[Person]) -> None:
     game = draft.game
     if not game.seq and not isinstance(request, Create):
         raise no_such_table(request.table)
@@ -46,7 +51,7 @@ def _carry_out(draft: Draft, player: Player, request: Change) -> None:
         case Create():
             _create(draft, request)
         case _:
-            assert_never(request)
+            hosting.act(draft, player, request, visitors)
 
 
 def expire(game: Game, now: int, new_secret: SecretSource) -> Draft:
@@ -54,10 +59,9 @@ def expire(game: Game, now: int, new_secret: SecretSource) -> Draft:
     draft = Draft(game, now, new_secret)
     state = game.state
     if state.deadline is not None and state.deadline <= draft.now:
-        if state.turn:
-            turns.time_out(draft, state.turn)
-        else:
-            betting.close_betting(draft)
+        hosting.close_clock(draft)
+        if night_is_due(draft.state):
+            hosting.end_night(draft)
     return draft
 
 

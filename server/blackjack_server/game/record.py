@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from blackjack_protocol import Commit, State, apply
 from blackjack_protocol.cards import Card
-from blackjack_protocol.events import Left
+from blackjack_protocol.ledger import COUNTED, Ledger
 from blackjack_protocol.shuffle import shuffled
 
 RETRY_WINDOW = 256
@@ -45,11 +45,6 @@ class HiddenShoe(Struct, dict=True):
         return self._orders[entropy]
 
 
-class Purse(Struct, frozen=True, gc=False):
-    funds: int
-    profit: int
-
-
 class Game(Struct):
     """A table after commit `seq`; at 0 it does not exist. `decide` only reads it, and `record` moves it on."""
 
@@ -59,7 +54,7 @@ class Game(Struct):
     state: State = State()
     shoe: HiddenShoe = field(default_factory=HiddenShoe)
     seed: int | None = None
-    departed: dict[str, Purse] = {}
+    ledger: Ledger = field(default_factory=Ledger)
     requests: dict[str, int] = {}
 
     def committed(self, player: str, request: str) -> int | None:
@@ -68,13 +63,17 @@ class Game(Struct):
 
     def record(self, commit: Commit, private: Private, state: State | None = None) -> None:
         """Take in the next stored commit. Whoever has just decided it may pass the state that it leads to."""
-        if state is None or Left in map(type, commit.events):
-            state = self.state
+        if state is None:
+            # The ledger changes in place, so it waits until the whole commit is known to fold.
+            state, followed = self.state, []
             for event in commit.events:
-                if type(event) is Left:
-                    seat = state.seat(event.seat)
-                    self.departed[seat.player] = Purse(event.funds, seat.profit)
+                if type(event) in COUNTED:
+                    followed.append((state, event))
                 state = apply(state, event, commit.at)
+        else:
+            followed = [(self.state, event) for event in commit.events if type(event) in COUNTED]
+        for before, event in followed:
+            self.ledger.follow(before, event)
         self.seq, self.commit_id, self.at, self.state = commit.seq, commit.commit_id, commit.at, state
         if private.secret is not None:
             self.shoe = HiddenShoe(private.secret, private.cards or ())

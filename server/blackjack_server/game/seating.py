@@ -2,6 +2,8 @@
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import Joined, Leaving, Left, Rebought
+from blackjack_protocol.hosting import why_barred
+from blackjack_protocol.ledger import Record
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import may_rebuy
 from blackjack_protocol.state import Seat
@@ -9,13 +11,14 @@ from blackjack_protocol.state import Seat
 from .betting import deal_if_ready
 from .dealer import carry_on, start_clock
 from .draft import Draft, Player
-from .record import Purse
+from .record import Game
 
 
 def join(draft: Draft, player: Player, wanted: int | None) -> None:
     state = draft.state
     if wanted is not None and not 1 <= wanted <= state.rules.seats:
         raise Refusal("bad_request", f"This table has no seat {wanted}. Choose 1 to {state.rules.seats}.")
+    check_welcome(draft.game, player)
     if seat := state.seat_of(player.id):
         if seat.sitting_out or seat.leaving:
             draft.emit(Joined(seat.seat, player.id, player.name, seat.funds))
@@ -30,14 +33,22 @@ def join(draft: Draft, player: Player, wanted: int | None) -> None:
     number = wanted or available[0]
     if number in taken:
         draft.emit(Left(number, state.seat(number).funds, "idle"))
-    purse = draft.game.departed.get(player.id, Purse(state.rules.starting_funds, 0))
-    draft.emit(Joined(number, player.id, player.name, purse.funds, purse.profit or None))
+    record = draft.game.ledger.records.get(player.id) or Record(player.name, state.rules.starting_funds)
+    draft.emit(Joined(number, player.id, player.name, record.funds, record.profit or None))
     start_clock(draft)
     deal_if_ready(draft)
 
 
+def check_welcome(game: Game, player: Player) -> None:
+    """Raises `Refusal` for someone who may neither sit down nor speak."""
+    if why := why_barred(game.state, player.id, game.ledger.records):
+        raise Refusal("not_allowed", why)
+
+
 def _idle(draft: Draft) -> list[int]:
     """The seats that a newcomer to a full table may take, longest idle first."""
+    if draft.state.paused:
+        return []
     since = draft.now - draft.state.rules.idle_seconds * 1000
     idle = [seat for seat in draft.state.seats if not seat.bet and seat.active_at <= since]
     return [seat.seat for seat in sorted(idle, key=lambda seat: seat.active_at)]

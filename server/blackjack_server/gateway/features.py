@@ -2,7 +2,7 @@
 
 from .settings import Settings
 
-_ALWAYS = ("ping", "scenes")
+_ALWAYS = ("ping", "scenes", "host", "standings")
 
 
 def features(settings: Settings) -> tuple[str, ...]:

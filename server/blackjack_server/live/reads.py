@@ -1,16 +1,14 @@
 """Requests that make no commit. They are answered beside a table's commit loop, and never queue ahead of a move."""
 
-import contextlib
 from typing import assert_never
 
-from msgspec.json import encode
 from msgspec.structs import replace
 
-from blackjack_protocol.replies import Ok, Reply, Said
-from blackjack_protocol.requests import Advise, Bots, History, ReadBet, Replay, Say, Unwatch, Watch
+from blackjack_protocol.replies import Ok, Reply
+from blackjack_protocol.requests import Advise, Bots, History, ReadBet, Replay, Say, Standings, Unwatch, Watch
 
-from ..game import no_such_table, open_turn
-from ..store import Store, StoreUnavailable
+from ..game import check_welcome, no_such_table, open_turn, standings
+from ..store import Store
 from .advice import advice
 from .history import history
 from .lookups import read_bet
@@ -18,7 +16,7 @@ from .replay import replay
 from .table import LiveTable
 from .watchers import Peer
 
-Read = Watch | Unwatch | Say | Advise | History | Replay | ReadBet | Bots
+Read = Watch | Unwatch | Say | Advise | History | Standings | Replay | ReadBet | Bots
 
 _LIGHT = (Watch, Unwatch, Say)
 
@@ -35,7 +33,10 @@ async def _at_head(store: Store, table: LiveTable, peer: Peer, request: Read) ->
     if isinstance(request, Watch):
         await store.notices.follow(table.name)
     # All who wait for the table to catch up share one read of its head.
-    if not (isinstance(request, Unwatch | Say) and peer in table.watchers) and not await table.sync():
+    # Chat waits for it too, so that a kick holds on every server at once, but goes on during an outage.
+    watching = peer in table.watchers
+    synced = (watching and isinstance(request, Unwatch)) or await table.sync()
+    if not (synced or (watching and isinstance(request, Say))):
         return replace(table.failure, id=request.id)
     if not table.game.seq:
         raise no_such_table(table.name)
@@ -45,6 +46,8 @@ async def _at_head(store: Store, table: LiveTable, peer: Peer, request: Read) ->
 async def _answer(store: Store, table: LiveTable, peer: Peer, request: Read) -> Reply:
     """Play goes on at each `await`, so take what is needed of `table.game` before the first."""
     game = table.game
+    if isinstance(request, Say):
+        check_welcome(game, peer.player)
     if isinstance(request, Watch | Say) and (over := peer.over_quota(request)):
         raise over
     match request:
@@ -53,10 +56,9 @@ async def _answer(store: Store, table: LiveTable, peer: Peer, request: Read) -> 
         case Unwatch():
             table.unwatch(peer)
         case Say():
-            said = encode(Said(table.name, peer.player.id, peer.player.name, request.text))
-            table.watchers.broadcast(said)
-            with contextlib.suppress(StoreUnavailable):
-                await store.notices.tell(table.name, said)
+            await table.visitors.say(game.state, peer.player, request)
+        case Standings():
+            return standings(game, request, peer.player.id)
         case Advise():
             return await advice(request, game.state, open_turn(game.state, peer.player))
         case History():

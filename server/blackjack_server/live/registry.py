@@ -8,6 +8,7 @@ import time
 
 from blackjack_protocol import Refusal, replies, requests
 
+from ..game import OPERATOR
 from ..metrics import TABLES, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..tasks import Tasks
@@ -48,10 +49,23 @@ class Registry:
 
     def submit(self, peer: Peer, request: Job, arrived: float) -> None:
         """A change joins its table's queue, and any other request is answered beside it."""
-        if isinstance(request, requests.Change):
+        if type(request) is requests.Kick:
+            self._under_way.spawn(self._kick(peer, request, arrived))
+        elif isinstance(request, requests.Change):
             self[request.table or ""].submit(peer, request, arrived)
         else:
             self._under_way.spawn(self._answer(peer, request, arrived))
+
+    async def _kick(self, peer: Peer, request: requests.Kick, arrived: float) -> None:
+        """It may name a watcher on another server, and play does not wait while they are looked for."""
+        table = self[request.table]
+        table.reads += 1
+        try:
+            if await table.sync() and table.game.seq and peer.player.id in (table.game.state.host, OPERATOR.id):
+                await table.visitors.ask_around(request.player, table.game.state)
+            table.submit(peer, request, arrived)
+        finally:
+            table.reads -= 1
 
     async def _answer(self, peer: Peer, request: Read | requests.Tables, arrived: float) -> None:
         reply: replies.Reply
@@ -83,8 +97,8 @@ class Registry:
             live.sync()
 
     def heard(self, table: str, message: bytes) -> None:
-        if live := self.live.get(table):
-            live.watchers.broadcast(message)
+        if (live := self.live.get(table)) and (answer := live.visitors.heard(message)):
+            self._under_way.spawn(live.visitors.tell(answer))
 
     async def listing(self, request: requests.Tables) -> replies.Tables | replies.Error:
         limit, after = min(request.limit or MOST_LISTED, MOST_LISTED), (request.after or "").lower()

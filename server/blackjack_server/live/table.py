@@ -10,14 +10,15 @@ import asyncio
 import logging
 import secrets
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
 from blackjack_protocol.replies import Closed, Error, Ok, Reply, Snapshot
-from blackjack_protocol.requests import Change, Create, Join, Watch
+from blackjack_protocol.requests import Change, Create, HandOver, Join, Kick, Pardon, Watch
+from blackjack_protocol.state import Person
 
 from ..game import Draft, Game, SecretSource, decide, replace_shoe
 from ..metrics import COMMITS, CONFLICTS, Metrics
@@ -26,12 +27,14 @@ from ..wakeup import Wakeup
 from .deadlines import Clock, Deadlines
 from .outages import Outages, unavailable
 from .replica import Replica
+from .visitors import Visitors
 from .watchers import Framing, Peer, Watchers
 
 Decision = Callable[[Game, int, SecretSource], Draft]
 
 SNAPSHOT_EVERY = 500
 _MOST_ATTEMPTS = 50
+_NAME_SOMEONE = frozenset((Kick, Pardon, HandOver))
 
 _logger = logging.getLogger("blackjack")
 
@@ -43,6 +46,7 @@ class LiveTable:
         self.name = name
         self.replica = Replica(name, store.commits, store.snapshots)
         self.watchers = Watchers(name, frame)
+        self.visitors = Visitors(name, self.watchers, store.notices)
         self.deadlines = Deadlines(clock, outages)
         self.damage: str | None = None
         self.failure = Error(None, "unavailable", "")
@@ -172,7 +176,8 @@ class LiveTable:
             await self._store.notices.follow(self.name)
         if in_doubt := not self.game.seq or self._exposed_secret is not None:
             await self._catch_up()
-        draft = await self._commit(partial(_decide_once, peer, request), at_head=in_doubt)
+        visitors = self.visitors.known() if type(request) in _NAME_SOMEONE else ()
+        draft = await self._commit(partial(_decide_once, peer, request, visitors), at_head=in_doubt)
         if draft.refusal:
             return Error(request.id, draft.refusal.code, draft.refusal.message)
         if type(request) is Join:
@@ -205,11 +210,13 @@ class LiveTable:
             peer.answer(request, replace(failure, id=request.id), arrived)
 
 
-def _decide_once(peer: Peer, request: Change, game: Game, now: int, new_secret: SecretSource) -> Draft:
+def _decide_once(
+    peer: Peer, request: Change, visitors: Sequence[Person], game: Game, now: int, new_secret: SecretSource
+) -> Draft:
     """`decide`, unless the request is a retry of one that has made its commit, or is over the peer's quota."""
     if game.committed(peer.player.id, request.id):
         return Draft(game, now, new_secret)
-    draft = decide(game, peer.player, request, now, new_secret)
+    draft = decide(game, peer.player, request, now, new_secret, visitors)
     if (type(request) is Create or type(request) is Join) and not draft.refusal and (over := peer.over_quota(request)):
         return Draft(game, now, new_secret, over)
     return draft

@@ -52,7 +52,8 @@ def test_money_is_conserved(rules, seed):
             paid_in += event.amount if isinstance(event, e.Rebought) else 0
             paid_in += sum(seat.net for seat in event.seats) if isinstance(event, e.Settled) else 0
         counted, state = len(felt.commits), felt.state
-        held = {player: purse.funds for player, purse in felt.game.departed.items()}
+        held = dict.fromkeys(players, state.rules.starting_funds)
+        held |= {player: record.funds for player, record in felt.game.ledger.records.items()}
         held |= {seat.player: seat.funds + at_stake(state, seat) for seat in state.seats}
         assert sum(held.values()) == len(players) * state.rules.starting_funds + paid_in
         assert all(seat.funds >= 0 for seat in state.seats)

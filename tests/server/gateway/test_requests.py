@@ -148,7 +148,7 @@ async def test_chat_reaches_watchers_and_is_not_logged(server, ann, wire_to):
     bob = await wire_to(server, "Bob")
     await bob.do("say", text="[b]hi[/b] 🃏")
     said = {"type": "said", "table": "t", "player": bob.welcome["player"], "name": "Bob", "text": "[b]hi[/b] 🃏"}
-    assert await ann.next("said") == said
+    assert await ann.next("said") == said | {"label": "Bob (watching)"}
     assert await bob.refusal("say", text="a\nb") == await bob.refusal("say", text="x" * 301) == "bad_request"
     assert (await ann.do("watch"))["seq"] == 2
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from blackjack_protocol import BadInput, Commit, State, apply
+from blackjack_protocol import BadInput, Commit, Refusal, State, apply
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK
+from blackjack_protocol.hosting import CHANGEABLE, changed_rules
 from blackjack_protocol.wording import plural
 
 from .commits import read_commits
@@ -61,7 +62,7 @@ def applied(state: State, event: e.Event, at: int) -> State | None:
     """The state after an event, or None if it names a seat, hand or card that is not there."""
     try:
         return apply(state, event, at) if _fits(state, event) else None
-    except LookupError:
+    except (LookupError, Refusal):
         return None
 
 
@@ -98,6 +99,12 @@ def _fits(state: State, event: e.Event) -> bool:
             if mine:
                 return mine.seat == event.seat
             return 1 <= event.seat <= state.rules.seats and all(seat.seat != event.seat for seat in state.seats)
+        case e.RulesChanged():
+            changed_rules(state.rules, {name: getattr(event, name) for name in CHANGEABLE})
+            return True
+        case e.NightEnded():
+            cards = [card for hand in (event.best, event.worst) if hand for card in hand.cards + hand.dealer]
+            return _CARDS.issuperset(cards) and all(len(row.trend) == len(event.rounds) for row in event.standings)
         case e.Opened():
             return state is UNOPENED
         case _:

@@ -34,6 +34,9 @@ class Verified:
     """Retired shoes that neither the rules nor a player called for."""
     unchecked_rounds: int
     """Rounds of the open shoe, whose cards cannot be checked until its secret is revealed."""
+    host_acts: int = 0
+    operator_acts: int = 0
+    """Those of the `host_acts` that were made from the store, and not by a player."""
 
     def __str__(self) -> str:
         lines = [
@@ -56,6 +59,9 @@ class Verified:
                 f"The server retired {plural(self.unasked_shoes, 'shoe')} early and unasked. "
                 "It should do that only after its store has lost commits."
             )
+        if self.host_acts:
+            operator = f", {self.operator_acts:,} of them by the store's operator" if self.operator_acts else ""
+            lines.append(f"Each act of a host was theirs to make: {self.host_acts:,} in all{operator}.")
         if self.practice:
             lines.append("This is a practice table: whoever opened it chose its cards or its seed.")
         return "\n".join(lines)
@@ -87,6 +93,8 @@ def verify(lines: Iterable[bytes]) -> Verified:
         checked_cards=shoes.cards,
         unasked_shoes=shoes.unasked,
         unchecked_rounds=shoes.rounds,
+        host_acts=referee.hosts.acts,
+        operator_acts=referee.hosts.operator_acts,
     )
 
 

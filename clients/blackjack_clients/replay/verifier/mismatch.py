@@ -10,7 +10,7 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.names import printable
 from blackjack_protocol.wording import shown_name
 
-_MONEY = ("amount", "bet", "funds", "net", "profit")
+_MONEY = ("amount", "bet", "funds", "net", "profit", "tonight")
 _CLOCK_SLACK_MS = 1000
 
 

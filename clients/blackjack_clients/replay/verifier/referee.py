@@ -4,8 +4,10 @@ from msgspec.structs import replace
 
 from blackjack_protocol import Commit, State, apply
 from blackjack_protocol import events as e
+from blackjack_protocol.ledger import COUNTED, Ledger
 from blackjack_protocol.moves import awaited
 
+from .hosts import Hosts
 from .mismatch import Mismatch, Where, has_passed, same, unexpected
 from .rounds import Rounds, dealer_must_act
 from .seats import SeatEvent, Seats
@@ -16,7 +18,9 @@ class Referee:
     def __init__(self) -> None:
         self.state = State()
         self.shoes = Shoes()
-        self._seats = Seats()
+        self._ledger = Ledger()
+        self.hosts = Hosts(self._ledger)
+        self._seats = Seats(self._ledger)
         self._rounds = Rounds(self.shoes)
         self._at = 0
 
@@ -29,10 +33,14 @@ class Referee:
             raise Mismatch("the commit's events", "at least one", "none")
         for event in commit.events:
             try:
+                if self.hosts.skipping:
+                    self.hosts.check_skipped(event)
                 self._check(event, commit)
             except Mismatch as mismatch:
                 mismatch.where = mismatch.where or self.where(mismatch.seat or getattr(event, "seat", None))
                 raise
+            if type(event) in COUNTED:
+                self._ledger.follow(self.state, event)
             self.state = apply(self.state, self._with_time_out(event) if type(event) is e.Insured else event, commit.at)
         if owed := self._owed():
             raise Mismatch("the commit is cut short", owed, "the end of the commit")
@@ -55,6 +63,7 @@ class Referee:
                 raise unexpected(event, "ShoeCommitted, before anyone bets")
             self._seats.check(state, event, commit.at)
         elif isinstance(event, e.Dealt):
+            self.hosts.check_deal(state, event)
             self._rounds.check_deal(state, event, commit.seq)
             if late := awaited(state):
                 has_passed(state.bet_deadline, commit.at, "a deal with bets still awaited")
@@ -63,6 +72,10 @@ class Referee:
             self.shoes.check(state, event)
         elif isinstance(event, e.TurnStarted):
             self._rounds.check_clock(state, event, commit)
+        elif isinstance(event, e.HostEvent):
+            self.hosts.check(state, event, commit)
+        elif isinstance(event, e.NightEnded):
+            self.hosts.check_ending(state, event)
         elif commit.seq > 1 or event is not commit.events[0]:
             raise unexpected(event, f"a move in turn {state.turn.turn}" if state.turn else "a bet or a change of seats")
 
@@ -76,8 +89,8 @@ class Referee:
         if dealer_must_act(state):
             return "the round to go on, to the next turn or to Settled"
         if state.turn:
-            if state.turn.deadline is None and len(state.seats) > 1:
+            if state.turn.deadline is None and len(state.seats) > 1 and not state.paused:
                 return "TurnStarted with a deadline, since the player has company"
         elif any(seat.bet for seat in state.seats) and not awaited(state):
             return "Dealt, since there is a bet and nobody to wait for"
-        return self._seats.owed(state) or self.shoes.owed(state)
+        return self._seats.owed(state) or self.shoes.owed(state) or self.hosts.owed(state)

@@ -66,7 +66,7 @@ class Rounds:
         """A turn is issued again only to give it a clock, when someone sits down or finds the table full."""
         turn = state.turn
         company = len(state.seats) == state.rules.seats or any(type(other) is e.Joined for other in commit.events)
-        if turn is None or turn.deadline is not None or not company:
+        if turn is None or turn.deadline is not None or state.paused or not company:
             raise unexpected(event, f"a move in turn {turn.turn}" if turn else "no turn between rounds")
         _same_turn(replace(turn, deadline=commit.at + state.rules.turn_seconds * 1000), event)
 
@@ -112,7 +112,7 @@ class Rounds:
 def _check_turn(state: State, event: e.Event, at: int, seat: Seat, hand: int, legal: tuple[e.Move, ...]) -> None:
     if not isinstance(event, e.TurnStarted):
         raise unexpected(event, f"TurnStarted for seat {seat.seat}, hand {hand}")
-    deadline = at + state.rules.turn_seconds * 1000 if len(state.seats) > 1 else None
+    deadline = at + state.rules.turn_seconds * 1000 if len(state.seats) > 1 and not state.paused else None
     _same_turn(Turn(state.last_turn + 1, seat.seat, hand, legal, deadline), event)
 
 

@@ -2,6 +2,8 @@
 
 from blackjack_protocol import State
 from blackjack_protocol import events as e
+from blackjack_protocol.hosting import why_barred
+from blackjack_protocol.ledger import Ledger, Record
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import awaited, may_bet, may_rebuy
 from blackjack_protocol.requests import ENTROPY
@@ -21,10 +23,10 @@ def seat_in(state: State, event: SeatEvent | e.ReshuffleAsked) -> Seat:
 
 
 class Seats:
-    def __init__(self) -> None:
+    def __init__(self, ledger: Ledger) -> None:
         self.late: set[int] = set()
         """Seats that a deal went ahead without, and that have yet to be sat out."""
-        self._departed: dict[str, tuple[int, int]] = {}
+        self._records = ledger.records
         self._vacated: int | None = None
 
     def check(self, state: State, event: SeatEvent, at: int) -> None:
@@ -64,11 +66,14 @@ class Seats:
         return None
 
     def _joined(self, state: State, event: e.Joined) -> None:
+        if why_barred(state, event.player, self._records):
+            raise unexpected(event, "no seat for a player who is kicked, or for a newcomer to a locked table")
         if seat := state.seat_of(event.player):
             same(seat.seat, event.seat, "Joined.seat")
             funds, profit = seat.funds, seat.profit
         elif 1 <= event.seat <= state.rules.seats and all(seat.seat != event.seat for seat in state.seats):
-            funds, profit = self._departed.pop(event.player, (state.rules.starting_funds, 0))
+            record = self._records.get(event.player) or Record(event.name, state.rules.starting_funds)
+            funds, profit = record.funds, record.profit
             self._vacated = None
         else:
             raise unexpected(event, f"a free seat, from 1 to {state.rules.seats}")
@@ -80,12 +85,11 @@ class Seats:
         if seat.bet and state.phase == "playing":
             raise unexpected(event, "the seat to stay until its hands are settled")
         if event.reason == "idle":
-            if seat.bet or len(state.seats) < state.rules.seats:
-                raise unexpected(event, "a seat to be taken away only at a full table, and with no stake")
+            if seat.bet or state.paused or len(state.seats) < state.rules.seats:
+                raise unexpected(event, "a seat to be taken away only at a full table, with no stake and no pause")
             has_passed(seat.active_at + state.rules.idle_seconds * 1000, at, "Left.reason")
             self._vacated = seat.seat
         same(seat.funds + seat.bet, event.funds, "Left.funds")
-        self._departed[seat.player] = (event.funds, seat.profit)
 
 
 def _check_bet(state: State, seat: Seat, event: e.BetPlaced, at: int) -> None:
@@ -97,6 +101,6 @@ def _check_bet(state: State, seat: Seat, event: e.BetPlaced, at: int) -> None:
     if event.entropy is not None and not ENTROPY.fullmatch(event.entropy):
         raise unexpected(event, "entropy of 1 to 64 lower-case hex digits")
     deadline = None
-    if any(other is not seat for other in awaited(state)):
+    if not state.paused and any(other is not seat for other in awaited(state)):
         deadline = state.bet_deadline or at + rules.bet_seconds * 1000
     same_deadline(deadline, event.deadline, "BetPlaced.deadline")

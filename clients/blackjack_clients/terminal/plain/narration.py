@@ -28,7 +28,7 @@ def tell(update: Update, me: str) -> Iterator[str]:
         case Resynced():
             yield from _whole_table(update.state, me)
         case Chat():
-            yield says(update.name, update.text)
+            yield says(update.label, update.text)
         case LinkChanged():
             yield link_news(update.online)
         case _:

@@ -93,7 +93,7 @@ class TableModel:
             case Resynced():
                 self.pacer.add(update)
             case Chat():
-                self.note(says(update.name, update.text), palette.CHAT)
+                self.note(says(update.label, update.text), palette.CHAT)
             case LinkChanged():
                 self.online = update.online
                 self.note(LINK_BACK if update.online else LINK_LOST)

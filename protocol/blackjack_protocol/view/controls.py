@@ -1,0 +1,106 @@
+"""The buttons of a host, each with the request that it sends."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from ..hosting import clock_is_open, is_kicked, may_resume
+from ..money import show_money
+from ..people import speaker_label
+from ..rules import Rules
+from ..state import Person, State
+from ..wording import last_rounds, seat_name
+from .orders import Act, Order, skip_order, stakes
+from .ranking import labels
+
+_SMALLEST_BETS = [dollars * 10**power for power in range(2, 9) for dollars in (1, 5, 25)]
+_CLOCKS = {"Quick": (15, 10), "Usual": (30, 15), "Relaxed": (60, 30), "No hurry": (300, 120)}
+
+
+class Option(Struct, frozen=True):
+    label: str
+    order: Order
+
+
+class Control(Struct, frozen=True, omit_defaults=True):
+    """It sends its `order`, or else `asks` which of its `options` to send.
+
+    `typed` is the command that takes any other value, as `parse_order` reads it.
+    """
+
+    key: str
+    label: str
+    order: Order | None = None
+    asks: str = ""
+    options: tuple[Option, ...] = ()
+    typed: str = ""
+
+
+def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
+    """All that this player may do as a host now. `speakers` are those heard in chat, who can be kicked too."""
+    first, skip = steady_controls(state, me, speakers), skip_control(state)
+    return (*first[:1], skip, *first[1:]) if skip and me and me == state.host else first
+
+
+def skip_control(state: State) -> Control | None:
+    if not (state.host and clock_is_open(state)):
+        return None
+    return Control("s", f"Skip {seat_name(state, state.turn.seat)}" if state.turn else "Deal now", skip_order(state))
+
+
+def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
+    """Those that do not change from turn to turn."""
+    clock = Control("p", "Resume", Order("resume")) if state.paused else Control("p", "Pause", Order("pause"))
+    if not me or me != state.host:
+        return (clock,) if state.paused and may_resume(state, me) else ()
+    rules, speakers = state.rules, list(speakers)
+    others = {seat.player: seat_name(state, seat.seat) for seat in state.seats}
+    heard = {person.player: speaker_label(state, person, speakers) for person in speakers}
+    kicked = labels({person.player: person.name for person in state.kicked})
+
+    def whom(act: Act, names: dict[str, str]) -> tuple[Option, ...]:
+        fit = (player for player in names if player != me and is_kicked(state, player) == (act == "pardon"))
+        return tuple(Option(names[player], Order(act, player)) for player in fit)
+
+    advice = Order("set_rules", rules={"advice": not rules.advice})
+    controls = (
+        clock,
+        Control("b", "Stakes", None, "What may be bet?", _stakes(rules), "stakes"),
+        Control("c", "Clocks", None, "How long does everyone get?", _clocks(rules), "clocks"),
+        Control("a", f"Turn advice {'off' if rules.advice else 'on'}", advice),
+        Control("k", "Kick", None, "Whom do you remove?", whom("kick", others | heard), "kick"),
+        Control("u", "Pardon", None, "Whom do you let back?", whom("pardon", kicked), "pardon"),
+        Control("l", "Unlock", Order("unlock")) if state.locked else Control("l", "Lock", Order("lock")),
+        Control("o", "Hand over", None, "Who is the new host?", whom("hand_over", others), "hand over"),
+        Control("f", "Finish the night", None, "When does the night end?", _FINISHES, "finish"),
+    )
+    return tuple(control for control in controls if control.order or control.options)
+
+
+def _stakes(rules: Rules) -> tuple[Option, ...]:
+    """Smallest bets that a newcomer could place twice."""
+    amounts = sorted({*_SMALLEST_BETS, *(10 * amount for amount in _SMALLEST_BETS)})
+    least = [amount for amount in amounts if amount <= max(rules.starting_funds // 2, 100)][-5:]
+    ranges = [(amount, max(rules.max_bet, 2 * amount)) for amount in least]
+    return tuple(
+        Option(f"{show_money(low)} to {show_money(high)}", Order("set_rules", rules=stakes(low, high)))
+        for low, high in ranges
+        if rules.bet_choices or (low, high) != (rules.min_bet, rules.max_bet)
+    )
+
+
+def _clocks(rules: Rules) -> tuple[Option, ...]:
+    return tuple(
+        Option(
+            f"{name}: {turn} s a move, {bet} s to bet",
+            Order("set_rules", rules={"turn_seconds": turn, "bet_seconds": bet}),
+        )
+        for name, (turn, bet) in _CLOCKS.items()
+        if (turn, bet) != (rules.turn_seconds, rules.bet_seconds)
+    )
+
+
+_FINISHES = (
+    *(Option(last_rounds(count).capitalize(), Order("finish", rounds=count)) for count in (1, 3, 5, 10)),
+    Option("No more rounds", Order("finish", rounds=0)),
+)

@@ -1,0 +1,171 @@
+"""The host's acts, which the operator of the store may make too, and the end of a night."""
+
+import copy
+from collections.abc import Sequence
+from typing import assert_never
+
+from blackjack_protocol import Refusal, State, requests
+from blackjack_protocol import events as e
+from blackjack_protocol.errors import quoted
+from blackjack_protocol.hosting import (
+    CHANGEABLE,
+    MOST_KICKED,
+    bet_is_down,
+    changed_rules,
+    clock_is_open,
+    fresh_deadline,
+    is_kicked,
+    may_resume,
+)
+from blackjack_protocol.ledger import Ledger
+from blackjack_protocol.people import meant_by, present, told_apart
+from blackjack_protocol.state import Person
+from blackjack_protocol.wording import shown_name
+
+from . import seating, turns
+from .betting import close_betting
+from .draft import Draft, Player
+
+OPERATOR = Player("operator", "The operator")
+"""No token has this id, so no connection can be this player."""
+
+
+def act(draft: Draft, player: Player, request: requests.HostRequest, visitors: Sequence[Person]) -> None:
+    """`visitors` are watchers and speakers, of whom the log knows nothing."""
+    state, by = draft.state, None if player is OPERATOR else player.id
+    if by is not None:
+        _check_power(state, by, request)
+    match request:
+        case requests.Pause():
+            if not state.paused:
+                draft.emit(e.Paused(by))
+        case requests.Resume():
+            if state.paused:
+                draft.emit(e.Resumed(by, fresh_deadline(state, draft.now)))
+        case requests.Skip():
+            _skip(draft, by, request)
+        case requests.SetRules():
+            _set_rules(draft, by, request)
+        case requests.Kick():
+            _kick(draft, by, _named(draft, by, request.player, visitors))
+        case requests.Pardon():
+            kicked = _one_of(state, by, request.player, state.kicked)
+            if kicked:
+                draft.emit(e.Pardoned(by, kicked.player, kicked.name))
+            else:
+                _named(draft, by, request.player, visitors)
+        case requests.Lock():
+            if not state.locked:
+                draft.emit(e.Locked(by))
+        case requests.Unlock():
+            if state.locked:
+                draft.emit(e.Unlocked(by))
+        case requests.HandOver():
+            _hand_over(draft, by, _named(draft, by, request.player, visitors))
+        case requests.Finish():
+            nothing_to_end = state.ended and not request.rounds and state.last_round is None
+            if state.last_round != state.round + request.rounds and not nothing_to_end:
+                draft.emit(e.FinishCalled(by, request.rounds))
+        case _:
+            assert_never(request)
+
+
+def _check_power(state: State, player: str, request: requests.HostRequest) -> None:
+    if player == state.host:
+        return
+    if isinstance(request, requests.Resume):
+        if not may_resume(state, player):
+            raise Refusal("not_allowed", "Only the host, or someone who has a seat, can resume the game.")
+    elif state.host:
+        raise Refusal("not_allowed", f"Only the host, {shown_name(state.host_name) or 'who sat first'}, can do that.")
+    else:
+        raise Refusal("not_allowed", "This table has no host yet. The next player to sit down will be.")
+
+
+def close_clock(draft: Draft) -> None:
+    """What happens when the open clock runs out."""
+    if turn := draft.state.turn:
+        turns.time_out(draft, turn)
+    else:
+        close_betting(draft)
+
+
+def _skip(draft: Draft, by: str | None, request: requests.Skip) -> None:
+    state = draft.state
+    stale_turn = request.turn is not None and (state.turn is None or state.turn.turn != request.turn)
+    if stale_turn or request.round not in (None, state.round + 1):
+        raise Refusal("stale_turn", "The game has moved on, so nobody was skipped.")
+    if not clock_is_open(state):
+        why = "A player who is alone has no clock" if state.turn else "Nobody has bet yet"
+        raise Refusal("wrong_phase", f"{why}, so there is nobody to skip.")
+    draft.emit(e.Skipped(by))
+    close_clock(draft)
+
+
+def _set_rules(draft: Draft, by: str | None, request: requests.SetRules) -> None:
+    rules = changed_rules(draft.state.rules, request.rules)
+    if bet_is_down(draft.state):
+        raise Refusal("wrong_phase", "A bet is down. Change the rules when this round is over, before anyone bets.")
+    if rules != draft.state.rules:
+        draft.emit(e.RulesChanged(by, *(getattr(rules, name) for name in CHANGEABLE)))
+
+
+def _named(draft: Draft, by: str | None, text: str, visitors: Sequence[Person]) -> Person:
+    """A name means someone who is here, if it can, and otherwise someone who was."""
+    state, records = draft.state, draft.game.ledger.records
+    here = [*present(state, visitors), *state.kicked]
+    if state.host and not state.seat_of(state.host):
+        here.append(Person(state.host, state.host_name))
+    if text in records and not state.seat_of(text):
+        return Person(text, records[text].name)
+    gone = (Person(player, record.name) for player, record in records.items())
+    if person := _one_of(state, by, text, here) or _one_of(state, by, text, list(gone)):
+        return person
+    raise Refusal("not_allowed", f"Nobody at this table is {quoted(text)}. Give a name, a seat or a player's id.")
+
+
+def _one_of(state: State, by: str | None, text: str, people: Sequence[Person]) -> Person | None:
+    found = meant_by(text, state, people)
+    if len(found) > 1:
+        found = [person for person in found if person.player != by]
+    if len(found) > 1:
+        some = ", ".join(told_apart(state, person) for person in found[:7])
+        raise Refusal("not_allowed", f"{quoted(text)} could be {some}. Say which.")
+    return found[0] if found else None
+
+
+def _kick(draft: Draft, by: str | None, person: Person) -> None:
+    state = draft.state
+    if person.player == by:
+        raise Refusal("not_allowed", "You cannot kick yourself. Hand the table over, or just leave.")
+    if is_kicked(state, person.player):
+        return
+    if len(state.kicked) >= MOST_KICKED:
+        raise Refusal("limit_reached", f"A table keeps out {MOST_KICKED} people at most. Pardon one, or lock it.")
+    draft.emit(e.Kicked(by, person.player, person.name))
+    if person.player == state.host:
+        for heir in state.seats:
+            if not (heir.leaving or is_kicked(draft.state, heir.player)):
+                draft.emit(e.HandedOver(by, heir.player, heir.name))
+                break
+    if seat := state.seat_of(person.player):
+        seating.leave(draft, seat)
+
+
+def _hand_over(draft: Draft, by: str | None, person: Person) -> None:
+    state, name = draft.state, shown_name(person.name)
+    if person.player == state.host:
+        return
+    if is_kicked(state, person.player):
+        raise Refusal("not_allowed", f"{name} has been kicked. Pardon them first.")
+    if not state.seat_of(person.player) and person.player not in draft.game.ledger.records:
+        raise Refusal("not_allowed", f"{name} is only watching. A host must have a seat, or have played here.")
+    draft.emit(e.HandedOver(by, person.player, person.name))
+
+
+def end_night(draft: Draft) -> None:
+    """The ledger follows stored commits only, so a copy takes in this one. A night ends seldom."""
+    ledger = Ledger(night=copy.deepcopy(draft.game.ledger.night))
+    for event in draft.events:
+        ledger.follow(draft.game.state, event)
+    draft.emit(ledger.night.ending(draft.state))

@@ -1,0 +1,103 @@
+"""Who is at a table without being in its log: the watchers, and those who have spoken lately."""
+
+import asyncio
+import contextlib
+import secrets
+
+import msgspec
+from msgspec import Struct
+
+from blackjack_protocol import State
+from blackjack_protocol.people import meant_by, present, speaker_label
+from blackjack_protocol.replies import Said
+from blackjack_protocol.requests import UNREADABLE, Say
+from blackjack_protocol.state import Person
+
+from ..game import Player
+from ..store import Notices, StoreUnavailable
+from .watchers import Watchers
+
+ASK_SECONDS = 1.5
+_MOST_SPEAKERS = 200
+_MOST_FOUND = 8
+
+
+class _Who(Struct, tag="who"):
+    """One server asks the others whom they know by this name or id."""
+
+    ask: str
+    text: str
+
+
+class _Here(Struct, tag="here"):
+    ask: str
+    people: list[Person]
+
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Said | _Who | _Here).decode
+
+
+class Visitors:
+    __slots__ = ("_asked", "_notices", "_speakers", "_table", "_watchers")
+
+    def __init__(self, table: str, watchers: Watchers, notices: Notices) -> None:
+        self._table, self._watchers, self._notices = table, watchers, notices
+        self._speakers: dict[str, Person] = {}
+        self._asked: dict[str, asyncio.Event] = {}
+
+    async def say(self, state: State, player: Player, request: Say) -> None:
+        speaker = Person(*player)
+        label = speaker_label(state, speaker, self._speakers.values())
+        said = _encode(Said(self._table, *player, request.text, None if label == player.name else label))
+        self._remember(speaker)
+        self._watchers.broadcast(said)
+        await self.tell(said)
+
+    def heard(self, message: bytes) -> bytes | None:
+        """Take in a message from another server, and return what to `tell` them in answer."""
+        try:
+            news = _decode(message)
+        except UNREADABLE:
+            news = None
+        if isinstance(news, Said):
+            self._remember(Person(news.player, news.name))
+            self._watchers.broadcast(message)
+        elif isinstance(news, _Who):
+            if found := meant_by(news.text, State(), self.known()):
+                return _encode(_Here(news.ask, found[:_MOST_FOUND]))
+        elif isinstance(news, _Here):
+            if answered := self._asked.get(news.ask):
+                for person in news.people:
+                    self._remember(person)
+                answered.set()
+        else:
+            self._watchers.broadcast(message)
+        return None
+
+    async def tell(self, message: bytes) -> None:
+        with contextlib.suppress(StoreUnavailable):
+            await self._notices.tell(self._table, message)
+
+    async def ask_around(self, text: str, state: State) -> None:
+        """If `text` fits nobody who is present here, get to know whom another server knows by it."""
+        if meant_by(text, state, [*present(state, self.known()), *state.kicked]):
+            return
+        ask = secrets.token_hex(8)
+        answered = self._asked[ask] = asyncio.Event()
+        try:
+            with contextlib.suppress(TimeoutError, StoreUnavailable):
+                await self._notices.follow(self._table)
+                await self._notices.tell(self._table, _encode(_Who(ask, text)))
+                await asyncio.wait_for(answered.wait(), ASK_SECONDS)
+        finally:
+            del self._asked[ask]
+
+    def known(self) -> list[Person]:
+        return [*(Person(*peer.player) for peer in self._watchers), *self._speakers.values()]
+
+    def _remember(self, person: Person) -> None:
+        self._speakers.pop(person.player, None)
+        self._speakers[person.player] = person
+        if len(self._speakers) > _MOST_SPEAKERS:
+            del self._speakers[next(iter(self._speakers))]
