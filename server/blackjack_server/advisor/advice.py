@@ -51,6 +51,11 @@ def advise(spot: Spot, *, insurance: bool = False) -> Verdict:
     return Verdict(best, analysis.ev, reason(spot, analysis, best))
 
 
+def reason_for(spot: Spot, move: Move) -> str:
+    """The case for a move that is best, or nearly so, such as the chart's."""
+    return insurance_reason(spot, move) if move in ("insure", "decline") else reason(spot, analyse(spot), move)
+
+
 def best_of(ev: dict[Move, float]) -> Move:
     """A tie goes to the earlier move, so rounding never talks anyone into a second stake."""
     most = max(ev.values())

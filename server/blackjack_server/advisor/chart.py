@@ -77,10 +77,8 @@ def _house_edge(rules: Rules) -> float:
         for cards in combinations_with_replacement(UP_CARDS, 2):
             chance, natural = _chances(cards, up, rules)
             best = max(_off_the_top(rules, cards, up).values())
-            if is_natural(cards):
-                gain += chance * best * (1 if rules.blackjack_always_wins else 1 - _natural(cards, up, rules))
-            else:
-                gain += chance * ((1 - natural) * best - natural)
+            against_natural = (best if rules.blackjack_always_wins else 0) if is_natural(cards) else -1
+            gain += chance * (natural * against_natural + (1 - natural) * best)
     return -gain
 
 
@@ -91,18 +89,9 @@ def _off_the_top(rules: Rules, cards: tuple[Card, ...], up: Card) -> Values:
 
 def _chances(cards: Sequence[Card], up: Card, rules: Rules) -> tuple[float, float]:
     """The chance of this deal, and that a peek then ends the round."""
-    shoe, chance = _full_shoe(rules), float(len(set(cards)))
+    shoe = Counter({rank: rules.decks * (16 if rank == "T" else 4) for rank in UP_CARDS})
+    chance = float(len(set(cards)))
     for card in (*cards, up):
         chance *= shoe[card] / shoe.total()
         shoe[card] -= 1
-    return chance, _natural(cards, up, rules) * rules.peek
-
-
-def _natural(cards: Sequence[Card], up: Card, rules: Rules) -> float:
-    """The chance that the dealer has one."""
-    shoe = _full_shoe(rules) - Counter((*cards, up))
-    return sum(shoe[hole] for hole in shoe if is_natural((up, hole))) / shoe.total()
-
-
-def _full_shoe(rules: Rules) -> Counter[Card]:
-    return Counter({rank: rules.decks * (16 if rank == "T" else 4) for rank in UP_CARDS})
+    return chance, rules.peek * sum(shoe[hole] for hole in shoe if is_natural((up, hole))) / shoe.total()

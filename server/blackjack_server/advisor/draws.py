@@ -3,39 +3,43 @@
 They are sorted by their sum, with aces as 1, so those that fit a given hand are a prefix of the list.
 """
 
-from bisect import bisect_left
-
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
-MOST_PIPS = 19
-"""What a pair of aces or a split deuce has room for."""
+VALUES: Ints = np.arange(1, 11)
+MOST_PIPS = 20
+"""What a split ace has room for."""
+
+_PLACES = 32 ** np.arange(10)
 
 
-def plus(counts: tuple[int, ...], value: int) -> tuple[int, ...]:
-    return (*counts[: value - 1], counts[value - 1] + 1, *counts[value:])
+def distinct(counts: Ints) -> tuple[Ints, Ints]:
+    """The different rows of up to ten counts, and which of them each row is."""
+    _, first, which = np.unique(counts @ _PLACES[: counts.shape[1]], return_index=True, return_inverse=True)
+    return counts[first], which
 
 
-def _listed() -> list[tuple[int, tuple[int, ...]]]:
-    draws: list[tuple[int, tuple[int, ...]]] = [(0, ())]
-    for value in range(1, 11):
-        draws = [
-            (pips + copies * value, (*counts, copies))
-            for pips, counts in draws
-            for copies in range((MOST_PIPS - pips) // value + 1)
-        ]
-    return sorted(draws)
+def _listed() -> Ints:
+    draws = np.zeros((1, 10), dtype=np.intp)
+    for value, card in zip(VALUES, np.eye(10, dtype=np.intp), strict=True):
+        draws = np.concatenate([draws + copies * card for copies in range(MOST_PIPS // value + 1)])
+        draws = draws[draws @ VALUES <= MOST_PIPS]
+    return draws[np.argsort(draws @ VALUES, kind="stable")]
 
 
-_draws = _listed()
-_index = {counts: index for index, (_, counts) in enumerate(_draws)}
+def _following() -> Ints:
+    keys = COUNTS @ _PLACES
+    order = np.argsort(keys)
+    places = order.take(np.searchsorted(keys[order], keys[:, None] + _PLACES), mode="clip")
+    return np.where(SUMS[:, None] + VALUES <= MOST_PIPS, places, len(COUNTS))
 
-COUNTS: Ints = np.array([counts for _, counts in _draws])
-SUMS: Ints = np.array([pips for pips, _ in _draws])
-STARTS = [bisect_left(_draws, (pips, ())) for pips in range(MOST_PIPS + 2)]
+
+COUNTS = _listed()
+SUMS: Ints = COUNTS @ VALUES
+STARTS: list[int] = np.searchsorted(SUMS, np.arange(MOST_PIPS + 2)).tolist()
 """The draws that add up to `n` are those from `STARTS[n]` up to `STARTS[n + 1]`."""
-NEXT: Ints = np.array([[_index.get(plus(counts, value), len(_draws)) for value in range(1, 11)] for counts in _index])
+NEXT = _following()
 """Where one more card of each value leads. Past the end of the list, every hand is bust."""

@@ -1,68 +1,56 @@
 """A hand played out at its best, worked backwards from the largest draws.
 
-Values here are what comes back for a stake of 1 (2 for a win, 1 for a push), and 0 where the dealer
-has a natural. So a bust is worth 0, and the peek is one division at the end.
+Values here are what comes back for a stake of 1 (2 for a win, 1 for a push, 0 against a natural),
+times the chance of the draw. So a bust is worth 0, a hit is the plain sum of the ten draws that
+follow, and the peek is one division at the end.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from . import dealer
-from .draws import COUNTS, NEXT, STARTS, SUMS, Floats
-from .spot import Spot
+from .dealer import TOTALS, Prospects
+from .draws import COUNTS, MOST_PIPS, NEXT, STARTS, SUMS, Floats
 
-_TAKEN = np.array([[2.0 * (points < theirs) + (points == theirs) for theirs in dealer.TOTALS] for points in range(22)])
-"""Player's total by dealer's total: how much less than a win comes back."""
-
-
-class Prospects(NamedTuple):
-    """What follows each draw that the hand has room for. Layers are those of `dealer.outcomes`."""
-
-    next_card: Floats
-    """Draw by value."""
-    no_natural: Floats
-    """Layer by draw."""
-    dealer_stands: Floats
-    """Layer by total by draw."""
+_LEVELS = [slice(STARTS[pips], STARTS[pips + 1]) for pips in range(MOST_PIPS + 1)]
+_FOLLOWING = [NEXT[level] for level in _LEVELS]
+_ONES = np.ones(10)
 
 
 class Returns(NamedTuple):
-    """Layer by draw. A hand's last column is for every draw that busts it."""
+    """By draw, and 0 for every draw that busts the hand."""
 
     stand: Floats
-    hit: Floats
     best: Floats
 
 
-def prospects(spot: Spot, room: int, pair: int = 0, layers: int = 1) -> Prospects:
-    # A draw that the shoe cannot supply is never reached, so it only has to stay finite.
-    shoes = np.maximum(np.array(spot.unseen, dtype=float)[:, None] - COUNTS[: STARTS[room + 1]].T, 0)
-    sizes = shoes.sum(axis=0)
-    next_card = shoes * (sizes > 1) / np.maximum(sizes, 1)  # The last card is the hole card.
-    return Prospects(next_card.T, *dealer.outcomes(spot.up, spot.rules.dealer_hits_soft_17, shoes, pair, layers))
+def play_out(ahead: Prospects, pips: int, has_ace: bool, *, may_hit: bool, like: Returns | None = None) -> Returns:
+    """Hit or stand after each draw, as is best, or as was chosen in `like`."""
+    lost = _lost(pips, has_ace)
+    draws = min(lost.shape[1], len(ahead.drawn))
+    stand = np.zeros(len(COUNTS) + 1)
+    taken = np.einsum("td,td->d", ahead.dealer_stands[:, :draws], lost[:, :draws])
+    np.subtract(2 * ahead.no_natural[:draws], taken, out=stand[:draws])
+    best = stand.copy()
+    for drawn in range(20 - pips if may_hit else 0, 0, -1):
+        level, hit = best[_LEVELS[drawn]], best.take(_FOLLOWING[drawn]).dot(_ONES)
+        if like is None:
+            np.maximum(level, hit, out=level)
+        else:
+            np.copyto(level, hit, where=like.best[_LEVELS[drawn]] > like.stand[_LEVELS[drawn]])
+    return Returns(stand, best)
 
 
-def play_out(ahead: Prospects, pips: int, has_ace: bool, *, may_hit: bool = True) -> Returns:
-    """Hit or stand after each draw, as is best in layer 0. Every layer follows those same choices."""
-    draws = min(STARTS[min(22 - pips, len(STARTS) - 1)], len(ahead.next_card))
+def after_a_card(returns: Floats) -> float:
+    """What comes back from one more card to the hand as it is."""
+    return float(returns.take(NEXT[0]).dot(_ONES))
+
+
+@cache
+def _lost(pips: int, has_ace: bool) -> Floats:
+    """The dealer's total by the draw: how much less than a win comes back."""
+    draws = STARTS[22 - pips]
     hard = pips + SUMS[:draws]
     points = hard + 10 * ((hard <= 11) & (has_ace | (COUNTS[:draws, 0] > 0)))
-    stand = np.zeros((len(ahead.no_natural), draws + 1))
-    taken = np.einsum("ktd,dt->kd", ahead.dealer_stands[:, :, :draws], _TAKEN[points])
-    stand[:, :draws] = 2 * ahead.no_natural[:, :draws] - taken
-    hit, best = np.zeros_like(stand), stand.copy()
-    following = np.minimum(NEXT[:draws], draws)
-    to_beat = np.where(points < 21, stand[0, :draws], np.inf)
-    for drawn in reversed(range(21 - pips if may_hit else 0)):
-        level = slice(STARTS[drawn], STARTS[drawn + 1])
-        hit[:, level] = np.vecdot(best[:, following[level]], ahead.next_card[level])
-        np.copyto(best[:, level], hit[:, level], where=hit[0, level] > to_beat[level])
-    return Returns(stand, hit, best)
-
-
-def doubled(ahead: Prospects, returns: Returns, draw: int) -> Floats:
-    """By layer, what comes back from doubling after this draw, less the second stake."""
-    following = np.minimum(NEXT[draw], returns.stand.shape[1] - 1)
-    back: Floats = 2 * returns.stand[:, following] @ ahead.next_card[draw] - ahead.no_natural[:, draw]
-    return back
+    return np.array([2.0 * (points < theirs) + (points == theirs) for theirs in TOTALS])

@@ -15,7 +15,14 @@ def reason(spot: Spot, analysis: Analysis, best: Move) -> str:
             return f"That is a blackjack: it pays {spot.rules.blackjack_pays}, and there is nothing to decide."
         return f"This hand takes no more cards, and it wins {wins} of the time."
     otherwise = max(value for move, value in ev.items() if move != best)
+    if staked := _lost_to_no_peek(analysis, best):
+        natural = _percent(analysis.dealer_natural)
+        return (
+            f"The dealer has not peeked, and {natural} of the time has a blackjack that would take your {staked} too."
+        )
     match best:
+        case "stand" if "hit" not in ev:
+            return f"These aces take no card unless you split, and splitting would {_yields(otherwise)}."
         case "stand" if not analysis.hit_busts:
             return f"Standing wins {wins} of the time, and drawing would not improve on that."
         case "stand" if analysis.stand_wins > analysis.dealer_busts + 1e-9:
@@ -38,6 +45,15 @@ def reason(spot: Spot, analysis: Analysis, best: Move) -> str:
             return f"Even at best, playing on would {_yields(otherwise)}; surrender loses exactly 50%."
         case "insure" | "decline":
             return insurance_reason(spot, best)
+
+
+def _lost_to_no_peek(analysis: Analysis, best: Move) -> Move | None:
+    """The double or split that would be right if a dealer's natural took only the first stake."""
+    ev = analysis.ev
+    staked = max((move for move in ev if move in ("double", "split")), key=ev.__getitem__, default=None)
+    if staked and best in ("hit", "stand") and ev[staked] <= ev[best] < ev[staked] + analysis.dealer_natural:
+        return staked
+    return None
 
 
 def insurance_reason(spot: Spot, best: Move) -> str:

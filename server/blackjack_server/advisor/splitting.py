@@ -7,53 +7,69 @@ those are the layers.
 """
 
 from collections.abc import Iterator
-from math import comb, perm
+from functools import lru_cache
+from math import comb
 
 import numpy as np
 
-from blackjack_protocol.cards import PIPS
+from blackjack_protocol import Rules, total
+from blackjack_protocol.cards import PIPS, RANKS
+from blackjack_protocol.moves import legal_moves
 from blackjack_protocol.rules import hands_covered
 
+from .dealer import Prospects, prospects
 from .draws import NEXT, Floats
-from .playing import Prospects, doubled, play_out
+from .playing import play_out
 from .spot import Spot
 
 
-def most_hands(spot: Spot) -> int:
-    """How many hands this pair could become, within the rules, the player's funds and the cards left."""
-    if PIPS[spot.cards[0]] == 1:
-        return 2
-    coverable = max(2, hands_covered(spot.pips))
-    return min(spot.rules.max_hands - spot.hands + 1, int(spot.spare) + 1, spot.twins + 2, coverable)
+@lru_cache(1024)
+def open_after_split(rules: Rules, pair: int) -> tuple[bool, bool, tuple[bool, ...]]:
+    """Whether a split hand may hit, whether it may split again, and with which second cards it may double."""
+    hands = [(RANKS[pair - 1], second) for second in RANKS[:10]]
+    doubles = tuple(total(cards) < 21 and "double" in legal_moves(rules, cards, 2) for cards in hands)
+    twins = legal_moves(rules, hands[pair - 1], 2)
+    return "hit" in twins, "split" in twins, doubles
 
 
-def layers_for(hands: int) -> int:
-    return 2 * hands - 3
+def split_room(spot: Spot) -> int:
+    """The most pips that a split hand can draw."""
+    pair = PIPS[spot.cards[0]]
+    return 21 - pair if open_after_split(spot.rules, pair)[0] else 10
 
 
 def split_value(spot: Spot, ahead: Prospects) -> float:
     """Pairs are resplit up to whichever number of hands is best. The division for the peek is left to do."""
-    pair = PIPS[spot.cards[0]]
-    returns = play_out(ahead, pair, pair == 1, may_hit=pair != 1)
-    seconds, chances = NEXT[0], ahead.next_card[0]
-    stakes = ahead.no_natural[:, seconds]
-    plain = returns.best[:, seconds] - stakes
-    gains = np.zeros_like(plain)
-    if spot.rules.double and spot.rules.double_after_split and pair != 1:
-        gains = np.stack([doubled(ahead, returns, draw) for draw in seconds], axis=1) - stakes - plain
-        gains[:, 0] *= pair != 10  # A ten and an ace are 21, which gets no turn.
-        gains *= gains[0] > 0
+    rules, pair, seconds = spot.rules, PIPS[spot.cards[0]], NEXT[0]
+    may_hit, may_resplit, may_double = open_after_split(rules, pair)
+    most_hands = _most_hands(spot) if may_resplit else 2
+    first = play_out(ahead, pair, pair == 1, may_hit=may_hit)
+    layers = [(ahead, first)]
+    for run in range(1, 2 * most_hands - 3):
+        layer = prospects(spot.unseen, spot.up, rules.dealer_hits_soft_17, split_room(spot), pair, run)
+        layers.append((layer, play_out(layer, pair, pair == 1, may_hit=may_hit, like=first)))
+    stakes = np.array([(layer.no_natural if rules.peek else layer.drawn)[seconds] for layer, _ in layers])
+    plain = np.array([returns.best[seconds] for _, returns in layers]) - stakes
+    gains = 2 * (np.array([returns.stand[NEXT[seconds]].sum(axis=1) for _, returns in layers]) - stakes) - plain
+    gains *= (gains[0] > 0) & np.array(may_double)
+    chances, shares = ahead.drawn[seconds], _twin_shares(spot, len(layers) + 1)
     doubling = float(chances @ (gains[0] > 0))
 
     def value(hands: int, twins: int, others: int) -> float:
         """All the hands of one ending, times its chance."""
-        by_second = (plain + gains * _paid_share(hands, int(spot.spare) + 1 - hands, doubling)) * chances
-        any_second = by_second.sum(axis=1) * _twin_shares(spot, len(plain), 0)
-        no_twin = any_second - by_second[:, pair - 1] * _twin_shares(spot, len(plain), 1)
+        by_second = plain + gains * _paid_share(hands, int(spot.spare) + 1 - hands, doubling)
+        any_second = by_second.sum(axis=1) * shares[:-1]
+        no_twin = any_second - by_second[:, pair - 1] * shares[1:]
         settled = others * _given(no_twin, twins, others - 1) if others else 0.0
         return settled + ((hands - others) * _given(any_second, twins, others) if hands > others else 0.0)
 
-    return max(sum(value(*ending) for ending in _endings(most)) for most in range(2, most_hands(spot) + 1))
+    return max(sum(value(*ending) for ending in _endings(most)) for most in range(2, most_hands + 1))
+
+
+def _most_hands(spot: Spot) -> int:
+    """How many hands this pair could become, within the rules, the player's funds and the cards left."""
+    coverable = max(2, hands_covered(int(spot.pips)))
+    return min(spot.rules.max_hands - spot.hands + 1, int(spot.spare) + 1, int(spot.twins) + 2, coverable)
 
 
 def _endings(most: int, twins: int = 0, others: int = 0) -> Iterator[tuple[int, int, int]]:
@@ -71,10 +87,12 @@ def _given(layers: Floats, twins: int, others: int) -> float:
     return sum((-1) ** k * comb(others, k) * float(layers[twins + k]) for k in range(others + 1))
 
 
-def _twin_shares(spot: Spot, layers: int, more: int) -> Floats:
-    """The chance that a layer's cards, and `more`, are all twins. Below 1 only for tens that split by rank."""
-    alike = spot.unseen[PIPS[spot.cards[0]] - 1]
-    return np.array([perm(spot.twins, k) / max(perm(alike, k), 1) for k in range(more, layers + more)])
+def _twin_shares(spot: Spot, count: int) -> Floats:
+    """The chances that 0, 1, 2... cards of the pair's value are all twins. Below 1 only for tens that split by rank."""
+    alike, shares = spot.unseen[PIPS[spot.cards[0]] - 1], [1.0]
+    for drawn in range(count - 1):
+        shares.append(shares[-1] * (spot.twins - drawn) / (alike - drawn) if spot.twins > drawn else 0.0)
+    return np.array(shares)
 
 
 def _paid_share(hands: int, stakes: int, doubling: float) -> float:

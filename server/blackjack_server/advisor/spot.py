@@ -19,9 +19,9 @@ class Spot(NamedTuple):
     rules: Rules
     cards: tuple[Card, ...]
     up: int
-    unseen: tuple[int, ...]
-    """The hole card is among them."""
-    twins: int
+    unseen: tuple[float, ...]
+    """The hole card is among them. Only a mean shoe has fractions."""
+    twins: float
     """How many unseen cards would make a pair with the hand's first."""
     hands: int = 1
     spare: float = AMPLE
@@ -39,9 +39,9 @@ class Spot(NamedTuple):
         return self.rules.insurance and self.up == 1 and len(self.cards) == 2 and self.hands == 1
 
     @property
-    def pips(self) -> int:
+    def pips(self) -> float:
         """What the hand, the up card and the unseen cards add up to, with aces as 1."""
-        unseen = sum(value * copies for value, copies in enumerate(self.unseen, 1))
+        unseen: float = sum(map(operator.mul, self.unseen, range(1, 11)))
         return unseen + self.up + sum(PIPS[card] for card in self.cards)
 
 
@@ -89,6 +89,10 @@ def typed_spot(
     return Spot(rules, hand, PIPS[up], counts, twins, hands, AMPLE if spare is None else min(spare, AMPLE))
 
 
+def unseen_counts(rules: Rules, seen: Iterable[Card]) -> tuple[int, ...]:
+    return _left(rules, seen, "A")[0]
+
+
 def _left(rules: Rules, seen: Iterable[Card], first: Card) -> tuple[tuple[int, ...], int]:
     """The unseen counts, and the twins of `first` among them."""
     gone = "".join(seen)
@@ -98,6 +102,8 @@ def _left(rules: Rules, seen: Iterable[Card], first: Card) -> tuple[tuple[int, .
 
 
 def _check_copies(cards: Sequence[Card], decks: int) -> None:
+    if len(cards) <= decks:
+        return
     suited = Counter(card for card in cards if len(card) == 2)
     for copies, most in ((suited, decks), (Counter(card[0] for card in cards), 4 * decks)):
         for card, given in copies.items():

@@ -2,20 +2,15 @@
 
 from typing import NamedTuple
 
-from threadpoolctl import ThreadpoolController
-
 from blackjack_protocol import BadInput, total
 from blackjack_protocol.cards import PIPS, is_natural
 from blackjack_protocol.events import Move
 from blackjack_protocol.payouts import natural_pays
 
-from .dealer import TOTALS
-from .draws import MOST_PIPS
-from .playing import doubled, play_out, prospects
-from .splitting import layers_for, most_hands, split_value
+from .dealer import prospects
+from .playing import after_a_card, play_out
+from .splitting import split_room, split_value
 from .spot import AMPLE, Spot
-
-_blas = ThreadpoolController().select(user_api="blas")
 
 
 class Analysis(NamedTuple):
@@ -23,46 +18,51 @@ class Analysis(NamedTuple):
     hit_busts: float
     dealer_busts: float
     stand_wins: float
+    dealer_natural: float
+    """Above 0 only where the dealer has not peeked."""
 
 
 def analyse(spot: Spot) -> Analysis:
-    """A decision after the peek."""
-    moves, pips = spot.moves, sum(PIPS[card] for card in spot.cards)
-    pair = PIPS[spot.cards[0]] if "split" in moves else 0
-    room = min(21 - (pair or pips), MOST_PIPS) if "hit" in moves else 0
+    """A decision after the peek, if the table has one."""
+    rules, moves, values = spot.rules, spot.moves, [PIPS[card] for card in spot.cards]
+    pips = sum(values)
+    room = max(21 - pips if "hit" in moves else 0, split_room(spot) if "split" in moves else 0)
     _check_shoe(spot, room)
-    # On matrices this small, more threads only lengthen the slowest answers.
-    with _blas.limit(limits=1):
-        ahead = prospects(spot, room, pair, layers_for(most_hands(spot)) if pair else 1)
-    returns = play_out(ahead, pips, any(PIPS[card] == 1 for card in spot.cards), may_hit="hit" in moves)
-    peeked = float(ahead.no_natural[0, 0])
-    ev: dict[Move, float] = {"stand": float(returns.stand[0, 0]) / peeked - 1}
+    ahead = prospects(spot.unseen, spot.up, rules.dealer_hits_soft_17, room)
+    returns = play_out(ahead, pips, 1 in values, may_hit="hit" in moves)
+    no_natural = float(ahead.no_natural[0])
+    played = no_natural if rules.peek else 1.0
+    ev: dict[Move, float] = {"stand": float(returns.stand[0]) / played - 1}
     if spot.hands == 1 and is_natural(spot.cards):
-        ev["stand"] = natural_pays(spot.rules, 100) / 100
+        ev["stand"] = natural_pays(rules, 100) / 100 * (1 if rules.blackjack_always_wins else no_natural / played)
     hit_busts = 0.0
     if "hit" in moves:
-        ev["hit"] = float(returns.hit[0, 0]) / peeked - 1
+        ev["hit"] = after_a_card(returns.best) / played - 1
         hit_busts = _bust_chance(spot, pips)
     if "double" in moves:
-        ev["double"] = float(doubled(ahead, returns, 0)[0]) / peeked - 1
+        ev["double"] = 2 * (after_a_card(returns.stand) / played - 1)
     if "split" in moves:
-        ev["split"] = split_value(spot, ahead) / peeked
+        ev["split"] = split_value(spot, ahead) / played
     if "surrender" in moves:
         ev["surrender"] = -0.5
-    stands = dict(zip(TOTALS, (ahead.dealer_stands[0, :, 0] / peeked).tolist(), strict=True))
-    wins = 1 - sum(chance for points, chance in stands.items() if points >= total(spot.cards))
-    return Analysis(ev, hit_busts, 1 - sum(stands.values()), wins)
+    stands = ahead.dealer_stands[:, 0].tolist()
+    busts = no_natural - sum(stands)
+    wins = busts + sum(stands[: max(total(spot.cards) - 17, 0)])
+    return Analysis(ev, hit_busts, busts / played, wins / played, 1 - no_natural / played)
 
 
 def _bust_chance(spot: Spot, pips: int) -> float:
     holes = _holes(spot)
-    drawable = [copies - hole / sum(holes) for copies, hole in zip(spot.unseen, holes, strict=True)]
-    return sum(drawable[21 - pips :]) / sum(drawable)
+    busting = sum(spot.unseen[21 - pips :]) - sum(holes[21 - pips :]) / sum(holes)
+    return busting / (sum(spot.unseen) - 1)
 
 
-def _holes(spot: Spot) -> list[int]:
-    """The unseen cards that the hole card can be, now that the dealer has peeked."""
-    return [0 if {spot.up, value} == {1, 10} else copies for value, copies in enumerate(spot.unseen, 1)]
+def _holes(spot: Spot) -> list[float]:
+    """The unseen cards that the hole card can be, given any peek."""
+    holes = list(spot.unseen)
+    if spot.rules.peek and spot.up in (1, 10):
+        holes[10 - spot.up] = 0
+    return holes
 
 
 def _check_shoe(spot: Spot, room: int) -> None:
@@ -84,9 +84,10 @@ def insurance_values(spot: Spot) -> dict[Move, float]:
     natural = ten_share(spot)
     value = natural - (1 - natural) / 2
     poorer = spot._replace(spare=spot.spare - 0.5)
-    if natural < 1 and int(poorer.spare) < int(spot.spare) < (AMPLE if "split" in spot.moves else 2):
+    played = 1 - natural * spot.rules.peek
+    if played and int(poorer.spare) < int(spot.spare) < (AMPLE if "split" in spot.moves else 2):
         # The price leaves a stake fewer for doubling or splitting.
-        value -= (1 - natural) * (max(analyse(spot).ev.values()) - max(analyse(poorer).ev.values()))
+        value -= played * (max(analyse(spot).ev.values()) - max(analyse(poorer).ev.values()))
     return {"decline": 0.0, "insure": value}
 
 

@@ -20,6 +20,19 @@ def test_the_house_edge_agrees_with_farmers_analyser(rules, percent):
     assert house_edge(rules) * 100 == pytest.approx(percent, abs=1e-5)
 
 
+# From Farmer's analyser for the first, and hhoppe/blackjack (2108a04) for the rest.
+@pytest.mark.parametrize(
+    ("rules", "percent"),
+    [
+        (Rules(max_hands=4, split_by="value", resplit_aces=True), 0.334),
+        (PRESETS["european"], 0.6611),
+        (Rules(hit_split_aces=True), 0.2763),
+    ],
+)
+def test_the_house_edge_of_a_casinos_own_rules(rules, percent):
+    assert house_edge(rules) * 100 == pytest.approx(percent, abs=5e-4)
+
+
 def test_a_natural_that_always_wins_adds_its_payout_for_each_tie():
     arcade = PRESETS["arcade"]
     both_naturals = (2 * 4 * 16 / 52 / 51) * (2 * 3 * 15 / 50 / 49)
