@@ -33,6 +33,15 @@ RulesOption = Annotated[
     str | None,
     Option("--rules", metavar="PRESET|FILE", help="classic, simple, arcade, vegas, or a TOML file of rules."),
 ]
+SystemOption = Annotated[
+    str,
+    Option(
+        "--system",
+        metavar="NAME",
+        show_default=False,
+        help="The count: hi-lo (the default), ko, hi-opt-1, hi-opt-2, omega-2, zen, halves or red-7.",
+    ),
+]
 RedisOption = Annotated[
     str | None, Option("--redis", metavar="URL", help="The Redis that holds the tables. Also BLACKJACK_REDIS.")
 ]

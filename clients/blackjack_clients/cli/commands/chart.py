@@ -4,11 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from blackjack_protocol import Rules
 from blackjack_protocol.cards import show_card
+from blackjack_protocol.counting import System, running_count, show_count, system_named, tag
 from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS, Row
 from blackjack_protocol.wording import describe_rules, preset_name
 
-from ..options import RulesOption
+from ...text import columns
+from ..options import RulesOption, SystemOption
 from ..rules_file import chosen_rules
 
 if TYPE_CHECKING:
@@ -24,16 +27,20 @@ _SIDE_BY_SIDE = 76
 def command(
     rules: RulesOption = None,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV: a row for each hand, a column for each up card.")] = False,
+    indices: Annotated[bool, Option("--indices", help="List the counts at which the chart changes its move.")] = False,
+    system: SystemOption = "",
 ) -> None:
-    """Draw the strategy chart for any rules."""
+    """Draw the strategy chart for any rules, or list its index plays."""
     from blackjack_server.advisor.chart import chart_code, house_edge
 
     chosen = chosen_rules(rules)
+    if indices or system:
+        _list_indices(chosen, system_named(system or "hi-lo"), as_csv)
+        return
     heads = [show_card(card) for card in UP_CARDS]
     codes = {row: [chart_code(chosen, row, up) for up in UP_CARDS] for row in ROWS}
     if as_csv:
-        rows = [[row.name, *codes[row]] for row in ROWS]
-        csv.writer(sys.stdout, lineterminator="\n").writerows([["hand", *heads], *rows])
+        _print_csv([["hand", *heads], *([row.name, *codes[row]] for row in ROWS)])
         return
     print(f"Basic strategy for {preset_name(chosen)} rules. The dealer's up card runs along the top.")
     print(*describe_rules(chosen).of_play, "", sep="\n")
@@ -41,6 +48,33 @@ def command(
     edge = house_edge(chosen)
     side, advice = "House" if edge >= 0 else "Player's", " Never insure." if chosen.insurance else ""
     print(f"{side} edge with best play from a full shoe: {abs(edge):.3%}.{advice}")
+
+
+def _print_csv(rows: list[list[str]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+
+
+def _list_indices(rules: Rules, system: System, as_csv: bool) -> None:
+    from blackjack_server.advisor.indices import all_indices
+
+    plays = [(play.row.name if play.row else "any", show_card(play.up), play) for play in all_indices(rules, system)]
+    if as_csv:
+        rows = ([hand, up, play.move, play.otherwise, f"{play.tie:z.1f}"] for hand, up, play in plays)
+        _print_csv([["hand", "up", "move", "otherwise", "index"], *rows])
+        return
+    count = "Floor the true count" if system.balanced else "Use the running count"
+    tags = ", ".join(f"{show_card(rank)} {show_count(tag(system, rank))}" for rank in UP_CARDS)
+    print(f"{system.title} index plays for {preset_name(rules)} rules.", *describe_rules(rules).of_play, "", sep="\n")
+    print(f"Tags: {tags}{'; a red 7 is +1' if system.red_seven else ''}.")
+    print(
+        f"A new shoe starts at {show_count(running_count(system, rules.decks))}. {count}, with the table's cards in it."
+    )
+    if not rules.penetration:
+        print("This table shuffles every round, so the count will hardly move.")
+    rows = (
+        [hand, up, play.move, show_count(play.index), play.otherwise, f"{play.tie:+z.1f}"] for hand, up, play in plays
+    )
+    print("", *columns(["hand", "up", "move", "at or above", "otherwise", "they tie at"], rows, "<><><>"), sep="\n")
 
 
 def _draw(heads: list[str], codes: dict[Row, list[str]]) -> None:
