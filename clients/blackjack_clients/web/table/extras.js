@@ -1,3 +1,63 @@
+// All that a first bet can do without. It is loaded once the table is playable.
+
 /** @import { TablePage } from "./page.js" */
-/** @param {TablePage} _page */
-export function start(_page) {}
+import { toast } from "../link.js";
+import { player, remember, tabNote } from "../player.js";
+import { coach } from "./hints.js";
+import { sound } from "./sound.js";
+
+const RECENT_TABLES = 5;
+
+/** @param {TablePage} page */
+export function start(page) {
+  coach(page);
+  sound(page);
+  const room = matchMedia("(min-width: 1100px) and (min-height: 500px)");
+  const talkBeside = () => room.matches && import("../sheets/talk.js").then((talk) => talk.beside(page, room));
+  room.addEventListener("change", talkBeside);
+  talkBeside();
+
+  let known = "";
+  const keepUp = () => {
+    renew(page);
+    // Once for each connection and seat, since the bots may have gone with the last one.
+    const now = page.seat ? `${page.link.welcome?.at}` : "";
+    if (now === known) return;
+    known = now;
+    if (!page.seat) return;
+    const count = Number(tabNote(`bots ${page.table}`));
+    if (count) page.ask("bots", { count });
+    remember({ tables: [...new Set([page.table, ...(player().tables ?? [])])].slice(0, RECENT_TABLES) });
+  };
+  page.on("scene", keepUp);
+  keepUp();
+  if (page.link.has("standings") && !page.guest) noticeNamesake(page);
+}
+
+/** An outdated page reloads when that interrupts nothing. @param {TablePage} page */
+function renew(page) {
+  const version = page.link.welcome?.page;
+  if (!page.outdated || !version) return;
+  const busy = page.seat?.stake || page.pacer.behind || document.querySelector("dialog[open], input:focus");
+  // Behind a balancer that is half upgraded, a reload may bring the same page again.
+  const tried = tabNote("reloaded") === version;
+  if (!busy && !tried) {
+    tabNote("reloaded", version);
+    setTimeout(() => location.reload(), page.scene?.pause ? 2000 : 0);
+  } else if (warned !== version) {
+    toast(`This page is out of date. ${tried ? "Reload it when you have a moment." : "It will reload by itself after this round."}`);
+  }
+  warned = version;
+}
+let warned = "";
+
+/** A newcomer with the name of someone who has funds here may be that person, on another device. @param {TablePage} page */
+async function noticeNamesake(page) {
+  if (!page.seat) return page.on("scene", () => noticeNamesake(page), { once: true });
+  /** @type {import("protocol").Standings} */
+  const { rows } = await page.ask("standings");
+  const earlier = rows.find((row) => row.hands && row.name.toLowerCase() === player().name.toLowerCase());
+  if (!earlier || rows.some((row) => row.player === page.me && row.hands)) return;
+  const bring = async () => (await import("../sheets/device.js")).show(page, true);
+  toast(`${earlier.name} has played here from another device. If that is you, you can bring your funds.`, ["Bring my funds", bring]);
+}

@@ -1,0 +1,24 @@
+/** @import { TablePage } from "../table/page.js" */
+import { el } from "../dom.js";
+import { tabNote } from "../player.js";
+import { closeSheets, sheet } from "./sheet.js";
+
+/** @param {TablePage} page */
+export function show(page) {
+  const note = `bots ${page.table}`;
+  const mine = Number(tabNote(note));
+  const most = Math.min((page.rules?.seats ?? 1) - (page.scene?.view.scene.seats.length ?? 0) + mine, 6);
+  const keep = async (/** @type {number} */ count) => {
+    closeSheets();
+    await page.ask("bots", { count });
+    tabNote(note, `${count || ""}`);
+  };
+  const option = (/** @type {number} */ count) =>
+    el("button", { class: count === mine && "gold", onclick: () => keep(count) }, count === 1 ? "1 bot" : `${count} bots`);
+  sheet(
+    "Bots for company",
+    el("p", "aside", most ? "They bet after you do, and leave when you leave. With company, your turns have a clock." : "Every seat is taken."),
+    el("div", "tiles", ...Array.from({ length: most }, (_, index) => option(index + 1))),
+    mine > 0 && el("button", { onclick: () => keep(0) }, "Send them away"),
+  );
+}

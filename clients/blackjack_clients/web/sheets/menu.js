@@ -1,0 +1,47 @@
+/** @import { TablePage } from "../table/page.js" */
+import { el, icon } from "../dom.js";
+import { root } from "../player.js";
+import { getUp, leave, reshuffle } from "./errands.js";
+import { sheet } from "./sheet.js";
+
+const ICONS = {
+  host: "M4 18 3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
+  standings: "M3 20v-8h6M9 20V5h6v15M15 9h6v11H3",
+  rules: "M12 6C9 4 6 4 3 5v14c3-1 6-1 9 1 3-2 6-2 9-1V5c-3-1-6-1-9 1v14",
+  bots: "M5 8h14v11H5zM12 8V4M9 12v2M15 12v2M2 12v3M22 12v3",
+  replay: "M4 12a8 8 0 1 0 3-6L4 9M4 4v5h5M11 9v6l5-3z",
+  review: "M4 4v16h16M8 15l4-5 3 3 5-7",
+  shoe: "M3 7h4l9 10h5M3 17h4l9-10h5M18 4l3 3-3 3M18 14l3 3-3 3",
+  settings: "M4 7h9M17 7h3M4 17h3M11 17h9M13 4v6h4V4zM7 14v6h4v-6z",
+  device: "M7 3h10v18H7zM11 18h2",
+  watch: "M2 12c5-8 15-8 20 0-5 8-15 8-20 0M15 12a3 3 0 1 1-6 0 3 3 0 0 1 6 0",
+  leave: "M10 4H4v16h6M9 12h12M17 8l4 4-4 4",
+};
+
+/** @param {TablePage} page */
+export function show(page) {
+  /** @type {(name: keyof ICONS, words: string, onclick?: () => unknown) => HTMLElement} */
+  const tile = (name, words, onclick = () => page.open(name)) => el("button", { onclick }, icon(ICONS[name]), words);
+  /** @type {(name: keyof ICONS, words: string, path: string) => HTMLElement} */
+  const link = (name, words, path) => el("a", { class: "button", href: new URL(`t/${page.table}/${path}`, root).href }, icon(ICONS[name]), words);
+  const { round = 0, stage } = page.scene?.view.scene ?? {};
+  const finished = stage === "settled" ? round : round - 1;
+  const { seat } = page;
+  sheet(
+    "Menu",
+    el(
+      "div",
+      "tiles",
+      page.link.has("standings") && tile("standings", "Standings"),
+      tile("rules", "Rules and keys"),
+      tile("settings", "Settings"),
+      seat && page.link.has("bots") && tile("bots", "Bots"),
+      seat && tile("shoe", "New shoe", () => reshuffle(page)),
+      finished > 0 && link("replay", "Last round", `r/${finished}`),
+      finished > 0 && page.link.has("review") && link("review", "Your review", "review"),
+      !page.guest && tile("device", "Your player"),
+      seat && tile("watch", "Get up and watch", () => getUp(page)),
+      tile("leave", "Leave", () => leave(page)),
+    ),
+  );
+}

@@ -1,0 +1,76 @@
+// Opening a table. The server reads the rules and puts them into words.
+
+/** @import { RuleSet } from "protocol" */
+/** @import { Link } from "../link.js" */
+import { el, fill, set, write } from "../dom.js";
+import { root, tabNote } from "../player.js";
+import { form, segments, sheet } from "./sheet.js";
+
+/** Goes to a table, meaning to sit down there. A link alone never seats anyone. @param {string} table */
+export function goAndSit(table) {
+  tabNote("sit", table);
+  location.assign(new URL(`t/${table}`, root));
+}
+
+/** @param {Link} link @param {string} [table] Its name, if that is settled. */
+export function setUp(link, table) {
+  let [preset, hidden] = ["classic", false];
+  const presets = el("div");
+  const lines = el("ul", "points");
+  const remarks = el("p", { class: "aside", role: "status" });
+  const own = el("input", { placeholder: "6D S17 DAS LS, or vegas decks=2", maxlength: 1000, autocapitalize: "off", spellcheck: "false" });
+  const name = el("input", { placeholder: "Made up for you, unless you type one", maxlength: 40, autocapitalize: "off" });
+  const naming = el("label", "field", el("span", {}, "Name of the table"), name);
+  const secret = el("p", "aside", "It is not listed, and its link cannot be guessed. Anyone who has the link can come.");
+  const reach = el("div", {}, naming);
+
+  const text = () => own.value.trim() || preset;
+  /** @type {() => Promise<RuleSet & { notes?: string[] }>} */
+  const read = async () => (await link.request("read_rules", { text: text() })).choices[0];
+  const preview = async () => {
+    const asked = text();
+    const rules = await read().catch((/** @type {Error} */ refusal) => refusal);
+    if (asked !== text()) return;
+    write(remarks, rules instanceof Error ? rules.message : (rules.notes ?? []).join(" "));
+    fill(lines, ...(rules instanceof Error ? [] : rules.words.lines).map((line) => el("li", {}, line)));
+  };
+  let typing = 0;
+  set(own, {
+    oninput: () => {
+      clearTimeout(typing);
+      typing = setTimeout(preview, 400);
+    },
+  });
+  link.request("read_rules").then((/** @type {{ choices: RuleSet[] }} */ { choices }) => {
+    const names = choices.map(({ words }) => [words.preset, words.preset[0].toUpperCase() + words.preset.slice(1)]);
+    const pick = (/** @type {string} */ value) => {
+      [preset, own.value] = [value, ""];
+      preview();
+    };
+    fill(presets, segments("Rules", Object.fromEntries(names), preset, pick));
+  });
+  preview();
+
+  const open = async () => {
+    const named = table ?? (hidden ? "" : name.value.trim().replace(/[\s_]+/g, "-"));
+    const made = await link.request("create", { table: named || null, private: hidden, rules: (await read()).values });
+    goAndSit(made.table);
+  };
+  const reached = (/** @type {string} */ value) => {
+    hidden = value === "private";
+    fill(reach, hidden ? secret : naming);
+  };
+  return sheet(
+    table ? `Open “${table}”` : "Open a table",
+    form(
+      open,
+      !table && segments("Who can find it", { public: "Public", private: "Private" }, "public", reached),
+      !table && reach,
+      presets,
+      el("label", "field", el("span", {}, "Or your casino's rules"), own),
+      remarks,
+      lines,
+      el("button", "gold pinned", "Open the table"),
+    ),
+  );
+}

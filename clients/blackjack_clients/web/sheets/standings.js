@@ -1,0 +1,47 @@
+/** @import { Place, StandingsRow } from "protocol" */
+/** @import { TablePage } from "../table/page.js" */
+import { el, fill, money } from "../dom.js";
+import { segments, sheet } from "./sheet.js";
+
+/** @param {Place[]} places @param {string} me @param {(index: number) => Node | false} [mark] */
+export function ranks(places, me, mark) {
+  const head = ["Player", "Won", "Funds", "Profit"].map((title) => el("th", { scope: "col" }, title));
+  const rows = places.map(({ player, place, name, gone, share, hands, funds, net }, index) =>
+    el(
+      "tr",
+      player === me ? "own" : "",
+      el("th", { scope: "row" }, el("small", {}, `${place}`), mark?.(index), el("bdi", {}, name), gone && el("small", {}, " left")),
+      el("td", {}, share, el("small", {}, ` of ${hands}`)),
+      el("td", {}, money(funds)),
+      el("td", net > 0 ? "up" : net < 0 ? "down" : "", money(net, true)),
+    ),
+  );
+  return el("table", "ranks", el("thead", {}, el("tr", {}, ...head)), el("tbody", {}, ...rows));
+}
+
+/** @param {StandingsRow[]} rows @param {boolean} tonight @returns {Place[]} */
+function placed(rows, tonight) {
+  const places = rows.map((row) => {
+    const [net, won, hands] = tonight ? [row.tonight, row.won_tonight, row.hands_tonight] : [row.profit, row.won, row.hands];
+    return { player: row.player, name: row.label, funds: row.funds, gone: !row.seated, net, hands, share: `${Math.round((100 * won) / (hands || 1))}%` };
+  });
+  const ranked = places.filter((place) => place.hands).sort((one, other) => other.net - one.net);
+  return ranked.map((place) => ({ ...place, place: ranked.findIndex((other) => other.net === place.net) + 1 }));
+}
+
+/** @param {TablePage} page */
+export async function show(page) {
+  const { rows, players } = await page.ask("standings");
+  const list = el("div");
+  const draw = (/** @type {string} */ span) => {
+    const places = placed(rows, span === "tonight");
+    fill(list, places.length ? ranks(places, page.me) : el("p", "aside", `No hand has been played ${span === "tonight" ? "tonight" : "here"} yet.`));
+  };
+  draw("tonight");
+  sheet(
+    "Standings",
+    segments("Profit, without rebuys", { tonight: "Tonight", ever: "All time" }, "tonight", draw),
+    list,
+    players > rows.length && el("p", "aside", `These are ${rows.length} of the ${players} who have played here.`),
+  );
+}

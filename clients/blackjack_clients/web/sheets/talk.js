@@ -1,0 +1,73 @@
+// Chat, and the feed of all that has happened: a sheet on a phone, and a panel beside a wide table.
+
+/** @import { Line, TablePage } from "../table/page.js" */
+import { el, set } from "../dom.js";
+import { player } from "../player.js";
+import { form, sheet } from "./sheet.js";
+
+/** @param {Line} line */
+const item = ({ speaker, text }) => (speaker ? el("li", "said", el("bdi", {}, speaker), el("bdi", {}, text)) : el("li", {}, text));
+
+/** @param {TablePage} page @param {AbortSignal} signal Ends the following of the journal. */
+function talk(page, signal) {
+  const lines = el("ol", { class: "lines", tabindex: 0, "aria-label": "Chat and feed" }, ...page.journal.map(item));
+  const toEnd = () => lines.scrollTo(0, lines.scrollHeight);
+  const follow = (/** @type {Line} */ line) => {
+    const atEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
+    lines.append(item(line));
+    if (lines.children.length > page.journal.length) lines.firstChild?.remove();
+    if (atEnd) toEnd();
+  };
+  page.on("line", follow, { signal });
+  requestAnimationFrame(toEnd);
+  const field = el("input", { "aria-label": "Message", placeholder: "Say something", maxlength: 300, autocomplete: "off", enterkeyhint: "send" });
+  const name = el("input", { "aria-label": "Chat as", placeholder: "What are you called?", maxlength: 32 });
+  const send = async () => {
+    const text = field.value.trim();
+    if (!text) return;
+    if (!player().name && !page.guest) {
+      if (!name.isConnected) {
+        row.before(name);
+        return name.focus();
+      }
+      page.rename(name.value.trim());
+    }
+    name.remove();
+    await page.ask("say", { text }, { once: true });
+    if (field.value.trim() === text) field.value = "";
+    toEnd();
+  };
+  const row = el("div", "with-button", field, el("button", {}, "Send"));
+  return { field, nodes: [lines, form(send, row)] };
+}
+
+/** @param {TablePage} page */
+export function show(page) {
+  /** @type {HTMLElement | null} */
+  const beside = document.querySelector(".talk-panel [aria-label=Message]");
+  if (beside) return beside.focus();
+  const closed = new AbortController();
+  const { field, nodes } = talk(page, closed.signal);
+  set(field, { autofocus: matchMedia("(hover: hover)").matches });
+  set(sheet("Chat and feed", ...nodes), {
+    onclose: () => {
+      closed.abort();
+      page.talkButton.classList.remove("unread");
+    },
+  });
+}
+
+/** Stands beside the felt for as long as `room` matches. @param {TablePage} page @param {MediaQueryList} room */
+export function beside(page, room) {
+  const gone = new AbortController();
+  const { field, nodes } = talk(page, gone.signal);
+  set(field, { onkeydown: (event) => event.key === "Escape" && page.dock.node.focus() });
+  const panel = el("section", { class: "talk-panel", "aria-labelledby": "talk-title" }, el("h2", { id: "talk-title" }, "Table talk"), ...nodes);
+  const remove = () => {
+    gone.abort();
+    panel.remove();
+  };
+  if (!room.matches) return remove();
+  page.main.append(panel);
+  room.addEventListener("change", remove, { once: true });
+}
