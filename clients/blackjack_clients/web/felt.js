@@ -20,6 +20,7 @@ export class Felt {
   #shoe = el("div", { class: "shoe", "aria-hidden": true }, cardNode(null));
   #discards = el("div", { class: "discards", role: "img" }, cardNode(null));
   #bank = el("div", "bank");
+  #notices = el("div", "notices");
   #motto = [0, 1].map((line) => svg("textPath", { href: `#arc${line}`, startOffset: "50%" }));
   #words = el("span");
   #seconds = el("span", { class: "seconds", role: "timer" });
@@ -33,6 +34,7 @@ export class Felt {
     "div",
     "cloth",
     this.#bank,
+    this.#notices,
     this.#discards,
     this.#shoe,
     el("div", { class: "dealer", role: "group", "aria-label": "Dealer" }, this.#dealer, this.#caption),
@@ -83,7 +85,7 @@ export class Felt {
       const bet = seat.stake || (index === mine ? offer : 0);
       // A new bet clears that player's finished hands.
       const hands = stage === "settled" && bet ? [] : (seat.hands ?? []);
-      shown.draw(seat, { hands, bet, mine: index === mine, host: false }, traffic);
+      shown.draw(seat, { hands, bet, mine: index === mine }, traffic);
       const place = placeOf(index, mine, seats.length);
       set(shown.node, { "data-place": Math.abs(place) }).style.setProperty("--side", `${Math.sign(place)}`);
       this.#seats.set(seat.player, shown);
@@ -99,6 +101,7 @@ export class Felt {
     write(this.#words, banner?.words ?? "");
     set(this.#banner, { "data-tone": banner?.tone });
     for (const [line, words] of view.motto.split(/\s+♦\s+/).entries()) write(this.#motto[line], words);
+    fill(this.#notices, ...(view.hosting?.notices ?? []).map((words) => el("span", {}, words)));
     const used = view.shoe_used ?? 0;
     set(this.#discards, { "aria-label": `${Math.round(used * 100)}% of the way to the shuffle` });
     this.#discards.style.setProperty("--used", `${used}`);

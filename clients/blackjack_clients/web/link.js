@@ -174,12 +174,13 @@ function ownHello() {
 
 const toasts = el("div", { class: "toasts", role: "status" });
 
-/** Says a sentence for a while, above any open sheet. @param {string} words */
-export function toast(words) {
-  const line = el("p", {}, words);
+/** Says a sentence for a while, above any open sheet. @param {string} words @param {[string, () => unknown]} [offer] A button. */
+export function toast(words, offer) {
+  const line = el("p", {}, words, offer && el("button", { class: "gold", onclick: offer[1] }, offer[0]));
   ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(toasts);
   toasts.replaceChildren(line);
-  setTimeout(() => line.remove(), 3000 + 50 * words.length);
+  line.onclick = () => line.remove();
+  setTimeout(() => line.remove(), (offer ? 12000 : 2500) + 50 * words.length);
 }
 
 addEventListener("unhandledrejection", (event) => {

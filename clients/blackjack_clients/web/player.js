@@ -11,9 +11,9 @@ const KEY = `blackjack:${root.pathname}`;
 const SETTINGS = { hints: "before", motion: "auto", deck: "two", sound: "on", keys: "on" };
 
 /**
- * `former` holds the players that one from another device has replaced.
+ * `former` holds the players that one from another device has replaced, and `tables` those lately sat at.
  * @typedef {{ token: string, name: string }} Identity
- * @typedef {Identity & { version: number, password?: string, former?: Identity[], settings: Record<string, string> }} Player
+ * @typedef {Identity & { version: number, password?: string, former?: Identity[], tables?: string[], settings: Record<string, string> }} Player
  */
 
 /** It stands in where the browser refuses storage. @type {Player} */

@@ -95,9 +95,10 @@ export class Seat {
 
   /** With no `hands`, the betting circle shows, with `bet` in it.
    * @param {ShownSeat} seat
-   * @param {{ hands: ShownHand[], bet: number, mine: boolean, host: boolean }} shown
+   * @param {{ hands: ShownHand[], bet: number, mine: boolean }} shown
    * @param {Traffic} traffic */
-  draw(seat, { hands, bet, mine, host }, traffic) {
+  draw(seat, { hands, bet, mine }, traffic) {
+    const { host } = seat;
     const drawn = hands.length ? hands : [{ cards: [], total: "", points: 0, bet }];
     const slots = this.#cards.lay(
       drawn.map((hand) => hand.cards),
@@ -105,7 +106,7 @@ export class Seat {
     );
     this.#hands = drawn.map((hand, index) => {
       const shown = this.#hands[index] ?? new Hand();
-      shown.draw(hand, drawn.length > 1 && !mine, this.#plate, traffic);
+      shown.draw(hand, !mine && (drawn.length > 1 || hand.total.length > 7), this.#plate, traffic);
       fill(shown.cards, ...slots[index]);
       return shown;
     });
@@ -114,7 +115,7 @@ export class Seat {
     write(this.#funds, money(seat.funds));
     write(this.#note, seat.note || (hands.length ? "" : (seat.status ?? "")));
     set(this.node, {
-      class: mine ? "seat mine" : "seat",
+      class: `seat ${mine ? "mine" : "other"}${hands.length > 1 ? " split" : ""}${hands.length > 2 ? " many" : ""}`,
       "aria-label": `${seat.name}${mine ? ", you" : ""}${host ? ", host" : ""}${seat.to_play ? ", to play" : ""}`,
       "data-hands": hands.length,
       "data-host": host,

@@ -11,6 +11,7 @@ from ..rules import Rules
 from ..state import State
 from ..wording import describe_rules, preset_name, show_stakes
 from .controls import Control, steady_controls
+from .phrases import AIM
 from .prompt import Prompt, prompt_for
 from .steps import Step, steps_of
 from .table import View, view_of
@@ -28,6 +29,7 @@ class ShownRules(Struct, frozen=True, gc=False):
     lines: tuple[str, ...]
     seats: int
     advice: bool
+    aim: str = AIM
 
 
 class SentScene(Struct, frozen=True, omit_defaults=True):

@@ -55,7 +55,13 @@ export async function show() {
       el(
         "div",
         "hero",
-        el("div", { class: "fan", "aria-hidden": true }, stackNode(13500), ...["JC", "QD", "KH", "AS"].map(cardNode), stackNode(4000)),
+        el(
+          "div",
+          { class: "fan", "aria-hidden": true },
+          stackNode(13500),
+          ...["JC", "QD", "KH", "AS"].map(cardNode),
+          stackNode(4000),
+        ),
         el("h1", {}, "Blackjack"),
         el("p", {}, "A table for friends. Play money, and no account."),
         el("button", { class: "gold", onclick: once(play) }, "Play now"),
@@ -71,12 +77,17 @@ export async function show() {
         "listed",
         played && el("a", { class: "button", href: href(`t/${played}/review`) }, "Your review: how well did you play?"),
         recent.length > 0 && el("h2", {}, "Where you have played"),
-        recent.length > 0 && el("p", "recent", ...recent.map((table) => el("a", { class: "button", href: href(`t/${table}`) }, table))),
+        recent.length > 0 &&
+          el("p", "recent", ...recent.map((table) => el("a", { class: "button", href: href(`t/${table}`) }, table))),
         el("h2", {}, "Public tables"),
         list,
         status,
         more,
-        el("button", { class: "quiet", onclick: async () => (await import("../sheets/device.js")).show({ link }) }, name ? `Your player: ${name}` : "Bring your player from another device"),
+        el(
+          "button",
+          { class: "quiet", onclick: async () => (await import("../sheets/device.js")).show({ link }) },
+          name ? `Your player: ${name}` : "Bring your player from another device",
+        ),
       ),
     ),
   );
@@ -94,20 +105,32 @@ function once(act) {
 /** `main`, as in the terminal, or a fresh table if that has no seat for this player. @param {Link} link */
 async function tableWithRoom(link) {
   const table = "main";
-  await link.request("create", { table }).catch((refusal) => refusal.code === "table_exists" || Promise.reject(refusal));
+  await link
+    .request("create", { table })
+    .catch((refusal) => refusal.code === "table_exists" || Promise.reject(refusal));
   /** @type {import("protocol").Snapshot} */
   const { state } = await link.request("watch", { table });
-  const room = state.seats?.some((seat) => seat.player === link.welcome?.player) || (!state.locked && state.seats?.length !== state.rules?.seats);
+  const room =
+    state.seats?.some((seat) => seat.player === link.welcome?.player) ||
+    (!state.locked && state.seats?.length !== state.rules?.seats);
   return room ? table : /** @type {string} */ ((await link.request("create")).table);
 }
 
 /** @param {Listing} listing @param {HTMLElement} [node] */
-function row({ table, seated, rules: { seats = 0 }, preset, stakes }, node = el("li", {}, el("a", { href: href(`t/${table}`) }))) {
+function row(
+  { table, seated, rules: { seats = 0 }, preset, stakes },
+  node = el("li", {}, el("a", { href: href(`t/${table}`) })),
+) {
   const places = Array.from({ length: seats }, (_, seat) => el("i", seat < seated ? "taken" : ""));
   fill(
     /** @type {Element} */ (node.firstChild),
     el("span", "about", el("b", {}, table), el("small", {}, `${preset} · ${stakes}`)),
-    el("span", "places", el("span", {}, ...places), el("small", {}, seated === seats ? "Full: watch" : `${seated} of ${seats} seated`)),
+    el(
+      "span",
+      "places",
+      el("span", {}, ...places),
+      el("small", {}, seated === seats ? "Full: watch" : `${seated} of ${seats} seated`),
+    ),
   );
   return node;
 }

@@ -14,10 +14,20 @@ export function show(page) {
     tabNote(note, `${count || ""}`);
   };
   const option = (/** @type {number} */ count) =>
-    el("button", { class: count === mine && "gold", onclick: () => keep(count) }, count === 1 ? "1 bot" : `${count} bots`);
+    el(
+      "button",
+      { class: count === mine && "gold", onclick: () => keep(count) },
+      count === 1 ? "1 bot" : `${count} bots`,
+    );
   sheet(
     "Bots for company",
-    el("p", "aside", most ? "They bet after you do, and leave when you leave. With company, your turns have a clock." : "Every seat is taken."),
+    el(
+      "p",
+      "aside",
+      most
+        ? "They bet after you do, and leave when you leave. With company, your turns have a clock."
+        : "Every seat is taken.",
+    ),
     el("div", "tiles", ...Array.from({ length: most }, (_, index) => option(index + 1))),
     mine > 0 && el("button", { onclick: () => keep(0) }, "Send them away"),
   );

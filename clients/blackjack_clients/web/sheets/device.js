@@ -35,7 +35,11 @@ export async function takeIn() {
   try {
     const [offered, was] = [identityIn(link), player()];
     const words = `This link carries a player, with their seats and funds. Go on only if it is your own.${was.name ? ` ${was.name} is kept, under Your player.` : ""}`;
-    if (offered.token !== was.token && (await confirmed(`Continue as ${offered.name || "this player"}?`, words, "Continue", "No"))) await become(offered);
+    if (
+      offered.token !== was.token &&
+      (await confirmed(`Continue as ${offered.name || "this player"}?`, words, "Continue", "No"))
+    )
+      await become(offered);
   } catch {
     toast(NO_TOKEN);
   }
@@ -46,16 +50,29 @@ export function show({ link, table, seat }, bringing = false) {
   const { token, name, former = [] } = player();
   const url = new URL(`${table ? `t/${table}` : ""}#${new URLSearchParams({ player: token, name })}`, publicRoot(link));
   const getUp = seat ? () => link.request("leave", { table }) : undefined;
-  const pasted = el("input", { "aria-label": "Link or token", placeholder: "Link or token", autocomplete: "off", required: true });
+  const pasted = el("input", {
+    "aria-label": "Link or token",
+    placeholder: "Link or token",
+    autocomplete: "off",
+    required: true,
+  });
   const called = el("input", { "aria-label": "Called", value: name, maxlength: 32, required: true });
   const server = publicRoot(link).href.replace(/\/$/, "");
   const command = `blackjack token --server ${server} --name '${(name || "NAME").replaceAll("'", "'\\''")}'`;
   /** @type {(title: string, open: boolean, ...children: (Node | string | false)[]) => HTMLElement} */
-  const part = (title, open, ...children) => el("details", { open }, el("summary", {}, title), el("div", {}, ...children));
+  const part = (title, open, ...children) =>
+    el("details", { open }, el("summary", {}, title), el("div", {}, ...children));
   sheet(
     "Your player",
-    el("p", "aside", "There are no accounts. A secret token in this browser makes you the same player, with the same funds, each time."),
-    form(() => become({ token, name: called.value.trim() }), el("div", "with-button", called, el("button", {}, "Rename"))),
+    el(
+      "p",
+      "aside",
+      "There are no accounts. A secret token in this browser makes you the same player, with the same funds, each time.",
+    ),
+    form(
+      () => become({ token, name: called.value.trim() }),
+      el("div", "with-button", called, el("button", {}, "Rename")),
+    ),
     part(
       "Take it to another device, or keep a copy",
       false,
@@ -63,12 +80,25 @@ export function show({ link, table, seat }, bringing = false) {
       copyable("Your player's link", url.href),
       el("p", "aside", "This is no invite: whoever opens it can play as you."),
     ),
-    part("Take it to a terminal", false, el("p", "aside", "Run ", el("code", {}, `${command} --set`), " and paste this:"), copyable("Your token", token)),
+    part(
+      "Take it to a terminal",
+      false,
+      el("p", "aside", "Run ", el("code", {}, `${command} --set`), " and paste this:"),
+      copyable("Your token", token),
+    ),
     part(
       "Bring a player here",
       bringing,
-      el("p", "aside", "In the other browser, open Your player and copy the link. In a terminal, run ", el("code", {}, command)),
-      form(() => become(identityIn(pasted.value, name), getUp), el("div", "with-button", pasted, el("button", {}, "Bring"))),
+      el(
+        "p",
+        "aside",
+        "In the other browser, open Your player and copy the link. In a terminal, run ",
+        el("code", {}, command),
+      ),
+      form(
+        () => become(identityIn(pasted.value, name), getUp),
+        el("div", "with-button", pasted, el("button", {}, "Bring")),
+      ),
     ),
     ...former.map((other) => el("button", { onclick: () => become(other, getUp) }, `Go back to ${other.name}`)),
   );

@@ -8,7 +8,8 @@ import { closeSheets, confirmed } from "./sheet.js";
 /** Resolves to whether the player has no seat any more, or soon will not. @param {TablePage} page */
 export async function getUp(page, title = "Get up and watch?", yes = "Get up") {
   if (!page.seat) return true;
-  const words = "Your funds stay yours at this table. A bet that is not dealt yet comes back, and a hand in play is played out for you.";
+  const words =
+    "Your funds stay yours at this table. A bet that is not dealt yet comes back, and a hand in play is played out for you.";
   if (!(await confirmed(title, words, yes, "Stay"))) return false;
   tabNote(`bots ${page.table}`, "");
   await page.ask("leave");
@@ -25,7 +26,11 @@ export async function leave(page) {
 
 /** @param {TablePage} page */
 export async function toLobby(page) {
-  if (!page.seat?.stake || (await confirmed("Go to the lobby?", "You keep your seat, and the round goes on.", "Go", "Stay"))) location.assign(root);
+  if (
+    !page.seat?.stake ||
+    (await confirmed("Go to the lobby?", "You keep your seat, and the round goes on.", "Go", "Stay"))
+  )
+    location.assign(root);
 }
 
 /** @param {TablePage} page */

@@ -18,11 +18,17 @@ export function publicRoot(link) {
 /** A QR code of a link or, where no other device could follow it, the reason. @param {Link} link @param {URL} url @param {string} label */
 export function scannable(link, url, label) {
   if (onlyHere(url)) {
-    return el("p", "trouble", "This link works only on this machine. For other devices, start the table with: blackjack web --share");
+    return el(
+      "p",
+      "trouble",
+      "This link works only on this machine. For other devices, start the table with: blackjack web --share",
+    );
   }
   const picture = svg("svg", { class: "qr", role: "img", "aria-label": label, "shape-rendering": "crispEdges" });
   link.request("qr", { text: url.href }).then((/** @type {{ rows: string[] }} */ { rows }) => {
-    const d = rows.flatMap((row, y) => [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}`));
+    const d = rows.flatMap((row, y) =>
+      [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}`),
+    );
     const side = rows.length + 2 * QUIET_ZONE;
     set(picture, { viewBox: `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}` }, svg("path", { d: d.join("") }));
   });
@@ -38,6 +44,11 @@ export function show({ link, table }) {
     scannable(link, url, "The invite as a QR code"),
     copyable("Invite link", url.href),
     "share" in navigator && el("button", { class: "gold", onclick: share }, "Share"),
-    el("p", "aside", "Anyone with this link can watch and sit down. From a terminal: ", el("code", {}, `blackjack play ${url}`)),
+    el(
+      "p",
+      "aside",
+      "Anyone with this link can watch and sit down. From a terminal: ",
+      el("code", {}, `blackjack play ${url}`),
+    ),
   );
 }

@@ -5,7 +5,6 @@ import { getUp, leave, reshuffle } from "./errands.js";
 import { sheet } from "./sheet.js";
 
 const ICONS = {
-  host: "M4 18 3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
   standings: "M3 20v-8h6M9 20V5h6v15M15 9h6v11H3",
   rules: "M12 6C9 4 6 4 3 5v14c3-1 6-1 9 1 3-2 6-2 9-1V5c-3-1-6-1-9 1v14",
   bots: "M5 8h14v11H5zM12 8V4M9 12v2M15 12v2M2 12v3M22 12v3",
@@ -20,15 +19,18 @@ const ICONS = {
 
 /** @param {TablePage} page */
 export function show(page) {
-  /** @type {(name: keyof ICONS, words: string, onclick?: () => unknown) => HTMLElement} */
+  /** @type {(name: keyof typeof ICONS, words: string, onclick?: () => unknown) => HTMLElement} */
   const tile = (name, words, onclick = () => page.open(name)) => el("button", { onclick }, icon(ICONS[name]), words);
-  /** @type {(name: keyof ICONS, words: string, path: string) => HTMLElement} */
-  const link = (name, words, path) => el("a", { class: "button", href: new URL(`t/${page.table}/${path}`, root).href }, icon(ICONS[name]), words);
+  /** @type {(name: keyof typeof ICONS, words: string, path: string) => HTMLElement} */
+  const link = (name, words, path) =>
+    el("a", { class: "button", href: new URL(`t/${page.table}/${path}`, root).href }, icon(ICONS[name]), words);
   const { round = 0, stage } = page.scene?.view.scene ?? {};
   const finished = stage === "settled" ? round : round - 1;
   const { seat } = page;
+  const hosting = page.scene?.view.hosting;
   sheet(
     "Menu",
+    hosting?.name && el("p", "aside", hosting.host === page.me ? "You are the host." : `${hosting.name} is the host.`),
     el(
       "div",
       "tiles",
@@ -39,7 +41,7 @@ export function show(page) {
       seat && tile("shoe", "New shoe", () => reshuffle(page)),
       finished > 0 && link("replay", "Last round", `r/${finished}`),
       finished > 0 && page.link.has("review") && link("review", "Your review", "review"),
-      !page.guest && tile("device", "Your player"),
+      !page.lent && tile("device", "Your player"),
       seat && tile("watch", "Get up and watch", () => getUp(page)),
       tile("leave", "Leave", () => leave(page)),
     ),

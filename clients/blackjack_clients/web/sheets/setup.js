@@ -18,10 +18,23 @@ export function setUp(link, table) {
   const presets = el("div");
   const lines = el("ul", "points");
   const remarks = el("p", { class: "aside", role: "status" });
-  const own = el("input", { placeholder: "6D S17 DAS LS, or vegas decks=2", maxlength: 1000, autocapitalize: "off", spellcheck: "false" });
-  const name = el("input", { placeholder: "Made up for you, unless you type one", maxlength: 40, autocapitalize: "off" });
+  const own = el("input", {
+    placeholder: "6D S17 DAS LS, or vegas decks=2",
+    maxlength: 1000,
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
+  const name = el("input", {
+    placeholder: "Made up for you, unless you type one",
+    maxlength: 40,
+    autocapitalize: "off",
+  });
   const naming = el("label", "field", el("span", {}, "Name of the table"), name);
-  const secret = el("p", "aside", "It is not listed, and its link cannot be guessed. Anyone who has the link can come.");
+  const secret = el(
+    "p",
+    "aside",
+    "It is not listed, and its link cannot be guessed. Anyone who has the link can come.",
+  );
   const reach = el("div", {}, naming);
 
   const text = () => own.value.trim() || preset;

@@ -9,6 +9,7 @@ await styled("sheets/sheet.css");
 /** Opens a sheet in place of any other. It is removed when it closes. @param {string} title @param {Child[]} children */
 export function sheet(title, ...children) {
   closeSheets();
+  /** @type {() => void} */
   const close = () => dialog.close();
   const head = el(
     "header",
@@ -104,7 +105,8 @@ export function segments(label, options, chosen, choose) {
 
 /** Text with a button that copies it. @param {string} label @param {string} text */
 export function copyable(label, text) {
-  const field = el("input", { readonly: true, "aria-label": label, value: text, onfocus: () => field.select() });
+  const field = el("input", { readonly: true, "aria-label": label, value: text });
+  field.onfocus = () => field.select();
   const onclick = () => {
     // A page on plain http has no `navigator.clipboard`.
     field.select();

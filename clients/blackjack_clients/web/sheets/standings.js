@@ -10,7 +10,14 @@ export function ranks(places, me, mark) {
     el(
       "tr",
       player === me ? "own" : "",
-      el("th", { scope: "row" }, el("small", {}, `${place}`), mark?.(index), el("bdi", {}, name), gone && el("small", {}, " left")),
+      el(
+        "th",
+        { scope: "row" },
+        el("small", {}, `${place}`),
+        mark?.(index),
+        el("bdi", {}, name),
+        gone && el("small", {}, " left"),
+      ),
       el("td", {}, share, el("small", {}, ` of ${hands}`)),
       el("td", {}, money(funds)),
       el("td", net > 0 ? "up" : net < 0 ? "down" : "", money(net, true)),
@@ -22,8 +29,18 @@ export function ranks(places, me, mark) {
 /** @param {StandingsRow[]} rows @param {boolean} tonight @returns {Place[]} */
 function placed(rows, tonight) {
   const places = rows.map((row) => {
-    const [net, won, hands] = tonight ? [row.tonight, row.won_tonight, row.hands_tonight] : [row.profit, row.won, row.hands];
-    return { player: row.player, name: row.label, funds: row.funds, gone: !row.seated, net, hands, share: `${Math.round((100 * won) / (hands || 1))}%` };
+    const [net, won, hands] = tonight
+      ? [row.tonight, row.won_tonight, row.hands_tonight]
+      : [row.profit, row.won, row.hands];
+    return {
+      player: row.player,
+      name: row.label,
+      funds: row.funds,
+      gone: !row.seated,
+      net,
+      hands,
+      share: `${Math.round((100 * won) / (hands || 1))}%`,
+    };
   });
   const ranked = places.filter((place) => place.hands).sort((one, other) => other.net - one.net);
   return ranked.map((place) => ({ ...place, place: ranked.findIndex((other) => other.net === place.net) + 1 }));
@@ -35,7 +52,12 @@ export async function show(page) {
   const list = el("div");
   const draw = (/** @type {string} */ span) => {
     const places = placed(rows, span === "tonight");
-    fill(list, places.length ? ranks(places, page.me) : el("p", "aside", `No hand has been played ${span === "tonight" ? "tonight" : "here"} yet.`));
+    fill(
+      list,
+      places.length
+        ? ranks(places, page.me)
+        : el("p", "aside", `No hand has been played ${span === "tonight" ? "tonight" : "here"} yet.`),
+    );
   };
   draw("tonight");
   sheet(

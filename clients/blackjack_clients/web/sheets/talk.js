@@ -6,7 +6,8 @@ import { player } from "../player.js";
 import { form, sheet } from "./sheet.js";
 
 /** @param {Line} line */
-const item = ({ speaker, text }) => (speaker ? el("li", "said", el("bdi", {}, speaker), el("bdi", {}, text)) : el("li", {}, text));
+const item = ({ speaker, text }) =>
+  speaker ? el("li", "said", el("bdi", {}, speaker), el("bdi", {}, text)) : el("li", {}, text);
 
 /** @param {TablePage} page @param {AbortSignal} signal Ends the following of the journal. */
 function talk(page, signal) {
@@ -20,12 +21,18 @@ function talk(page, signal) {
   };
   page.on("line", follow, { signal });
   requestAnimationFrame(toEnd);
-  const field = el("input", { "aria-label": "Message", placeholder: "Say something", maxlength: 300, autocomplete: "off", enterkeyhint: "send" });
+  const field = el("input", {
+    "aria-label": "Message",
+    placeholder: "Say something",
+    maxlength: 300,
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
   const name = el("input", { "aria-label": "Chat as", placeholder: "What are you called?", maxlength: 32 });
   const send = async () => {
     const text = field.value.trim();
     if (!text) return;
-    if (!player().name && !page.guest) {
+    if (!player().name) {
       if (!name.isConnected) {
         row.before(name);
         return name.focus();
@@ -62,7 +69,12 @@ export function beside(page, room) {
   const gone = new AbortController();
   const { field, nodes } = talk(page, gone.signal);
   set(field, { onkeydown: (event) => event.key === "Escape" && page.dock.node.focus() });
-  const panel = el("section", { class: "talk-panel", "aria-labelledby": "talk-title" }, el("h2", { id: "talk-title" }, "Table talk"), ...nodes);
+  const panel = el(
+    "section",
+    { class: "talk-panel", "aria-labelledby": "talk-title" },
+    el("h2", { id: "talk-title" }, "Table talk"),
+    ...nodes,
+  );
   const remove = () => {
     gone.abort();
     panel.remove();

@@ -53,6 +53,12 @@ export class Dock {
     this.#acts = acts;
     this.#picker = picker;
     this.#name.value = player().name;
+    // A double tap that closes a sheet must not press what lay under it.
+    addEventListener(
+      "click",
+      ({ target }) => target instanceof Element && target.closest("dialog") && this.#lock(AFTER_PRESS_MS),
+      true,
+    );
     /** @type {(act: () => Promise<unknown>) => (event: Event) => void} */
     const submit = (act) => (event) => {
       event.preventDefault();

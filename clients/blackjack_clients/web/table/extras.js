@@ -4,6 +4,7 @@
 import { toast } from "../link.js";
 import { player, remember, tabNote } from "../player.js";
 import { coach } from "./hints.js";
+import { hosting } from "./hosting.js";
 import { sound } from "./sound.js";
 
 const RECENT_TABLES = 5;
@@ -12,6 +13,8 @@ const RECENT_TABLES = 5;
 export function start(page) {
   coach(page);
   sound(page);
+  hosting(page);
+  page.backlog = undefined;
   const room = matchMedia("(min-width: 1100px) and (min-height: 500px)");
   const talkBeside = () => room.matches && import("../sheets/talk.js").then((talk) => talk.beside(page, room));
   room.addEventListener("change", talkBeside);
@@ -31,13 +34,13 @@ export function start(page) {
   };
   page.on("scene", keepUp);
   keepUp();
-  if (page.link.has("standings") && !page.guest) noticeNamesake(page);
+  if (page.link.has("standings") && !page.lent) noticeNamesake(page);
 }
 
 /** An outdated page reloads when that interrupts nothing. @param {TablePage} page */
 function renew(page) {
   const version = page.link.welcome?.page;
-  if (!page.outdated || !version) return;
+  if (!version || import.meta.url.includes(`/${version}/`)) return;
   const busy = page.seat?.stake || page.pacer.behind || document.querySelector("dialog[open], input:focus");
   // Behind a balancer that is half upgraded, a reload may bring the same page again.
   const tried = tabNote("reloaded") === version;
@@ -45,19 +48,25 @@ function renew(page) {
     tabNote("reloaded", version);
     setTimeout(() => location.reload(), page.scene?.pause ? 2000 : 0);
   } else if (warned !== version) {
-    toast(`This page is out of date. ${tried ? "Reload it when you have a moment." : "It will reload by itself after this round."}`);
+    toast(
+      `This page is out of date. ${tried ? "Reload it when you have a moment." : "It will reload by itself after this round."}`,
+    );
   }
   warned = version;
 }
 let warned = "";
 
-/** A newcomer with the name of someone who has funds here may be that person, on another device. @param {TablePage} page */
+/** A newcomer with the name of someone who has funds here may be that person, on another device.
+ * @param {TablePage} page @returns {Promise<void>} */
 async function noticeNamesake(page) {
   if (!page.seat) return page.on("scene", () => noticeNamesake(page), { once: true });
-  /** @type {import("protocol").Standings} */
+  /** @type {{ rows: import("protocol").StandingsRow[] }} */
   const { rows } = await page.ask("standings");
   const earlier = rows.find((row) => row.hands && row.name.toLowerCase() === player().name.toLowerCase());
   if (!earlier || rows.some((row) => row.player === page.me && row.hands)) return;
   const bring = async () => (await import("../sheets/device.js")).show(page, true);
-  toast(`${earlier.name} has played here from another device. If that is you, you can bring your funds.`, ["Bring my funds", bring]);
+  toast(`${earlier.name} has played here from another device. If that is you, you can bring your funds.`, [
+    "Bring my funds",
+    bring,
+  ]);
 }

@@ -14,18 +14,28 @@ export function coach(page) {
   let asked;
 
   const update = async () => {
-    const wanted = dock.prompt.kind === "move" && page.rules?.advice && setting("hints") !== "off" ? dock.prompt.number : 0;
+    const wanted =
+      dock.prompt.kind === "move" && page.rules?.advice && setting("hints") !== "off" ? dock.prompt.number : 0;
     if (wanted !== turn || setting("hints") !== "before") {
       fill(dock.hint);
       dock.recommend();
     }
-    if (wanted && wanted !== turn) asked = page.ask("advise", { standard: setting("standard") ?? "chart" }).catch(() => undefined);
+    if (wanted && wanted !== turn)
+      asked = page.ask("advise", { standard: setting("standard") ?? "chart" }).catch(() => undefined);
     turn = wanted ?? 0;
     const [advice] = await Promise.all([asked, styled("table/hints.css")]);
     if (!advice || advice.turn !== turn || setting("hints") !== "before" || dock.hint.firstChild) return;
-    const label = (/** @type {string} */ move) => dock.prompt.choices?.find((choice) => choice.action === move)?.label ?? move;
+    const label = (/** @type {string} */ move) =>
+      dock.prompt.choices?.find((choice) => choice.action === move)?.label ?? move;
     const onclick = () => explain(advice, label);
-    fill(dock.hint, el("button", { onclick, "aria-label": "Why this hint?", "aria-describedby": "hint" }, el("span", { id: "hint" }, el("b", {}, `★ ${label(advice.best)}. `), advice.reason)));
+    fill(
+      dock.hint,
+      el(
+        "button",
+        { onclick, "aria-label": "Why this hint?", "aria-describedby": "hint" },
+        el("span", { id: "hint" }, el("b", {}, `★ ${label(advice.best)}. `), advice.reason),
+      ),
+    );
     dock.recommend(advice.best);
   };
   page.on("prompt", update);

@@ -43,7 +43,7 @@ function press(page, key) {
   } else if (key in SHEETS) {
     page.open(SHEETS[key]);
   } else if (key in ERRANDS) {
-    import("../sheets/errands.js").then((errands) => errands[ERRANDS[key]](page));
+    import("../sheets/errands.js").then(async (errands) => errands[ERRANDS[key]](page));
   } else if (key === "a") {
     choose("motion", tempo() ? "off" : "normal");
     toast(`Animation is ${tempo() ? "on" : "off"}.`);

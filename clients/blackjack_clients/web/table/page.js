@@ -1,26 +1,28 @@
 // One table: follows its scenes, and sends what the player chooses. Nothing is shown until the server has said it.
 
-/** @import { Choice, Prompt, SentScene, ServerMessage, ShownRules } from "protocol" */
+/** @import { Choice, Control, Prompt, SentScene, ServerMessage, ShownRules } from "protocol" */
 import { el, fill, icon, randomHex, set, write } from "../dom.js";
 import { Felt } from "../felt.js";
 import { Link, Refusal, toast } from "../link.js";
 import { player, remember, root, tabNote } from "../player.js";
 import { BetPicker } from "./bet.js";
 import { Dock } from "./dock.js";
+import { listen } from "./keys.js";
 import { Pacer } from "./pacer.js";
 
 const JOURNAL_LINES = 300;
+const HOST_ACTS = /Paused|Resumed|Skipped|RulesChanged|Kicked|Pardoned|ocked|HandedOver|FinishCalled/;
 const ICONS = {
   invite: "M14 8a4 4 0 1 1-8 0 4 4 0 0 1 8 0M3 20c1-7 13-7 14 0M19 8v6M16 11h6",
   talk: "M4 5h16v11h-9l-5 4v-4H4z",
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 
-/** @typedef {{ text: string, speaker?: string }} Line */
+/** @typedef {{ text: string, speaker?: string, player?: string }} Line */
 
 /**
  * What is loaded later listens here, with `on`: for each `message` as it comes, each `scene` as it is shown, each
- * `line` of the journal, each `move` of one's own once it is taken, and each `entropy` before it is bet.
+ * `line` of the journal, each `prompt`, each `move` of one's own as it is sent, and each `bet` once it is taken.
  */
 export class TablePage extends EventTarget {
   link = new Link();
@@ -49,13 +51,20 @@ export class TablePage extends EventTarget {
   rules;
   /** @type {Line[]} */
   journal = [];
+  /** What the player may do as a host. @type {Control[]} */
+  controls = [];
+  /** The messages and bets that came before the extras could listen. @type {{ type: string, detail: any }[] | undefined} */
+  backlog = [];
+  bar = el("header", "bar");
   main = el("main", "table");
   #away = el("p", { class: "away", role: "status" });
   #told = el("div", { class: "unseen", role: "log" });
   #about = el("small");
   #current = false;
   #who = "";
-  #tool = (/** @type {keyof ICONS} */ name, /** @type {string} */ label) =>
+  /** @type {Promise<void> | undefined} */
+  #extras;
+  #tool = (/** @type {keyof typeof ICONS} */ name, /** @type {string} */ label) =>
     el("button", { class: `round ${name}`, "aria-label": label, onclick: () => this.open(name) }, icon(ICONS[name]));
   talkButton = this.#tool("talk", "Chat and feed");
   #company = [
@@ -69,33 +78,24 @@ export class TablePage extends EventTarget {
     this.table = table;
     const home = el("a", { class: "home", href: root.href, "aria-label": "Lobby" }, "♠\ufe0e");
     const heading = el("h1", {}, el("span", {}, table), this.#about);
-    const bar = el(
-      "header",
-      "bar",
-      home,
-      heading,
-      this.#tool("invite", "Invite"),
-      this.talkButton,
-      this.#tool("menu", "Menu"),
-    );
+    fill(this.bar, home, heading, this.#tool("invite", "Invite"), this.talkButton, this.#tool("menu", "Menu"));
     fill(this.main, this.felt.node, this.dock.node, this.#away, this.#told);
-    fill(document.body, bar, this.main);
+    fill(document.body, this.bar, this.main);
     set(this.felt.node, { onclick: () => this.pacer.skip() });
     this.link.onopen = () => this.#watch();
     this.link.onmessage = (message) => this.#receive(message);
     this.link.onstatus = () => {
-      write(
-        this.#away,
-        this.link.online
-          ? ""
-          : this.scene
-            ? "Reconnecting… Your seat and cards are kept."
-            : "Cannot reach the table. Still trying…",
-      );
+      const away = this.scene ? "Reconnecting… Nothing is lost." : "Cannot reach the table. Still trying…";
+      write(this.#away, this.link.online ? "" : away);
       this.#draw();
     };
     addEventListener("settings", () => this.#who && this.#who !== identity() && this.link.reopen());
-    import("./keys.js").then((keys) => keys.listen(this));
+    listen(this);
+  }
+
+  /** Whether the player is Telegram's, and not this browser's to rename or move. */
+  get lent() {
+    return "telegram" in player();
   }
 
   get me() {
@@ -130,6 +130,7 @@ export class TablePage extends EventTarget {
 
   /** @param {string} type @param {unknown} detail */
   #tell(type, detail) {
+    if (type === "message" || type === "bet") this.backlog?.push({ type, detail });
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
@@ -168,10 +169,11 @@ export class TablePage extends EventTarget {
       this.pacer.add(message.scenes);
       if (this.pacer.behind) this.#offer();
     } else if (message.type === "said") {
-      const speaker = message.name;
-      this.note({ speaker, text: message.text });
-      if (!this.felt.say(message.player, message.text) && !document.querySelector(".talk-panel"))
-        toast(`${speaker}: ${message.text}`);
+      const speaker = message.label ?? message.name;
+      this.note({ speaker, text: message.text, player: message.player });
+      if (!this.felt.say(message.player, message.text) && !document.querySelector(".talk-panel")) {
+        toast(`${speaker} says: “${message.text}”`);
+      }
       this.talkButton.classList.toggle("unread", message.player !== this.me);
     } else if (message.type === "closed") {
       import("../sheets/door.js").then((door) => door.deleted());
@@ -191,23 +193,15 @@ export class TablePage extends EventTarget {
   #show(scene) {
     this.scene = scene;
     this.rules = scene.rules ?? this.rules;
+    if (scene.controls) this.controls = scene.controls[this.me] ?? [];
     write(this.#about, `${scene.view.scene.practice ? "Practice table" : this.rules?.preset} · ${this.rules?.stakes}`);
-    for (const text of scene.own_lines?.[this.me] ?? scene.lines) this.note({ text });
+    const lines = scene.own_lines?.[this.me] ?? scene.lines;
+    for (const text of lines) this.note({ text });
+    if (scene.events?.some((event) => HOST_ACTS.test(event))) toast(lines[0]);
     this.felt.time(scene.view.clock, this.link.now);
     this.#draw();
     this.#tell("scene", scene);
-    if (
-      !this.#extras &&
-      (this.seat?.stake || scene.view.scene.stage === "playing" || innerWidth >= 1100 || this.#outdated)
-    ) {
-      this.#extras = import("./extras.js").then((extras) => extras.start(this));
-    }
-  }
-  /** @type {Promise<void> | undefined} */
-  #extras;
-
-  get #outdated() {
-    return !import.meta.url.includes(`/${this.link.welcome?.page}/`);
+    this.#extras ??= import("./extras.js").then((extras) => extras.start(this));
   }
 
   #draw() {
@@ -228,6 +222,7 @@ export class TablePage extends EventTarget {
     const prompt = (!behind || !this.seat ? this.#promptIn(this.latest) : undefined) ?? { kind: "wait" };
     const playing = behind || this.scene?.view.scene.stage === "playing";
     this.dock.show(prompt, { seated: Boolean(this.seat), held: !this.link.online || !this.#current, playing });
+    this.#tell("prompt", prompt);
     document.body.classList.toggle("my-turn", prompt.kind === "move");
     document.title = `${prompt.kind === "move" ? "Your turn · " : ""}${this.table} · Blackjack`;
   }
@@ -249,17 +244,16 @@ export class TablePage extends EventTarget {
   /** @param {Prompt} prompt */
   async #bet(prompt) {
     const [amount, entropy] = [await this.picker.take(), randomHex(16)];
-    this.#tell("entropy", entropy);
-    await this.ask("bet", { amount, entropy, round: prompt.number });
+    const { seq } = await this.ask("bet", { amount, entropy, round: prompt.number });
+    this.#tell("bet", { entropy, seq });
   }
 
   /** @param {Choice} choice @param {Prompt} prompt */
   async #choose({ action }, prompt) {
-    await this.ask(
-      action,
-      prompt.kind === "move" ? { turn: prompt.number } : action === "join" ? { scenes: true } : {},
-    );
-    if (prompt.kind === "move") this.#tell("move", { move: action, turn: prompt.number });
+    if (prompt.kind !== "move") return this.ask(action, { scenes: true });
+    const taken = this.ask(action, { turn: prompt.number });
+    this.#tell("move", { move: action, turn: prompt.number, taken });
+    return taken;
   }
 
   /** Asks before a move that was typed, or stops asking. @param {Choice | undefined} choice */

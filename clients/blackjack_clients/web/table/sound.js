@@ -7,10 +7,25 @@ import { setting } from "../player.js";
 /** Each is notes of a pitch in Hz, a start and a length in seconds. Pitch 0 is the hiss of a card. @type {Record<string, number[][]>} */
 const SOUNDS = {
   card: [[0, 0, 0.09]],
-  chips: [[2600, 0, 0.03], [3100, 0.05, 0.03], [2800, 0.09, 0.04]],
-  your_turn: [[660, 0, 0.2], [880, 0.11, 0.35]],
-  won: [[523, 0, 0.25], [659, 0.09, 0.25], [784, 0.18, 0.25], [1047, 0.27, 0.5]],
-  lost: [[247, 0, 0.25], [196, 0.14, 0.4]],
+  chips: [
+    [2600, 0, 0.03],
+    [3100, 0.05, 0.03],
+    [2800, 0.09, 0.04],
+  ],
+  your_turn: [
+    [660, 0, 0.2],
+    [880, 0.11, 0.35],
+  ],
+  won: [
+    [523, 0, 0.25],
+    [659, 0.09, 0.25],
+    [784, 0.18, 0.25],
+    [1047, 0.27, 0.5],
+  ],
+  lost: [
+    [247, 0, 0.25],
+    [196, 0.14, 0.4],
+  ],
 };
 
 /** @param {TablePage} page */
@@ -39,9 +54,17 @@ export function sound(page) {
   page.on("scene", (/** @type {SentScene} */ { view, events = [] }) => {
     const before = { tone, cards };
     tone = view.banners.find((banner) => banner.player === page.me)?.tone ?? "";
-    cards = `${[view.scene.dealer, ...view.scene.seats.flatMap((seat) => seat.hands)].map((hand) => hand?.cards ?? [])}`.replaceAll(",", "");
+    cards =
+      `${[view.scene.dealer, ...view.scene.seats.flatMap((seat) => seat.hands)].map((hand) => hand?.cards ?? [])}`.replaceAll(
+        ",",
+        "",
+      );
     if (audio?.state !== "running" || !lastUsed || setting("sound") === "off") return;
-    const names = [tone !== before.tone && tone, cards !== before.cards && "card", events.includes("BetPlaced") && "chips"];
+    const names = [
+      tone !== before.tone && tone,
+      cards !== before.cards && "card",
+      events.includes("BetPlaced") && "chips",
+    ];
     for (const note of names.flatMap((name) => SOUNDS[name || ""] ?? [])) strike(audio, note);
   });
 }
@@ -60,6 +83,9 @@ function strike(audio, [frequency, after, seconds]) {
 /** @type {(audio: AudioContext, seconds: number) => AudioBufferSourceNode} */
 function hiss(audio, seconds) {
   const buffer = audio.createBuffer(1, audio.sampleRate * seconds, audio.sampleRate);
-  buffer.copyToChannel(new Float32Array(buffer.length).map(() => Math.random() * 2 - 1), 0);
+  buffer.copyToChannel(
+    new Float32Array(buffer.length).map(() => Math.random() * 2 - 1),
+    0,
+  );
   return new AudioBufferSourceNode(audio, { buffer });
 }
