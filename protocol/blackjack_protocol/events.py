@@ -44,6 +44,8 @@ class Leaving(_Event, frozen=True):
 
 class ReshuffleAsked(_Event, frozen=True):
     seat: int
+    exposed: bool = False
+    """The server asked, and not this seat: commits that showed the shoe's cards may have been lost."""
 
 
 class Left(_Event, frozen=True):

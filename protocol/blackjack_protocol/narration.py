@@ -50,6 +50,8 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
             return [f"{does(event.seat, 'leave', state=before)} with {show_money(event.funds)}."]
         case e.Rebought():
             return [f"{does(event.seat, 'rebuy')} for {show_money(event.amount)}."]
+        case e.ReshuffleAsked(exposed=True):
+            return ["This shoe's cards may have been seen, so a new one follows this round."]
         case e.ReshuffleAsked():
             return [f"{does(event.seat, 'ask')} for a new shoe."]
         case e.Shuffled():

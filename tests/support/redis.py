@@ -12,6 +12,8 @@ from functools import cache
 
 import platformdirs
 import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from .environment import ProcessGroup
 
@@ -52,18 +54,29 @@ def free_port():
 
 
 class RedisProcess:
-    """Redis with an AOF that is synced on every write. `settings` are further `redis.conf` directives."""
+    """Redis with an AOF that is synced on every write. `settings` are further `redis.conf` directives.
 
-    def __init__(self, folder, **settings):
+    With `watching`, a list of `sentinel` directives, it is a sentinel.
+    """
+
+    def __init__(self, folder, watching=(), **settings):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.port = folder, free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.settings = {"save": "", "appendonly": "yes", "appendfsync": "always"} | settings
-        self.client = redis.Redis.from_url(self.url, password=settings.get("requirepass"))
+        self._mode = []
+        if watching:
+            (folder / "sentinel.conf").write_text("".join(f"sentinel {line}\n" for line in watching))
+            self.settings, self._mode = settings, [folder / "sentinel.conf", "--sentinel"]
+        # A sentinel cuts all of a node's clients when it changes its role.
+        retry = Retry(NoBackoff(), 2)
+        self.client = redis.Redis.from_url(self.url, password=settings.get("requirepass"), retry=retry)
 
     def start(self):
         settings = {"bind": "127.0.0.1", "port": self.port, "dir": self.folder, "logfile": "log"} | self.settings
-        flags = [part for key, value in settings.items() for part in (f"--{key.replace('_', '-')}", str(value))]
+        flags = list(self._mode)
+        for key, value in settings.items():
+            flags += [f"--{key.replace('_', '-')}", *str(value).split(" ")]
         self._group = ProcessGroup()
         self.process = subprocess.Popen([redis_server(), *flags], process_group=self._group.id)
         while True:

@@ -1,53 +1,54 @@
 """Play on two servers while they, their Redis and the connections fail; then audit the logs.
 
-`scripts/faults` runs a long storm, and the suite a short one. The seed fixes the faults and their
-order; how they fall between the moves is up to the machine.
+`scripts/faults` runs a long storm on each kind of Redis, side by side, and the suite a short one. The seed fixes the
+faults and their order; how they fall between the moves is up to the machine.
 """
 
 import argparse
 import asyncio
 import contextlib
-import json
 import random
 import signal
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-import msgspec
+from blackjack_clients import Committed, connect
+from blackjack_protocol import Refusal
 
-from blackjack_clients import connect
-from blackjack_protocol import Commit, State, fold
-
+from .audit import Ledger
 from .balancer import Balancer
 from .processes import Commands
 from .redis import RedisProcess
+from .replicated import Cluster, Sentinels
 from .waiting import until
 
 SEATS = 3
-EVENTS = {
-    "bet": "BetPlaced",
-    "rebuy": "Rebought",
-    "hit": "Hit",
-    "stand": "Stood",
-    "double": "Doubled",
-    "split": "Split",
-    "surrender": "Surrendered",
-    "insure": "Insured",
-    "decline": "Insured",
-}
+HANG_SECONDS = 180
+"""Only a hang takes this long, however busy the machine."""
+RULES = {"turn_seconds": 600, "bet_seconds": 600}
 
 
 class Storm:
-    def __init__(self, folder, seed, tables):
-        self.folder, self.chance = folder, random.Random(seed)
-        self.names = [f"storm-{number}" for number in range(tables)]
-        self.commands, self.seated, self.acknowledged, self.faults = Commands(), [], [], Counter()
-        self.calm = False
+    """On one Redis that syncs every write, so that nothing at all may be lost."""
 
-    async def run(self, faults):
+    FAULTS = ("kill_server", "stop_server", "cut_players", "cut_redis", "kill_redis", "pause_redis")
+
+    def __init__(self, folder, seed, tables, think=0.02):
+        self.folder, self.chance, self.think = folder, random.Random(seed), think
+        self.names = [f"storm-{number}" for number in range(tables)]
+        self.commands, self.servers, self.seated, self.faults = Commands(), [], [], Counter()
+        self.ledger, self.calm = Ledger(), False
+
+    def start_redis(self):
+        return RedisProcess(self.folder)
+
+    def primary_of(self, table):
+        return self.redis
+
+    async def run(self, plan):
         async with contextlib.AsyncExitStack() as stack:
-            self.redis = stack.enter_context(RedisProcess(self.folder))
+            self.redis = await asyncio.to_thread(stack.enter_context, self.start_redis())
             stack.push_async_callback(self.commands.end_all)
             self.servers = list(await asyncio.gather(self.serve(), self.serve()))
             self.balancer = await stack.enter_async_context(Balancer([server.port for server in self.servers]))
@@ -56,61 +57,64 @@ class Storm:
                     player = connect(self.balancer.url, f"P{seat}", token=f"{name} {seat}".ljust(32))
                     client = await stack.enter_async_context(player)
                     if not seat:
-                        await client.create(name, preset="vegas")
+                        await client.create(name, preset="vegas", rules=RULES)
                     self.seated.append(await client.join(name))
             async with asyncio.TaskGroup() as group:
                 players = [group.create_task(self.play(table)) for table in self.seated]
-                await self.strike(faults)
+                await self.progress()
+                for fault in plan:
+                    await self.strike(fault)
+                    self.faults[fault] += 1
                 self.calm = True
                 await asyncio.wait(players)
             return await self.audit()
+
+    def plan(self, count):
+        kinds = self.FAULTS
+        return [kind for _ in range(0, count, len(kinds)) for kind in self.chance.sample(kinds, len(kinds))][:count]
 
     def serve(self, port=None):
         return self.commands.serve("--redis", self.redis.url, "--rate-limit", 0, port=port)
 
     async def play(self, table):
-        """Nothing here is ever too late, so any refusal fails the run."""
         while not self.calm:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(anext(table), 0.2)
-            if table.may_rebuy:
-                action, seq = "rebuy", await table.rebuy()
-            elif table.may_bet:
-                action, seq = "bet", await table.bet(500)
-            elif table.turn:
-                action = random.choice(table.turn.moves)
-                seq = await table.move(action)
-            else:
-                continue
-            self.acknowledged.append((table.name, seq, table.client.player, EVENTS[action]))
+                while True:
+                    update = await asyncio.wait_for(anext(table), self.think)
+                    if isinstance(update, Committed):
+                        self.ledger.saw(update)
+            try:
+                if table.may_rebuy:
+                    self.ledger.acknowledge(table, "rebuy", await table.rebuy())
+                elif table.may_bet:
+                    self.ledger.acknowledge(table, "bet", await table.bet(500))
+                elif table.turn:
+                    move = random.choice(table.turn.moves)
+                    self.ledger.acknowledge(table, move, await table.move(move))
+            except Refusal as refusal:
+                self.ledger.refused(table, refusal)
 
-    async def strike(self, count):
-        kinds = [
-            self.kill_server,
-            self.stop_server,
-            self.kill_redis,
-            self.pause_redis,
-            self.cut_players,
-            self.cut_redis,
-        ]
-        plan = [kind for _ in range(0, count, len(kinds)) for kind in self.chance.sample(kinds, len(kinds))]
-        for fault in plan[:count]:
-            await self.progress()
-            await fault()
-            self.faults[fault.__name__] += 1
+    async def strike(self, fault):
+        await getattr(self, fault)()
         await self.progress()
 
-    async def progress(self):
+    async def progress(self, names=None):
         """Every table must get going again by itself."""
-        since = len(self.acknowledged)
-        await until(lambda: {move[0] for move in self.acknowledged[since:]} == set(self.names))
+        since = len(self.ledger.acknowledged)
+        moved = lambda: {move.table for move in self.ledger.acknowledged[since:]}  # noqa: E731
+        await until(lambda: moved() >= set(names or self.names), HANG_SECONDS)
+
+    async def end_server(self, index, number=signal.SIGKILL):
+        self.servers[index].process.send_signal(number)
+        assert await self.servers[index].ended() == (0 if number == signal.SIGTERM else -number)
+
+    async def start_server(self, index):
+        self.servers[index] = await self.serve(self.servers[index].port)
 
     async def kill_server(self, number=signal.SIGKILL):
         index = self.chance.randrange(2)
-        server = self.servers[index]
-        server.process.send_signal(number)
-        assert await server.ended() == (0 if number == signal.SIGTERM else -number)
-        self.servers[index] = await self.serve(server.port)
+        await self.end_server(index, number)
+        await self.start_server(index)
 
     async def stop_server(self):
         await self.kill_server(signal.SIGTERM)
@@ -130,33 +134,112 @@ class Storm:
 
     async def cut_redis(self):
         for kind in ("normal", "pubsub"):
-            self.redis.client.client_kill_filter(_type=kind)
+            self.primary_of(self.chance.choice(self.names)).client.client_kill_filter(_type=kind)
 
     async def audit(self):
-        logged = []
         for name in self.names:
-            entries = [fields for _, fields in self.redis.client.xrange(f"blackjack:{{{name}}}:log")]
-            state = State()
-            for fields in entries:
-                commit, private = msgspec.json.decode(fields[b"commit"], type=Commit), json.loads(fields[b"private"])
-                state = fold(state, commit)
-                assert "request" in private, f"{name}: a clock ran out, or a shoe was replaced, at {commit.seq}"
-                if commit.seq > 1 + SEATS:
-                    logged.append((name, commit.seq, private["player"], type(commit.events[0]).__name__))
+            entries = [fields for _, fields in self.primary_of(name).client.xrange(f"blackjack:{{{name}}}:log")]
+            state = self.ledger.read_log(entries)
             here = [table for table in self.seated if table.name == name]
-            await until(lambda here=here, state=state: all(table.state == state for table in here))
-            await self.commands.run("verify", "-", input=b"\n".join(fields[b"commit"] for fields in entries))
-        assert sorted(self.acknowledged) == sorted(logged), set(self.acknowledged) ^ set(logged)
+            await until(lambda here=here, state=state: all(table.state == state for table in here), HANG_SECONDS)
+        logs = (b"\n".join(log) for log in self.ledger.logs.values())
+        await asyncio.gather(*(self.commands.run("verify", "-", input=log) for log in logs))
         for server in self.servers:
             assert "Traceback" not in server.output, server.output
-        return f"{self.faults.total()} faults {dict(self.faults)}: {len(logged)} moves acknowledged, each logged once"
+        return f"{self.faults.total()} faults {dict(self.faults)}: {self.ledger.balance()}"
+
+
+class ClusterStorm(Storm):
+    """A failover may lose a move only if it was made between the replica's last being up to date and its promotion."""
+
+    FAILOVERS = ("kill_primary", "hang_primary", "hand_over", "lagging_failover", "unseen_rollback")
+    FAULTS = (*Storm.FAULTS[:4], *FAILOVERS)
+    patience = 2500
+
+    def start_redis(self):
+        return Cluster(self.folder, self.patience)
+
+    def primary_of(self, table):
+        return self.redis.roles(table)[0]
+
+    async def strike(self, fault):
+        if fault not in self.FAILOVERS:
+            return await super().strike(fault)
+        since = len(self.ledger.acknowledged)
+        await asyncio.to_thread(self.redis.settle)
+        primary, replica = self.redis.roles(self.chance.choice(self.names))
+        self.hit = [name for name in self.names if self.primary_of(name) is primary]
+        logged = {server: len(server.output) for server in self.servers}
+        bring_back = await getattr(self, fault)(primary, replica)
+        await asyncio.to_thread(self.redis.wait_for_promotion, replica)
+        if fault == "hand_over":
+            # The old primary takes moves until the servers learn of the new one.
+            await until(lambda: all("failed over" in one.output[at:] for one, at in logged.items()), HANG_SECONDS)
+            await self.progress()
+        self.ledger.put_at_risk(self.hit, since)
+        ended = [index for index, server in enumerate(self.servers) if server.process.returncode is not None]
+        await asyncio.gather(*map(self.start_server, ended))
+        await self.progress()
+        await asyncio.to_thread(bring_back)
+        await asyncio.to_thread(self.redis.settle)
+        return await self.progress()
+
+    async def kill_primary(self, primary, replica):
+        primary.kill()
+        return primary.start
+
+    async def hang_primary(self, primary, replica):
+        primary.pause()
+        return primary.resume
+
+    async def hand_over(self, primary, replica):
+        await asyncio.to_thread(self.redis.hand_over, replica)
+        return lambda: None
+
+    async def lagging_failover(self, primary, replica, *, witnesses=True):
+        self.redis.cut_off(primary, replica)
+        await self.progress(self.hit)
+        await asyncio.sleep(self.chance.uniform(0, 0.7))
+        if not witnesses:
+            await asyncio.gather(self.end_server(0), self.end_server(1))
+        primary.kill()
+        replica.resume()
+        return primary.start
+
+    async def unseen_rollback(self, primary, replica):
+        return await self.lagging_failover(primary, replica, witnesses=False)
+
+
+class SentinelStorm(ClusterStorm):
+    def start_redis(self):
+        return Sentinels(self.folder, self.patience)
+
+
+STORMS = {"single": Storm, "cluster": ClusterStorm, "sentinel": SentinelStorm}
+
+
+async def main(options, folder):
+    async def run(index, kind):
+        storm = STORMS[kind](folder / kind, options.seed, options.tables, options.think)
+        try:
+            share = len(range(index, options.faults, len(options.on)))
+            print(f"{kind}: {await storm.run(storm.plan(share))}", flush=True)
+        except BaseException:
+            news = [line for one in storm.servers for line in one.output.splitlines()[-300:] if "connected" not in line]
+            print(f"{kind} FAILED after {dict(storm.faults)}", *news, sep="\n", flush=True)
+            raise
+
+    results = await asyncio.gather(*(run(*kind) for kind in enumerate(options.on)), return_exceptions=True)
+    if failures := [result for result in results if result]:
+        raise BaseExceptionGroup("The storm did harm", failures)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/faults", description=__doc__)
-    parser.add_argument("--faults", type=int, default=200)
+    parser.add_argument("--faults", type=int, default=1000, help="in all")
+    parser.add_argument("--on", nargs="+", choices=STORMS, default=list(STORMS))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tables", type=int, default=5)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        print(asyncio.run(Storm(Path(folder), options.seed, options.tables).run(options.faults)))
+    parser.add_argument("--tables", type=int, default=4, help="on each kind of Redis")
+    parser.add_argument("--think", type=float, default=0.05, help="seconds before each move")
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(main(parser.parse_args(), Path(temporary)))

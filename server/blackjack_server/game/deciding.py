@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from blackjack_protocol import Refusal, State
-from blackjack_protocol.events import FORMAT, Opened
+from blackjack_protocol.events import FORMAT, Opened, ReshuffleAsked
 from blackjack_protocol.ledger import night_is_due
 from blackjack_protocol.moves import check_turn
 from blackjack_protocol.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
@@ -65,12 +65,15 @@ def expire(game: Game, now: int, new_secret: SecretSource) -> Draft:
     return draft
 
 
-def replace_shoe(secret: str, game: Game, now: int, new_secret: SecretSource) -> Draft:
-    """Retire the shoe with this secret, unless it has gone or a round is being played from it."""
-    draft = Draft(game, now, new_secret)
-    if game.shoe.secret == secret and game.state.phase == "betting":
-        shoe.retire_shoe(draft)
-    return draft
+def replace_shoe(draft: Draft, secret: str) -> None:
+    """Retire the shoe with this secret, unless it has gone. If a round is being played from it, mark it to go next."""
+    state = draft.state
+    if draft.secret is None and draft.game.shoe.secret == secret:
+        if not state.turn:
+            shoe.retire_shoe(draft)
+        elif not state.shoe.reshuffle_asked:
+            # In a player's name, because that is a mark that every release obeys.
+            draft.emit(ReshuffleAsked(state.turn.seat, exposed=True))
 
 
 def open_turn(state: State, player: Player) -> Turn:

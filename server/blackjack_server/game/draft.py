@@ -20,7 +20,19 @@ class Player(NamedTuple):
 class Draft:
     """The events decided so far and the state that they lead to. The game itself is left untouched."""
 
-    __slots__ = ("cards", "events", "game", "new_secret", "now", "refusal", "secret", "seed", "sender", "state")
+    __slots__ = (
+        "cards",
+        "epoch",
+        "events",
+        "game",
+        "new_secret",
+        "now",
+        "refusal",
+        "secret",
+        "seed",
+        "sender",
+        "state",
+    )
 
     def __init__(self, game: Game, now: int, new_secret: SecretSource, refusal: Refusal | None = None) -> None:
         self.game = game
@@ -32,6 +44,7 @@ class Draft:
         self.secret: str | None = None
         self.seed: int | None = None
         self.cards: tuple[Card, ...] | None = None
+        self.epoch: str | None = None
         self.refusal = refusal
         """What to tell the sender, once the events are stored. Only `table_full` comes with any: it starts a clock."""
 
@@ -42,4 +55,4 @@ class Draft:
     def sealed(self, table: str, commit_id: str) -> tuple[Commit, Private]:
         """The two halves of the log entry."""
         commit = Commit(table, self.game.seq + 1, commit_id, self.state.round, self.now, tuple(self.events))
-        return commit, Private(*self.sender, self.secret, self.seed, self.cards)
+        return commit, Private(*self.sender, self.secret, self.seed, self.cards, self.epoch)

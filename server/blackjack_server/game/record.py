@@ -20,6 +20,7 @@ class Private(Struct, frozen=True, gc=False, omit_defaults=True):
     secret: str | None = None
     seed: int | None = None
     cards: tuple[Card, ...] | None = None
+    epoch: str | None = None
 
     def __repr__(self) -> str:
         return "Private(...)"
@@ -30,6 +31,8 @@ class HiddenShoe(Struct, dict=True):
 
     secret: str = ""
     stacked: tuple[Card, ...] = ()
+    since: int = 0
+    """The `seq` that opened it."""
 
     def __repr__(self) -> str:
         return "HiddenShoe(...)"
@@ -56,6 +59,8 @@ class Game(Struct):
     seed: int | None = None
     ledger: Ledger = field(default_factory=Ledger)
     requests: dict[str, int] = {}
+    epoch: str | None = None
+    """The store's, when the latest commit was made. Another one now means that later commits may have been lost."""
 
     def committed(self, player: str, request: str) -> int | None:
         """The `seq` of the commit that this request has already made."""
@@ -76,9 +81,11 @@ class Game(Struct):
             self.ledger.follow(before, event)
         self.seq, self.commit_id, self.at, self.state = commit.seq, commit.commit_id, commit.at, state
         if private.secret is not None:
-            self.shoe = HiddenShoe(private.secret, private.cards or ())
+            self.shoe = HiddenShoe(private.secret, private.cards or (), commit.seq)
         if private.seed is not None:
             self.seed = private.seed
+        if private.epoch is not None:
+            self.epoch = private.epoch
         if private.player and private.request:
             self.requests[private.player + private.request] = commit.seq
         if commit.seq % 128 == 0:

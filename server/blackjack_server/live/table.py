@@ -20,11 +20,12 @@ from blackjack_protocol.replies import Closed, Error, Ok, Reply, Snapshot
 from blackjack_protocol.requests import Change, Create, HandOver, Join, Kick, Pardon, Watch
 from blackjack_protocol.state import Person
 
-from ..game import Draft, Game, SecretSource, decide, replace_shoe
+from ..game import Draft, Game, SecretSource, decide
 from ..metrics import COMMITS, CONFLICTS, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..wakeup import Wakeup
 from .deadlines import Clock, Deadlines
+from .exposure import Exposure
 from .outages import Outages, unavailable
 from .replica import Replica
 from .visitors import Visitors
@@ -58,7 +59,7 @@ class LiveTable:
         self._metrics = metrics
         self._requests: deque[tuple[Peer, Change, float]] = deque()
         self._synced: asyncio.Future[bool] | None = None
-        self._exposed_secret: str | None = None
+        self._exposure = Exposure(name, store.rollbacks)
         self._wakeup = Wakeup()
         self._worker = asyncio.create_task(self._work())
 
@@ -100,10 +101,14 @@ class LiveTable:
         """Decide, store, announce. On any doubt that memory was up to date, catch up and decide again."""
         for _ in range(_MOST_ATTEMPTS):
             draft = decision(self.game, self._clock(), secrets.token_bytes)
-            if draft.events:
-                if commit := await self.replica.append(draft):
+            in_doubt = self._exposure.in_doubt(draft, watched=bool(self.watchers))
+            duty = await self._exposure.duty(draft) if in_doubt else None
+            if duty or draft.events:
+                if commit := await self.replica.append(duty or draft):
                     self._metrics.add(COMMITS)
                     self._announce(commit)
+                    if duty:
+                        continue
                     return draft
                 self._metrics.add(CONFLICTS)
             elif at_head:
@@ -121,25 +126,18 @@ class LiveTable:
         self.damage = None
         if not in_step:
             self._resync_watchers()
-        await self._retire_exposed_shoe()
+        self._exposure.caught_up(self.game, in_step=in_step, watched=bool(self.watchers))
 
     def _resync_watchers(self) -> None:
         """The log no longer holds what they were told: it went back, or it was deleted."""
         if self.game.seq:
             _logger.warning("The log of table %s went back, and now ends at %d.", self.name, self.game.seq)
-            self._exposed_secret = self.game.shoe.secret
             self.deadlines.hold()
             self.watchers.resync(self._snapshot(None))
         else:
+            _logger.warning("Table %s has vanished: it was deleted, or its store has lost it.", self.name)
             self.watchers.broadcast(encode(Closed(self.name)))
             self.watchers.dismiss(*self.watchers)
-
-    async def _retire_exposed_shoe(self) -> None:
-        """Commits that were lost may have shown this shoe's secret, so no new round may come from it."""
-        if self._exposed_secret == self.game.shoe.secret:
-            await self._commit(partial(replace_shoe, self._exposed_secret), at_head=True)
-        else:
-            self._exposed_secret = None
 
     async def _work(self) -> None:
         worked = True
@@ -158,8 +156,8 @@ class LiveTable:
                     await self._catch_up()
                     if self.watchers:
                         await self._commit(self.deadlines.fire, at_head=True)
-                if self._exposed_secret:
-                    await self._retire_exposed_shoe()
+                if self._exposure.secret:
+                    await self._commit(Draft, at_head=True)
                 if self.replica.unsaved >= SNAPSHOT_EVERY:
                     await self.replica.save()
                 worked = True
@@ -174,7 +172,7 @@ class LiveTable:
     async def _change(self, peer: Peer, request: Change) -> Reply:
         if type(request) is Join:
             await self._store.notices.follow(self.name)
-        if in_doubt := not self.game.seq or self._exposed_secret is not None:
+        if in_doubt := not self.game.seq:
             await self._catch_up()
         visitors = self.visitors.known() if type(request) in _NAME_SOMEONE else ()
         draft = await self._commit(partial(_decide_once, peer, request, visitors), at_head=in_doubt)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from blackjack_clients.replay import Damage, Mismatch, verify
 from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK
-from blackjack_server.game import replace_shoe
+from blackjack_server.game import Draft, replace_shoe
 from tests.support.hands import Felt
 from tests.support.logs import busy_table, editable, leaves, lines, two_rounds
 
@@ -239,7 +239,8 @@ def test_what_the_protocol_leaves_open_is_accepted(number):
 def test_a_shoe_retired_unasked_is_accepted_and_reported():
     felt = Felt(seated=2)
     felt.bet()
-    felt._store(replace_shoe(felt.game.shoe.secret, felt.game, felt.now, lambda: bytes(32)))
+    replace_shoe(draft := Draft(felt.game, felt.now, lambda: bytes(32)), felt.game.shoe.secret)
+    felt._store(draft)
     felt.bet("Bob")
     verified = verify(lines(felt.commits))
     assert (verified.unasked_shoes, verified.unchecked_rounds) == (1, 1)

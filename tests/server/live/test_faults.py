@@ -128,8 +128,8 @@ async def test_after_going_back_in_mid_round_the_round_is_finished_first(redis, 
     rewrite(redis, lambda entries: entries[:5])
     assert (await ann.do("stand", id="lost"))["seq"] == 6
     await bob.do("stand")
-    await bob.next("Settled")
-    assert (await bob.next("ShoeRetired"))["shoe"] == 1
+    events = (await bob.do("history", after=6))["commits"][0]["events"]
+    assert [event["type"] for event in events[-3:]] == ["Settled", "ShoeRetired", "ShoeCommitted"]
 
 
 async def test_a_rewritten_head_of_the_same_length_is_noticed(redis, start_server, wire_to):

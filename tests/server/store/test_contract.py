@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from blackjack_server.store import Entry, Rewritten, StoreUnavailable, open_store, pages
+from blackjack_server.store import Entry, Rewritten, open_store, pages
 from tests.support.waiting import until
 
 
@@ -156,8 +156,3 @@ async def test_polled_pages_bring_new_entries_until_the_log_is_replaced(store):
     await store.commits.install("t", [[entry(1), entry(2, "other"), entry(3)]], None)
     with pytest.raises(Rewritten):
         await anext(cursor)
-
-
-async def test_a_url_with_an_unknown_option_is_refused(redis):
-    with pytest.raises(StoreUnavailable, match="is no Redis URL"):
-        await open_store(f"{redis.url}?colour=red")

@@ -26,6 +26,7 @@ class Shoes:
         """How many have been dealt from the open shoe."""
         self.spent = False
         self.open = False
+        self._exposed = False
         self._dealt_deep = False
         """Whether a round has started from cards that would not cover a full table. The first release dealt none."""
         self._shown: list[tuple[int, int, Card, Where]] = []
@@ -56,11 +57,15 @@ class Shoes:
                 if wrong := self.wrong_card(state, event):
                     raise wrong
                 self.retired += 1
-                self.unasked += not (self.spent or self._ran_short(state))
+                self.unasked += self._exposed or not (self.spent or self._ran_short(state))
                 self.cards += len(self._shown)
+                self._exposed = False
                 self.rounds, self.spent, self.open, self._shown = 0, False, False, []
             case e.ReshuffleAsked():
                 seat_in(state, event)
+                if event.exposed and (not state.turn or shoe.reshuffle_asked):
+                    raise unexpected(event, "the server to ask only in mid-round, and only if nobody has")
+                self._exposed |= event.exposed
                 self.spent |= bool(shoe.dealt) and not any(seat.bet for seat in state.seats)
 
     def check_deal(self, state: State, event: e.Dealt) -> None:

@@ -1,0 +1,125 @@
+"""A shoe that lost commits may have shown is never dealt from again."""
+
+import io
+import json
+import shutil
+
+import pytest
+
+from blackjack_clients.replay import verify
+from blackjack_server.store import open_store, pages
+from blackjack_server.store.backup import back_up, restore
+
+LOG = "blackjack:{t}:log"
+
+
+async def in_mid_round(ann):
+    """At an ordinary table, whose cards are secret."""
+    await ann.do("create")
+    await ann.do("join")
+    while not (state := (await ann.do("watch"))["state"])["turn"]:
+        await ann.do("bet", amount=100)
+    return state
+
+
+async def play_on(ann):
+    """Finish the round, and start another. Returns the number of its shoe."""
+    if (await ann.do("join"))["state"]["turn"]:
+        await ann.do("stand")
+    await ann.do("bet", amount=100)
+    return (await ann.do("watch"))["state"]["shoe"]["number"]
+
+
+async def log_of(server):
+    return [entry async for page in pages(server.store.commits, "t") for entry in page]
+
+
+def go_back(redis, seq):
+    entries = redis.client.xrange(LOG, 1, seq)
+    with redis.client.pipeline() as pipeline:
+        pipeline.delete(LOG)
+        for entry_id, fields in entries:
+            pipeline.xadd(LOG, fields, id=entry_id)
+        pipeline.execute()
+
+
+@pytest.fixture
+def ann_at(wire_to):
+    return lambda server: wire_to(server, token="a" * 32)
+
+
+async def test_the_duty_outlives_its_server_and_the_first_release_obeys_it(
+    redis, start_server, ann_at, release, blackjack
+):
+    first = await start_server(redis.url)
+    ann = await ann_at(first)
+    await in_mid_round(ann)
+    seq = redis.client.xlen(LOG)
+    await ann.do("stand")
+    await ann.do("reshuffle")
+    go_back(redis, seq)
+    assert (await ann.do("watch"))["state"]["shoe"]["reshuffle_asked"]
+    await first.close()
+    assert await play_on(await ann_at(await release.serve("--redis", redis.url))) == 2
+    await release.run("verify", "t", "--redis", redis.url)
+    assert "1 shoe early and unasked" in await blackjack.run("verify", "t", "--redis", redis.url)
+
+
+@pytest.mark.parametrize("between_rounds", [False, True])
+async def test_a_rollback_that_no_server_saw_costs_the_shoe(between_rounds, own_redis, start_server, ann_at, tmp_path):
+    first = await start_server(own_redis.url)
+    ann = await ann_at(first)
+    await in_mid_round(ann)
+    if between_rounds:
+        await ann.do("stand")
+    before = await log_of(first)
+    shutil.copytree(own_redis.folder, tmp_path / "earlier")
+    assert await play_on(ann) == 1
+    await first.close()
+    own_redis.kill()
+    shutil.copytree(tmp_path / "earlier", own_redis.folder, dirs_exist_ok=True)
+    own_redis.start()
+    second = await start_server(own_redis.url)
+    ann = await ann_at(second)
+    await ann.do("watch")
+    assert await log_of(second) == before
+    assert await play_on(ann) == 2
+    await second.close()
+    assert await play_on(await ann_at(await start_server(own_redis.url))) == 2
+
+
+async def test_a_restart_that_lost_nothing_under_a_servers_eyes_keeps_the_shoe(own_redis, start_server, ann_at):
+    first = await start_server(own_redis.url)
+    ann = await ann_at(first)
+    await in_mid_round(ann)
+    own_redis.kill()
+    own_redis.start()
+    assert await play_on(ann) == 1
+    await first.close()
+    second = await start_server(own_redis.url)
+    assert await play_on(await ann_at(second)) == 1
+    assert sum("epoch" in json.loads(entry.private) for entry in await log_of(second)) == 2
+
+
+@pytest.mark.parametrize("between_rounds", [False, True])
+async def test_a_restore_costs_the_shoe_once(between_rounds, store, start_server, ann_at, stack):
+    first = await start_server(store)
+    ann = await ann_at(first)
+    await in_mid_round(ann)
+    if between_rounds:
+        await ann.do("stand")
+    before, file = await log_of(first), io.BytesIO()
+    await back_up(first.store.commits, ["t"], file)
+    assert await play_on(ann) == 1
+    await first.close()
+    opened = await open_store(store)
+    stack.push_async_callback(opened.close)
+    await opened.commits.delete("t")
+    assert ["restored" in line async for line in restore(opened.commits, file.getvalue().splitlines)] == [True]
+    for _ in range(2):
+        server = await start_server(store)
+        assert (await log_of(server))[: len(before)] == before
+        assert await play_on(await ann_at(server)) == 2
+        log = [entry.commit for entry in await log_of(server)]
+        await server.close()
+    assert verify(log).unasked_shoes == 1

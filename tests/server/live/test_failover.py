@@ -1,0 +1,90 @@
+"""Servers follow a Redis that changes its primary."""
+
+import asyncio
+
+import pytest
+
+from blackjack_server.store import StoreUnavailable, open_store
+from tests.support.redis import free_port
+from tests.support.replicated import Cluster, Sentinels
+from tests.support.waiting import until
+from tests.support.wire import http
+
+LOG = "blackjack:{t}:log"
+
+
+@pytest.fixture(params=[Cluster, Sentinels])
+def replicated(request, tmp_path):
+    with request.param(tmp_path) as redis:
+        yield redis
+
+
+async def plays_on(primary, ann, bob):
+    """Ann's move is stored on this primary, and reaches Bob's server by pub/sub: its clock never ticks."""
+
+    async def accepted():
+        reply = await ann.ask("join", table="t")
+        return reply["type"] == "snapshot"
+
+    async def heard():
+        await ann.ask("say", table="t", text=str(primary.port))
+        await bob.ask("ping")
+        return any(news.get("text") == str(primary.port) for news in bob.news)
+
+    await until(accepted)
+    await until(heard)
+    seq = (await ann.do("leave"))["seq"]
+    assert primary.client.xlen(LOG) == seq
+    while (await bob.next("commit"))["seq"] < seq:
+        pass
+
+
+async def test_moves_and_news_follow_each_kind_of_failover(replicated, start_server, wire_to, clock):
+    servers = [await start_server(replicated.url, clock) for _ in range(2)]
+    ann, bob = [await wire_to(server) for server in servers]
+    await ann.do("create")
+    await bob.do("watch")
+    await asyncio.to_thread(replicated.settle)
+    first, second = replicated.roles("t")
+
+    first.pause()
+    await asyncio.to_thread(replicated.wait_for_promotion, second)
+    await plays_on(second, ann, bob)
+    first.resume()  # It wakes in the belief that it is the primary.
+    seq = (await ann.do("join"))["seq"]
+    await asyncio.to_thread(replicated.settle)
+    assert first.client.info("replication")["role"] == "slave"
+    assert second.client.xlen(LOG) == seq
+
+    await asyncio.to_thread(replicated.hand_over, first)
+    await asyncio.to_thread(replicated.settle)
+    second.pause()
+    await plays_on(first, ann, bob)
+    assert (await http(servers[0], "/healthz"))[0] == 200
+
+
+async def test_sentinel_urls_take_passwords_a_database_and_dead_sentinels_and_name_mistakes(tmp_path):
+    with Sentinels(tmp_path, count=1, requirepass="s3/cret", masterauth="s3/cret") as redis:
+        at, primary = f"127.0.0.1:{redis.sentinels[0].port}", redis.nodes[0]
+        for url in (
+            f"redis+sentinel://:s3%2Fcret@127.0.0.1:{free_port()},{at}/cards/2",
+            f"redis+sentinel://{at}/cards?db=2&password=s3%2Fcret&sentinel_password=s3%2Fcret",
+        ):
+            store = await open_store(url)
+            await store.snapshots.save("t", b"x")
+            await store.close()
+            assert "cret" not in store.description
+            assert list(primary.client.info("keyspace")) == ["db2"]
+            primary.client.flushall()
+        for url, words in {
+            f"redis+sentinel://:s3%2Fcret@{at}/dice": "no primary called 'dice'",
+            f"redis+sentinel://{at}/cards": "sentinel_password",
+            f"redis+sentinel://{at}": "redis+sentinel://HOST:26379,HOST:26379/NAME",
+            f"redis+sentinel://:s3%2Fcret@127.0.0.1:{primary.port}/cards": "is no sentinel",
+            f"redis+sentinel://127.0.0.1:{free_port()}/cards": "Check that it is running",
+            f"redis://:s3%2Fcret@{at}": "is a sentinel",
+        }.items():
+            with pytest.raises(StoreUnavailable) as refusal:
+                await open_store(url)
+            assert words in str(refusal.value)
+            assert "cret" not in str(refusal.value)
