@@ -68,11 +68,12 @@ class Listing(Struct, frozen=True, gc=False):
 
 
 class Tables(_Message, frozen=True):
-    """`more` says that a request with `after` set to the last name would list further tables."""
+    """With `more`, ask again with `after` set to `next`, or if there is none to the last name."""
 
     id: str
     tables: tuple[Listing, ...]
     more: bool = False
+    next: str | None = None
 
 
 class Snapshot(_Message, frozen=True):

@@ -1,7 +1,7 @@
 """What a client may ask. Each request gets exactly one reply with its `id`."""
 
 import re
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -51,6 +51,7 @@ class Ping(_Request):
 class Tables(_Request):
     after: str | None = None
     limit: Limit | None = None
+    order: Literal["name", "players"] | None = None
 
 
 class ReadRules(_Request, tag="read_rules"):

@@ -73,15 +73,19 @@ class Client:
     def invite(self, table: str) -> str:
         return f"{self._link.welcome.url or self._link.url}/t/{table}"
 
-    async def tables(self) -> list[replies.Listing]:
-        """Every public table, by name."""
-        found: list[replies.Listing] = []
+    async def tables(self, *, players_first: bool = False, limit: int | None = None) -> list[replies.Listing]:
+        """The public tables, by name or else with those that have players first. With `limit`, only the first."""
+        found: dict[str, replies.Listing] = {}
+        after = None
         while True:
-            request = requests.Tables(new_id(), found[-1].table if found else None)
+            request = requests.Tables(new_id(), after, limit, "players" if players_first else None)
             page = await self._link.request(request, replies.Tables, TIMEOUT_SECONDS)
-            found += page.tables
-            if not (page.more and page.tables):
-                return found
+            found |= {listing.table: listing for listing in page.tables}
+            after = page.next or (page.tables[-1].table if page.tables else None)
+            # An older server knows only the order of names, and has to be read to the end.
+            enough = limit and len(found) >= limit and (page.next or not players_first)
+            if enough or not (page.more and after):
+                return sorted(found.values(), key=lambda listing: players_first and not listing.seated)[:limit]
 
     async def create(
         self,

@@ -8,21 +8,21 @@ import time
 
 from blackjack_protocol import Refusal, replies, requests
 
-from ..game import OPERATOR
+from ..game import OPERATOR, Game
 from ..metrics import TABLES, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..tasks import Tasks
 from .deadlines import Clock
+from .lobby import Lobby
 from .outages import Outages, unavailable
 from .paced import PacedCommits
 from .reads import Read, read
+from .replica import WORTH_SAVING
 from .table import LiveTable
 from .watchers import Framing, Job, Peer
 
-MOST_LISTED = 100
 MOST_UNWATCHED = 2000
 _TICK_SECONDS = 0.2
-_WORTH_SAVING = 50
 
 _logger = logging.getLogger("blackjack")
 
@@ -36,6 +36,9 @@ class Registry:
         self._metrics = metrics
         self._frame = frame
         self._outages = Outages(store.health, clock)
+        self._lobby = Lobby(self._store, self._in_memory)
+        self._moved: set[LiveTable] = set()
+        """The tables that may have changed since the lobby was told."""
         self._loops, self._under_way = Tasks(), Tasks()
         self._faults: set[type[Exception]] = set()
         self._loops.spawn(self._keep_time())
@@ -52,7 +55,9 @@ class Registry:
         if type(request) is requests.Kick:
             self._under_way.spawn(self._kick(peer, request, arrived))
         elif isinstance(request, requests.Change):
-            self[request.table or ""].submit(peer, request, arrived)
+            table = self[request.table or ""]
+            table.submit(peer, request, arrived)
+            self._moved.add(table)
         else:
             self._under_way.spawn(self._answer(peer, request, arrived))
 
@@ -70,7 +75,11 @@ class Registry:
     async def _answer(self, peer: Peer, request: Read | requests.Tables, arrived: float) -> None:
         reply: replies.Reply
         try:
-            reply = await (self.listing(request) if isinstance(request, requests.Tables) else self._read(peer, request))
+            if isinstance(request, requests.Tables):
+                self._tell_lobby()
+                reply = await self._lobby.page(request)
+            else:
+                reply = await self._read(peer, request)
         except Refusal as refusal:
             reply = replies.Error(request.id, refusal.code, refusal.message)
         except Exception as error:
@@ -100,22 +109,13 @@ class Registry:
         if (live := self.live.get(table)) and (answer := live.visitors.heard(message)):
             self._under_way.spawn(live.visitors.tell(answer))
 
-    async def listing(self, request: requests.Tables) -> replies.Tables | replies.Error:
-        limit, after = min(request.limit or MOST_LISTED, MOST_LISTED), (request.after or "").lower()
-        found: list[replies.Listing] = []
-        public_names = self._store.directory.public_names
-        try:
-            while len(found) <= limit and (names := await public_names(after, limit + 1 - len(found))):
-                tables, after = [self[name] for name in names], names[-1]
-                for table, ok in zip(tables, await asyncio.gather(*(t.sync() for t in tables)), strict=True):
-                    state = table.game.state
-                    if not ok and not table.damage:
-                        raise StoreUnavailable("A table could not be read.")
-                    if ok and table.game.seq and not state.private:
-                        found.append(replies.Listing(table.name, len(state.seats), state.rules, table.game.at))
-        except StoreUnavailable as error:
-            return unavailable(request.id, error)
-        return replies.Tables(request.id, tuple(found[:limit]), more=len(found) > limit)
+    def _in_memory(self, name: str) -> Game | None:
+        return live.game if (live := self.live.get(name)) and not live.damage else None
+
+    def _tell_lobby(self) -> None:
+        for table in self._moved:
+            self._lobby.note(table.name, table.game)
+        self._moved = {table for table in self._moved if table.busy}
 
     async def _keep_time(self) -> None:
         while True:
@@ -124,10 +124,13 @@ class Registry:
 
     def _tick(self) -> None:
         self._outages.notice()
+        self._tell_lobby()
         now = self._clock()
         for table in [table for table in self.live.values() if table.deadlines.wake_at <= now]:
             if table.watchers:
                 table.sync()
+                if table.game.state.deadline:
+                    self._moved.add(table)
             elif not table.busy:
                 self._unload(table)
         if len(self.live) > MOST_UNWATCHED:
@@ -139,8 +142,9 @@ class Registry:
     def _unload(self, table: LiveTable) -> None:
         del self.live[table.name]
         table.stop()
+        self._lobby.forget(table.name)
         self._store.notices.unfollow(table.name)
-        if table.replica.unsaved >= _WORTH_SAVING:
+        if table.replica.unsaved >= WORTH_SAVING:
             self._under_way.spawn(table.replica.save())
 
     async def close(self, seconds: float) -> None:
@@ -152,5 +156,7 @@ class Registry:
         while (self._under_way or any(t.busy for t in self.live.values())) and time.monotonic() < give_up:
             await asyncio.sleep(0.005)
         self._under_way.cancel()
+        self._tell_lobby()
+        await self._lobby.close(1)
         for table in self.live.values():
             table.stop()

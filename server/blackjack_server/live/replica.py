@@ -19,6 +19,8 @@ from . import snapshots
 
 # A page is replayed without yielding, so this bounds how long a cold load holds up other tables.
 _PAGE = 100
+WORTH_SAVING = 50
+"""A replica that is put away with this many commits `unsaved` has its snapshot saved."""
 
 _encode = msgspec.json.Encoder().encode
 _decode_commit = msgspec.json.Decoder(Commit).decode

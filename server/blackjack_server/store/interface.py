@@ -4,7 +4,7 @@ Every call may raise `StoreUnavailable`, and every call on one table's commits `
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -80,6 +80,16 @@ class Directory(Protocol):
 
     async def public_names(self, after: str, limit: int) -> list[str]:
         """The public tables that sort after `after`. It may name a table that has gone."""
+
+    async def set_places(self, places: Mapping[str, str | None]) -> None:
+        """Give tables their places in a second order, or with None take them out. It is a cache, and may be lost."""
+
+    async def places_of(self, tables: list[str]) -> list[str | None]: ...
+
+    async def places_between(self, after: str, before: str, limit: int) -> list[str]: ...
+
+    async def lately_played(self) -> list[str]:
+        """A few hundred at most of the public tables that any process seems to be using."""
 
 
 class Epoch(NamedTuple):

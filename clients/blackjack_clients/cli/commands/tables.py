@@ -1,32 +1,76 @@
 import asyncio
 from datetime import datetime
+from pathlib import Path
+from typing import Annotated
 
+from typer import Option
+
+from blackjack_protocol import BadInput
 from blackjack_protocol.names import printable
 from blackjack_protocol.replies import Listing
 from blackjack_protocol.wording import preset_name, show_stakes
 
 from ...text import columns
-from ..options import ServerOption
+from ..options import DataOption, RedisOption, ServerOption, chosen_store
 from ..servers import chosen_server
 
 PANEL = "Play"
 
+_SHORT_ID = 8
 
-def command(server: ServerOption = None) -> None:
-    """List the public tables."""
+
+def command(
+    server: ServerOption = None,
+    everything: Annotated[
+        bool, Option("--all", help="For the operator: every table in a store, private ones too, and who sits there.")
+    ] = False,
+    redis: RedisOption = None,
+    data: DataOption = None,
+) -> None:
+    """List the public tables, those with players first."""
 
     async def listed() -> list[Listing]:
         async with chosen_server(server) as chosen, chosen.connect() as client:
-            return await client.tables()
+            return await client.tables(players_first=True)
 
-    rows = [_row(listing) for listing in asyncio.run(listed())]
-    if rows:
-        print(*columns(("table", "seated", "rules", "bets", "last played"), rows), sep="\n")
+    if everything and server and not (redis or data):
+        raise BadInput("A server does not tell its private tables. On its machine, give --all with --redis or --data.")
+    if everything or redis or data:
+        lines = asyncio.run(_in_store(chosen_store(redis, data), private_too=everything))
     else:
-        print("There are no public tables yet. 'blackjack play' opens one.")
+        lines = _public(asyncio.run(listed()))
+    print(
+        *lines or [f"There are no {'' if everything else 'public '}tables yet. 'blackjack play' opens one."], sep="\n"
+    )
+
+
+def _public(listings: list[Listing]) -> list[str]:
+    return list(columns(("table", "seated", "rules", "bets", "last played"), map(_row, listings))) if listings else []
 
 
 def _row(listing: Listing) -> tuple[str, ...]:
     rules, played = listing.rules, datetime.fromtimestamp(listing.active_at / 1000)
     seated = f"{listing.seated}/{rules.seats}"
     return printable(listing.table), seated, preset_name(rules), show_stakes(rules), f"{played:%Y-%m-%d %H:%M}"
+
+
+async def _in_store(location: str | Path, *, private_too: bool) -> list[str]:
+    from blackjack_server.live.census import census
+
+    from ..store import opened
+
+    async with opened(location) as store:
+        tables = [table async for table in census(store)]
+    tables.sort(key=lambda table: (not table.state.seats, -table.active_at))
+    listings = [Listing(table.table, len(table.state.seats), table.state.rules, table.active_at) for table in tables]
+    if not private_too:
+        return _public([row for row, t in zip(listings, tables, strict=True) if not (t.state.private or t.damage)])
+    rows = []
+    for listing, table in zip(listings, tables, strict=True):
+        players = ", ".join(f"{seat.name} ({seat.player[:_SHORT_ID]})" for seat in table.state.seats)
+        kind = "damaged" if table.damage else "private" if table.state.private else "public"
+        name, *about = _row(listing) if table.commits else (printable(table.table), "", "", "", "")
+        opener = printable(table.opened_by[:_SHORT_ID])
+        rows.append((name, kind, *about, f"{table.commits:,}", opener, printable(table.damage or players)))
+    heads = ("table", "kind", "seated", "rules", "bets", "last played", "commits", "opened by", "players")
+    return list(columns(heads, rows, "<<<<<<>")) if rows else []

@@ -23,6 +23,7 @@ from .input import ERASING, edited, key_of
 from .widgets import Drawing
 
 _REFRESH_SECONDS = 3
+_PAGE = 100
 _WIDEST = 96
 _LONGEST_NAME = 40
 
@@ -111,6 +112,7 @@ class Lobby(Menu):
         super().__init__(client, remark)
         self._current = self._chosen = current
         self._listings: list[Listing] | None = None
+        self._cut_short = False
 
     def on_mount(self) -> None:
         self._refresh_list()
@@ -119,7 +121,10 @@ class Lobby(Menu):
     def _refresh_list(self) -> None:
         async def fetch() -> None:
             with contextlib.suppress(Unreachable):
-                self._listings = sorted(await self._client.tables(), key=lambda listing: not listing.seated)
+                # A page more is asked for as the cursor nears the end.
+                limit = ((self._place() + _PAGE // 2) // _PAGE + 1) * _PAGE
+                self._listings = await self._client.tables(players_first=True, limit=limit)
+                self._cut_short = len(self._listings) == limit
 
         self._drawing.redraw()
         self.attempt(fetch, "listing")
@@ -135,7 +140,7 @@ class Lobby(Menu):
         rules = blank(1) + _rules(self._listings[place].rules, width) if height >= 12 else []
         room = max(height - max(len(rules), 7 if rules else 0) - 2, 1)
         first = max(min(place - room // 2, len(self._listings) - room), 0)
-        more = f" ({place + 1} of {len(self._listings)})" if len(self._listings) > room else ""
+        more = f" ({place + 1} of {len(self._listings)}{'+' * self._cut_short})" if len(self._listings) > room else ""
         rows = [*blank(1), _row(f"  Table{more}", "Rules", "Bets", "Seats", width).apply_style(palette.GREY)]
         for at, listing in enumerate(self._listings[first : first + room], first):
             rules_of, free = listing.rules, listing.rules.seats - listing.seated

@@ -10,9 +10,11 @@ from .rollbacks import RedisRollbacks
 
 async def open_redis(url: str) -> Store:
     client = await connect(url)
-    directory, notices = RedisDirectory(client), RedisNotices(client)
+    notices = RedisNotices(client)
+    directory = RedisDirectory(client, notices.channel("*"))
 
     async def close() -> None:
+        directory.close()
         await notices.close()
         await client.close()
 

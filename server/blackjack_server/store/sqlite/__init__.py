@@ -14,7 +14,7 @@ __all__ = ["FILE", "open_sqlite"]
 
 async def open_sqlite(folder: Path, *, read_only: bool = False) -> Store:
     db = Database(folder)
-    notices = SqliteNotices(db)
+    directory, notices = SqliteDirectory(db), SqliteNotices(db)
 
     async def close() -> None:
         await notices.close()
@@ -22,6 +22,8 @@ async def open_sqlite(folder: Path, *, read_only: bool = False) -> Store:
 
     try:
         await db.run(db.connect_to_read if read_only else db.connect)
+        if not read_only:
+            await db.run(directory.prepare)
     except StoreUnavailable:
         await db.close()
         raise
@@ -29,7 +31,7 @@ async def open_sqlite(folder: Path, *, read_only: bool = False) -> Store:
         str(db.path),
         SqliteCommits(db),
         SqliteSnapshots(db),
-        SqliteDirectory(db),
+        directory,
         SqliteRollbacks(db),
         notices,
         db,

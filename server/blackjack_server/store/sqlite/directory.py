@@ -2,10 +2,21 @@
 
 import contextlib
 import itertools
+import sqlite3
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ..interface import is_public
-from .database import Database
+from .database import Database, code_of, is_damage
+
+# SQLite keeps this index up whichever release writes. No text of a player's is in a first commit.
+_PUBLIC = """seq = 1 AND instr(replace(CAST("commit" AS TEXT), ' ', ''), '"private":false')"""
+_SCHEMA = (
+    f"CREATE INDEX IF NOT EXISTS public_openings ON commits (name) WHERE {_PUBLIC}",
+    "CREATE TABLE IF NOT EXISTS places (name TEXT PRIMARY KEY, place TEXT NOT NULL UNIQUE) WITHOUT ROWID",
+)
+_LATEST_COMMITS = 300
 
 
 @dataclass
@@ -16,9 +27,69 @@ class SqliteDirectory:
         return [name for (name,) in await self._db.query("SELECT DISTINCT name FROM commits ORDER BY name")]
 
     async def public_names(self, after: str, limit: int) -> list[str]:
-        def scan() -> list[str]:
-            query = 'SELECT name, CAST("commit" AS BLOB) FROM commits WHERE seq = 1 AND name > ? ORDER BY name'
-            with contextlib.closing(self._db.sql.execute(query, (after,))) as rows:
-                return list(itertools.islice((name for name, first in rows if is_public(first)), limit))
+        def indexed() -> list[str]:
+            query = f"SELECT name FROM commits INDEXED BY public_openings WHERE {_PUBLIC} AND name > ? ORDER BY name"
+            try:
+                return [name for (name,) in self._db.sql.execute(f"{query} LIMIT ?", (after, limit))]
+            except sqlite3.Error as error:
+                if not _is_lost(error):
+                    raise
+            names = self._db.sql.execute("SELECT name FROM commits WHERE seq = 1 AND name > ? ORDER BY name", (after,))
+            with contextlib.closing(names):
+                return list(itertools.islice((name for (name,) in names if self._is_public(name)), limit))
 
-        return await self._db.run(scan)
+        return await self._db.run(indexed)
+
+    def _is_public(self, table: str) -> bool:
+        with _unless_lost():
+            return any(is_public(first.commit) for first in self._db.read(table, 0, 1))
+        return False
+
+    def prepare(self) -> None:
+        """Where the file is too damaged or too full for this, listing is only slower."""
+        for statement in _SCHEMA:
+            with contextlib.suppress(sqlite3.Error):
+                self._db.sql.execute(statement)
+
+    async def set_places(self, places: Mapping[str, str | None]) -> None:
+        def write() -> None:
+            with _unless_lost(), self._db.transaction():
+                self._db.sql.executemany("DELETE FROM places WHERE name = ? AND place IS NOT ?", places.items())
+                self._db.sql.executemany("INSERT OR IGNORE INTO places VALUES (?, ?)", places.items())
+
+        await self._db.run(write)
+
+    async def places_of(self, tables: list[str]) -> list[str | None]:
+        query = f"SELECT name, place FROM places WHERE name IN ({','.join('?' * len(tables))})"
+        return list(map(dict(await self._cached(query, *tables)).get, tables))
+
+    async def places_between(self, after: str, before: str, limit: int) -> list[str]:
+        query = "SELECT place FROM places WHERE place > ? AND place < ? ORDER BY place LIMIT ?"
+        return [place for (place,) in await self._cached(query, after, before, limit)]
+
+    async def lately_played(self) -> list[str]:
+        latest = f"SELECT name FROM commits ORDER BY rowid DESC LIMIT {_LATEST_COMMITS}"
+        query = f"SELECT name FROM commits INDEXED BY public_openings WHERE {_PUBLIC} AND name IN ({latest})"
+        return [name for (name,) in await self._cached(query)]
+
+    async def _cached(self, query: str, *values: object) -> list[Any]:
+        def rows() -> list[Any]:
+            with _unless_lost():
+                return self._db.sql.execute(query, values).fetchall()
+            return []
+
+        return await self._db.run(rows)
+
+
+def _is_lost(error: sqlite3.Error) -> bool:
+    """Whether what was asked for is damaged, or was never made."""
+    return is_damage(error) or code_of(error) == sqlite3.SQLITE_ERROR
+
+
+@contextlib.contextmanager
+def _unless_lost() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        if not _is_lost(error):
+            raise
