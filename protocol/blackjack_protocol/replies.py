@@ -6,6 +6,9 @@ from msgspec import Meta, Raw, Struct
 from msgspec.structs import force_setattr
 
 from .events import Commit, Move
+from .learning.drills import Feedback, Mastery, Question
+from .learning.marks import Lesson
+from .learning.review import Report, Reviewed
 from .rules import Rules
 from .state import State
 from .view.scenes import SentScene, ShownRules
@@ -101,6 +104,42 @@ class Advice(_Message, frozen=True):
     ev: dict[Move, float]
     reason: str
     chart: Move | None = None
+    lesson: Lesson | None = None
+
+
+class ReviewReply(_Message, frozen=True, tag="review"):
+    """`partial` says that earlier rounds may have been left out."""
+
+    id: str
+    table: str
+    rules: Rules
+    players: tuple[Reviewed, ...]
+    report: Report | None = None
+    partial: bool = False
+
+
+class CountReply(_Message, frozen=True, tag="count"):
+    """There is a `question` when it is time to ask a learner who keeps the count."""
+
+    id: str
+    table: str
+    words: str
+    question: str | None = None
+    feedback: Feedback | None = None
+
+
+class DrillReply(_Message, frozen=True, tag="drill"):
+    """`set_aside` says why the progress that was sent could not be used. Keep that apart, and this in its place."""
+
+    id: str
+    title: str
+    rules: tuple[str, ...]
+    progress: str
+    score: str
+    question: Question | None = None
+    feedback: Feedback | None = None
+    mastery: Mastery | None = None
+    set_aside: str | None = None
 
 
 class History(_Message, frozen=True):
@@ -189,6 +228,21 @@ class Closed(_Message, frozen=True):
 
 
 Reply = (
-    Welcome | Pong | Ok | Error | Tables | Snapshot | Advice | History | Replay | RuleSets | Amount | QrCode | Standings
+    Welcome
+    | Pong
+    | Ok
+    | Error
+    | Tables
+    | Snapshot
+    | Advice
+    | History
+    | Replay
+    | RuleSets
+    | Amount
+    | QrCode
+    | Standings
+    | ReviewReply
+    | CountReply
+    | DrillReply
 )
 ServerMessage = Reply | Commit | Scenes | Said | Closed

@@ -1,6 +1,7 @@
 """What a client may ask. Each request gets exactly one reply with its `id`."""
 
 import re
+from datetime import date
 from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
@@ -10,6 +11,8 @@ from .cards import Card
 from .errors import Refusal, did_you_mean, quoted
 from .events import Move
 from .hosting import MOST_ROUNDS
+from .learning.drills import Kind, Skill
+from .learning.marks import Slip, Standard
 from .names import MAX_CHAT, MAX_NAME, TABLE_PATTERN, check_text, table_name
 
 PROTOCOL = 1
@@ -140,7 +143,33 @@ class Decline(MoveRequest):
 
 
 class Advise(_AtTable):
-    pass
+    standard: Standard | None = None
+    system: str | None = None
+
+
+class Review(_AtTable):
+    player: str | None = None
+    standard: Standard | None = None
+    system: str | None = None
+
+
+class Count(_AtTable):
+    system: str | None = None
+    guess: Typed | None = None
+
+
+class Drill(_Request):
+    """`day` is the learner's own date, and `answer` a question's ticket with what was answered."""
+
+    kind: Kind
+    day: date
+    rules: dict[str, Any] | None = None
+    system: str | None = None
+    skill: Skill | None = None
+    progress: str | None = None
+    slips: list[Slip] | None = None
+    answer: tuple[Typed, Typed] | None = None
+    mastery: bool | None = None
 
 
 class History(_AtTable):
@@ -220,12 +249,12 @@ MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in Move
 
 Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle | HostRequest
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
-TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Bots
-Request = Hello | Ping | ReadRules | Qr | Tables | TableRequest
+TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Bots | Review | Count
+Request = Hello | Drill | Ping | ReadRules | Qr | Tables | TableRequest
 
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
 _Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say | Standings
-_OfPages = Replay | ReadRules | ReadBet | Qr | Bots
+_OfPages = Replay | ReadRules | ReadBet | Qr | Bots | Review | Count | Drill
 WireRequest = _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves | HostRequest
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)

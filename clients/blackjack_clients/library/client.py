@@ -11,6 +11,7 @@ from blackjack_protocol import Refusal, State, moves, replies, requests
 from blackjack_protocol.cards import parse_cards, with_suits
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
+from blackjack_protocol.learning.marks import Standard
 from blackjack_protocol.names import MAX_CHAT, MAX_NAME, check_text, table_name
 from blackjack_protocol.replies import Advice, Ok, Snapshot
 from blackjack_protocol.rules import needed_overrides
@@ -224,9 +225,9 @@ class Table:
     async def reshuffle(self) -> int:
         return await self._change(requests.Reshuffle(new_id(), self.name))
 
-    async def advise(self) -> Advice:
-        """The `best` move in your open turn, each move's `ev`, and a `reason`."""
-        return await self._link.request(requests.Advise(new_id(), self.name), Advice)
+    async def advise(self, standard: Standard | None = None, system: str | None = None) -> Advice:
+        """The `best` move in your open turn, each move's `ev`, and a `reason`. A `standard` adds a `lesson`."""
+        return await self._link.request(requests.Advise(new_id(), self.name, standard, system), Advice)
 
     async def say(self, text: str) -> None:
         check_text("A chat message", text, MAX_CHAT)

@@ -2,7 +2,7 @@
 
 from .settings import Settings
 
-_ALWAYS = ("ping", "scenes", "host", "standings")
+_ALWAYS = ("ping", "scenes", "review", "host", "standings")
 
 
 def features(settings: Settings) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ TABLES_A_CONNECTION = Rate("tables", 1 / 60, 100)
 TABLES_AN_ADDRESS = Rate("tables", 2, 10_000)
 QR_CODES = Rate("QR codes", 1, 10)
 BOT_ORDERS_AN_ADDRESS = Rate("bots", 0.5, 20)
+REVIEWS_AN_ADDRESS = Rate("reviews", 1 / 5, 20)
+DRILLS_AN_ADDRESS = Rate("drills", 20, 100)
 WRONG_PASSWORDS = Rate("wrong passwords", 1, 10)
 
 

@@ -17,6 +17,7 @@ from blackjack_protocol.requests import (
     Bots,
     Change,
     Create,
+    Drill,
     Hello,
     Join,
     Leave,
@@ -24,6 +25,7 @@ from blackjack_protocol.requests import (
     Qr,
     ReadRules,
     Request,
+    Review,
     Say,
     Watch,
     decode_request,
@@ -44,6 +46,7 @@ from .shared import Shared
 _NOBODY = Player("", "")
 _AT_ONCE = (Ping, ReadRules, Qr)
 _NEWS: dict[type, str] = {Create: "opened", Join: "sat down at", Leave: "left"}
+_LEARNING: dict[type, limits.Rate] = {Review: limits.REVIEWS_AN_ADDRESS, Drill: limits.DRILLS_AN_ADDRESS}
 _encode = msgspec.json.Encoder().encode
 
 
@@ -191,6 +194,12 @@ class Session:
             return self._reply(request, self._look_up(request))
         if type(request) is Say and shared.settings.rate_limit and not self._buckets.take(limits.CHAT_A_CONNECTION):
             raise Refusal("rate_limited", "You are chatting too fast. Wait a second and say it again.")
+        if (
+            (rate := _LEARNING.get(type(request)))
+            and shared.settings.rate_limit
+            and not shared.quotas.take(rate, self.address)
+        ):
+            raise Refusal("rate_limited", f"That is too many {rate.name} from your address. Wait, and ask again.")
         self._unanswered += 1
         self.blocked = self._unanswered >= limits.UNANSWERED
         if (table := _table_of(request)) in self._waiting:

@@ -5,18 +5,31 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from blackjack_protocol.replies import Ok, Reply
-from blackjack_protocol.requests import Advise, Bots, History, ReadBet, Replay, Say, Standings, Unwatch, Watch
+from blackjack_protocol.requests import (
+    Advise,
+    Bots,
+    Count,
+    History,
+    ReadBet,
+    Replay,
+    Review,
+    Say,
+    Standings,
+    Unwatch,
+    Watch,
+)
 
 from ..game import check_welcome, no_such_table, open_turn, standings
 from ..store import Store
-from .advice import advice
+from .advice import advice, count
 from .history import history
+from .learning import review
 from .lookups import read_bet
 from .replay import replay
 from .table import LiveTable
 from .watchers import Peer
 
-Read = Watch | Unwatch | Say | Advise | History | Standings | Replay | ReadBet | Bots
+Read = Review | Count | Watch | Unwatch | Say | Advise | History | Standings | Replay | ReadBet | Bots
 
 _LIGHT = (Watch, Unwatch, Say)
 
@@ -61,6 +74,10 @@ async def _answer(store: Store, table: LiveTable, peer: Peer, request: Read) -> 
             return standings(game, request, peer.player.id)
         case Advise():
             return await advice(request, game.state, open_turn(game.state, peer.player))
+        case Count():
+            return await count(request, game.state)
+        case Review():
+            return await review(store.commits, peer, request, game.state.rules, game.seq)
         case History():
             return await history(store.commits, request, game.seq)
         case Replay():

@@ -13,6 +13,7 @@ from ..metrics import TABLES, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..tasks import Tasks
 from .deadlines import Clock
+from .learning import drill
 from .lobby import Lobby
 from .outages import Outages, unavailable
 from .paced import PacedCommits
@@ -72,12 +73,14 @@ class Registry:
         finally:
             table.reads -= 1
 
-    async def _answer(self, peer: Peer, request: Read | requests.Tables, arrived: float) -> None:
+    async def _answer(self, peer: Peer, request: Read | requests.Tables | requests.Drill, arrived: float) -> None:
         reply: replies.Reply
         try:
             if isinstance(request, requests.Tables):
                 self._tell_lobby()
                 reply = await self._lobby.page(request)
+            elif isinstance(request, requests.Drill):
+                reply = await drill(request)
             else:
                 reply = await self._read(peer, request)
         except Refusal as refusal:

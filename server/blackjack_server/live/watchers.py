@@ -8,15 +8,15 @@ from msgspec.json import encode
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.replies import Reply, Snapshot
-from blackjack_protocol.requests import Bots, Create, Join, Say, TableRequest, Tables, Watch
+from blackjack_protocol.requests import Bots, Create, Drill, Join, Say, TableRequest, Tables, Watch
 
 from ..game import Player
 from .scenes import SceneFeed
 
 Framing = Callable[[bytes], bytes]
 """Turns a message's JSON into what `Peer.send` takes. It is done once for all the watchers."""
-Job = TableRequest | Tables
-"""A request that takes the store to answer."""
+Job = TableRequest | Tables | Drill
+"""A request that takes the store or a thread to answer."""
 
 _CROWD = 32
 
