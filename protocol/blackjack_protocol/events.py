@@ -255,6 +255,7 @@ class NotableHand(Struct, frozen=True, gc=False):
     dealer: tuple[Card, ...]
     bet: int
     net: int
+    natural: bool
 
 
 class NightEnded(_Event, frozen=True):

@@ -119,9 +119,7 @@ def _hosted(state: State, event: e.HostEvent, at: int) -> State:
         case e.Paused():
             return replace(_until(state, None), paused=True)
         case e.Resumed():
-            # Nobody has been idle during a pause.
-            seats = tuple(replace(seat, active_at=at) for seat in state.seats)
-            return replace(_until(state, event.deadline), paused=False, seats=seats)
+            return replace(_until(state, event.deadline), paused=False, resumed_at=at)
         case e.Skipped():
             return _until(state, at)
         case e.RulesChanged():

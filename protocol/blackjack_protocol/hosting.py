@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from .errors import Refusal, did_you_mean, quoted
 from .money import show_money
 from .rules import MAX_AMOUNT, RULE_NAMES, Rules, make_rules
-from .state import State
+from .state import Seat, State
 
 CHANGEABLE = ("min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds", "advice")
 MOST_ROUNDS = 100
@@ -50,6 +50,11 @@ def fresh_deadline(state: State, now: int) -> int | None:
     if not clock_is_open(state):
         return None
     return now + 1000 * (state.rules.turn_seconds if state.turn else state.rules.bet_seconds)
+
+
+def idle_deadline(state: State, seat: Seat) -> int | None:
+    """From when a newcomer to a full table may take this seat. That clock too stops in a pause, and starts afresh."""
+    return None if state.paused else max(seat.active_at, state.resumed_at) + state.rules.idle_seconds * 1000
 
 
 def changed_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:

@@ -8,6 +8,7 @@ import heapq
 from msgspec import Struct, field
 
 from . import events as e
+from .cards import is_natural
 from .state import State
 
 MOST_POINTS = 48
@@ -138,4 +139,6 @@ def _row(player: str, tonight: Tonight, steps: range) -> e.NightStanding:
 
 def _notable(state: State, settled: e.Settled, hand: e.SettledHand) -> e.NotableHand:
     seat = state.seat(hand.seat)
-    return e.NotableHand(settled.round, seat.player, seat.name, hand.cards, settled.dealer_cards, hand.bet, hand.net)
+    natural = is_natural(hand.cards) and sum(other.seat == hand.seat for other in settled.hands) == 1
+    cards = hand.cards, settled.dealer_cards
+    return e.NotableHand(settled.round, seat.player, seat.name, *cards, hand.bet, hand.net, natural)

@@ -85,6 +85,7 @@ class State(Struct, frozen=True, gc=False):
     host: str | None = None
     host_name: str = ""
     paused: bool = False
+    resumed_at: int = 0
     locked: bool = False
     kicked: tuple[Person, ...] = ()
     last_round: int | None = None

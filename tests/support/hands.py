@@ -1,5 +1,6 @@
 """Rounds written as text, played on the real `decide` with no server."""
 
+import contextlib
 import itertools
 import random
 
@@ -8,7 +9,7 @@ import pytest
 from blackjack_protocol import Refusal, moves, requests
 from blackjack_protocol.cards import parse_cards, with_suits
 from blackjack_protocol.names import player_id
-from blackjack_server.game import Player
+from blackjack_server.game import OPERATOR, Player
 from blackjack_server.offline import OfflineTable
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")
@@ -84,6 +85,20 @@ def play(cards, moves="", *, bets=(1000,), preset=None, **rules):
 
 def kinds(events):
     return " ".join(type(event).__name__ for event in events)
+
+
+def random_act(felt, chance):
+    """One thing that the host or the operator might try, sensible or not."""
+    whom, least = player(chance.choice(NAMES)).id, chance.choice((100, 500, 2000))
+    rules = {"min_bet": least, "bet_choices": chance.choice((None, [least])), "turn_seconds": chance.choice((5, 30))}
+    kind, fields = chance.choice(
+        [(kind, {}) for kind in (requests.Pause, requests.Resume, requests.Skip, requests.Lock, requests.Unlock)]
+        + [(kind, {"player": whom}) for kind in (requests.Kick, requests.Pardon, requests.Pardon, requests.HandOver)]
+        + [(requests.SetRules, {"rules": rules}), (requests.Finish, {"rounds": chance.randrange(3)})]
+    )
+    sender = player(felt.state.host_name) if chance.random() < 0.8 else OPERATOR
+    with contextlib.suppress(Refusal):
+        felt.request(sender, kind(f"act {felt.game.seq}", felt.name, **fields))
 
 
 def random_step(felt, chance):

@@ -7,9 +7,10 @@ from functools import cache
 import msgspec
 
 from blackjack_protocol import requests
+from blackjack_server.game import OPERATOR
 from blackjack_server.store import Entry, open_store
 
-from .hands import Felt, random_step
+from .hands import Felt, random_act, random_step
 
 TABLES = (
     {"preset": "vegas", "decks": 2, "seats": 3, "starting_funds": 3000, "max_bet": 2000},
@@ -31,6 +32,41 @@ def busy_table(number, steps=400):
         if felt.state.seats and felt.state.shoe.dealt:
             felt.do(felt.state.seats[0].name, requests.Reshuffle)
         random_step(felt, chance)
+    return felt
+
+
+@cache
+def hosted_table(number, steps=400):
+    """Like `busy_table`, with a host and an operator who never let it be, and an open shoe."""
+    felt, chance = Felt(secrets_from=number, **TABLES[number % len(TABLES)]), random.Random(number)
+    for _ in range(steps):
+        (random_act if chance.random() < 0.25 else random_step)(felt, chance)
+    return felt
+
+
+def game_night():
+    """Two nights, with every act of a host. Ann wins the first, of rounds 1 to 3, and Cy the second, of round 4."""
+    felt = Felt("T T 9 T T 7 9 9  A 9 T K 7 9  T T T 9 T 9  9 T T 8 T 9", seated=3)
+    for name, amount in (("Ann", 1000), ("Bob", 3000), ("Cy", 500)):
+        felt.bet(name, amount)
+    felt.do("Ann", requests.Pause)
+    felt.moves("stand")
+    felt.do("Cy", requests.Resume)
+    felt.do("Ann", requests.Kick, player="Bob")
+    felt.do("Ann", requests.Skip)
+    felt.do("Ann", requests.Lock)
+    felt.do("Ann", requests.SetRules, rules={"min_bet": 500, "turn_seconds": 60})
+    felt.do("Ann", requests.Finish, rounds=2)
+    for number, moves in ((2, "stand"), (3, "stand stand"), (4, "stand stand")):
+        if number == 4:
+            felt.request(OPERATOR, requests.Pardon("1", "t", "Bob"))
+            felt.do("Ann", requests.HandOver, player="Cy")
+            felt.do("Cy", requests.Unlock)
+        felt.bet("Ann", 2000)
+        felt.bet("Cy", 500)
+        felt.moves(moves)
+    felt.do("Cy", requests.Finish, rounds=0)
+    felt.do("Cy", requests.Reshuffle)
     return felt
 
 

@@ -30,6 +30,8 @@ SourceArgument = Annotated[
 PlayerOption = Annotated[
     str | None, Option("--player", metavar="NAME", help="Only this player, by name or by the start of their id.")
 ]
+NightOption = Annotated[str | None, Option("--night", metavar="N|last", help="Only this night. The host ends each.")]
+RoundsOption = Annotated[str | None, Option("--rounds", metavar="A-B", help="Only these rounds: 7, 5-20 or 5-.")]
 
 _LINES_A_TICK = 200
 

@@ -83,5 +83,6 @@ def _title(ranking: tuple[Place, ...]) -> str:
 
 def _highlight(title: str, hand: NotableHand, name: str) -> Highlight:
     words = f"{name} {'won' if hand.net > 0 else 'lost'} {show_money(abs(hand.net))} in round {hand.round}"
-    hands = f"{show_hand(hand.cards)} against {show_hand(hand.dealer, natural=is_natural(hand.dealer))}"
+    dealers = show_hand(hand.dealer, natural=is_natural(hand.dealer))
+    hands = f"{show_hand(hand.cards, natural=hand.natural)} against {dealers}"
     return Highlight(title, words, hands, hand.cards, hand.dealer)

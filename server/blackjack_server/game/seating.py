@@ -1,8 +1,10 @@
 """Sitting down, leaving and rebuying."""
 
+from math import inf
+
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import Joined, Leaving, Left, Rebought
-from blackjack_protocol.hosting import why_barred
+from blackjack_protocol.hosting import idle_deadline, why_barred
 from blackjack_protocol.ledger import Record
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import may_rebuy
@@ -47,10 +49,8 @@ def check_welcome(game: Game, player: Player) -> None:
 
 def _idle(draft: Draft) -> list[int]:
     """The seats that a newcomer to a full table may take, longest idle first."""
-    if draft.state.paused:
-        return []
-    since = draft.now - draft.state.rules.idle_seconds * 1000
-    idle = [seat for seat in draft.state.seats if not seat.bet and seat.active_at <= since]
+    state = draft.state
+    idle = [seat for seat in state.seats if not seat.bet and (idle_deadline(state, seat) or inf) <= draft.now]
     return [seat.seat for seat in sorted(idle, key=lambda seat: seat.active_at)]
 
 

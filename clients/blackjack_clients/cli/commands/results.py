@@ -8,11 +8,12 @@ from typer import Option
 
 from blackjack_protocol import BadInput
 
+from ...replay.read.spans import within
 from ...replay.read.steps import steps
 from ...replay.report.players import of_player
 from ...text import shows_unicode
 from ..options import DataOption, RedisOption, ServerOption
-from ..source import PlayerOption, SourceArgument, reading
+from ..source import NightOption, PlayerOption, RoundsOption, SourceArgument, reading
 
 PANEL = "Check a log"
 
@@ -25,6 +26,8 @@ def command(
     review: Annotated[bool, Option("--review", help="The costliest mistakes, as the advisor prices them.")] = False,
     top: Annotated[int, Option(min=1, metavar="N", help="How many mistakes --review lists.")] = 10,
     player: PlayerOption = None,
+    night: NightOption = None,
+    rounds: RoundsOption = None,
     csv: Annotated[bool, Option("--csv", help="Print CSV, with money in cents.")] = False,
     json: Annotated[bool, Option("--json", help="Print a JSON array, with money in cents.")] = False,
     server: ServerOption = None,
@@ -46,7 +49,8 @@ def command(
         return formats.as_csv(kind, rows) if csv else formats.as_json(rows) if json else table(rows)
 
     with reading(source, server, redis, data) as log:
-        played = of_player(steps(log.lines), player) if player else steps(log.lines)
+        played = within(steps(log.lines), night, rounds)
+        played = of_player(played, player) if player else played
         if review:
             from blackjack_server.advisor import advise_turn
 

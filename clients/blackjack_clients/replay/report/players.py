@@ -39,4 +39,6 @@ def of_player(steps: Iterable[Step], wanted: str) -> Iterator[Step]:
 
 
 def _concerns(event: e.Event, seat: Seat) -> bool:
-    return getattr(event, "seat", None) == seat.seat
+    if isinstance(event, e.HostEvent):
+        return seat.player in (event.by, getattr(event, "player", None))
+    return isinstance(event, e.NightEnded) or getattr(event, "seat", None) == seat.seat

@@ -2,7 +2,7 @@
 
 from blackjack_protocol import State
 from blackjack_protocol import events as e
-from blackjack_protocol.hosting import why_barred
+from blackjack_protocol.hosting import idle_deadline, why_barred
 from blackjack_protocol.ledger import Ledger, Record
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import awaited, may_bet, may_rebuy
@@ -85,9 +85,9 @@ class Seats:
         if seat.bet and state.phase == "playing":
             raise unexpected(event, "the seat to stay until its hands are settled")
         if event.reason == "idle":
-            if seat.bet or state.paused or len(state.seats) < state.rules.seats:
-                raise unexpected(event, "a seat to be taken away only at a full table, with no stake and no pause")
-            has_passed(seat.active_at + state.rules.idle_seconds * 1000, at, "Left.reason")
+            if seat.bet or len(state.seats) < state.rules.seats:
+                raise unexpected(event, "a seat to be taken away only at a full table, and with no stake")
+            has_passed(idle_deadline(state, seat), at, "Left.reason")
             self._vacated = seat.seat
         same(seat.funds + seat.bet, event.funds, "Left.funds")
 

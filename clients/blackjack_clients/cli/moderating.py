@@ -1,0 +1,81 @@
+"""What `blackjack host` does, and the lines that it prints."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from blackjack_protocol import Refusal, State, apply, replies, requests
+from blackjack_protocol.events import HostEvent, NightEnded
+from blackjack_protocol.money import show_money
+from blackjack_protocol.names import printable
+from blackjack_protocol.narration import narrate_event
+from blackjack_protocol.view.boards import standings_lines
+from blackjack_protocol.view.hosting import hosting_news
+from blackjack_protocol.view.orders import parse_order
+from blackjack_protocol.wording import describe_rules, seat_name, shown_name
+
+from ..library.link import new_id
+from ..replay.read.commits import decode_commit
+from .servers import chosen_server, suggesting
+from .store import no_such_table, opened
+
+_NO_CHANGE = "That is so already: nothing was changed."
+
+
+async def as_host(server: str | None, name: str | None, table_name: str, text: str) -> list[str]:
+    async with chosen_server(server) as chosen, chosen.connect(name) as client, suggesting(client, table_name):
+        table = await client.watch(table_name)
+        before, seen = table.state, table.seq
+        if not text:
+            return list(_status(before, client.player))
+        if text.lower() == "standings":
+            return list(standings_lines(await table.standings()))
+        try:
+            seq = await table.host(parse_order(text, before))
+        except Refusal as refusal:
+            if refusal.code != "not_allowed" or client.player == before.host:
+                raise
+            cure = f"You are {client.name}: --name chooses who you are, and --redis or --data makes you the operator."
+            raise Refusal(refusal.code, f"{refusal} {cure}") from None
+        commit = await anext(client.history(table_name, after=seq - 1), None) if seq > seen else None
+        return _told(before, commit, client.player)
+
+
+async def as_operator(location: str | Path, table: str, text: str) -> list[str]:
+    from blackjack_server.live.operating import operating
+
+    async with opened(location) as store, operating(store) as operator:
+        game = await operator.game(table)
+        before, seen = game.state, game.seq
+        if not seen:
+            raise await no_such_table(store, table)
+        if not text:
+            return list(_status(before, None))
+        if text.lower() == "standings":
+            reply = await operator.ask(requests.Standings(new_id(), table))
+            assert isinstance(reply, replies.Standings)
+            return list(standings_lines(reply))
+        reply = await operator.ask(parse_order(text, before).request(new_id(), table))
+        assert isinstance(reply, replies.Ok)
+        entries = await store.commits.read(table, reply.seq - 1, 1) if reply.seq and reply.seq > seen else []
+        return _told(before, entries[0].commit if entries else None, None)
+
+
+def _told(state: State, json: bytes | None, me: str | None) -> list[str]:
+    """Others may have played since `state`, so only the act itself is told."""
+    lines = []
+    for event in decode_commit(json).events if json else ():
+        if isinstance(event, HostEvent | NightEnded):
+            before, state = state, apply(state, event, 0)
+            lines += narrate_event(before, event, state, me)
+    return lines or [_NO_CHANGE]
+
+
+def _status(state: State, me: str | None) -> Iterator[str]:
+    rules = describe_rules(state.rules)
+    yield from (*hosting_news(state, me), rules.stakes, rules.clocks)
+    for seat in state.seats:
+        yield f"Seat {seat.seat}: {seat_name(state, seat.seat)}, {show_money(seat.funds)}, id {printable(seat.player)}"
+    if not state.seats:
+        yield "Nobody is seated."
+    for person in state.kicked:
+        yield f"Kicked: {shown_name(person.name)}, id {printable(person.player)}"

@@ -1,0 +1,89 @@
+"""Part of a log: one night, or some rounds."""
+
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+
+from blackjack_protocol import BadInput, fold
+from blackjack_protocol.errors import quoted
+from blackjack_protocol.wording import plural
+
+from .commits import decode_commit
+from .partial import UntilError
+from .steps import UNOPENED, Step, no_round
+
+_ROUNDS = re.compile(r"(\d{1,12})?(?: ?(-|–|\.\.|:|to| ) ?(\d{1,12})?)?")
+_LATEST = ("last", "latest", "tonight")
+
+
+def within(steps: Iterable[Step], night: str | None, rounds: str | None) -> Iterable[Step]:
+    """`night` is a number or `last`, and `rounds` is `7`, `5-20`, `5-` or `-20`. Raises `BadInput`."""
+    if night is not None and rounds is not None:
+        raise BadInput("Choose one of --night and --rounds.")
+    if rounds is not None:
+        return _of_rounds(steps, *_span(rounds))
+    if night is None:
+        return steps
+    if (night := night.strip().lower()) in _LATEST:
+        return _of_last_night(steps)
+    if not (re.fullmatch("[0-9]{1,12}", night) and int(night)):
+        raise BadInput(f"{quoted(night)} is no night. Give its number, from 1, or 'last'.")
+    return _of_night(steps, int(night))
+
+
+def _span(text: str) -> tuple[int, int | None]:
+    found = _ROUNDS.fullmatch(" ".join(text.lower().split()))
+    if found and (found[1] or found[3]):
+        first, last = int(found[1] or 1), found[3] if found[2] else found[1]
+        if first >= 1 and (last is None or first <= int(last)):
+            return first, int(last) if last else None
+    raise BadInput(f"{quoted(text)} is no span of rounds. Give one round, or the first and the last: 7, 5-20 or 5-.")
+
+
+def _of_rounds(steps: Iterable[Step], first: int, last: int | None) -> Iterator[Step]:
+    dealt = 0
+    for step in steps:
+        if last is not None and step.round > last and dealt >= first:
+            return
+        dealt = step.commit.round
+        if dealt >= first:
+            yield step
+    if dealt < first:
+        raise no_round(first, dealt)
+
+
+def _nights(steps: Iterable[Step]) -> Iterator[tuple[int, Step]]:
+    """The first deal after a night's end starts the next."""
+    number = 1
+    for step in steps:
+        if step.before.ended and step.after.round != step.before.round:
+            number += 1
+        yield number, step
+
+
+def _of_night(steps: Iterable[Step], wanted: int) -> Iterator[Step]:
+    number = 1
+    for number, step in _nights(steps):
+        if number > wanted:
+            return
+        if number == wanted:
+            yield step
+    if number < wanted:
+        raise BadInput(f"There is no night {wanted}: this log has {plural(number, 'night')}.")
+
+
+def _of_last_night(steps: Iterable[Step]) -> Iterator[Step]:
+    """Only the end of the log shows which is the last, so a night's lines wait in a file, and are folded again."""
+    held, state = 0, UNOPENED
+    with tempfile.SpooledTemporaryFile(2**22) as lines, UntilError(_nights(steps)) as sound:
+        for number, step in sound:
+            if number != held:
+                held, state = number, step.before
+                lines.seek(0)
+                lines.truncate()
+            lines.write(step.json.strip() + b"\n")
+        lines.seek(0)
+        for line in lines:
+            commit = decode_commit(line)
+            before, state = state, fold(state, commit)
+            yield Step(commit, line.strip(), before, state)
