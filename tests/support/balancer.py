@@ -6,15 +6,20 @@ import random
 
 
 class Balancer:
-    """Sends each connection to one of `ports`. `mute` swallows what servers send, and leaves the sockets open."""
+    """Sends each connection to one of `ports`. `mute` swallows what servers send, and leaves the sockets open.
+
+    `carried` is all that was sent, either way.
+    """
 
     def __init__(self, ports, chance=random):
         self.ports, self._chance = ports, chance
         self._links, self._muted = {}, set()
+        self.carried = bytearray()
 
     async def __aenter__(self):
         self._listener = await asyncio.start_server(self._relay, "127.0.0.1", 0)
-        self.url = f"ws://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
+        self.port = self._listener.sockets[0].getsockname()[1]
+        self.url = f"ws://127.0.0.1:{self.port}"
         return self
 
     async def __aexit__(self, *_):
@@ -41,6 +46,7 @@ class Balancer:
     async def _copy(self, reader, writer):
         with contextlib.suppress(OSError):
             while (data := await reader.read(65536)) and not writer.is_closing():
+                self.carried += data
                 if writer not in self._muted:
                     writer.write(data)
         writer.close()

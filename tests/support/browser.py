@@ -5,14 +5,14 @@ Loopback counts as secure and would hide what a phone lacks, so pages are opened
 
 import contextlib
 import subprocess
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
 from .chromium import chromium
 from .environment import INHERITED
-from .redis import free_port
+
 
 HOST = "table.test"
 PHONE, LANDSCAPE, DESKTOP = (360, 640), (640, 360), (1280, 800)
@@ -78,13 +78,8 @@ async def browser():
 
 @pytest.fixture
 def start_site(start_server):
-    """As `start_server`, on a port that is known beforehand, so that it can allow the pages' origin."""
-
-    def start(port=None, **settings):
-        port = port or free_port()
-        return start_server(port=port, origins=(f"http://{HOST}:{port}",), **settings)
-
-    return start
+    """As `start_server`, for a server that lets the pages' origin in."""
+    return partial(start_server, origins=(f"http://{HOST}",))
 
 
 @pytest.fixture

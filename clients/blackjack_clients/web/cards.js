@@ -163,13 +163,13 @@ export function chipNode(cents) {
   return el("span", { class: `chip ${colour}`, "data-value": value, "data-long": value.length > 2 });
 }
 
-/** An amount as a stack of chips, to look at only. @param {number} cents */
+/** An amount as a stack of chips, to look at only. The largest lies on top. @param {number} cents */
 export function stackNode(cents) {
   const stack = el("span", { class: "stack", "aria-hidden": true });
   let left = cents;
   for (const [least] of CHIPS) {
     const value = least || 100;
-    for (; left >= value && stack.children.length < TALLEST_STACK; left -= value) stack.append(chipNode(value));
+    for (; left >= value && stack.children.length < TALLEST_STACK; left -= value) stack.prepend(chipNode(value));
   }
   return stack;
 }

@@ -20,7 +20,7 @@ export function show({ rules }) {
     el("dd", {}, does),
   ]);
   sheet(
-    `This table plays ${rules?.preset} rules`,
+    `Rules: ${rules?.preset}`,
     el("p", {}, rules?.aim),
     el("ul", "points", ...(rules?.lines ?? []).map((line) => el("li", {}, line))),
     el("details", { open: matchMedia("(hover: hover)").matches }, el("summary", {}, "Keys"), el("dl", "keys", ...keys)),

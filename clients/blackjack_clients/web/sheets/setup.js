@@ -16,8 +16,8 @@ export function goAndSit(table) {
 export function setUp(link, table) {
   let [preset, hidden] = ["classic", false];
   const presets = el("div");
-  const lines = el("ul", "points");
-  const remarks = el("p", { class: "aside", role: "status" });
+  const lines = el("ul");
+  const remarks = el("p", { role: "status" });
   const own = el("input", {
     placeholder: "6D S17 DAS LS, or vegas decks=2",
     maxlength: 1000,
@@ -25,17 +25,18 @@ export function setUp(link, table) {
     spellcheck: "false",
   });
   const name = el("input", {
-    placeholder: "Made up for you, unless you type one",
+    "aria-label": "Name of the table",
+    placeholder: "Name it, if you like",
     maxlength: 40,
     autocapitalize: "off",
   });
-  const naming = el("label", "field", el("span", {}, "Name of the table"), name);
+
   const secret = el(
     "p",
     "aside",
     "It is not listed, and its link cannot be guessed. Anyone who has the link can come.",
   );
-  const reach = el("div", {}, naming);
+  const reach = el("div", {}, name);
 
   const text = () => own.value.trim() || preset;
   /** @type {() => Promise<RuleSet & { notes?: string[] }>} */
@@ -71,18 +72,17 @@ export function setUp(link, table) {
   };
   const reached = (/** @type {string} */ value) => {
     hidden = value === "private";
-    fill(reach, hidden ? secret : naming);
+    fill(reach, hidden ? secret : name);
   };
   return sheet(
     table ? `Open “${table}”` : "Open a table",
     form(
       open,
+      presets,
+      el("div", "placard", lines, remarks),
+      el("label", "field", el("span", {}, "Or your own casino's rules"), own),
       !table && segments("Who can find it", { public: "Public", private: "Private" }, "public", reached),
       !table && reach,
-      presets,
-      el("label", "field", el("span", {}, "Or your casino's rules"), own),
-      remarks,
-      lines,
       el("button", "gold pinned", "Open the table"),
     ),
   );

@@ -1,0 +1,117 @@
+"""The browser table on a slow link: bytes, the time from a link to play, and the way back from a dead connection.
+
+Run it as `python -m benchmarks.page`. Chromium reaches a real server through a relay that delays every byte by half the
+latency each way, charges a round trip for each new connection, and shares one bandwidth among all of them.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import statistics
+import tempfile
+import time
+from typing import Any
+
+from tests.support.browser import HOST, button, launched
+from tests.support.processes import Commands
+from tests.support.wire import Wire
+
+LATENCY, BITS_A_SECOND = 0.150, 1_600_000
+
+# Timed inside the page, so that Playwright's polling is left out.
+_WATCH = """
+window.ready = (name) => new Promise(function look(done) {
+  const found = [...document.querySelectorAll("button")].find((button) => button.firstChild?.data === name);
+  if (found && !found.disabled && found.ariaDisabled !== "true") done(performance.now());
+  else setTimeout(look, 4, done);
+});
+window.seatOffered = ready("Sit down");
+"""
+_SIT_AND_BET = """async () => {
+  const start = performance.now();
+  document.querySelector("[aria-label='Your name']").value = "Ann";
+  document.querySelector(".controls form").requestSubmit();
+  return await ready("Place bet") - start;
+}"""
+_WAKE = """async () => {
+  const start = performance.now();
+  document.dispatchEvent(new Event("visibilitychange"));
+  while (!document.querySelector("[aria-label='2 of clubs']")) await new Promise((done) => setTimeout(done, 4));
+  return await ready("Stand") - start;
+}"""
+
+
+class SlowLink:
+    def __init__(self, target: int) -> None:
+        self._target, self.carried = target, 0
+        self._free_at = {"up": 0.0, "down": 0.0}
+        self._era = 0
+
+    async def start(self) -> None:
+        self._listener = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        self.port = self._listener.sockets[0].getsockname()[1]
+
+    def drop(self) -> None:
+        """The connections that are open carry nothing more, and nobody is told."""
+        self._era += 1
+
+    async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.suppress(OSError, asyncio.CancelledError):
+            await asyncio.sleep(LATENCY)
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
+            await asyncio.gather(self._carry(reader, far_writer, "up"), self._carry(far_reader, writer, "down"))
+
+    async def _carry(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, way: str) -> None:
+        loop, era = asyncio.get_running_loop(), self._era
+        while (data := await reader.read(1460)) and era == self._era:
+            self.carried += len(data)
+            self._free_at[way] = max(self._free_at[way], loop.time()) + len(data) * 8 / BITS_A_SECOND
+            loop.call_at(self._free_at[way] + LATENCY / 2, lambda data=data: writer.is_closing() or writer.write(data))
+        if era == self._era:
+            loop.call_at(max(self._free_at[way], loop.time()) + LATENCY / 2 + 0.001, writer.close)
+
+
+async def visit(browser: Any, server: Any, table: str) -> dict[str, float]:
+    wire, link = await Wire.open(server.url), SlowLink(server.port)
+    await wire.do("create", table=table, cards=["5S", "9D", "6H", "8C", "2C"])
+    await link.start()
+    device = await browser.device(motion=True)
+    await device.add_init_script(_WATCH)
+    page = await browser.open(link, f"/t/{table}", device=device)
+    figures = {"link to a seat on offer, ms": await page.evaluate("seatOffered")}
+    await asyncio.sleep(2)  # Typing a name.
+    figures["Sit down to Place bet, ms"] = await page.evaluate(_SIT_AND_BET)
+    await button(page, "Place bet").click()
+    figures["bytes both ways until the first bet"] = link.carried
+    await page.evaluate("ready('Stand')")
+    await page.reload()
+    figures["reload to back on the hand, ms"] = await page.evaluate("ready('Stand')")
+
+    token = await page.evaluate("JSON.parse(localStorage['blackjack:/']).token")
+    elsewhere = await Wire.open(server.url, token=token)
+    link.drop()
+    await elsewhere.do("hit", table=table)
+    figures["waking to back on the hand, ms"] = await page.evaluate(_WAKE)
+    await device.close()
+    return figures
+
+
+async def main(visits: int) -> None:
+    commands = Commands()
+    with tempfile.TemporaryDirectory() as home:
+        try:
+            server = await commands.serve("--allow-origin", f"http://{HOST}", env={"BLACKJACK_HOME": home})
+            async with launched() as browser:
+                runs = [await visit(browser, server, f"t{time.time_ns()}") for _ in range(visits)]
+        finally:
+            await commands.end_all()
+    print(f"{LATENCY * 1000:.0f} ms, {BITS_A_SECOND / 1e6} Mbit/s, an empty cache; median and worst of {visits}")
+    for name in runs[0]:
+        values = [run[name] for run in runs]
+        print(f"{name:38}{statistics.median(values):9,.0f}{max(values):9,.0f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--visits", type=int, default=5)
+    asyncio.run(main(parser.parse_args().visits))
