@@ -107,5 +107,5 @@ async def test_the_operator_moderates_a_table_from_the_store_while_it_is_served(
     async for _ in watched:
         if watched.state.ended:
             break
-    assert (watched.state.kicked[0].player, len(await held(store))) == (watched.client.player, 14)
+    assert (watched.state.kicked[0].player, len(await held(store))) == (watched.client.player, watched.seq)
     assert "3 of them by the store's operator" in await run("verify", "t", *flags(store))
