@@ -127,7 +127,7 @@ class Coach:
 
     def __init__(self, player: str, hints: Hints) -> None:
         self.tally = Tally(player)
-        self._hints = hints
+        self.hints = hints
         self._asked_in = 0
 
     def due(self, table: Table) -> bool:
@@ -145,19 +145,19 @@ class Coach:
     def advice_for(self, turn: int) -> Advice | None:
         """What to show before the move."""
         advice = self.tally.advice
-        return advice if self._hints is Hints.BEFORE and advice and advice.turn == turn else None
+        return advice if self.hints is Hints.BEFORE and advice and advice.turn == turn else None
 
     def follow(self, update: Committed) -> str | None:
         """Keep count, and return any correction to show after the move."""
         words = self.tally.follow(update.before, update.commit)
-        return words if self._hints is Hints.AFTER else None
+        return words if self.hints is Hints.AFTER else None
 
     def change_table(self) -> None:
         """Each table numbers its own turns."""
         self.tally.advice, self._asked_in = None, 0
 
     def summary(self) -> list[str]:
-        return [] if self._hints is Hints.OFF else self.tally.summary()
+        return [] if self.hints is Hints.OFF else self.tally.summary()
 
     def _wanted(self, table: Table) -> bool:
-        return self._hints is not Hints.OFF and table.state.rules.advice
+        return self.hints is not Hints.OFF and table.state.rules.advice

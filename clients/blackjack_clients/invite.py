@@ -8,6 +8,11 @@ from blackjack_protocol.names import printable, web_address
 
 from .library.addresses import is_loopback
 
+THIS_MACHINE_ONLY = (
+    "This address works on this machine only. For friends on your network: "
+    "blackjack play --share, or blackjack serve --host 0.0.0.0"
+)
+
 _MARGIN = 2
 _WHITE_ON_BLACK, _RESET = "\x1b[97;40m", "\x1b[0m"
 
@@ -29,6 +34,8 @@ def print_link(invite: str, *, code: bool = True) -> None:
     """The code is left out where no phone could follow it, or where its blocks cannot be written."""
     link = printable(web_address(invite))
     print(f"In a browser: {link}")
+    if is_loopback(invite):
+        print(THIS_MACHINE_ONLY)
     if code and not is_loopback(invite) and "█▄▀".encode(sys.stdout.encoding, "ignore"):
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         for line in qr_lines(link):

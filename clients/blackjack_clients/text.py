@@ -22,9 +22,13 @@ def decode(data: bytes, errors: str = "replace") -> str:
     return as_text(io.BufferedReader(io.BytesIO(data)), errors).read()
 
 
-def typed(chunks: Iterable[bytes]) -> Iterator[str]:
-    """What a person types, as it comes. It is in the terminal's encoding, which a file need not be."""
-    return codecs.iterdecode(chunks, sys.stdin.encoding, "replace")
+def typed(chunks: Iterator[bytes]) -> Iterator[str]:
+    """What is typed or piped, as it comes: in the terminal's encoding, unless it starts as a saved file does."""
+    first = next(chunks, b"")
+    encoding = json.detect_encoding(first)
+    return codecs.iterdecode(
+        itertools.chain([first], chunks), sys.stdin.encoding if encoding == "utf-8" else encoding, "replace"
+    )
 
 
 def shows_unicode(stream: TextIO | None) -> bool:

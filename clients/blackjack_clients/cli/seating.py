@@ -7,8 +7,9 @@ from hashlib import sha256
 import msgspec
 from msgspec.structs import asdict
 
-from blackjack_protocol import BadInput, BlackjackError, Rules
+from blackjack_protocol import BadInput, BlackjackError, Commit, Rules
 from blackjack_protocol.errors import ignoring
+from blackjack_protocol.events import Opened
 from blackjack_protocol.wording import preset_name
 
 from ..bots import bots_at, shortfall
@@ -32,6 +33,10 @@ async def sit_down(
 ) -> Table:
     """With `or_watch`, a full table is followed without a seat."""
     table = await chosen_table(client, name, rules=rules, cards=cards, new=new, private=private)
+    return await take_seat(client, table, or_watch=or_watch)
+
+
+async def take_seat(client: Client, table: str, *, or_watch: bool) -> Table:
     async with suggesting(client, table, "To open it, add --new."):
         return await (join_or_watch(client, table) if or_watch else client.join(table))
 
@@ -52,9 +57,12 @@ async def chosen_table(
             found = await _rules_at(client, table)
         if found and cards:
             return "its shoe cannot be stacked: --cards needs a new table"
-        return _difference(found, rules) if found and rules else None
+        # A table whose host has changed the stakes is still the one that these rules led to.
+        if found is None or rules in (None, found) or rules == await _opening_rules(client, table):
+            return None
+        return rules and _difference(found, rules)
 
-    if private or (new and name is None):
+    if private or ((new or cards) and name is None):
         return await create(name)
     table = name or MAIN
     if why := await objection(table, may_create=new or table == MAIN):
@@ -62,7 +70,7 @@ async def chosen_table(
             raise BadInput(f"Table '{name}' exists, and {why}. Join it as it is, or give another name with --new.")
         # The same rules lead to the same table, so funds last and a second terminal finds the first.
         table = _named_after(rules or Rules())
-        if cards or await objection(table, may_create=True):
+        if await objection(table, may_create=True):
             table = await create(None)
     return table
 
@@ -87,6 +95,13 @@ async def _rules_at(client: Client, name: str) -> Rules | None:
         table = await client.watch(name)
         await table.unwatch()
         return table.state.rules
+    return None
+
+
+async def _opening_rules(client: Client, name: str) -> Rules | None:
+    async for first in client.history(name):
+        opened = msgspec.json.decode(first, type=Commit).events[0]
+        return opened.rules if isinstance(opened, Opened) else None
     return None
 
 

@@ -1,3 +1,5 @@
+import io
+import sys
 from typing import Annotated
 
 from typer import Option
@@ -17,6 +19,8 @@ def command(
     seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same shoe.")] = None,
 ) -> None:
     """Play one round of hit or stand at this keyboard, with no server and no money."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(newline=None)
     rows = play_blackjack_multi(players, _ask, cards, seed)
     print("", *columns(list(rows[0]), ([str(value) for value in row.values()] for row in rows)), sep="\n")
 

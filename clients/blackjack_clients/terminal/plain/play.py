@@ -7,26 +7,27 @@ from collections.abc import Coroutine, Iterable
 from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
-from blackjack_protocol.names import web_address
 from blackjack_protocol.view.phrases import AIM, after_reshuffle
 
 from ...coach import Coach, Hints, hint
+from ...invite import print_link
 from ...library.client import Table
 from ...library.updates import Committed, Resynced
 from ...process import until_interrupted
+from ..hints import switch_hints
 from ..seat import leave
 from ..tty import on_a_terminal
 from .narration import rules_of, tell
 from .questions import QUIT, Question, Questions, Quit
 from .stdin import StdinLines
 
-_COMMANDS = (*QUIT, "help", "?", "rules", "reshuffle", "invite", "say")
+_COMMANDS = (*QUIT, "help", "?", "rules", "hints", "reshuffle", "invite", "say")
 _HELP = [
     AIM,
-    "Wager with an amount, such as 10 or $10. Enter repeats your last wager.",
+    "Wager with an amount, such as 10 or $10, or with min, half, all or 10%. Enter repeats your last wager.",
     "Move with a letter or a word: hit takes a card, stand ends your turn, double doubles the bet",
     "for exactly one more card, split makes a pair two hands, and surrender gives up half the bet.",
-    "At any time: rules, reshuffle, invite, say TEXT, help, and q to leave.",
+    "At any time: rules, reshuffle, invite, hints, say TEXT, help, and q to leave.",
 ]
 
 
@@ -58,11 +59,12 @@ class _LineClient:
     def __init__(self, table: Table, hints: Hints) -> None:
         self._table = table
         self._coach = Coach(table.client.player, hints)
-        self._questions = Questions(table)
+        self._at_keyboard = on_a_terminal()
+        self._questions = Questions(table, at_keyboard=self._at_keyboard)
         self._wake = asyncio.Event()
         self._stdin = StdinLines(self._heard)
         self._quit_in_outage = False
-        self._at_keyboard = on_a_terminal()
+        self._waited = False
         self._told: State | None = None
         self._asked: tuple[str, int] | None = None
         self._prompt_shown = False
@@ -119,6 +121,7 @@ class _LineClient:
         question = self._questions.current()
         if question:
             self._ask(question)
+        self._waited = not question
         if not self._stdin.lines or not (question or self._may_interrupt()):
             return await self._woken()
         self._prompt_shown = False
@@ -145,6 +148,8 @@ class _LineClient:
             self._say([question.context + self._time_left()] if question.context else [])
             self._say(self._hint(question))
             self._asked, self._prompt_shown = question.key, False
+            if self._at_keyboard and self._waited and self._table.turn:
+                print(end="\a")
         if not self._prompt_shown:
             print(question.prompt, end=" " if self._at_keyboard else "\n", flush=True)
             self._prompt_shown = True
@@ -190,9 +195,11 @@ class _LineClient:
         elif typed == "rules":
             self._say(rules_of(table))
         elif typed == "invite":
-            self._say(
-                [f"To join this table: blackjack play {table.invite}", f"In a browser: {web_address(table.invite)}"]
-            )
+            self._say([f"To join this table: blackjack play {table.invite}"])
+            print_link(table.invite, code=False)
+        elif typed.partition(" ")[0] == "hints":
+            self._say([switch_hints(self._coach, typed.partition(" ")[2])])
+            self._asked = None
         elif typed == "reshuffle":
             await table.reshuffle()
             note = after_reshuffle(table.state)

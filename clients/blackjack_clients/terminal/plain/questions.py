@@ -1,6 +1,7 @@
 """What the line client asks next, and what each answer does."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import NamedTuple
 
 from blackjack_protocol import BadInput
@@ -8,10 +9,11 @@ from blackjack_protocol.cards import show_cards
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
 from blackjack_protocol.folding import transitions
-from blackjack_protocol.money import parse_money, show_money
+from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import INSURANCE_MOVES
 from blackjack_protocol.state import Turn
-from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
+from blackjack_protocol.typed.bets import parse_bet
+from blackjack_protocol.view.moves import keyed_label, typed_move
 from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
 from blackjack_protocol.wording import show_hand, show_stakes
 
@@ -37,10 +39,13 @@ class Question(NamedTuple):
 
 
 class Questions:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    """Only a person `at_keyboard` is asked to think again: a script's answers must meet the questions it expects."""
+
+    def __init__(self, table: Table, *, at_keyboard: bool) -> None:
+        self._table, self._at_keyboard = table, at_keyboard
         self._last_bet = last_bet(table.state, table.client.player)
         self._pair_kept_in = 0
+        self._doubted: tuple[int, Move] | None = None
 
     def follow(self, update: Committed) -> None:
         for _, _, state in transitions(update.before, update.commit):
@@ -66,7 +71,8 @@ class Questions:
         async def answer(text: str) -> None:
             if not (text or self._last_bet):
                 raise BadInput("There is no last wager to repeat yet. Type an amount, such as 10.")
-            amount = parse_money(text.removeprefix("bet ")) if text else self._last_bet
+            seat = self._table.seat
+            amount = parse_bet(text, self._table.state.rules, seat.funds if seat else 0) if text else self._last_bet
             await self._table.bet(amount, round=number)
 
         again = f"; Enter for {show_money(self._last_bet)}" if self._last_bet else ""
@@ -80,24 +86,48 @@ class Questions:
         context = f"Your hand{which}: {show_hand(cards)} against the dealer's {show_cards(state.dealer)}."
 
         async def insure(text: str) -> None:
-            await self._move("insure" if _yes(text, "i", "insure", no=("decline",)) else "decline", turn)
+            move = typed_move(text)
+            takes = move == "insure" or (move != "decline" and _yes(text, "i"))
+            await self._move("insure" if takes else "decline", turn)
 
         async def split(text: str) -> None:
-            if _yes(text, MOVES["split"].key, "split"):
+            move = typed_move(text)
+            if self._at_keyboard and move in offered:
+                self._pair_kept_in = turn.turn
+                await choose(text)
+            elif move == "split" or _yes(text):
                 await self._move("split", turn)
+            elif offered == ["stand"]:
+                await self._move("stand", turn)
             self._pair_kept_in = turn.turn
 
         async def choose(text: str) -> None:
             move = typed_move(text)
             if move is None or move in INSURANCE_MOVES:
                 raise BadInput(f"{quoted(text)} is no move. Type a letter or a word: {', '.join(offered)}.")
-            await self._move(move, turn)
+            if self._at_keyboard and doubts.get(move):
+                self._doubted = (turn.turn, move)
+            else:
+                await self._move(move, turn)
 
+        async def confirm(move: Move, text: str) -> None:
+            meant = typed_move(text)
+            self._doubted = None
+            if meant == move or text in ("y", "yes"):
+                await self._move(move, turn)
+            elif meant and meant not in INSURANCE_MOVES:
+                await choose(text)
+
+        offered = [move for move in turn.moves if move != "split"]
+        doubts = {choice.action: choice.confirm for choice in prompt.choices}
+        if self._doubted and self._doubted[0] == turn.turn:
+            # It shares the key of the question that it interrupts, so the hand and the hint are not told again.
+            move = self._doubted[1]
+            return Question(("move", turn.turn), f"{doubts[move]} (Y/N)", partial(confirm, move))
         if "insure" in turn.moves:
             return Question(("insure", turn.turn), f"{prompt.words} (Y/N)", insure, context)
         if "split" in turn.moves and self._pair_kept_in != turn.turn:
             return Question(("split", turn.turn), f"Split {show_cards(cards)}? (Y/N)", split, context)
-        offered = [move for move in turn.moves if move != "split"]
         words, pair_kept = ", ".join(map(keyed_label, offered)) + "?", "split" in turn.moves
         return Question(("move", turn.turn), words, choose, None if pair_kept else context, pair_kept)
 
@@ -105,8 +135,8 @@ class Questions:
         await self._table.move(move, turn=turn.turn)
 
 
-def _yes(text: str, *yes: str, no: tuple[str, ...] = ()) -> bool:
-    if text not in ("y", "yes", "n", "no", *yes, *no):
+def _yes(text: str, *yes: str) -> bool:
+    if text not in ("y", "yes", "n", "no", *yes):
         raise BadInput(f"{quoted(text)} is neither yes nor no. Type Y or N.")
     return text in ("y", "yes", *yes)
 

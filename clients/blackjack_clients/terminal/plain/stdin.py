@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import sys
 import threading
 from collections import deque
@@ -15,6 +16,8 @@ from ...text import typed
 
 _LONGEST = 4096
 _MOST_WAITING = 1000
+_END_FOLLOWS_WITHIN = 0.25
+"""The seconds for which a pipe's blank line is held back, in case it only ends the input."""
 
 
 class Line(NamedTuple):
@@ -29,6 +32,9 @@ class StdinLines:
         self.lines: deque[Line] = deque()
         self.taken = 0
         self._on_line = on_line
+        self._piped = not (sys.stdin and sys.stdin.isatty())
+        self._blanks: list[Line] = []
+        self._timer: asyncio.TimerHandle | None = None
         self._room = threading.Semaphore(_MOST_WAITING)
         self._loop = asyncio.get_running_loop()
         threading.Thread(target=self._read, daemon=True).start()
@@ -40,10 +46,12 @@ class StdinLines:
 
     def _read(self) -> None:
         # A daemon thread inside `sys.stdin` would hold its lock at exit, so this reads the descriptor.
-        rest = ""
+        rest, after_cr = "", False
         with contextlib.suppress(OSError, ValueError, AttributeError):
             for text in typed(iter(lambda: os.read(sys.stdin.fileno(), _LONGEST), b"")):
-                *whole, rest = (rest[:_LONGEST] + text).split("\n")
+                # Universal newlines would hold back a line that ends in CR, until they had seen what follows.
+                *whole, rest = re.split("\r\n?|\n", rest[:_LONGEST] + text.removeprefix("\n" * after_cr))
+                after_cr = text.endswith("\r")
                 self._pass_on([*whole])
         self._pass_on([rest, None] if trimmed(rest) else [None])
 
@@ -55,5 +63,19 @@ class StdinLines:
                 self._loop.call_soon_threadsafe(self._add, Line(text and trimmed(text), taken))
 
     def _add(self, line: Line) -> None:
-        self.lines.append(line)
-        self._on_line(line.text)
+        """A blank line repeats a bet, which those that an editor leaves at the end of a file must not."""
+        if self._piped and line.text == "":
+            self._blanks.append(line)
+            self._timer = self._timer or self._loop.call_later(_END_FOLLOWS_WITHIN, self._release)
+            return
+        if line.text is None:
+            self._blanks.clear()
+        self._release(line)
+
+    def _release(self, *more: Line) -> None:
+        if self._timer:
+            self._timer.cancel()
+        lines, self._blanks, self._timer = [*self._blanks, *more], [], None
+        for line in lines:
+            self.lines.append(line)
+            self._on_line(line.text)

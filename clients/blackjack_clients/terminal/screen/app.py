@@ -1,6 +1,7 @@
 """The full-screen client: one table at a time, with the lobby over it."""
 
 import contextlib
+from collections.abc import Sequence
 
 from blackjack_protocol import BlackjackError
 
@@ -26,6 +27,7 @@ class ClientApp(BlackjackApp[BlackjackError]):
         hints: Hints = Hints.BEFORE,
         animation: bool = True,
         watching: bool = False,
+        notes: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self._client, self._animation = client, animation
@@ -33,6 +35,8 @@ class ClientApp(BlackjackApp[BlackjackError]):
         self._warnings: list[str] = []
         self._moving = False
         self.model = table and TableModel(table, self._coach, animated=animation, sit=not watching)
+        if self.model and notes:
+            self.model.greet(notes)
 
     async def play(self) -> None:
         """Run until the player quits, then give up the seat and say how it went."""

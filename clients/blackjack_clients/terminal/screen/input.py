@@ -2,21 +2,68 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from math import inf
+from typing import NamedTuple
 
 from textual import events
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.money import parse_money, show_money
+from blackjack_protocol.moves import why_not
 from blackjack_protocol.names import printable
+from blackjack_protocol.typed.bets import BET_WORDS, parse_bet
 from blackjack_protocol.view.moves import typed_move
-from blackjack_protocol.view.prompt import Prompt
+from blackjack_protocol.view.prompt import Choice, Prompt
 
 from ...library.client import Table
 
 ERASING = ("backspace", "ctrl+w", "ctrl+u")
 LONGEST_AMOUNT = 16
+_BOUNCE = 0.25
+"""The same key again within so many seconds is a double tap, or a key held down."""
+_IN_A_WORD = 1.0
+"""A letter within so many seconds of another goes on the same word."""
 
 Request = Callable[[], Awaitable[object]]
+
+
+class Keystrokes:
+    """What the latest key's timing says about it."""
+
+    def __init__(self) -> None:
+        self.bounced = False
+        self.follows = ""
+        """The letter just before it, if it came in the middle of a word."""
+        self._key, self._at = "", -inf
+
+    def press(self, key: str, at: float) -> None:
+        self.bounced = key == self._key and 0 <= at - self._at < _BOUNCE
+        in_a_word = len(self._key) == 1 and self._key.isalpha() and self._key != key and at - self._at < _IN_A_WORD
+        self.follows, self._key, self._at = self._key if in_a_word else "", key, at
+
+    def begins_bet(self) -> bool:
+        """It takes two letters to tell `all` or `half` from the keys `a` and `h`."""
+        return self.follows + self._key in (word[:2] for word in BET_WORDS)
+
+    def doubt(self, prompt: Prompt) -> "Doubt | None":
+        """The question that the latest key raises, if it is for a move that may be a slip."""
+        for choice in prompt.choices:
+            if choice.key == self._key and choice.confirm:
+                return Doubt(choice, prompt.number, self._at + (_IN_A_WORD if self.follows else 0))
+        return None
+
+
+class Doubt(NamedTuple):
+    """A move that waits for a yes. One that comes before `trusted_at` is part of a word, as in "why"."""
+
+    choice: Choice
+    turn: int
+    trusted_at: float
+
+    @property
+    def prompt(self) -> Prompt:
+        answers = Choice(self.choice.action, "y", f"Yes, {self.choice.action}"), Choice("decline", "n", "No")
+        return Prompt("move", self.choice.confirm, answers, self.turn)
 
 
 def key_of(event: events.Key) -> str:
@@ -67,12 +114,13 @@ def request_for(table: Table, prompt: Prompt, key: str, typed: str, last_bet: in
             amount = typed if key == "enter" else key
             if not (amount or last_bet):
                 raise BadInput("Type an amount, such as 10, and then Enter.")
-            return partial(table.bet, parse_money(amount) if amount else last_bet, round=prompt.number)
+            cents = parse_bet(amount, table.state.rules, table.seat.funds if table.seat else 0) if amount else last_bet
+            return partial(table.bet, cents, round=prompt.number)
         case "move" if move and any(move == choice.action for choice in prompt.choices):
             return partial(table.move, move, turn=prompt.number)
         case "move" if move or key == "enter":
             *most, last = (f"{choice.key} to {choice.action}" for choice in prompt.choices)
-            cannot = f"You cannot {move} now. " if move else ""
+            cannot = f"{why_not(table.state, table.turn, move)} " if move and table.turn else ""
             raise BadInput(f"{cannot}Press {', '.join(most)} or {last}.")
         case "rebuy" if key in ("enter", "y"):
             return table.rebuy

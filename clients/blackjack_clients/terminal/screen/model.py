@@ -19,6 +19,7 @@ from blackjack_protocol.view.table import view_of
 from ...coach import Coach
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
+from ..hints import switch_hints
 from ..seat import leave
 from .draw import palette
 from .draw.journal import Note
@@ -47,6 +48,7 @@ class TableModel:
         """The verdict on each shoe that failed its check."""
         self._shoe_checked = False
         self._notes: deque[Note] = deque(maxlen=_NOTES_KEPT)
+        self._animation_note: Note | None = None
         self._remark = self._correction = ""
         self._takes_part = False
         """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
@@ -80,6 +82,12 @@ class TableModel:
 
     def note(self, text: str, style: Style = palette.GREY) -> None:
         self._notes.append(Note(stable_width(text), style))
+
+    def greet(self, notes: Sequence[str]) -> None:
+        """What was printed before the screen covered it. It stays above the prompt until the player's first answer."""
+        for text in notes:
+            self.note(text, palette.PLAIN)
+        self._correction = " ".join(notes)
 
     def remark(self, words: str) -> None:
         """Say, beside the prompt, why the last thing that the player tried did not work."""
@@ -121,9 +129,20 @@ class TableModel:
         for text in narrate_event(before, event, self.state, self.me):
             self.note(text, palette.PLAIN if isinstance(event, e.Settled) else palette.GREY)
 
-    def switch_animation(self) -> None:
+    def switch_animation(self, *, undo: bool = False) -> None:
+        """With `undo`, the last switch is taken back with its line in the feed."""
         self.animated = not self.animated
-        self.note(f"Animation is {'on' if self.animated else 'off'}.", palette.PLAIN)
+        if not undo:
+            self.note(f"Animation is {'on' if self.animated else 'off'}.", palette.PLAIN)
+            self._animation_note = self._notes[-1]
+        elif self._notes[-1] is self._animation_note:
+            self._notes.pop()
+
+    async def switch_hints(self) -> None:
+        self._correction = ""
+        self.note(switch_hints(self.coach), palette.PLAIN)
+        if self.coach.due(self.table):
+            await self.coach.ask(self.table)
 
     def answer(self, prompt: Prompt, request: Request) -> Request:
         """Close the prompt at once, before the next key of a burst. Returns the request, made to open it again."""

@@ -20,7 +20,7 @@ from .draw.bars import Button, draw_alarm, draw_chat_line, draw_header, draw_key
 from .draw.footer import draw_footer, footer_height
 from .draw.panels import PANELS, draw_side
 from .draw.rows import Rows
-from .input import LONGEST_AMOUNT, Request, edit_bet, edited, key_of, places_bet, request_for
+from .input import LONGEST_AMOUNT, Doubt, Keystrokes, Request, edit_bet, edited, key_of, places_bet, request_for
 from .model import TableModel
 from .widgets import Drawing, Page, TableView, redraw_bars
 
@@ -67,6 +67,8 @@ class TableScreen(Screen[None]):
         self._panel: str | None = None
         self._saying: str | None = None
         self._typed = ""
+        self._keystrokes = Keystrokes()
+        self._doubt: Doubt | None = None
         self._asked = ("", 0)
         self._shown = model.shown()
         self._acted_at = monotonic()
@@ -111,7 +113,7 @@ class TableScreen(Screen[None]):
         prompt = model.prompt
         if (prompt.kind, prompt.number) != self._asked:
             self._ask(prompt)
-        self._shown = model.shown()
+        self._shown = model.shown()._replace(prompt=self._doubt.prompt if self._doubt else prompt)
         if len(model.warnings) > self._warned:
             self._warned = len(model.warnings)
             self.app.bell()
@@ -137,7 +139,7 @@ class TableScreen(Screen[None]):
             self._timer = self.set_timer(wait, lambda: self._tick(model.table.client.now()))
 
     def _ask(self, prompt: Prompt) -> None:
-        self._asked = (prompt.kind, prompt.number)
+        self._asked, self._doubt = (prompt.kind, prompt.number), None
         self._footer.shown_at = math.inf
         self._footer.refresh()
         if prompt.kind == "move":
@@ -196,20 +198,39 @@ class TableScreen(Screen[None]):
         was_animating = model.pacer.behind
         model.remark("")
         self._update(skip=True)
-        prompt = model.prompt
+        prompt, strokes = model.prompt, self._keystrokes
+        strokes.press(key, at)
+        if self._doubt and self._settle_doubt(self._doubt, key, at):
+            self._update()
+            return
         if self._panel and self._page.scroll_by(key):
             return
         if self._panel and key in ("escape", "enter", "q", self._panel):
             self._panel = None
         elif prompt.kind == "bet" and (typed := edit_bet(self._typed, key, prompt.chips, model.last_bet)) is not None:
             self._panel, self._typed = None, typed
+        elif prompt.kind == "bet" and strokes.begins_bet():
+            self._panel, self._typed = None, strokes.follows + key
+            if strokes.follows == "a":
+                model.switch_animation(undo=True)
         elif key in PANELS:
             self._open_panel(key)
         elif command := self._commands().get(key):
             command()
-        elif self._may_answer(prompt, seen=not was_animating and at >= self._footer.shown_at):
-            self._answer(prompt, key)
+        elif self._may_answer(prompt, seen=not (was_animating or strokes.bounced) and at >= self._footer.shown_at):
+            self._doubt = strokes.doubt(prompt)
+            if not self._doubt:
+                self._answer(prompt, key)
         self._update()
+
+    def _settle_doubt(self, doubt: Doubt, key: str, at: float) -> bool:
+        """Returns whether that was all the key does. Any other key is a no, and keeps its own meaning."""
+        if key not in ("y", doubt.choice.key):
+            self._doubt = None
+            return key in ("n", "escape")
+        if at >= doubt.trusted_at and not self._keystrokes.bounced:
+            self._answer(self.model.prompt, doubt.choice.key)
+        return True
 
     def _commands(self) -> dict[str, Callable[[], object]]:
         return {
@@ -217,6 +238,7 @@ class TableScreen(Screen[None]):
             "l": lambda: self.post_message(self.WantsLobby()),
             "c": self._open_chat,
             "a": self.model.switch_animation,
+            "v": lambda: self._send(self.model.switch_hints),
             "x": lambda: self._send(self.model.reshuffle),
             "w": lambda: self._send(self.model.get_up),
         }

@@ -39,7 +39,7 @@ def fans(cards: Sequence[Card | None], size: int) -> Iterator[Rows]:
     yield beside(faces, gap=1)
     edge = line(("▕", palette.CARD_EDGE))
     for shown in range(width - 1, 3 if size > 2 else 1, -1):
-        covered = [[line(row.crop(0, shown), edge) for row in face] for face in faces[:-1]]
+        covered = [[line(row.crop(0, shown), edge) for row in _face(card, size, covered=True)] for card in cards[:-1]]
         yield beside([*covered, *faces[-1:]])
     if size == 1:
         # A ten keeps its margin, or it would run into the next rank.
@@ -67,7 +67,8 @@ def _ink(card: Card) -> Style:
 
 
 @cache
-def _face(card: Card | None, size: int) -> Rows:
+def _face(card: Card | None, size: int, *, covered: bool = False) -> Rows:
+    """A `covered` card leaves out its lower corner, where a ten would be cut to a one."""
     width, height = SIZES[size]
     if card is None:
         return _box(size, "░", palette.CARD_BACK)
@@ -78,6 +79,8 @@ def _face(card: Card | None, size: int) -> Rows:
     else:
         middle = _middle(card[0], suit, width - 4, height - 2) if size > 3 else ["", _COURT.get(rank, suit), ""]
         rows = [f" {shown}", *(row.center(width) for row in middle), f"{shown} ".rjust(width)]
+    if covered and height > 2:
+        rows[-1] = ""
     return [line((row.ljust(width), _ink(card))) for row in rows]
 
 

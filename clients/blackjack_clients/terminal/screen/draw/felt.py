@@ -1,4 +1,4 @@
-"""The whole table as a picture: the dealer at the top, the others in an arc, and your hand nearest."""
+"""The whole table as a picture: the dealer at the top, the others in a row, and your hand nearest."""
 
 from collections import Counter
 from functools import lru_cache
@@ -14,7 +14,7 @@ from . import palette
 from .banner import draw_banner
 from .cards import SIZES, chips, fans, place
 from .rows import Rows, beside, blank, centred, clipped, line, padded, width_of
-from .seats import draw_own_seat, draw_seat, list_seat
+from .seats import draw_own_seat, draw_seat, least_width, list_seat
 
 _NARROWEST_SEAT = 9
 _LABEL = 11
@@ -79,7 +79,7 @@ def _drawn(view: View, me: str | None, width: int, height: int) -> tuple[Rows, R
     # Spare rows go, in turn, between the parts that need them most.
     spare = height - needed
     wishes = ["own"] * bool(own and others) + ["top", "under", "banner", "rail", "motto", "motto"]
-    wishes += ["arc", "arc"] * (len(others) > 2) + ["top", "own" if own else "banner", "foot", "under"] * spare
+    wishes += ["top", "own" if own else "banner", "foot", "under"] * spare
     gaps = Counter(wishes[:spare])
     above = [*blank(gaps["top"]), *_dealer(view, sizes.dealer, width), *blank(gaps["banner"])]
     if gaps["motto"]:
@@ -87,7 +87,7 @@ def _drawn(view: View, me: str | None, width: int, height: int) -> tuple[Rows, R
             *centred([line((view.motto if len(view.motto) <= width else "", palette.PRINT))], width),
             *blank(gaps["motto"] - 1),
         ]
-    below = blank(gaps["under"]) + _arc(others, sizes.others, width, gaps["arc"])
+    below = blank(gaps["under"]) + _row_of_seats(others, sizes.others, width)
     if own:
         below += blank(gaps["own"]) + draw_own_seat(own, sizes.own, width)
     return above, below + blank(gaps["foot"]) + [line(("▄" * width, palette.RAIL))] * gaps["rail"]
@@ -116,19 +116,20 @@ def _dealer(view: View, size: int, width: int) -> Rows:
     return centred(beside([name, blank(height - len(cards)) + cards, points], gap=2), width)
 
 
-def _arc(seats: list[ShownSeat], size: int, width: int, depth: int) -> Rows:
-    """Seats in playing order. A split takes room from its neighbours, and the outer seats curve up."""
-    wanted = [(2 * SIZES[size][0] + 3) * max(len(seat.hands), 2) - 2 * (len(seat.hands) < 2) for seat in seats]
-    widths = [_NARROWEST_SEAT] * len(seats)
-    for _ in range(min(width, sum(wanted)) - sum(widths)):
+def _row_of_seats(seats: list[ShownSeat], largest: int, width: int) -> Rows:
+    """In playing order, on one baseline and in one size. A split or a long hand takes room from its neighbours."""
+    for size in range(largest, 0, -1):
+        widths = [max(least_width(seat, size), _NARROWEST_SEAT) for seat in seats]
+        if sum(widths) <= width:
+            break
+    else:
+        size, widths = min(largest, 1), [_NARROWEST_SEAT] * len(seats)
+    wanted = [(2 * SIZES[largest][0] + 3) * max(len(seat.hands), 2) - 2 * (len(seat.hands) < 2) for seat in seats]
+    for _ in range(min(width, sum(map(max, wanted, widths))) - sum(widths)):
         neediest = min(range(len(seats)), key=lambda index: (widths[index] - 4) / max(len(seats[index].hands), 1))
         widths[neediest] += 1
-    columns = []
-    for index, (seat, share) in enumerate(zip(seats, widths, strict=True)):
-        outwards = abs(2 * index + 1 - len(seats)) / max(len(seats) - 1, 3)
-        rise = round(depth * outwards**2)
-        columns.append(blank(depth - rise) + draw_seat(seat, size, share) + blank(rise))
-    return centred(beside(columns), width)
+    columns = [draw_seat(seat, size, share) for seat, share in zip(seats, widths, strict=True)]
+    return blank((SIZES[largest][1] - SIZES[size][1]) * bool(seats)) + centred(beside(columns), width)
 
 
 def _listed(view: View, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:

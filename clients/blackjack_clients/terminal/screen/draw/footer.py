@@ -65,8 +65,9 @@ def _button(button: Button, pad: str = " ") -> Strip:
 
 def _bet_row(shown: Shown, typed: str, width: int) -> Strip:
     prompt, amount = shown.prompt, stable_width(typed).removeprefix("$")
+    amount = amount if amount[:1].isalpha() or amount.endswith("%") else f"${amount}"
     field = line(
-        (f"{prompt.words} ", palette.BOLD), (f"${amount}", palette.GOLD), (" ", palette.LIT), " " * (4 - len(amount))
+        (f"{prompt.words} ", palette.BOLD), (amount, palette.GOLD), (" ", palette.LIT), " " * (5 - len(amount))
     )
     enter = []
     if typed or shown.last_bet:

@@ -9,7 +9,7 @@ from blackjack_protocol.view.phrases import AIM, PRACTICE
 from blackjack_protocol.view.standings import ranked, seated_standings
 from blackjack_protocol.wording import describe_rules, preset_name
 
-from ....invite import qr_lines
+from ....invite import THIS_MACHINE_ONLY, qr_lines
 from ....library.addresses import is_loopback
 from . import palette
 from .journal import draw_notes
@@ -18,6 +18,7 @@ from .shown import Shown
 
 _PLAY_KEYS = {
     "10 Enter": "bet $10; Enter alone repeats",
+    "all Enter": "also min, half, max, 10%, 1k",
     "Up Down": "choose a chip",
     **{words.key: words.does for move, words in MOVES.items() if move not in INSURANCE_MOVES},
     " ".join(MOVES[move].key for move in INSURANCE_MOVES): "take or decline insurance",
@@ -31,6 +32,7 @@ _TABLE_KEYS = {
     "j": "take a seat",
     "w": "get up and watch",
     "x": "ask for a new shoe",
+    "v": "hints: before, after or off",
     "a": "animation on or off",
     "l": "lobby: other tables",
 }
@@ -87,7 +89,7 @@ def _invite(shown: Shown, width: int) -> Rows:
     if shown.state.private:
         notes.append("This table is private: it is not listed, and anyone who has its name can join.")
     if is_loopback(invite):
-        notes.append("This address works on this machine only. For friends on your network: blackjack play --share")
+        notes.append(THIS_MACHINE_ONLY)
     code = [] if is_loopback(invite) else qr_lines(invite)
     return [
         *_heading("Friends open this in a browser"),

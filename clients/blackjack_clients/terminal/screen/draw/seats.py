@@ -18,6 +18,16 @@ def draw_seat(seat: ShownSeat, size: int, width: int) -> Rows:
     return centred(rows, width)
 
 
+def least_width(seat: ShownSeat, size: int) -> int:
+    """What `draw_seat` needs to keep to that size."""
+    tightest = [max(min(map(width_of, fans(hand.cards, size))), 3) for hand in seat.hands]
+    return sum(tightest) + _gap(size) * (len(tightest) - 1) + 1
+
+
+def _gap(size: int) -> int:
+    return 4 if size > 2 else 1 if size else 2
+
+
 def draw_own_seat(seat: ShownSeat, size: int, width: int) -> Rows:
     """The viewer's seat: two rows taller than its cards."""
     plate = _plate(seat, width // 2, own=True)
@@ -50,11 +60,14 @@ def _hands(seat: ShownSeat, size: int, width: int) -> Rows:
 def _arrangements(seat: ShownSeat, largest: int, width: int) -> Iterator[Rows]:
     count = len(seat.hands)
     for size in range(largest, -1, -1):
-        gap = 4 if size > 2 else 1 if size else 2
+        gap = _gap(size)
         share = (width - gap * (count - 1)) // count
         for drawn in zip(*(fans(hand.cards, size) for hand in seat.hands), strict=True):
-            columns = [[*cards, _caption(seat, hand, share)] for hand, cards in zip(seat.hands, drawn, strict=True)]
-            yield beside([centred(column, width_of(column)) for column in columns], gap)
+            # A long hand beside a short one leaves less than a share for the short one's caption.
+            for rooms in ([share] * count, [max(width_of(cards), 3) for cards in drawn]):
+                parts = zip(seat.hands, drawn, rooms, strict=True)
+                columns = [[*cards, _caption(seat, hand, room)] for hand, cards, room in parts]
+                yield beside([centred(column, width_of(column)) for column in columns], gap)
     yield [_hand_line(seat, hand, width) for hand in seat.hands]
 
 
