@@ -1,7 +1,6 @@
 """What the terminal remembers between sittings, in `player.json`. None of it is secret, and play needs none of it."""
 
 import contextlib
-from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
@@ -15,8 +14,6 @@ from .text import decode
 class Remembered(Struct, frozen=True):
     name: str | None = None
     hints: str | None = None
-    addresses: dict[str, str] = {}
-    """By player id, the server that the token was made for."""
 
 
 def recalled() -> Remembered:
@@ -26,7 +23,7 @@ def recalled() -> Remembered:
         return Remembered()
 
 
-def remember(**changes: str | Mapping[str, str]) -> None:
+def remember(**changes: str) -> None:
     """Fields that a later version added are kept."""
     stored = _stored()
     if stored | changes != stored:

@@ -30,7 +30,7 @@ async def test_two_client_processes_finish_a_round_on_redis(blackjack, redis):
 
 
 async def test_two_terminals_with_no_server_share_the_default_table(blackjack):
-    ann = await blackjack.start("--name", "Ann", "--cards", "T 9 7 K 8 T")
+    ann = await blackjack.start("play", "main", "--name", "Ann", "--cards", "T 9 7 K 8 T")
     await ann.expect("Your wager")
     bob = await blackjack.start("--name", "Bob")
     await ann.expect("Bob takes seat 2")

@@ -13,6 +13,7 @@ from blackjack_protocol.names import MAX_NAME, check_text, printable
 
 from ..coach import Hints
 from ..library.tokens import home
+from ..remembered import recalled, remember
 
 PAGES = Path(__file__).parents[1] / "web"
 """The browser's pages, which every server that a command starts is handed."""
@@ -27,11 +28,16 @@ ServerOption = Annotated[
     ),
 ]
 NameOption = Annotated[
-    str | None, Option("--name", metavar="NAME", help="Your name at the table. By default, your login name.")
+    str | None,
+    Option("--name", metavar="NAME", help="Your name at the table. By default, the last one, or your login name."),
 ]
 RulesOption = Annotated[
     str | None,
-    Option("--rules", metavar="PRESET|FILE", help="classic, simple, arcade, vegas, or a TOML file of rules."),
+    Option(
+        "--rules",
+        metavar="RULES",
+        help='classic, simple, arcade, vegas, european, a file, pairs such as "vegas decks=2", or "6D S17 DAS LS".',
+    ),
 ]
 SystemOption = Annotated[
     str,
@@ -51,7 +57,11 @@ DataOption = Annotated[
 TableArgument = Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")]
 PlainOption = Annotated[bool, Option("--plain", help="Go line by line, as when piped.")]
 HintsOption = Annotated[
-    Hints, Option(case_sensitive=False, help="Show the best move before you move, only after a mistake, or never.")
+    Hints | None,
+    Option(
+        case_sensitive=False,
+        help="Show the best move before you move, only after a mistake, or never. It is remembered.",
+    ),
 ]
 AnimationOption = Annotated[
     bool, Option(envvar="BLACKJACK_ANIMATION", help="On the full screen, reveal the cards one by one.")
@@ -69,12 +79,24 @@ def chosen_store(redis: str | None = None, data: Path | None = None) -> str | Pa
 
 def chosen_name(name: str | None) -> str:
     if name is None:
-        try:
-            return printable(getpass.getuser())[:MAX_NAME] or "Player"
-        except (OSError, KeyError):
-            return "Player"
+        return printable(recalled().name or "").strip()[:MAX_NAME] or login_name()
     check_text("A name", name.strip(), MAX_NAME)
     return name.strip()
+
+
+def login_name() -> str:
+    try:
+        return printable(getpass.getuser())[:MAX_NAME] or "Player"
+    except (OSError, KeyError):
+        return "Player"
+
+
+def chosen_hints(hints: Hints | None) -> Hints:
+    """A choice is remembered for the next time."""
+    if hints:
+        remember(hints=hints.value)
+    last = recalled().hints
+    return hints or next((mode for mode in Hints if mode == last), Hints.BEFORE)
 
 
 def telegram_key() -> MiniAppKey | None:

@@ -16,12 +16,15 @@ _LIKE_A_PATH = re.compile(r"^[.~/]|\\|\.[a-z]{2,4}$", re.IGNORECASE)
 
 def chosen_rules(choice: str | None) -> Rules:
     """The rules that `--rules` gives; `classic` if it was not given. What may surprise is said on standard error."""
-    if choice is None:
-        return Rules()
-    rules, notes = _from_file(choice) if _names_a_file(choice) else parse_rules(choice)
-    for note in notes:
+    return Rules() if choice is None else rules_and_notes(choice).rules
+
+
+def rules_and_notes(choice: str) -> TypedRules:
+    """For a full screen, which covers standard error and has to show the notes again."""
+    typed = _from_file(choice) if _names_a_file(choice) else parse_rules(choice)
+    for note in typed.notes:
         print(note, file=sys.stderr)
-    return rules
+    return typed
 
 
 def _names_a_file(choice: str) -> bool:

@@ -21,7 +21,13 @@ from .servers import Server, suggesting
 MAIN = "main"
 
 
-async def sit_down(
+async def take_seat(client: Client, table: str, *, or_watch: bool = False) -> Table:
+    """With `or_watch`, a full table is followed without a seat."""
+    async with suggesting(client, table, "To open it, add --new."):
+        return await (join_or_watch(client, table) if or_watch else client.join(table))
+
+
+async def chosen_table(
     client: Client,
     name: str | None,
     *,
@@ -29,20 +35,6 @@ async def sit_down(
     cards: str | None = None,
     new: bool = False,
     private: bool = False,
-    or_watch: bool = False,
-) -> Table:
-    """With `or_watch`, a full table is followed without a seat."""
-    table = await chosen_table(client, name, rules=rules, cards=cards, new=new, private=private)
-    return await take_seat(client, table, or_watch=or_watch)
-
-
-async def take_seat(client: Client, table: str, *, or_watch: bool) -> Table:
-    async with suggesting(client, table, "To open it, add --new."):
-        return await (join_or_watch(client, table) if or_watch else client.join(table))
-
-
-async def chosen_table(
-    client: Client, name: str | None, *, rules: Rules | None, cards: str | None = None, new: bool, private: bool
 ) -> str:
     async def create(table: str | None) -> str:
         return await client.create(table, rules=asdict(rules) if rules else None, cards=cards, private=private)

@@ -1,12 +1,15 @@
 """The player's secret: one file for each server and name, so that no server learns another's."""
 
+import contextlib
 import os
 import re
 import secrets
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.names import player_id
 
 from ..private_file import private_file
 from ..text import decode
@@ -14,6 +17,7 @@ from ..text import decode
 LOCAL = "local"
 """In place of a URL, for the server that a command brings along, whose port differs each time."""
 
+_MOST_WORDS = 8
 _TOKEN = re.compile("[!-~]{32,128}")
 
 
@@ -27,9 +31,40 @@ def home() -> Path:
 
 
 def token_file(server: str, name: str) -> Path:
+    return home() / "tokens" / f"{_stem(server, name)}.token"
+
+
+def _stem(server: str, name: str) -> str:
     key = f"{server.replace('://localhost:', '://127.0.0.1:')}\n{name}"
     readable = re.sub("[^a-z0-9]+", "-", key.lower()).strip("-")[:60]
-    return home() / "tokens" / f"{readable}-{sha256(key.encode()).hexdigest()[:12]}.token"
+    return f"{readable}-{sha256(key.encode()).hexdigest()[:12]}"
+
+
+def kept_tokens() -> dict[str, list[Path]]:
+    """The files that hold each player's token, oldest first, with those that were set aside."""
+    found: list[tuple[float, Path, str]] = []
+    for path in (home() / "tokens").glob("*"):
+        with contextlib.suppress(OSError, BlackjackError):
+            if path.suffix in (".token", ".old"):
+                found.append((path.stat().st_mtime, path, player_id(kept_secret(path))))
+    files: dict[str, list[Path]] = {}
+    for _, path, player in sorted(found):
+        files.setdefault(player, []).append(path)
+    return files
+
+
+def made_for(path: Path, name: str) -> str | None:
+    """The server of a player's token file. Its name keeps the address's words, and its hash tells the punctuation."""
+    stem = path.name.partition(".")[0]
+    scheme, *words = stem.split("-")[:-1] or [""]
+    if stem == _stem(LOCAL, name):
+        return LOCAL
+    words = words[: len(words) - len(re.findall("[a-z0-9]+", name.lower()))]
+    for marks in product(".:-/", repeat=len(words) - 1) if 0 < len(words) <= _MOST_WORDS else ():
+        server = f"{scheme}://{''.join(map(str.__add__, words, (*marks, '')))}"
+        if stem == _stem(server, name):
+            return server
+    return None
 
 
 def token_for(server: str, name: str) -> str:

@@ -1,12 +1,44 @@
 """What the terminal allows, decided without importing the full screen."""
 
+import asyncio
+import contextlib
 import os
 import sys
+import threading
+
+from blackjack_protocol import BlackjackError
 
 
 def on_a_terminal() -> bool:
     """Whether a person is at both ends."""
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+async def ask_yes_or_no(question: str) -> bool:
+    """Ask at the terminal, while the event loop goes on. Enter alone decides nothing."""
+    print(question, end=" ")
+    while True:
+        print("(Y/N)", end=" ", flush=True)
+        line = await _next_line()
+        if not line:
+            raise BlackjackError("The input ended without an answer, so nothing was changed.")
+        if (answer := line.strip().lower()) in (b"y", b"yes", b"n", b"no"):
+            return answer.startswith(b"y")
+
+
+async def _next_line() -> bytes:
+    # Ctrl-C would have to wait for the loop's own executor, but not for a daemon thread.
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+
+    def read() -> None:
+        line = b""
+        with contextlib.suppress(OSError):
+            line = os.read(sys.stdin.fileno(), 4096)
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(lines.put_nowait, line)
+
+    threading.Thread(target=read, daemon=True).start()
+    return await lines.get()
 
 
 def full_screen_possible() -> bool:

@@ -2,8 +2,12 @@
 
 import pytest
 
-from blackjack_clients.cli.seating import sit_down
+from blackjack_clients.cli.seating import chosen_table, take_seat
 from blackjack_protocol import PRESETS, BlackjackError
+
+
+async def sit_down(client, name, **options):
+    return await take_seat(client, await chosen_table(client, name, **options))
 
 
 @pytest.fixture
@@ -35,3 +39,15 @@ async def test_cards_need_a_new_table_and_a_named_one_says_why_not(ann, server, 
         await sit_down(ann, "main", rules=PRESETS["simple"])
     practice = await sit_down(ann, None, cards="AS")
     assert (practice.name != "main", practice.state.practice) == (True, True)
+
+
+async def test_cards_never_make_a_practice_table_of_main(ann):
+    assert (await sit_down(ann, None, cards="AS")).name != "main"
+    main = await sit_down(ann, None)
+    assert (main.name, main.state.practice) == ("main", False)
+
+
+async def test_rules_lead_to_the_same_table_after_its_host_has_changed_the_stakes(ann):
+    table = await sit_down(ann, None, rules=PRESETS["vegas"])
+    await table.host("set_rules", rules={"min_bet": 2500})
+    assert await chosen_table(ann, None, rules=PRESETS["vegas"]) == table.name

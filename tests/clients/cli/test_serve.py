@@ -100,6 +100,6 @@ async def test_share_prints_an_invite_that_a_friend_can_use(blackjack):
 
 async def test_a_token_takes_a_player_to_a_second_machine(blackjack, server, tmp_path):
     where, second = ("--server", server.url, "--name", "Ann"), {"BLACKJACK_HOME": str(tmp_path / "second")}
-    await blackjack.run(*where, "--cards", "A 9 K 8", input="10\n")
+    await blackjack.run("play", "main", *where, "--cards", "A 9 K 8", input="10\n")
     await blackjack.run("token", "--set", *where, input=await blackjack.run("token", *where), env=second)
     assert "Funds: $115" in await blackjack.run(*where, env=second)

@@ -15,7 +15,7 @@ async def test_a_group_and_a_terminal_play_a_round_through_kill_9_of_the_bridge(
         api.failures["getUpdates"].append(ApiError(502, f"Bad Gateway for /bot{TOKEN}/getUpdates"))
         command = ("telegram", "--server", server.url, "--api-url", api.url)
         first = await blackjack.start(*command, env={"TELEGRAM_BOT_TOKEN": TOKEN})
-        tom = await blackjack.start("--server", server.url, "--name", "Tom", "--cards", "T 9 7 K 5 T 7")
+        tom = await blackjack.start("play", "main", "--server", server.url, "--name", "Tom", "--cards", "T 9 7 K 5 T 7")
         await tom.expect("Your wager")
         group = Chat(api, GROUP)
         await group.join("main")

@@ -2,9 +2,10 @@ import asyncio
 
 from blackjack_protocol import BadInput
 
-from ...coach import Hints
+from ...library.client import Client
 from ...terminal.tty import full_screen_possible
-from ..options import AnimationOption, HintsOption, NameOption, ServerOption
+from ..identity import arriving
+from ..options import AnimationOption, HintsOption, NameOption, ServerOption, chosen_hints
 from ..servers import chosen_server
 
 PANEL = "Play"
@@ -13,7 +14,7 @@ PANEL = "Play"
 def command(
     server: ServerOption = None,
     name: NameOption = None,
-    hints: HintsOption = Hints.BEFORE,
+    hints: HintsOption = None,
     animation: AnimationOption = True,
 ) -> None:
     """Choose a table to play at or watch, or open a new one."""
@@ -24,7 +25,13 @@ def command(
     from ...terminal.screen.app import ClientApp
 
     async def choose() -> None:
-        async with chosen_server(server) as chosen, chosen.connect(name) as client:
-            await ClientApp(client, hints=hints, animation=animation).play()
+        async with chosen_server(server) as chosen, arriving(chosen, name, _latest_tables) as arrival:
+            await ClientApp(arrival.client, hints=chosen_hints(hints), animation=animation).play()
 
     asyncio.run(choose())
+
+
+async def _latest_tables(client: Client) -> list[str]:
+    """Where to look for the player's earlier self, since the table is not chosen yet."""
+    latest = sorted(await client.tables(), key=lambda listing: -listing.active_at)
+    return [listing.table for listing in latest[:5]]

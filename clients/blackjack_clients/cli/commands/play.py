@@ -3,14 +3,24 @@ from typing import Annotated
 
 from typer import Option
 
-from ...coach import Hints
 from ...invite import print_link
+from ...library.client import Client
 from ...library.tokens import LOCAL
 from ...terminal.plain.play import play_plain
 from ...terminal.tty import full_screen_possible
-from ..options import AnimationOption, HintsOption, NameOption, PlainOption, RulesOption, ServerOption, TableArgument
-from ..rules_file import chosen_rules
-from ..seating import bots_beside, sit_down
+from ..identity import arriving
+from ..options import (
+    AnimationOption,
+    HintsOption,
+    NameOption,
+    PlainOption,
+    RulesOption,
+    ServerOption,
+    TableArgument,
+    chosen_hints,
+)
+from ..rules_file import rules_and_notes
+from ..seating import bots_beside, chosen_table, take_seat
 from ..servers import chosen_server, locate
 
 PANEL = "Play"
@@ -28,26 +38,30 @@ def command(
     new: Annotated[bool, Option("--new", help="Open the table if it is missing; unnamed, open a fresh one.")] = False,
     private: Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")] = False,
     share: Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")] = False,
-    hints: HintsOption = Hints.BEFORE,
+    hints: HintsOption = None,
     bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you, until you leave.")] = 0,
     animation: AnimationOption = True,
 ) -> None:
     """Sit down at a table and play."""
     server, table = locate(table, server)
-    wanted = chosen_rules(rules) if rules else None
-    screen = not plain and full_screen_possible()
+    wanted, notes = rules_and_notes(rules) if rules else (None, ())
+    screen, mode = not plain and full_screen_possible(), chosen_hints(hints)
+
+    async def find_table(client: Client) -> list[str]:
+        return [await chosen_table(client, table, rules=wanted, cards=cards, new=new, private=private)]
 
     async def play() -> None:
-        async with chosen_server(server, share=share) as chosen, chosen.connect(name) as client:
-            seated = await sit_down(client, table, rules=wanted, cards=cards, new=new, private=private, or_watch=screen)
+        async with chosen_server(server, share=share) as chosen, arriving(chosen, name, find_table) as arrival:
+            seated = await take_seat(arrival.client, arrival.tables[0], or_watch=screen)
             if share or chosen.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
                 print_link(seated.invite, code=share)
             async with bots_beside(chosen, seated, bots):
                 if not screen:
-                    return await play_plain(seated, hints)
+                    return await play_plain(seated, mode)
                 from ...terminal.screen.app import ClientApp
 
-                return await ClientApp(client, seated, hints=hints, animation=animation).play()
+                told = (*notes, *arrival.notes)
+                return await ClientApp(arrival.client, seated, hints=mode, animation=animation, notes=told).play()
 
     asyncio.run(play())

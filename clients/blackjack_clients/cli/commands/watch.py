@@ -1,9 +1,10 @@
 import asyncio
 
-from ...coach import Hints
+from ...library.client import Client
 from ...terminal.plain.play import watch_plain
 from ...terminal.tty import full_screen_possible
-from ..options import AnimationOption, HintsOption, NameOption, PlainOption, ServerOption, TableArgument
+from ..identity import arriving
+from ..options import AnimationOption, HintsOption, NameOption, PlainOption, ServerOption, TableArgument, chosen_hints
 from ..seating import MAIN
 from ..servers import chosen_server, locate, suggesting
 
@@ -15,20 +16,26 @@ def command(
     server: ServerOption = None,
     name: NameOption = None,
     plain: PlainOption = False,
-    hints: HintsOption = Hints.BEFORE,
+    hints: HintsOption = None,
     animation: AnimationOption = True,
 ) -> None:
     """Follow a table without sitting down."""
     server, table = locate(table, server)
 
+    screen = not plain and full_screen_possible()
+
     async def watch(table: str) -> None:
-        async with chosen_server(server) as chosen, chosen.connect(name) as client:
+        async def may_sit_at(_: Client) -> list[str]:
+            return [table] if screen else []
+
+        async with chosen_server(server) as chosen, arriving(chosen, name, may_sit_at) as (client, _, notes):
             async with suggesting(client, table):
                 watched = await client.watch(table)
-            if plain or not full_screen_possible():
+            if not screen:
                 return await watch_plain(watched)
             from ...terminal.screen.app import ClientApp
 
-            return await ClientApp(client, watched, hints=hints, animation=animation, watching=True).play()
+            app = ClientApp(client, watched, hints=chosen_hints(hints), animation=animation, watching=True, notes=notes)
+            return await app.play()
 
     asyncio.run(watch(table or MAIN))

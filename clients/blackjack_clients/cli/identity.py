@@ -1,0 +1,133 @@
+"""Staying the same player when the server's address changes, or the name is typed another way or not at all."""
+
+import contextlib
+import shlex
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from blackjack_protocol import Refusal
+from blackjack_protocol.money import show_money
+from blackjack_protocol.names import printable
+from blackjack_protocol.wording import shown_name
+
+from ..library.client import Client
+from ..library.tokens import LOCAL, keep_token, kept_secret, kept_tokens, made_for, token_file
+from ..remembered import remember
+from ..terminal.tty import ask_yes_or_no, on_a_terminal
+from .options import chosen_name, login_name
+from .servers import Server
+
+_MOST_OFFERS = 3
+
+
+class Arrival(NamedTuple):
+    client: Client
+    tables: Sequence[str]
+    notes: Sequence[str]
+    """What the player was told about who they are, for a full screen to show again."""
+
+
+class _Regular(NamedTuple):
+    """Someone who sits or has played at a table."""
+
+    player: str
+    name: str
+    funds: int
+    table: str
+
+    def __str__(self) -> str:
+        return f"{shown_name(self.name)} has {show_money(self.funds)} at table '{self.table}'"
+
+
+@contextlib.asynccontextmanager
+async def arriving(
+    server: Server, given: str | None, find_tables: Callable[[Client], Awaitable[Sequence[str]]]
+) -> AsyncIterator[Arrival]:
+    """Connect under the name `given`, or as the player that this machine already has at those tables."""
+    name, notes = chosen_name(given), list[str]()
+
+    def tell(note: str) -> None:
+        notes.append(note)
+        print(note, flush=True)
+
+    async with contextlib.AsyncExitStack() as connection:
+        client = await connection.enter_async_context(server.connect(name))
+        tables = await find_tables(client)
+        regulars = [regular for table in tables for regular in await _regulars(client, table)]
+        known = any(regular.player == client.player for regular in regulars)
+        if not known and (earlier := await _earlier_self(server, regulars, name, tell, any_name=given is None)):
+            await connection.aclose()
+            name = earlier.name
+            client = await connection.enter_async_context(server.connect(name))
+            tell(f"You continue as {shown_name(name)}, with {show_money(earlier.funds)}.")
+            remember(name=name)
+        elif given:
+            remember(name=name)
+        elif name != login_name():
+            print(f"You play as {name}, as you did last time. --name changes that.", flush=True)
+        yield Arrival(client, tables, notes)
+
+
+async def _regulars(client: Client, name: str) -> list[_Regular]:
+    """An older server tells only who is seated. A table that cannot be had is for the caller to complain of."""
+    found = []
+    with contextlib.suppress(Refusal):
+        table = await client.watch(name)
+        found = [_Regular(seat.player, seat.name, seat.funds, name) for seat in table.state.seats]
+        with contextlib.suppress(Refusal):
+            found = [_Regular(row.player, row.name, row.funds, name) for row in (await table.standings()).rows] + found
+        await table.unwatch()
+    return found
+
+
+async def _earlier_self(
+    server: Server, regulars: list[_Regular], name: str, tell: Callable[[str], None], *, any_name: bool
+) -> _Regular | None:
+    """If one is returned, their token is now the one kept for this server and their name.
+
+    Any server can list any player's id, so a token that was made for another is sent only after a yes.
+    """
+    namesakes = [regular for regular in regulars if regular.name.casefold() == name.casefold()]
+    tokens = kept_tokens()
+    ours = {each.player: each for each in (*namesakes, *regulars * any_name) if each.player in tokens}
+    for regular in list(ours.values())[:_MOST_OFFERS]:
+        files = tokens[regular.player]
+        kept_here = token_file(server.key, regular.name) in files
+        if kept_here and regular in namesakes:
+            return regular
+        whose = f"{regular}, and this machine has that player's token, made for {_origin(files[0], regular.name)}."
+        if not on_a_terminal():
+            flag = f"--name {_quoted(regular.name)}"
+            run = "" if kept_here else f"run {_token_command(server, regular)} --set < {_quoted(str(files[0]))}, and "
+            tell(f"{whose} You are a new player here. To continue as them, {run}play with {flag}.")
+            return None
+        if not kept_here:
+            whose += f" Continuing sends it to {_place(server.key)}: do that only if these are the same tables."
+        if await ask_yes_or_no(f"{whose}\nContinue as {shown_name(regular.name)}?"):
+            keep_token(server.key, regular.name, kept_secret(files[0]))
+            return regular
+    if stranger := next((regular for regular in namesakes if regular.player not in tokens), None):
+        command = _token_command(server, stranger)
+        tell(
+            f"Another {stranger}. If that is you, bring your funds: run {command} on the machine "
+            "where you played, then the same with --set here."
+        )
+    return None
+
+
+def _origin(file: Path, name: str) -> str:
+    return _place(made_for(file, name) or f"the server in its file's name, {file.name}")
+
+
+def _place(server: str) -> str:
+    return "this machine's own tables" if server == LOCAL else printable(server)
+
+
+def _token_command(server: Server, regular: _Regular) -> str:
+    where = "" if server.key == LOCAL else f" --server {_quoted(server.key)}"
+    return f"blackjack token{where} --name {_quoted(regular.name)}"
+
+
+def _quoted(argument: str) -> str:
+    return shlex.quote(printable(argument))
