@@ -10,6 +10,7 @@ from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Dealt
 from blackjack_protocol.money import show_money
 from blackjack_protocol.names import derived_token
+from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.prompt import usual_bet
 
 from ..library.client import Client, Table
@@ -37,7 +38,7 @@ async def own_table(client: Client) -> Table:
     return await client.join(await client.create(private=True, request_id=CREATE_ID))
 
 
-async def act(table: Table, action: Action, bet: int | None) -> str:
+async def act(table: Table, action: Action, bet: str | None) -> str:
     """Do what the user asked, as far as the table allows. Returns what they should be told first, if anything."""
     try:
         if action == "newgame":
@@ -55,16 +56,19 @@ async def act(table: Table, action: Action, bet: int | None) -> str:
     return ""
 
 
-async def _new_game(table: Table, bet: int | None) -> str:
+async def _new_game(table: Table, bet: str | None) -> str:
     state, told = table.state, ""
     if state.phase == "playing":
         return "Finish this hand first."
     if table.may_rebuy:
         await table.rebuy()
         told = f"You were out of money, so you rebuy to {show_money(state.rules.starting_funds)}."
+    funds = table.seat.funds if table.seat else 0
     if bet is None:
-        bet = usual_bet(state.rules, await _last_bet(table, state), table.seat.funds if table.seat else 0)
-    await table.bet(bet, round=state.round + 1)
+        amount = usual_bet(state.rules, await _last_bet(table, state), funds)
+    else:
+        amount = parse_bet(bet, state.rules, funds)
+    await table.bet(amount, round=state.round + 1)
     return told
 
 

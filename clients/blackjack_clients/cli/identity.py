@@ -35,6 +35,7 @@ class _Regular(NamedTuple):
     name: str
     funds: int
     table: str
+    seated: bool
 
     def __str__(self) -> str:
         return f"{shown_name(self.name)} has {show_money(self.funds)} at table '{self.table}'"
@@ -74,9 +75,10 @@ async def _regulars(client: Client, name: str) -> list[_Regular]:
     found = []
     with contextlib.suppress(Refusal):
         table = await client.watch(name)
-        found = [_Regular(seat.player, seat.name, seat.funds, name) for seat in table.state.seats]
+        found = [_Regular(seat.player, seat.name, seat.funds, name, True) for seat in table.state.seats]
         with contextlib.suppress(Refusal):
-            found = [_Regular(row.player, row.name, row.funds, name) for row in (await table.standings()).rows] + found
+            rows = (await table.standings()).rows
+            found += [_Regular(row.player, row.name, row.funds, name, False) for row in rows if not row.seated]
         await table.unwatch()
     return found
 
@@ -94,8 +96,10 @@ async def _earlier_self(
     for regular in list(ours.values())[:_MOST_OFFERS]:
         files = tokens[regular.player]
         kept_here = token_file(server.key, regular.name) in files
-        if kept_here and regular in namesakes:
+        if kept_here and regular in namesakes and not regular.seated:
             return regular
+        if kept_here and regular not in namesakes and regular.seated:
+            continue  # Most likely a friend or a bot, who is playing from this machine now.
         whose = f"{regular}, and this machine has that player's token, made for {_origin(files[0], regular.name)}."
         if not on_a_terminal():
             flag = f"--name {_quoted(regular.name)}"

@@ -28,8 +28,8 @@ def parse_bet(text: str, rules: Rules, funds: int) -> int:
         try:
             wanted = parse_money(typed)
         except BadInput:
-            examples = "such as 10 or $10, or min, half, all or 10%"
-            raise BadInput(f"{quoted(text.strip())} is no amount. Type a number of dollars, {examples}.") from None
+            examples = "such as 10, or min, half, all or 10%"
+            raise BadInput(f"{quoted(text.strip())} is no amount. Type dollars, {examples}.") from None
         if "k" not in typed:
             return wanted
     most = min(wanted, funds, rules.max_bet)

@@ -3,13 +3,13 @@
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import BetPlaced, Dealt, DealtHand, SatOut
 from blackjack_protocol.hosting import bet_is_down
-from blackjack_protocol.moves import awaited, check_bet, check_funds, check_no_bet
+from blackjack_protocol.moves import awaited, check_bet, check_funds, check_no_bet, check_shoe_covers
 from blackjack_protocol.requests import Bet
 from blackjack_protocol.state import Seat
 
 from .dealer import carry_on
 from .draft import Draft
-from .shoe import next_cards, shuffle_if_new
+from .shoe import change_if_short, next_cards, shuffle_if_new
 
 
 def bet(draft: Draft, seat: Seat, request: Bet) -> None:
@@ -19,6 +19,7 @@ def bet(draft: Draft, seat: Seat, request: Bet) -> None:
     if state.phase != "betting":
         raise Refusal("wrong_phase", "A round is being played. Bet when it is over.")
     check_no_bet(seat)
+    check_shoe_covers(state, seat)
     check_bet(state.rules, request.amount)
     check_funds(state, seat, request.amount)
     deadline, last = None, awaited(state) in ([], [seat])
@@ -31,6 +32,7 @@ def bet(draft: Draft, seat: Seat, request: Bet) -> None:
 
 def deal_if_ready(draft: Draft) -> None:
     """After a change of seats: deal if there is a bet and nobody left to wait for."""
+    change_if_short(draft)
     state = draft.state
     if state.phase == "betting" and bet_is_down(state) and not awaited(state):
         _deal(draft)

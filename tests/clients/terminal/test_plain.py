@@ -4,6 +4,8 @@ import signal
 
 import pytest
 
+from tests.support.screens import Terminal
+
 
 async def test_answers_are_read_as_people_type_them_and_bad_ones_are_asked_again(blackjack):
     typed = (
@@ -97,3 +99,40 @@ async def test_a_watcher_sees_the_round_so_far_and_what_follows(blackjack, serve
     await watcher.expect("Round 1, [b]Bob: Player wins (19 against 17), +$10.")
     watcher.process.send_signal(signal.SIGINT)
     assert await watcher.ended() == 0
+
+
+@pytest.mark.parametrize(
+    "typed", [b"10\ns\n\n", b"10%\rstay\r\r \r", "10\r\nstick\r\n\r\n".encode("utf-16")], ids=["LF", "CR", "UTF-16"]
+)
+async def test_blank_lines_that_end_a_pipe_bet_nothing_however_it_was_saved(blackjack, server, typed):
+    cards = ("--private", "--cards", "KS 9D QH 8C 5S TD 6H TC", "--hints", "off")
+    output = await blackjack.run("--server", server.url, *cards, input=typed)
+    assert "You leave with $110." in output
+    assert output.count("You bet") == 1
+
+
+async def test_a_script_is_not_asked_twice_and_its_blank_line_repeats_a_bet(blackjack, server):
+    ann = await blackjack.start("--server", server.url, "--cards", "T 9 K 8 K  5 5 5 5")
+    ann.type("10\nh")
+    await ann.expect("Funds: $90")
+    ann.type("")
+    await ann.expect("You bet $10.")
+    assert "\a" not in ann.output
+
+
+async def test_a_person_hears_their_turn_and_is_asked_once_before_hitting_a_hard_17(server, client_of):
+    other = await client_of(server, "Bob")
+    table = await other.join(await other.create("main", cards="T T 9 7 9 8 A"), seat=2)
+    async with Terminal("--plain", "--server", server.url) as ann:
+        await ann.expect("Your wager")
+        ann.type("hints off\nhalf\n")
+        await ann.expect("You bet $50.")
+        assert b"\a" not in ann.output
+        await table.bet(100)
+        await ann.expect("\a(H)it")
+        ann.type("h\n")
+        await ann.expect("Hit on hard 17? (Y/N)")
+        ann.type("n\nhit\ny\n")
+        await ann.expect("You hit: 10♠ 7♠ A♠ (18).")
+        assert (ann.output.count(b"Hit on hard"), ann.output.count(b"\a")) == (2, 1)
+        assert b"recommended" not in ann.output

@@ -4,7 +4,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.money import parse_money
 
 from ...chat.dealing import Action, act, own_table, user_id, user_token
 from ...chat.reply import Reply, reply_to
@@ -21,7 +20,8 @@ def command(
     action: Annotated[Action, Argument(case_sensitive=False, help="What the user asked for.")],
     user: Annotated[str, Option("--user", metavar="ID", help="The chat user. Each has a table of their own.")],
     bet: Annotated[
-        str | None, Option(metavar="N", help="Dollars, for newgame. By default the last bet, or the smallest.")
+        str | None,
+        Option(metavar="N", help="Dollars, half, all or 10%, for newgame. By default the last bet, or the smallest."),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print a message to send, with buttons.")] = False,
     server: ServerOption = None,
@@ -30,7 +30,6 @@ def command(
     user = user_id(user)
     if bet is not None and action != "newgame":
         raise BadInput(f"--bet goes with newgame. Leave it out for {action}.")
-    amount = None if bet is None else parse_money(bet)
 
     async def deal() -> Reply:
         async with (
@@ -40,7 +39,7 @@ def command(
             try:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     table = await own_table(client)
-                    told = await act(table, action, amount)
+                    told = await act(table, action, bet)
             except TimeoutError:
                 raise BlackjackError("The server does not answer. Later, 'status' shows where the hand is.") from None
             return reply_to(table.state, client.player, told)

@@ -117,7 +117,7 @@ def _hand_label(image: Image.Image, hand: ShownHand, middle: int, top: int, text
     _write(image, total, middle, top, text, _INK if hand.to_play else _WHITE, align=0.5, most=most)
     money, colour = f"bet {show_money(hand.bet)}", _PALE
     if hand.outcome:
-        verb, colour = ("Wins", _WON) if hand.net > 0 else ("Loses", _LOST) if hand.net else ("Push", _WHITE)
+        verb, colour = ("Wins", _WON) if hand.net > 0 else ("Loses", _LOST) if hand.net else (hand.verdict, _WHITE)
         money = f"{verb} {show_money(abs(hand.net))}" if hand.net else verb
     _write(image, money, middle, top + round(text * 1.2), text, colour, align=0.5, most=most)
 

@@ -5,6 +5,7 @@ from blackjack_protocol.events import Move
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import check_bet, check_funds, check_no_bet, check_turn
 from blackjack_protocol.state import Turn
+from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.phrases import NEW_GAME, after_reshuffle
 from blackjack_protocol.view.prompt import usual_bet
 from blackjack_protocol.view.scene import scene_of
@@ -46,10 +47,15 @@ async def _at_turn(room: Room, user: User, number: int) -> tuple[Table, Turn]:
     return await room.table_of(user.id, user.name), turn
 
 
-async def new_game(room: Room, user: User, amount: int | None = None) -> str:
+async def new_game(room: Room, user: User, bet: int | str | None = None) -> str:
     """Take a seat and bet on the next round: now, or when the round in play or the wait for others is over."""
     rules = (await room.table()).state.rules
-    if amount is not None:
+
+    def cents(funds: int) -> int | None:
+        return parse_bet(bet, rules, funds) if isinstance(bet, str) else bet
+
+    # A bet that no funds could make good takes no seat.
+    if (amount := cents(100 * rules.max_bet)) is not None:
         check_bet(rules, amount)
     table, member = await room.table_of(user.id, user.name), room.member(user.id, user.name)
     if not table.seat or table.seat.sitting_out or table.seat.leaving:
@@ -64,6 +70,7 @@ async def new_game(room: Room, user: User, amount: int | None = None) -> str:
     if table.may_rebuy:
         room.refresh()
         raise Refusal("insufficient_funds", f"You are out of money. Press {LABELS['rebuy']} to play on.")
+    amount = cents(seat.funds)
     if amount and not seat.bet:
         check_funds(state, seat, amount)
 
@@ -85,11 +92,11 @@ async def rebuy(room: Room, user: User) -> str:
 
 async def leave(room: Room, user: User) -> str:
     table = await room.table_of(user.id, user.name)
-    in_play = table.state.phase == "playing" and table.seat and table.seat.bet
+    bet, in_play = table.seat.bet if table.seat else 0, table.state.phase == "playing"
     await table.leave()
     room.held_bets.withdraw(room.member(user.id, user.name), table.state.round)
-    hand = "Your hand stands and is settled as usual. " if in_play else ""
-    return f"You leave the table. {hand}Your funds wait for you here."
+    stake = "Your hand stands and is settled as usual. " if in_play else f"Your {show_money(bet)} bet is returned. "
+    return f"You leave the table. {stake if bet else ''}Your funds wait for you here."
 
 
 async def reshuffle(room: Room, user: User) -> str:

@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from blackjack_protocol import BadInput, Refusal
-from blackjack_protocol.money import parse_money, show_money
+from blackjack_protocol.money import show_money
 from blackjack_protocol.names import web_address
 from blackjack_protocol.payouts import at_stake
 from blackjack_protocol.view.moves import MOVES, typed_move
@@ -109,7 +109,7 @@ async def _run_as_player(room: Room, user: User, command: Command, shown_turn: i
         case ("bet", ""):
             return f"Name an amount, as in /bet 20. This table takes {show_stakes((await room.table()).state.rules)}."
         case ("bet" | "newgame", amount):
-            await actions.new_game(room, user, parse_money(amount) if amount else None)
+            await actions.new_game(room, user, amount or None)
         case ("funds", _):
             return await _funds(room, user)
         case ("leave", _):

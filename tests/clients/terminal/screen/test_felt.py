@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from rich.cells import cell_len
@@ -113,3 +114,20 @@ def test_large_cards_have_as_many_pips_as_their_rank(size):
     for rank in "A23456789T":
         middle = next(fans([rank + "H"], size))[1:-1]
         assert "".join(row.text for row in middle).count("♥") == PIPS[rank]
+
+
+@pytest.mark.parametrize("size", range(2, len(SIZES)))
+def test_a_covered_ten_leaves_no_stray_one(size):
+    for fan in fans(["TS", "TH", "4H"], size):
+        assert not re.search("1(?!0)", "\n".join(row.text for row in fan))
+
+
+@pytest.mark.parametrize("seated", [3, 5, 7])
+def test_neighbouring_hands_share_a_size_and_a_baseline(seated):
+    others = ["2H"] * (seated - 2)
+    felt = dealt(" ".join(["KS", "2D", *["3H"] * (seated - 2), "6C", "QS", "2D", *others, "9C", *["AD"] * 4]), seated)
+    felt.moves("stand hit hit hit hit")
+    rows = draw_felt(view_of(felt.state), ANN, None, 92, 31)
+    inked = [[part.style == palette.RED_CARD for part in row for _ in range(cell_len(part.text))] for row in rows]
+    columns = {tuple(y for y, row in enumerate(inked) if row[x]) for x in range(92)}
+    assert len(columns - {()}) == 1
