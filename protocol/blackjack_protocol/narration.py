@@ -11,7 +11,7 @@ from .shuffle import shoe_was_fair
 from .state import State
 from .view.closing import closing_of
 from .view.hosting import hosting_of, tell_act
-from .wording import OUTCOMES, plural, seat_name, show_hand
+from .wording import plural, seat_name, show_hand, show_net, show_outcome
 
 
 def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[str]:
@@ -47,7 +47,9 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
         case e.Left() if event.reason == "idle":
             return [f"{does(event.seat, 'lose', state=before)} seat {event.seat} after a long time idle."]
         case e.Left():
-            return [f"{does(event.seat, 'leave', state=before)} with {show_money(event.funds)}."]
+            bet = before.seat(event.seat).bet
+            returned = f" The {show_money(bet)} bet is returned." if bet else ""
+            return [f"{does(event.seat, 'leave', state=before)} with {show_money(event.funds)}.{returned}"]
         case e.Rebought():
             return [f"{does(event.seat, 'rebuy')} for {show_money(event.amount)}."]
         case e.ReshuffleAsked(exposed=True):
@@ -109,17 +111,22 @@ def shoe_verdict(before: State, event: e.ShoeRetired) -> str:
 
 
 def _results(state: State, event: e.Settled, me: str | None) -> Iterator[str]:
+    dealer = "blackjack" if is_natural(event.dealer_cards) else event.dealer_total
     for result in event.seats:
         seat = state.seat(result.seat)
         who = f"Round {event.round}, {'you' if seat.player == me else seat_name(state, seat.seat)}"
         hands = [hand for hand in event.hands if hand.seat == seat.seat]
+        cover = insurance_net(seat.insurance or 0, event.dealer_cards)
+        insurance = f"insurance {'pays' if cover > 0 else 'is lost'}, {show_money(cover, signed=True)}"
+        in_all = f"In all: {show_net(result.net)}."
+        if cover > 0 and len(hands) == 1:
+            yield f"{who}: Dealer blackjack, and insurance pays {show_money(cover)}. {in_all}"
+            continue
         for hand in hands:
             which = f", hand {hand.hand + 1}" if len(hands) > 1 else ""
-            status = seat.hands[hand.hand].status
-            how = {"natural": "blackjack", "surrendered": "surrendered", "bust": str(hand.total)}.get(
-                status, f"{hand.total} against {event.dealer_total}"
+            how = {"natural": "blackjack", "surrendered": "half the bet is returned", "bust": str(hand.total)}.get(
+                seat.hands[hand.hand].status, f"{hand.total} against {dealer}"
             )
-            yield f"{who}{which}: {OUTCOMES[hand.outcome]} ({how}), {show_money(hand.net, signed=True)}."
-        if seat.insurance:
-            net = insurance_net(seat.insurance, event.dealer_cards)
-            yield f"{who}: insurance {'pays' if net > 0 else 'is lost'}, {show_money(net, signed=True)}."
+            yield f"{who}{which}: {show_outcome(hand)} ({how}), {show_money(hand.net, signed=True)}."
+        if cover:
+            yield f"{who}: {insurance}. {in_all}"

@@ -82,7 +82,7 @@ async def test_an_open_hand_is_shown_again_and_a_late_move_offers_a_new_game(cha
     dealt = await chat("newgame")
     assert (dealt["status"], dealt["buttons"][0]) == ("in_progress", [{"text": "🃏 Hit", "data": "hit"}])
     assert await chat("status") == dealt
-    assert await chat("newgame", 500) == dealt | {"text": f"Finish this hand first.\n{dealt['text']}"}
+    assert await chat("newgame", "5") == dealt | {"text": f"Finish this hand first.\n{dealt['text']}"}
     assert (await chat("split"))["text"].startswith("You cannot split now")
     bust = await chat("hit")
     assert (bust["status"], words(bust)) == ("player_bust", ["newgame"])
@@ -101,8 +101,8 @@ async def test_a_split_is_judged_by_its_net(chat, stack_shoe, draws, status):
 async def test_new_game_repeats_the_opening_stake_and_rebuys_when_broke(chat, stack_shoe):
     await stack_shoe("T T 6 9 K  T T 6 9  T T 6 9  T T 6 9")
     with pytest.raises(Refusal, match="takes bets of"):
-        await chat("newgame", 0)
-    await chat("newgame", 2500)
+        await chat("newgame", "0")
+    await chat("newgame", "25%")
     await chat("double")
     for _ in range(2):
         assert "bet $25" in (await chat("newgame"))["text"]

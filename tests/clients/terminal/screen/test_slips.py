@@ -43,9 +43,8 @@ async def test_talk_on_a_hard_20_plays_nothing_and_a_hit_that_is_meant_asks_once
         keys.type("10\n")
         await seen.expect("▲ 20", "h  Hit")
         keys.type("hh haha why dude nice\n")
-        await seen.expect('Ann says: "e"')
-        keys.type("\n")
-        await seen.expect("▲ 20", "h  Hit")
+        keys.type("\n")  # The i of "nice" opened the invite, and its c the chat.
+        await seen.expect('Ann says: "e"', "▲ 20", "h  Hit")
         assert ann.state.last_turn == 1
         keys.type("h")
         await seen.expect("Hit on hard 20?", "y  Yes, hit", "n  No")
@@ -66,7 +65,7 @@ async def test_bets_in_words_open_no_lobby_and_switch_nothing(seat):
         keys.type("\n")
         await seen.expect("$0 bet $50", "h  Hit")
         keys.type("d")
-        await seen.expect("You cannot double now: it takes another $50, and your funds are only $0.")
+        await seen.expect("You cannot double now: it takes another $50", "only $0.")
         assert not seen.app.model.animated
 
 
