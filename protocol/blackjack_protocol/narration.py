@@ -47,8 +47,8 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
         case e.Left() if event.reason == "idle":
             return [f"{does(event.seat, 'lose', state=before)} seat {event.seat} after a long time idle."]
         case e.Left():
-            bet = before.seat(event.seat).bet
-            returned = f" The {show_money(bet)} bet is returned." if bet else ""
+            stake = before.seat(event.seat).bet
+            returned = f" The {show_money(stake)} bet is returned." if stake else ""
             return [f"{does(event.seat, 'leave', state=before)} with {show_money(event.funds)}.{returned}"]
         case e.Rebought():
             return [f"{does(event.seat, 'rebuy')} for {show_money(event.amount)}."]

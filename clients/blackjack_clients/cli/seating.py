@@ -50,9 +50,9 @@ async def chosen_table(
         if found and cards:
             return "its shoe cannot be stacked: --cards needs a new table"
         # A table whose host has changed the stakes is still the one that these rules led to.
-        if found is None or rules in (None, found) or rules == await _opening_rules(client, table):
+        if not (found and rules) or rules == found or rules == await _opening_rules(client, table):
             return None
-        return rules and _difference(found, rules)
+        return _difference(found, rules)
 
     if private or ((new or cards) and name is None):
         return await create(name)

@@ -55,7 +55,7 @@ def _for_cards(hand: tuple[Card, ...], up: Card, rules: Rules, seen: list[str], 
     if as_json:
         print(json.dumps(verdict._asdict() | ({"insurance": insurance._asdict()} if insurance else {})))
         return
-    shoe = f"{preset_name(spot.rules)} rules, {plural(sum(spot.unseen), 'card')} unseen"
+    shoe = f"{preset_name(spot.rules)} rules, {plural(round(sum(spot.unseen)), 'card')} unseen"
     print(f"{show_hand(spot.cards)} against the dealer's {show_card(up)} ({shoe}).")
     if insurance:
         print(f"First, insurance: {insurance.best} ({insurance.ev['insure']:+.3f} if taken). {insurance.reason}")
@@ -69,13 +69,14 @@ def _for_total(total: Total, up: Card, rules: Rules, *, as_json: bool) -> None:
 
     row = Row("soft" if total.soft else "hard", total.points)
     if only := _ONLY_HAND.get(row):
-        ev = {move: value for move, value in expected_values(only, up, rules).items() if move != "split"}
+        ev = expected_values(only, up, rules)
+        ev.pop("split", None)
     else:
         ev = row_values(rules, row, column_of(up), lambda cards: expected_values(cards, column_of(up), rules))
     best = best_of(ev)
     reason = f"This is the chart's answer for any {total}. Give the cards for an exact one."
     if best not in ("hit", "stand"):
-        reason = f"If you cannot {best}, {max(('hit', 'stand'), key=ev.__getitem__)}. {reason}"
+        reason = f"If you cannot {best}, {'hit' if ev['hit'] > ev['stand'] else 'stand'}. {reason}"
     verdict = Verdict(best, ev, reason)
     if as_json:
         print(json.dumps(verdict._asdict()))

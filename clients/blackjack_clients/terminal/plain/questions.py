@@ -41,7 +41,7 @@ class Question(NamedTuple):
 class Questions:
     """Only a person `at_keyboard` is asked to think again: a script's answers must meet the questions it expects."""
 
-    def __init__(self, table: Table, *, at_keyboard: bool) -> None:
+    def __init__(self, table: Table, *, at_keyboard: bool = False) -> None:
         self._table, self._at_keyboard = table, at_keyboard
         self._last_bet = last_bet(table.state, table.client.player)
         self._pair_kept_in = 0
