@@ -42,6 +42,8 @@ ROWS = (
     *(Row("soft", points) for points in range(13, 21)),
     *(Row("pair", value) for value in range(2, 12)),
 )
+Cells = Mapping[tuple[Row, Card], tuple[Move, ...]]
+"""A whole chart, by row and up card."""
 
 
 class Index(NamedTuple):

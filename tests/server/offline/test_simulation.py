@@ -1,44 +1,103 @@
+import math
+import multiprocessing
 import statistics
+from collections import Counter
 
 import pytest
 
-from blackjack_protocol import Rules
-from blackjack_server.offline import simulation
-from blackjack_server.offline.simulation import BATCH, Strategy, Totals, simulate
+from blackjack_protocol import PRESETS, BlackjackError, Rules
+from blackjack_protocol.counting import SYSTEMS
+from blackjack_protocol.strategy import ROWS, UP_CARDS
+from blackjack_server.advisor.chart import house_edge
+from blackjack_server.advisor.indices import index_move
+from blackjack_server.offline.simulation import game_engine, running
+from blackjack_server.offline.simulation.plan import Engine, Strategy, make_plan
+from blackjack_server.offline.simulation.ramp import Ramp
+from blackjack_server.offline.simulation.results import Totals, by_count
+from blackjack_server.offline.simulation.running import simulate
+
+HI_LO = SYSTEMS["hi-lo"]
 
 
-def last(*args):
-    *_, totals = simulate(*args)
-    return totals
+def tallies(rules, strategy, rounds, *, seed=1, engine=Engine.FAST, workers=1, system=None):
+    return simulate(rules, make_plan(rules, Strategy(strategy), engine, system), rounds, seed, engine, workers)
 
 
-def test_a_seed_gives_the_same_totals_on_any_number_of_cores():
-    one, two = (list(simulate(Rules(), BATCH + 50, Strategy.DEALER, 7, workers)) for workers in (1, 2))
+def tally(*args, **options):
+    return list(tallies(*args, **options))[-1]
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(game_engine, "BATCH", 100)
+    monkeypatch.setattr(running, "_FAST_BATCH", 100)
+
+
+def test_a_seed_gives_the_same_tallies_on_any_number_of_cores(small_batches):
+    one, two = (list(tallies(Rules(), "dealer", 250, workers=workers)) for workers in (1, 2))
     assert one == two
-    assert [totals.rounds for totals in one] == [BATCH, BATCH + 50]
+    assert [part.total() for part in one] == [100, 200, 250]
+    assert not multiprocessing.active_children()
 
 
-def test_each_seed_and_each_batch_has_its_own_cards(monkeypatch):
-    monkeypatch.setattr(simulation, "BATCH", 300)
-    first, both = simulate(Rules(), 600, Strategy.DEALER, 1, 1)
-    assert (both.net, both.squares) != (2 * first.net, 2 * first.squares)
-    assert last(Rules(), 300, Strategy.DEALER, 2, 1) != first
+def test_a_worker_that_dies_ends_the_run_with_a_message(small_batches):
+    run = tallies(Rules(), "dealer", 10**9, engine=Engine.GAME, workers=2)
+    next(run)
+    multiprocessing.active_children()[0].kill()
+    with pytest.raises(BlackjackError, match="A worker died"):
+        list(run)
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("engine", Engine)
+def test_each_seed_and_each_batch_has_its_own_cards(engine, small_batches):
+    first, both = tallies(Rules(), "dealer", 200, engine=engine)
+    assert both != first + first
+    assert tally(Rules(), "dealer", 100, seed=2, engine=engine) != first
+
+
+def test_the_real_game_keeps_the_first_releases_result_for_a_seed():
+    totals = Totals.of(tally(PRESETS["arcade"], "basic", 1000, seed=3, engine=Engine.GAME))
+    assert totals.house_edge == 0.068
 
 
 def test_funds_and_stakes_never_limit_play():
     poor = Rules(starting_funds=500, min_bet=500, bet_choices=(500,), advice=False)
-    assert last(poor, 200, Strategy.EXACT, 1, 1) == last(Rules(), 200, Strategy.EXACT, 1, 1)
+    assert tally(poor, "exact", 100, engine=Engine.GAME) == tally(Rules(), "exact", 100, engine=Engine.GAME)
 
 
-def test_basic_strategy_meets_the_known_edge_of_a_generous_table():
-    # -6.34156% was computed with Eric Farmer's analyser (possibly-wrong/blackjack, a1f7dbb).
-    totals = last(Rules(blackjack_pays="3:1"), 10_000, Strategy.BASIC, 1, 1)
-    assert abs(totals.house_edge + 0.0634156) < totals.margin < 0.03
+def test_the_chart_meets_its_computed_edge():
+    rules = Rules(double_on="9-11", peek=False, penetration=0)
+    totals = Totals.of(tally(rules, "basic", 2_000_000))
+    assert abs(totals.house_edge - house_edge(rules)) < totals.margin < 0.002
+
+
+def test_a_counter_meets_the_known_figures():
+    rules = Rules(insurance=True)
+    plan = make_plan(rules, Strategy.COUNT, Engine.FAST, HI_LO)
+    for up in UP_CARDS:
+        for cards in ("T6", "T2", "54", "A8", "TT", "66"):
+            asked = [(cards, up, ("hit", "stand", "double", "split"), count) for count in range(-11, 12)]
+            assert [plan.move(*spot) for spot in asked] == [index_move(rules, HI_LO, *spot) for spot in asked]
+    assert (len(plan.cells), plan.insure_from) == (10 * len(ROWS), 3)
+    *_, counted = simulate(rules, plan, 1_000_000, 1, Engine.FAST)
+    behind, ahead = map(Totals.of, by_count(counted, 0, 1).values())
+    assert ahead.rounds / counted.total() == pytest.approx(0.266, abs=0.005)
+    assert ahead.house_edge + ahead.margin < 0 < behind.house_edge - behind.margin
+    assert math.sqrt(Totals.of(counted).variance) == pytest.approx(115, abs=1)
 
 
 def test_the_edge_and_its_margin_are_per_initial_bet():
     nets = [100, -100, -200, 150, 0, -50]
-    totals = Totals(len(nets), sum(nets), sum(net * net for net in nets))
+    totals = Totals.of(Counter((0, net) for net in nets))
     assert totals.house_edge == pytest.approx(1 / 6)
     assert totals.margin == pytest.approx(1.96 * statistics.stdev(nets) / 100 / 6**0.5)
-    assert Totals(1, 100, 10_000).margin is None
+    assert Totals.of(Counter([(0, 100)])).margin is None
+
+
+def test_a_ramp_scales_each_round_by_its_count():
+    totals = Totals.of(Counter([(-3, -100), (1, -100), (2, 150), (9, -50)]), Ramp(((0, 0), (1, 1000), (2, 4000))))
+    nets = [0, -1000, 6000, -2000]
+    assert (totals.win, totals.house_edge) == (750, pytest.approx(-3000 / 9000))
+    assert totals.risk_of_ruin(20_000) == pytest.approx(math.exp(-2 * 750 * 20_000 / statistics.variance(nets)))
+    assert totals.risk_of_ruin(20_000, -750) == 1
