@@ -65,7 +65,7 @@ def test_a_miss_gets_the_rule_and_the_reason_and_comes_back_soon_with_other_card
     learner.topic.slip(Slip("strategy", "hard 12 v 5: stand", 3))
     first = learner.ask()
     feedback = learner.answer(" HIT ")
-    assert (first.why, feedback.words) == ("From your play", "Wrong: Stand, not Hit.")
+    assert (first.why, feedback.words) == ("From your play", "Wrong: the answer is Stand, not Hit.")
     assert feedback.reasons[0] == "Hard 12: stand against 4 to 6; otherwise hit."
     assert "the dealer busts" in feedback.reasons[1]
     asked = learner.facts_of(40)
@@ -186,7 +186,7 @@ async def test_a_page_drills_through_any_server_with_the_progress_that_it_keeps(
     second = await other.ask("drill", **asking, progress=first["progress"], answer=[first["question"]["ticket"], "r"])
     assert (second["feedback"]["words"], second["score"]) == ("Right: Surrender.", "Today: 1 right of 1 answer (100%).")
     mastery = (await one.ask("drill", **asking, progress=second["progress"], mastery=True))["mastery"]
-    assert dict(mastery["grids"][0]["rows"])["16"][8] == {"text": "R", "stage": "learning"}
+    assert mastery["grids"][0]["rows"][16 - 5]["squares"][8] == {"text": "R", "stage": "learning"}
     assert "is damaged" in (await one.ask("drill", **asking, progress=second["progress"][9:]))["set_aside"]
     for wrong, code in (
         ({"rules": {"decks": 99}}, "bad_rules"),

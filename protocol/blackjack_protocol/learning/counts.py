@@ -37,7 +37,7 @@ def on_guess(state: State, system: System, text: str) -> Feedback:
 def on_number(right: bool, answer: str, given: str, reasons: Sequence[str] = ()) -> Feedback:
     if right:
         return Feedback(True, answer, f"Right: {answer}.", ())
-    return Feedback(False, answer, f"Wrong: {answer}, not {given}.", tuple(reasons))
+    return Feedback(False, answer, f"Wrong: it is {answer}, not {given}.", tuple(reasons))
 
 
 def show_tags(system: System) -> str:

@@ -70,10 +70,15 @@ class Square(Struct, frozen=True, gc=False):
     stage: Stage
 
 
+class Line(Struct, frozen=True, gc=False):
+    label: str
+    squares: tuple[Square, ...]
+
+
 class Grid(Struct, frozen=True, gc=False):
     title: str
     heads: tuple[str, ...]
-    rows: tuple[tuple[str, tuple[Square, ...]], ...]
+    rows: tuple[Line, ...]
 
 
 class Legend(Struct, frozen=True, gc=False):

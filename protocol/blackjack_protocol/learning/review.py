@@ -13,7 +13,7 @@ class Part(Struct, frozen=True, gc=False):
     words: str
 
 
-class Point(Struct, frozen=True, gc=False, array_like=True):
+class Point(Struct, frozen=True, gc=False):
     """The totals after a round: what was won, and what the moves played were worth on average."""
 
     round: int

@@ -7,7 +7,7 @@ from blackjack_protocol.counting import system_named
 from blackjack_protocol.learning.counts import ASK, count_words, on_guess, time_to_ask
 from blackjack_protocol.learning.progress import Progress, Unreadable, pack, unpack
 from blackjack_protocol.rules import make_rules
-from blackjack_protocol.wording import describe_rules, preset_name
+from blackjack_protocol.wording import describe_rules
 
 from ..advisor.rounds import round_value
 from .drills.course import Course, score
@@ -25,7 +25,7 @@ def drilled(request: requests.Drill) -> replies.DrillReply:
     feedback = course.mark(topic, today, *request.answer) if request.answer else None
     return replies.DrillReply(
         request.id,
-        f"{course.title}, {preset_name(rules)} rules",
+        f"{course.title}, {course.setting}",
         describe_rules(rules).of_play,
         pack(progress),
         score(topic, today),

@@ -121,7 +121,7 @@ class Reviewer:
     def _parts(self, mistakes: int, luck: float) -> tuple[Part, ...]:
         edge = "The house edge" if self._expected <= 0 else "The player's edge"
         parts = [
-            Part(edge, round(self._expected), "what best play averages, with these bets and shoes"),
+            Part(edge, round(self._expected), "what best play averages, on these shoes"),
             Part("Mistakes", -round(self._avoidable), f"{mistakes:,} of {plural(self._decisions, 'decision')}"),
         ]
         if self._differed:

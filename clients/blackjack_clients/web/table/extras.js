@@ -1,6 +1,7 @@
 // All that a first bet can do without. It is loaded once the table is playable.
 
 /** @import { TablePage } from "./page.js" */
+import { option } from "../learn/options.js";
 import { toast } from "../link.js";
 import { player, remember, tabNote } from "../player.js";
 import { coach } from "./hints.js";
@@ -15,6 +16,13 @@ export function start(page) {
   sound(page);
   hosting(page);
   page.backlog = undefined;
+  const count = () => {
+    if (option("count") === "off") return;
+    removeEventListener("settings", count);
+    import("../learn/count.js").then((count) => count.start(page));
+  };
+  addEventListener("settings", count);
+  count();
   const room = matchMedia("(min-width: 1100px) and (min-height: 500px)");
   const talkBeside = () => room.matches && import("../sheets/talk.js").then((talk) => talk.beside(page, room));
   room.addEventListener("change", talkBeside);

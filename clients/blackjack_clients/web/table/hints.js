@@ -3,6 +3,8 @@
 /** @import { Advice } from "protocol" */
 /** @import { TablePage } from "./page.js" */
 import { el, fill, styled } from "../dom.js";
+import { option } from "../learn/options.js";
+import { noteSlip } from "../learn/progress.js";
 import { toast } from "../link.js";
 import { setting } from "../player.js";
 
@@ -21,7 +23,7 @@ export function coach(page) {
       dock.recommend();
     }
     if (wanted && wanted !== turn)
-      asked = page.ask("advise", { standard: setting("standard") ?? "chart" }).catch(() => undefined);
+      asked = page.ask("advise", { standard: option("standard"), system: option("system") }).catch(() => undefined);
     turn = wanted ?? 0;
     const [advice] = await Promise.all([asked, styled("table/hints.css")]);
     if (!advice || advice.turn !== turn || setting("hints") !== "before" || dock.hint.firstChild) return;
@@ -45,6 +47,7 @@ export function coach(page) {
   page.on("move", async ({ move, turn, taken }) => {
     const [advice] = await Promise.all([asked, taken]).catch(() => []);
     const mark = advice?.turn === turn ? advice?.lesson?.marks[move] : undefined;
+    noteSlip(mark?.slip);
     if (!mark?.words || setting("hints") !== "after") return;
     page.note({ text: mark.words });
     if (mark.mistake) toast(mark.words);

@@ -8,7 +8,7 @@ from blackjack_protocol import Rules
 from blackjack_protocol.cards import DECK, Card, show_card
 from blackjack_protocol.counting import System, running_count, show_count, tag, true_count
 from blackjack_protocol.learning.counts import ASK, given_number, on_number, show_tags
-from blackjack_protocol.learning.drills import SKILLS, Grid, Question, Skill, Square
+from blackjack_protocol.learning.drills import SKILLS, Grid, Line, Question, Skill, Square
 from blackjack_protocol.learning.progress import TOP, Topic
 from blackjack_protocol.wording import plural
 
@@ -42,7 +42,11 @@ class CountDrill:
         cards = tuple(chance.sample(DECK, 1 + level // 3))
         asked = f"What {'does' if len(cards) == 1 else 'do'} {' '.join(map(show_card, cards))} add to the count?"
         value = sum(tag(self._system, card) for card in cards)
-        return _exact(Question("", asked, cards=cards), value, lambda: [show_tags(self._system)])
+        return _exact(
+            Question("", asked, "" if level else show_tags(self._system), cards=cards),
+            value,
+            lambda: [show_tags(self._system)],
+        )
 
     def _running(self, level: int, chance: Random) -> Exercise:
         cards = tuple(chance.sample(DECK * self._decks, _CARDS_AT_LEVEL[level]))
@@ -56,7 +60,7 @@ class CountDrill:
         size = 52 * self._decks
         dealt = chance.randint(size // 10, size * 85 // 100)
         left, within = (size - dealt) / 52, (0.5 if self._decks > 2 else 0.25) / (1 + (level > 3))
-        setting = f"This is the discard tray of {plural(self._decks, 'deck')}."
+        setting = f"These are the discards. {plural(self._decks, 'deck')} would fill the tray."
         asked = f"How many decks are left, to within {within:g}?"
 
         def mark(text: str) -> Marked:
@@ -89,7 +93,7 @@ class CountDrill:
             return Square(f"{level} of {TOP}", topic.stage(skill))
 
         skills = [skill for skill in SKILLS if skill in topic.facts or skill in self.weights()]
-        return (Grid("Skill", ("Level",), tuple((SKILLS[skill], (square(skill),)) for skill in skills)),)
+        return (Grid("Skill", ("Level",), tuple(Line(SKILLS[skill], (square(skill),)) for skill in skills)),)
 
 
 def _exact(question: Question, right: float, reasons: Callable[[], Sequence[str]]) -> Exercise:

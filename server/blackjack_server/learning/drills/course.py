@@ -6,12 +6,13 @@ from random import Random
 
 from msgspec.structs import replace
 
-from blackjack_protocol import BadInput, Rules
+from blackjack_protocol import PRESETS, BadInput, Rules
 from blackjack_protocol.counting import System
 from blackjack_protocol.learning.drills import STAGES, Day, Feedback, Kind, Legend, Mastery, Question, Skill
 from blackjack_protocol.learning.progress import KNOWN, TOP, Topic
 from blackjack_protocol.wording import plural
 
+from ...advisor.chart import of_play
 from .count import CountDrill
 from .drill import Drill
 from .index import IndexDrill
@@ -31,6 +32,8 @@ class Course:
         }
         self._drill = drills[kind]
         self.topic, self.title = self._drill.topic, self._drill.title
+        alike = (name for name, preset in PRESETS.items() if _drilled(preset) == _drilled(rules))
+        self.setting = f"{next(alike, 'custom')} rules"
 
     def ask(self, topic: Topic, today: date, chance: Random) -> Question:
         for fact, why in self._facts(topic, today, chance) if self._drill.spaced else self._skills(topic, chance):
@@ -81,7 +84,7 @@ class Course:
 
     def mastery(self, topic: Topic, today: date) -> Mastery:
         grids = self._drill.grids(topic)
-        stages = [square.stage for grid in grids for _, squares in grid.rows for square in squares]
+        stages = [square.stage for grid in grids for row in grid.rows for square in row.squares]
         legend = tuple(Legend(stage, *words, stages.count(stage)) for stage, words in STAGES.items())
         known = stages.count("known") + stages.count("mastered")
         words = [f"{self.title}: you know {known:,} of {len(stages):,}.", score(topic, today)]
@@ -92,6 +95,11 @@ class Course:
         days = sorted(topic.days.items())[-DAYS_SHOWN:]
         trend = (Day(f"{day:%b} {day.day}", asked, _percent(right, asked)) for day, (asked, right) in days)
         return Mastery(tuple(words), grids, legend, tuple(trend))
+
+
+def _drilled(rules: Rules) -> tuple[Rules, bool]:
+    """Stakes and clocks make no other game of it."""
+    return of_play(rules), rules.insurance
 
 
 def score(topic: Topic, today: date) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import product
+from itertools import permutations
 from random import Random
 from typing import NamedTuple, Protocol
 
 from blackjack_protocol import BadInput, Rules
-from blackjack_protocol.cards import DECK, PIPS, Card, hand_value, show_card
+from blackjack_protocol.cards import DECK, PIPS, Card, show_card, total
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
 from blackjack_protocol.learning.drills import Answer, Feedback, Grid, Question
@@ -52,7 +52,7 @@ class Drill(Protocol):
 
 def deals(row: Row, up: Card, rules: Rules, chance: Random, size: int) -> Iterator[tuple[tuple[Card, ...], Card]]:
     """A few hands of so many cards in this cell, each with its up card, so that the rule is learnt and not the hand."""
-    hands = hands_of(row) if size == 2 else _three_card_hands(row)
+    hands = hands_of(row) if size == 2 else _three_card_hands(row, up in "789TA")
     for hand in chance.sample(hands, min(len(hands), 8)):
         deck, cards = chance.sample(DECK, len(DECK)), list[Card]()
         for rank in (*(chance.sample(hand, 2) if size == 2 else hand), up):
@@ -62,10 +62,10 @@ def deals(row: Row, up: Card, rules: Rules, chance: Random, size: int) -> Iterat
 
 
 @cache
-def _three_card_hands(row: Row) -> list[tuple[Card, ...]]:
-    """Those whose first two cards anyone would have hit."""
-    starts = [two for two in product(UP_CARDS, repeat=2) if hand_value(two) < (10, False) or "A" in two]
-    starts = [two for two in starts if two[0] != two[1] and hand_value(two)[0] < 18]
+def _three_card_hands(row: Row, strong_dealer: bool) -> list[tuple[Card, ...]]:
+    """Those whose first two cards a player might well have hit."""
+    hard = (*range(5, 9), *(range(12, 17) if strong_dealer else ()))
+    starts = [two for two in permutations(UP_CARDS, 2) if total(two) in (range(13, 17) if "A" in two else hard)]
     return [(*two, third) for two in starts for third in UP_CARDS if row_of((*two, third)) == row]
 
 
@@ -89,4 +89,4 @@ def on_move(given: Move, right: Move, reasons: Callable[[], Sequence[str]]) -> F
     label = MOVES[right].label
     if given == right:
         return Feedback(True, right, f"Right: {label}.", ())
-    return Feedback(False, right, f"Wrong: {label}, not {MOVES[given].label}.", tuple(reasons()))
+    return Feedback(False, right, f"Wrong: the answer is {label}, not {MOVES[given].label}.", tuple(reasons()))

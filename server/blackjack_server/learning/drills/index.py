@@ -5,7 +5,7 @@ from random import Random
 
 from blackjack_protocol import Rules
 from blackjack_protocol.counting import System, show_count
-from blackjack_protocol.learning.drills import Grid, Square
+from blackjack_protocol.learning.drills import Grid, Line, Square
 from blackjack_protocol.learning.marks import INSURANCE, show_situation
 from blackjack_protocol.learning.progress import Topic
 from blackjack_protocol.moves import INSURANCE_MOVES, legal_moves
@@ -73,7 +73,7 @@ class IndexDrill:
 
     def grids(self, topic: Topic) -> tuple[Grid, ...]:
         rows = tuple(
-            (show_situation(cell), (Square(", ".join(map(_brief, plays)), topic.stage(cell)),))
+            Line(show_situation(cell), (Square(", ".join(map(_brief, plays)), topic.stage(cell)),))
             for cell in (INSURANCE, *CELLS)
             if (plays := self._plays(cell))
         )

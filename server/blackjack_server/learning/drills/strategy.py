@@ -7,7 +7,7 @@ from random import Random
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import Card, show_card
 from blackjack_protocol.events import Move
-from blackjack_protocol.learning.drills import Grid, Square
+from blackjack_protocol.learning.drills import Grid, Line, Square
 from blackjack_protocol.learning.marks import INSURANCE, VALUES, cell_name, chart_fact, show_situation, show_values
 from blackjack_protocol.learning.progress import Topic
 from blackjack_protocol.moves import INSURANCE_MOVES, legal_moves
@@ -88,7 +88,7 @@ class StrategyDrill:
 
         heads = tuple(map(show_card, UP_CARDS))
         return tuple(
-            Grid(kind.capitalize(), heads, tuple((row.label, squares(row)) for row in ROWS if row.kind == kind))
+            Grid(kind.capitalize(), heads, tuple(Line(row.label, squares(row)) for row in ROWS if row.kind == kind))
             for kind in ("hard", "soft", "pair")
         )
 

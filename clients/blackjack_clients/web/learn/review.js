@@ -1,0 +1,136 @@
+// One player's game at a table, as the server has marked it.
+
+/** @import { Habit, Report, ReviewReply } from "protocol" */
+import { el, fill, money, write } from "../dom.js";
+import { Link, Refusal } from "../link.js";
+import { root } from "../player.js";
+import { chooseDrillRules, option, optionField, selectField } from "./options.js";
+import { plotNode } from "./plot.js";
+import { noteSlip } from "./progress.js";
+
+const table = location.pathname.slice(root.pathname.length).split("/")[1].toLowerCase();
+const tableUrl = new URL(`t/${table}`, root).href;
+const link = new Link();
+const [content, status] = [el("div", "content"), el("p", { class: "waiting", role: "status" })];
+const [players, settings] = [el("div"), el("div", "options")];
+const [standard, system] = [optionField("standard"), optionField("system")];
+let asked = "";
+
+async function load() {
+  const fields = {
+    table,
+    player: new URLSearchParams(location.search).get("player"),
+    standard: option("standard"),
+    system: option("system"),
+  };
+  const wanted = JSON.stringify(fields);
+  if (asked === wanted) return;
+  asked = wanted;
+  write(status, "Going through the hands…");
+  content.ariaBusy = "true";
+  try {
+    const reply = await link.request("review", fields);
+    if (asked === wanted) show(reply);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    fill(content);
+    write(status, error.message);
+  }
+  content.ariaBusy = null;
+}
+
+/** @param {ReviewReply} reply */
+function show({ report, players: all, rules, partial }) {
+  const items = all.map(({ player, name }) =>
+    el("option", { value: player, selected: player === report?.player }, name),
+  );
+  const another = (/** @type {string} */ player) => {
+    history.replaceState(null, "", `?player=${encodeURIComponent(player)}`);
+    load();
+  };
+  if (!players.contains(document.activeElement)) {
+    fill(
+      players,
+      all.length > +Boolean(report) &&
+        selectField("Player", [...(report ? [] : [el("option", { hidden: true }, "Choose")]), ...items], another),
+    );
+  }
+  fill(settings, players, report && standard, report?.standard === "index" && system);
+  const none = all.length
+    ? "That player has finished no recent round here."
+    : "No round has been finished here yet. Play a few, and come back.";
+  write(status, report ? "" : none);
+  if (!report) return fill(content);
+  const slips = report.habits.flatMap((habit) => habit.slip ?? []);
+  const onclick = () => {
+    chooseDrillRules(rules);
+    slips.forEach(noteSlip);
+  };
+  const drill = new URL(`train#${slips[0]?.topic.split(" ")[0] ?? "strategy"}`, root).href;
+  fill(
+    content,
+    headline(report),
+    partial &&
+      el("p", "note", "These are the latest rounds only. In a terminal, blackjack review reads the whole log."),
+    plotNode(report),
+    parts(report),
+    report.habits.length > 0 && el("h2", {}, "Mistakes, the costliest first"),
+    el(
+      "a",
+      { class: "button gold", href: drill, onclick },
+      slips.length ? "Drill these mistakes" : "Drill these rules",
+    ),
+    ...report.habits.map(habitNode),
+  );
+}
+
+/** @param {Report} report */
+function headline({ name, accuracy, verdict }) {
+  const dial = el("p", "dial", el("b", {}, `${accuracy}`), el("small", {}, " accuracy"));
+  dial.style.setProperty("--share", `${accuracy}%`);
+  return el("div", "headline", dial, el("div", {}, el("h2", {}, name), el("p", {}, verdict)));
+}
+
+/** @param {Report} report */
+function parts({ parts, net }) {
+  const rows = [...parts, { label: "Result", cents: net, words: "" }].map(({ label, cents, words }) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, label, el("small", {}, words)),
+      el("td", cents > 0 ? "won" : cents < 0 ? "lost" : "", money(cents, true)),
+    ),
+  );
+  return el("table", "parts", el("caption", "unseen", "What the result was made of"), el("tbody", {}, ...rows));
+}
+
+/** @param {Habit} habit */
+function habitNode({ situation, words, reason, instances }) {
+  const links = instances.map(({ round, words }) =>
+    el("li", {}, el("a", { href: `${tableUrl}/r/${round}` }, el("b", {}, `Round ${round}`), el("span", {}, words))),
+  );
+  return el(
+    "article",
+    "habit",
+    el("h3", {}, situation),
+    el("p", {}, words),
+    el("p", "note", reason),
+    el("ul", {}, ...links),
+  );
+}
+
+link.onstatus = () => link.online || write(status, "Cannot reach the table. Still trying…");
+document.title = `Review · ${table} · Blackjack`;
+fill(
+  document.body,
+  el(
+    "header",
+    "bar",
+    el("a", { class: "home", href: root.href, "aria-label": "Lobby" }, "♠\ufe0e"),
+    el("h1", {}, el("span", {}, "Review"), el("small", {}, `Table ${table}`)),
+    el("a", { class: "button", href: tableUrl }, "To the table"),
+  ),
+  el("main", "review", settings, status, content),
+);
+addEventListener("settings", load);
+load();
