@@ -29,9 +29,9 @@ class Activity:
     def news(self, address: str, player: Player | None, kind: str, text: str) -> None:
         self._log(logging.INFO, address, player, kind, text, text)
 
-    def trouble(self, address: str, player: Player | None, kind: str, text: str, table: str = "") -> None:
-        """One line of each `kind` for a player at a table, whatever its `text`."""
-        self._log(logging.WARNING, address, player, kind, text, table)
+    def trouble(self, address: str, player: Player | None, kind: str, text: str, about: str = "") -> None:
+        """One line of each `kind` for a player and what it is `about`, whatever its `text`."""
+        self._log(logging.WARNING, address, player, kind, text, about)
 
     def _log(self, level: int, address: str, player: Player | None, kind: str, text: str, about: str) -> None:
         lines, key = self._lines, (address, player, kind, about)

@@ -107,9 +107,9 @@ class Session:
         if self.greeted:
             self._shared.activity.news(self.address, self.player, "disconnected", "disconnected.")
 
-    def note(self, kind: str, text: str, table: str = "") -> None:
+    def note(self, kind: str, text: str, about: str = "") -> None:
         """Tell the operator of trouble with this client."""
-        self._shared.activity.trouble(self.address, self.player if self.greeted else None, kind, text, table)
+        self._shared.activity.trouble(self.address, self.player if self.greeted else None, kind, text, about)
 
     def receive(self, frame: bytes, is_text: bool, arrived: float) -> None:
         request = None
@@ -175,7 +175,7 @@ class Session:
             self._shared.metrics.refused(reply.code)
             table = _table_of(request)
             what = (type(request).__name__.lower() if request else "a request") + (table and f" at {table}")
-            self.note(reply.code, f"was refused {what}: {reply.code}. {reply.message}", table)
+            self.note(reply.code, f"was refused {what}: {reply.code}. {reply.message}", table or reply.message)
         elif did := _NEWS.get(type(request)):
             self._shared.activity.news(self.address, self.player, f"{did} a table", f"{did} {_table_of(request)}.")
 
