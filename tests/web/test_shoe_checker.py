@@ -22,7 +22,7 @@ IMPORTS = "".join(
     for name in ("hashes", "shuffle", "checker", "past")
 )
 VERDICTS = """({snapshot, commits, bet}) => {
-    const verdicts = {}, shoes = checker.watchShoes((told) => { verdicts[told.shoe] = told });
+    const verdicts = {}, shoes = new checker.ShoeChecker((told) => { verdicts[told.shoe] = told });
     if (snapshot) shoes.snapshot(snapshot);
     for (const commit of commits) {
         shoes.commit(commit);

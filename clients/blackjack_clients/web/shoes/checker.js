@@ -8,9 +8,6 @@ import { commitment, shuffled } from "./shuffle.js";
  * @typedef {{ number: number, commitment: string, entropy: string[], seen: (string | null)[], fault?: string }} Shoe
  */
 
-export const CAVEAT =
-  "This checker comes from the table's host, like the rest of the page. For a check of your own, run blackjack verify.";
-
 const BETS_KEPT = 32;
 
 export class ShoeChecker {
@@ -131,5 +128,3 @@ function unrevealed(shoe) {
   return { shoe: shoe.number, verdict: "open", words, commitment: shoe.commitment };
 }
 
-/** @param {(verdict: Verdict) => void} onVerdict */
-export const watchShoes = (onVerdict) => new ShoeChecker(onVerdict);

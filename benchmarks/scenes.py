@@ -1,0 +1,117 @@
+"""What pages cost a server: an action with and without scenes, and a replay as the log grows. Linux only.
+
+Run it from the top of the repository: `scripts/uv run python -m benchmarks.scenes [SECONDS]`.
+"""
+
+import asyncio
+import itertools
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import msgspec
+from websockets.asyncio.client import ClientConnection
+
+from benchmarks.server import SEATS, LongTable, cpu_seconds
+from blackjack_protocol import Commit, State, fold, moves, total
+from tests.support.processes import Commands, Process
+from tests.support.redis import RedisProcess
+from tests.support.waiting import until
+from tests.support.wire import Wire
+
+TABLES = 50
+RUNS = 3
+_ids = itertools.count()
+
+
+class Players:
+    """Three who hit below 17. The first `pages` of them ask for scenes."""
+
+    def __init__(self) -> None:
+        self.actions = self.bytes = 0
+
+    async def play(self, url: str, pages: int) -> None:
+        wires = [await Wire.open(url, f"Player {seat}") for seat in range(SEATS)]
+        table = (await wires[0].ask("create", rules={"starting_funds": 10**9}))["table"]
+        for place, wire in enumerate(wires):
+            snapshot = await wire.do("join", table, scenes=place < pages)
+        state, self._seq = msgspec.convert(snapshot["state"], State), snapshot["seq"]
+        try:
+            while True:
+                state = await self._act([wire.socket for wire in wires], table, state, pages)
+        finally:
+            for wire in wires:
+                wire.socket.transport.abort()
+
+    async def _act(self, sockets: list[ClientConnection], table: str, state: State, pages: int) -> State:
+        if turn := state.turn:
+            seat, fields = turn.seat, {"type": "hit" if total(state.seat(turn.seat).hands[0].cards) < 17 else "stand"}
+        else:
+            seat, fields = moves.awaited(state)[0].seat, {"type": "bet", "amount": 1000, "entropy": "0" * 32}
+        await sockets[seat - 1].send(msgspec.json.encode(fields | {"id": str(next(_ids)), "table": table}), text=True)
+        self._seq += 1
+        for socket in reversed(sockets):
+            commit = b""
+            while not (commit.startswith(b'{"type":"commit"') and b'"seq":%d,' % self._seq in commit):
+                commit = await socket.recv(decode=False)
+        self.bytes += len(commit) + (len(await sockets[0].recv(decode=False)) if pages else 0)
+        self.actions += 1
+        return fold(state, msgspec.json.decode(commit, type=Commit))
+
+
+async def action_cost(server: Process, pages: int, seconds: float) -> tuple[float, float]:
+    """The server's CPU for an action in µs, and the bytes that the first seat is sent for it."""
+    tables = [Players() for _ in range(TABLES)]
+    tasks = [asyncio.create_task(table.play(server.url, pages)) for table in tables]
+
+    def totals() -> tuple[float, int, int]:
+        return cpu_seconds(server.process.pid), sum(t.actions for t in tables), sum(t.bytes for t in tables)
+
+    await until(lambda: all(table.actions for table in tables) or any(task.done() for task in tasks))
+    before = totals()
+    ended, _ = await asyncio.wait(tasks, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    cpu, actions, size = (after - earlier for after, earlier in zip(totals(), before, strict=True))
+    for task in tasks:
+        task.result() if task in ended else task.cancel()
+    await asyncio.wait(tasks)
+    return cpu / actions * 1e6, size / actions
+
+
+async def actions(server: Process, seconds: float) -> None:
+    runs = [{pages: await action_cost(server, pages, seconds) for pages in (0, 1, SEATS)} for _ in range(RUNS)]
+    for pages in runs[0]:
+        cpu, size = map(statistics.median, zip(*(run[pages] for run in runs), strict=True))
+        ratios = ", ".join(f"{run[pages][0] / run[0][0]:.2f}" for run in runs)
+        print(f"{pages} of {SEATS} with scenes: {cpu:.0f} µs an action (to none: {ratios}), {size:,.0f} bytes to a seat")
+
+
+async def replays(server: Process, redis: RedisProcess, lengths: tuple[int, ...]) -> None:
+    wire = await Wire.open(server.url)
+    for commits in lengths:
+        table = LongTable(f"long-{commits}", redis)
+        table.play_to(commits)
+        await wire.do("watch", table.name)
+        waits = []
+        for place in range(1, 101):
+            began = time.perf_counter()
+            await wire.do("replay", table.name, round=table.game.state.round * place // 100)
+            waits.append(time.perf_counter() - began)
+        print(f"replay of a round among {commits:,} commits: median {statistics.median(waits) * 1000:.1f} ms")
+
+
+async def main(folder: Path, seconds: float) -> None:
+    commands = Commands()
+    try:
+        with RedisProcess(folder / "redis", appendfsync="everysec") as redis:
+            server = await commands.serve("--redis", redis.url, "--rate-limit", 0)
+            await actions(server, seconds)
+            await replays(server, redis, (1000, 100_000 if seconds >= 5 else 30_000))
+    finally:
+        await commands.end_all()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch), float(sys.argv[1]) if sys.argv[1:] else 5))

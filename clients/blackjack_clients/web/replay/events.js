@@ -1,0 +1,52 @@
+// A round's commits as the log holds them, for debugging. The one that is on the felt is marked.
+
+/** @import { RepliesReplay as Replay } from "protocol" */
+import { el, fill, set } from "../dom.js";
+import { toast } from "../link.js";
+
+export class Events {
+  #list = el("ol", { tabindex: 0, "aria-label": "Commits" });
+  #json = "";
+  node = el("div", "raw", this.#list, el("button", { onclick: () => this.#copy() }, "Copy as JSON lines"));
+  /** By step. @type {(HTMLElement | undefined)[]} */
+  #items = [];
+  #seek;
+
+  /** @param {(step: number) => void} seek */
+  constructor(seek) {
+    this.#seek = seek;
+  }
+
+  /** @param {Replay} replay */
+  show({ commits, scenes }) {
+    const json = commits.map((commit) => `${JSON.stringify(commit)}\n`).join("");
+    if (json === this.#json) return;
+    this.#json = json;
+    const items = new Map(
+      commits.map(({ seq, at, events }) => {
+        const onclick = () => this.#seek(scenes.filter((scene) => (scene.seq ?? 0) < seq).length);
+        const head = el("button", { onclick }, `Commit ${seq}`, el("time", {}, new Date(at).toLocaleTimeString()));
+        const lines = events.map(({ type, ...fields }) => el("p", {}, el("b", {}, type), ` ${JSON.stringify(fields)}`));
+        return [seq, el("li", {}, head, ...lines)];
+      }),
+    );
+    this.#items = scenes.map((scene) => items.get(scene.seq ?? 0));
+    fill(this.#list, ...items.values());
+  }
+
+  /** @param {number} step */
+  mark(step) {
+    const current = this.#items[step];
+    for (const item of this.#list.children) set(item, { "aria-current": item === current && "step" });
+    current?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** A page on plain http has no `navigator.clipboard`. */
+  #copy() {
+    const field = this.node.appendChild(el("textarea", { class: "unseen", readonly: true }, this.#json));
+    field.select();
+    toast(document.execCommand("copy") ? "Copied." : "This browser would not copy it. Use blackjack log --json.");
+    field.remove();
+    /** @type {HTMLElement} */ (this.node.lastChild).focus();
+  }
+}
