@@ -55,7 +55,10 @@ def parse_card(text: str) -> Card:
 
 def parse_cards(typed: str | Iterable[str]) -> list[Card]:
     """Read cards with any usual separator, or with none: `A 7`, `a,7`, `A-7`, `A7` or `AsKd`."""
-    text = unicodedata.normalize("NFKC", typed if isinstance(typed, str) else " ".join(map(str, typed)))
+    text = typed if isinstance(typed, str) else " ".join(map(str, typed))
+    if PIPS.keys() >= set(plain := text.split()):
+        return plain  # As programs write them. The patterns below would be a tenth of the advisor's time.
+    text = unicodedata.normalize("NFKC", text)
     text = re.sub(r"(?i)\s(?:of\s+(?=spade|heart|diamond|club)|(?=[♠♥♦♣♤♡♢♧]\ufe0f?(?:[\s,]|$)))", "", text)
     words = re.split(r"""[\s\ufeff,;/|+&()\[\]'"–-]+""", text)
     return [card for word in words if word.lower() != "and" for card in _cards_in(word)]
