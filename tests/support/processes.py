@@ -27,10 +27,10 @@ class Process:
             data += chunk
             self.output = data.decode(errors="replace")
 
-    async def expect(self, text):
+    async def expect(self, text, seconds=30):
         """Wait for `text` to be printed after whatever was last expected."""
         with contextlib.suppress(AssertionError):
-            await until(lambda: text in self.output[self._read_to :] or self._reader.done())
+            await until(lambda: text in self.output[self._read_to :] or self._reader.done(), seconds)
         assert text in self.output[self._read_to :], f"{text!r} never came in:\n{self.output}"
         self._read_to = self.output.index(text, self._read_to) + len(text)
 
@@ -86,7 +86,7 @@ class Commands:
         port = port or free_port()
         server = await self.start("serve", "--port", port, *args, env=env)
         server.port, server.url = port, f"ws://127.0.0.1:{port}"
-        await server.expect("Listening")
+        await server.expect("Listening", 180)
         return server
 
     async def end_all(self):

@@ -1,6 +1,7 @@
 """A real Redis on loopback."""
 
 import asyncio
+import itertools
 import os
 import random
 import shutil
@@ -16,6 +17,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from .environment import ProcessGroup
+
+_turns = itertools.count(random.SystemRandom().randrange(1000))
 
 
 @cache
@@ -40,11 +43,11 @@ def redis_server():
 def free_port():
     """A port below the range that the kernel hands out, so that it is still free after a restart.
 
-    Each test worker draws from a range of its own.
+    Each test worker goes round a range of its own, so a port is not given out again before it is taken.
     """
     worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
     while True:
-        port = 12_000 + worker % 20 * 1000 + random.SystemRandom().randrange(1000)
+        port = 12_000 + worker % 20 * 1000 + next(_turns) % 1000
         with socket.socket() as probe:
             try:
                 probe.bind(("127.0.0.1", port))

@@ -76,7 +76,7 @@ class Cluster(_Replicated):
 
         self.pairs = [(node(f"{first}-a"), node(f"{first}-b")) for first, _ in self.SLOTS]
         self.nodes = [node for pair in self.pairs for node in pair]
-        self.url = self.nodes[0].url
+        self.url = f"redis://{','.join(f'127.0.0.1:{node.port}' for node in self.nodes[:2])}"
         for epoch, ((primary, _), slots) in enumerate(zip(self.pairs, self.SLOTS, strict=True), 1):
             cluster(primary, "ADDSLOTSRANGE", *slots)
             cluster(primary, "SET-CONFIG-EPOCH", epoch)

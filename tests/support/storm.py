@@ -7,9 +7,11 @@ faults and their order; how they fall between the moves is up to the machine.
 import argparse
 import asyncio
 import contextlib
+import os
 import random
 import signal
 import tempfile
+import traceback
 from collections import Counter
 from pathlib import Path
 
@@ -225,13 +227,13 @@ async def main(options, folder):
             share = len(range(index, options.faults, len(options.on)))
             print(f"{kind}: {await storm.run(storm.plan(share))}", flush=True)
         except BaseException:
+            traceback.print_exc()
             news = [line for one in storm.servers for line in one.output.splitlines()[-300:] if "connected" not in line]
             print(f"{kind} FAILED after {dict(storm.faults)}", *news, sep="\n", flush=True)
             raise
 
     results = await asyncio.gather(*(run(*kind) for kind in enumerate(options.on)), return_exceptions=True)
-    if failures := [result for result in results if result]:
-        raise BaseExceptionGroup("The storm did harm", failures)
+    return any(results)
 
 
 if __name__ == "__main__":
@@ -241,5 +243,6 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tables", type=int, default=4, help="on each kind of Redis")
     parser.add_argument("--think", type=float, default=0.05, help="seconds before each move")
+    os.environ.setdefault("PYTEST_XDIST_WORKER", "gw19")  # Ports that the suite, if it runs meanwhile, leaves alone.
     with tempfile.TemporaryDirectory() as temporary:
-        asyncio.run(main(parser.parse_args(), Path(temporary)))
+        raise SystemExit(asyncio.run(main(parser.parse_args(), Path(temporary))))

@@ -1,5 +1,6 @@
 """A table's public commits, a page at a time, from a server or straight from a store."""
 
+import contextlib
 from collections.abc import AsyncGenerator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,16 +25,17 @@ class Page(NamedTuple):
 async def from_store(location: str | Path, table: str, follow: bool) -> AsyncGenerator[Page, None]:
     async with opened(location) as store:
         try:
-            head = await store.commits.last(table)
-            if head is None:
-                raise await no_such_table(store, table)
+            head = None
+            with contextlib.suppress(DamagedLog):  # What comes before the damage can still be printed.
+                if (head := await store.commits.last(table)) is None:
+                    raise await no_such_table(store, table)
             async for page in pages(store.commits, table, poll_seconds=_POLL_SECONDS if follow else None):
-                yield Page([entry.commit for entry in page], head.seq)
-                if not follow and page[-1].seq >= head.seq:
+                yield Page([entry.commit for entry in page], head and head.seq)
+                if head and not follow and page[-1].seq >= head.seq:
                     return
             raise Rewritten(table)
         except DamagedLog as damage:
-            raise BlackjackError(f"Table '{table}' has no log to print: {damage}.") from None
+            raise BlackjackError(f"Table '{table}' cannot be read to its end: {damage}.") from None
 
 
 async def from_server(server: str, table: str, follow: bool) -> AsyncGenerator[Page, None]:

@@ -13,12 +13,15 @@ from blackjack_server.store.sqlite import FILE
 
 
 @contextlib.asynccontextmanager
-async def opened(location: str | Path, *, create: bool = False) -> AsyncIterator[Store]:
-    """A mistyped folder is not turned into an empty store, unless `create` says so."""
+async def opened(location: str | Path, *, write: bool = False, create: bool = False) -> AsyncIterator[Store]:
+    """A mistyped folder is not turned into an empty store, unless `create` says so.
+
+    Without that or `write`, the disk may be full or read-only.
+    """
     if isinstance(location, Path) and not create and not os.path.exists(location / FILE):  # noqa: PTH110
         where = "Check the folder, or say where the tables are: --help shows how."
         raise BadInput(printable(f"There is no table in {location}: it has no {FILE}. {where}"))
-    store = await open_store(location)
+    store = await open_store(location, read_only=not (write or create))
     try:
         yield store
     finally:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from blackjack_protocol import BlackjackError
 
-from .interface import Commits, Entry
+from .interface import Commits, DamagedLog, Entry
 
 PAGE = 1000
 
@@ -30,7 +30,13 @@ async def pages(
     """
     size, last = size or PAGE, None
     while True:
-        page = await commits.read(table, max(seq - 1, 0), size)
+        try:
+            page = await commits.read(table, max(seq - 1, 0), size)
+        except DamagedLog:
+            if size <= 2:
+                raise
+            size = max(size // 2, 2)  # So that what comes before the damage is still given.
+            continue
         if seq and not (page and (page[0] == last if last else page[0].is_commit(seq, commit_id))):
             raise Rewritten(table)
         if new := page[1:] if seq else page:

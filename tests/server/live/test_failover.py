@@ -63,6 +63,15 @@ async def test_moves_and_news_follow_each_kind_of_failover(replicated, start_ser
     assert (await http(servers[0], "/healthz"))[0] == 200
 
 
+async def test_a_url_may_name_spare_nodes_of_a_cluster(cluster, redis):
+    away = f"redis://127.0.0.1:{free_port()}"
+    store = await open_store(f"{away},127.0.0.1:{cluster.port}/0")
+    await store.health.probe()
+    await store.close()
+    with pytest.raises(StoreUnavailable, match="is no cluster"):
+        await open_store(f"{away},127.0.0.1:{redis.port}")
+
+
 async def test_sentinel_urls_take_passwords_a_database_and_dead_sentinels_and_name_mistakes(tmp_path):
     with Sentinels(tmp_path, count=1, requirepass="s3/cret", masterauth="s3/cret") as redis:
         at, primary = f"127.0.0.1:{redis.sentinels[0].port}", redis.nodes[0]

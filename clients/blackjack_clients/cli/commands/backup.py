@@ -21,7 +21,9 @@ PANEL = "Host"
 
 
 def command(
-    tables: Annotated[list[str] | None, Argument(metavar="[TABLE]...", help="By default, every table.")] = None,
+    tables: Annotated[
+        list[str] | None, Argument(metavar="[TABLE]...", help="By default, all, and the Telegram bridge's state.")
+    ] = None,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="FILE", help="The file, or - for standard output. By default, a dated name."),
@@ -34,6 +36,7 @@ def command(
     from blackjack_server.store import DamagedLog
     from blackjack_server.store.backup import back_up
 
+    from ..bridge_state import bridge_files
     from ..store import no_such_table, opened
 
     if any("." in table or "/" in table for table in tables or ()):
@@ -42,14 +45,18 @@ def command(
     path = output or f"blackjack-{datetime.now():%Y%m%d-%H%M%S}.backup"
 
     async def run() -> None:
-        async with opened(chosen_store(redis, data)) as store:
+        location = chosen_store(redis, data)
+        async with opened(location) as store:
+            # The chats come first, so that each one's table is in the backup too.
+            files = {} if names else bridge_files(location)
             for name in names:
                 with contextlib.suppress(DamagedLog):
                     if await store.commits.last(name) is None:
                         raise await no_such_table(store, name)
             with _private_output(path, force) as file:
-                saved = await back_up(store.commits, names or await store.directory.names(), file)
+                saved = await back_up(store.commits, names or await store.directory.names(), file, files)
         done = f"Backed up {plural(saved.tables, 'table')}, {plural(saved.commits, 'commit')}"
+        done += ", and the Telegram bridge's secret and chats" if files else ""
         print(done + ("." if path == "-" else f", to {printable(path)}"), file=sys.stderr if path == "-" else None)
         if saved.left_out:
             raise BlackjackError("\n".join(map(printable, saved.left_out)))

@@ -28,7 +28,7 @@ def command(
     name, location = table_name(table.strip()), chosen_store(redis, data)
 
     async def look() -> tuple[int | None, str]:
-        async with opened(location) as store:
+        async with opened(location, write=True) as store:
             try:
                 head = await store.commits.last(name)
             except DamagedLog:
@@ -38,7 +38,7 @@ def command(
             return head.seq, store.description
 
     async def delete(at_seq: int | None) -> bool:
-        async with opened(location) as store:
+        async with opened(location, write=True) as store:
             return await store.commits.delete(name, at_seq)
 
     seq, where = asyncio.run(look())

@@ -24,14 +24,16 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Put the tables of a backup into a store of either kind. A different history is never overwritten."""
-    from blackjack_server.store.backup import restore
+    from blackjack_server.store.backup import files_in, restore
 
+    from ..bridge_state import BridgeRestore
     from ..store import opened
 
     names = {table_name(table.strip()) for table in tables or ()}
     location = chosen_store(redis, data)
 
     async def run(lines: Callable[[], Iterator[bytes]]) -> None:
+        bridge = None if names else BridgeRestore.plan(files_in(lines()), location)
         async with opened(location, create=True) as store:
             told = False
             async for report in restore(store.commits, lines, names):
@@ -39,6 +41,8 @@ def command(
                 told = True
             if not told:
                 print("This backup holds no table.")
+        if bridge:
+            print(printable(bridge.carry_out()))
 
     with input_file(file) as given, contextlib.ExitStack() as stack:
         # It is read twice: to check it, and then to copy it.

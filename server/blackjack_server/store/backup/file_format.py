@@ -1,7 +1,8 @@
-"""A backup is JSON lines in ASCII: a heading, each table's entries in order, and a count with a checksum."""
+"""A backup is JSON lines in ASCII: a heading, any files, each table's entries in order, and a count with a checksum."""
 
 import json
-from collections.abc import Iterable, Iterator
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from typing import IO
 
@@ -10,7 +11,9 @@ from blackjack_protocol.errors import quoted
 
 from ..interface import Entry
 
-VERSION = 1
+_TABLES_ONLY, _WITH_FILES = 1, 2
+"""The versions. The lower is written wherever it will do, so that the first release can restore it."""
+_BYTES_A_LINE = 48 * 1024
 _USE_ANOTHER = "Nothing was restored from it. Copy the file again, or use another backup."
 
 
@@ -25,14 +28,22 @@ class _Checksum:
         self._hash.update(sizes.encode() + entry.commit + entry.private)
         self._count += 1
 
+    def add_part(self, name: str, data: bytes) -> None:
+        self._hash.update(f"file {name} {len(data)}\n".encode() + data)
+
     def ending(self) -> dict[str, object]:
         return {"entries": self._count, "sha256": self._hash.hexdigest()}
 
 
 class Writer:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], files: Mapping[str, bytes]) -> None:
         self._file, self._checksum = file, _Checksum()
-        self._write({"blackjack_backup": VERSION})
+        self._write({"blackjack_backup": _WITH_FILES if files else _TABLES_ONLY})
+        for name, data in files.items():
+            for start in range(0, len(data), _BYTES_A_LINE):
+                part = data[start : start + _BYTES_A_LINE]
+                self._write({"file": name, "base64": b64encode(part).decode()})
+                self._checksum.add_part(name, part)
 
     def add(self, table: str, entry: Entry) -> None:
         # As strings, the two halves keep their exact bytes even where they are no JSON, or no UTF-8.
@@ -47,12 +58,26 @@ class Writer:
         self._file.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
 
 
+def files_in(lines: Iterable[bytes]) -> dict[str, bytes]:
+    """They come first, so this reads no further, and they are sound only if `read_backup` gets to the end."""
+    files: dict[str, bytearray] = {}
+    for name, part in _contents(lines):
+        if isinstance(part, Entry):
+            break
+        files.setdefault(name, bytearray()).extend(part)
+    return {name: bytes(data) for name, data in files.items()}
+
+
 def read_backup(lines: Iterable[bytes]) -> Iterator[tuple[str, Entry]]:
     """Each entry, after its table's name. Only a reader that gets to the end knows that they are sound."""
+    return ((table, entry) for table, entry in _contents(lines) if isinstance(entry, Entry))
+
+
+def _contents(lines: Iterable[bytes]) -> Iterator[tuple[str, Entry | bytes]]:
     records = ((number, _record(line)) for number, line in enumerate(lines, 1) if line.strip())
     number, heading = next(records, (1, None))
     match heading:
-        case {"blackjack_backup": version} if version != VERSION:
+        case {"blackjack_backup": version} if version not in (_TABLES_ONLY, _WITH_FILES):
             raise BadInput(f"This backup is in format {quoted(version)}, which is newer. Upgrade blackjack.")
         case {"blackjack_backup": _}:
             pass
@@ -75,6 +100,12 @@ def read_backup(lines: Iterable[bytes]) -> Iterator[tuple[str, Entry]]:
                     break
                 last = (table, seq)
                 yield table, entry
+            case {"file": str(name), "base64": str(text)} if not last[1]:
+                try:
+                    checksum.add_part(name, part := b64decode(text, validate=True))
+                except ValueError:
+                    break
+                yield name, part
             case {"entries": count, "sha256": digest}:
                 if {"entries": count, "sha256": digest} != checksum.ending():
                     raise BadInput(f"This backup does not match its checksum, on line {number}. {_USE_ANOTHER}")

@@ -16,6 +16,7 @@ from ..interface import TIMEOUT_SECONDS, StoreUnavailable
 Place = tuple[str, int]
 
 _SENTINEL_URL = re.compile(r"(rediss?)\+sentinel://(.*@)?([^/?]*)/?([^/?]*)(.*)", re.IGNORECASE)
+_SEVERAL_NODES = re.compile(r"(rediss?://(?:.*@)?)([^/?@]*,[^/?@]*)([^@]*)", re.IGNORECASE)
 _SENTINEL_PORT = 26379
 # These hold whatever the URL says. One timeout covers each batch, and retries are ours to decide.
 _FIXED: dict[str, Any] = {
@@ -36,6 +37,8 @@ class Address:
     sentinels: tuple["Address", ...] = ()
     service: str = ""
     """The name under which the sentinels know the primary."""
+    spares: tuple[Place, ...] = ()
+    """Further nodes of a cluster, for when the first is away."""
 
     @property
     def place(self) -> Place:
@@ -58,7 +61,7 @@ def parse_address(url: str) -> Address:
         # A password with an unescaped delimiter would be taken for a host, and shown in errors.
         if re.search("://[^@]*[/?#].*@", url):
             raise ValueError
-        address = _behind_sentinels(shown, *sentinel.groups("")) if sentinel else Address(shown, _options(url))
+        address = _behind_sentinels(shown, *sentinel.groups("")) if sentinel else _direct(shown, url)
         address.connection()
     except (ValueError, TypeError) as error:
         example = "redis+sentinel://HOST:26379,HOST:26379/NAME" if sentinel else "redis://localhost:6379"
@@ -77,6 +80,13 @@ def _options(url: str) -> dict[str, Any]:
     for of_a_pool in ("max_connections", "timeout"):
         options.pop(of_a_pool, None)
     return options
+
+
+def _direct(shown: str, url: str) -> Address:
+    if not (several := _SEVERAL_NODES.fullmatch(url)):
+        return Address(shown, _options(url))
+    first, *spares = (Address(shown, _options(several[1] + host + several[3])) for host in several[2].split(","))
+    return replace(first, spares=tuple(spare.place for spare in spares))
 
 
 def _behind_sentinels(shown: str, scheme: str, login: str, hosts: str, service: str, rest: str) -> Address:

@@ -1,8 +1,10 @@
 """The connection to Redis, whether that is one node, one behind sentinels, or a cluster."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
-from typing import Any
+from itertools import starmap
+from typing import Any, Self
 
 from redis.exceptions import ResponseError
 
@@ -23,9 +25,12 @@ _KEYS_A_SCAN = 2000
 
 
 async def connect(url: str) -> "RedisClient":
-    client = RedisClient(parse_address(url))
-    await client.open()
-    return client
+    address = parse_address(url)
+    for spare in address.spares:
+        with contextlib.suppress(StoreUnavailable):
+            return await RedisClient(address).open()
+        address = address.at(spare)
+    return await RedisClient(address).open()
 
 
 class RedisClient(Health):
@@ -40,7 +45,7 @@ class RedisClient(Health):
     def description(self) -> str:
         return self.address.shown + self.topology.kind
 
-    async def open(self) -> None:
+    async def open(self) -> Self:
         """The one place that tells the kinds of Redis apart. HELLO does so, and needs no permission."""
         address = self.address
         self.topology = await Sentinels.connect(address, self) if address.sentinels else Topology(Node(address, self))
@@ -51,6 +56,9 @@ class RedisClient(Health):
             if mode == b"sentinel":
                 cure = "Name it as redis+sentinel://HOST:PORT/NAME, with the primary's name."
                 raise StoreUnavailable(f"Redis at {address.shown} is a sentinel, and holds no data. {cure}")
+            if address.spares and mode != b"cluster":
+                cure = "Name one node, or use redis+sentinel:// to follow a failover."
+                raise StoreUnavailable(f"Redis at {address.shown} is no cluster. {cure}")
         except BaseException:
             await self.close()
             raise
@@ -58,11 +66,12 @@ class RedisClient(Health):
             await self.close()
             self.topology = await Cluster.connect(address, self)
         self.send = self.topology.send
+        return self
 
     async def call(self, *command: str | bytes | int) -> Any:
         return self.checked(await self.send(*command))
 
-    def checked(self, reply: Any) -> Any:
+    def checked(self, reply: Any, node: Node | None = None) -> Any:
         if not isinstance(reply, Exception):
             return reply
         if "WRONGTYPE" in str(reply):
@@ -70,7 +79,8 @@ class RedisClient(Health):
         if "equal or smaller" in str(reply):
             raise DamagedLog("entries were deleted from the end of its stream")
         self.note_call(0, failed=True)
-        raise unavailable(self.address.shown, reply)
+        which = " (node {}:{})".format(*node.address.place) if node and node.address is not self.address else ""
+        raise unavailable(self.address.shown + which, reply)
 
     async def scan(self, pattern: str) -> set[bytes]:
         """Each page has its own time limit, since most may be empty in a Redis that others use too."""
@@ -90,8 +100,9 @@ class RedisClient(Health):
                 await node.identify()
             return reply
 
-        for reply in await asyncio.gather(*(try_a_write(*primary) for primary in self.topology.primaries().items())):
-            self.checked(reply)
+        primaries = self.topology.primaries()
+        for node, reply in zip(primaries, await asyncio.gather(*starmap(try_a_write, primaries.items())), strict=True):
+            self.checked(reply, node)
 
     async def warnings(self) -> list[str]:
         infos = await asyncio.gather(*(node.send("INFO") for node in self.topology.primaries()))

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..interface import TIMEOUT_SECONDS, DamagedLog, Entry, Health, StoreUnavailable
+from .repair import repair
 
 T = TypeVar("T")
 
@@ -25,15 +27,20 @@ CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, snapshot BLOB NOT N
 CREATE TABLE IF NOT EXISTS restores (name TEXT PRIMARY KEY, seq INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS probe (filler BLOB);
 """
-_ENTRIES = 'SELECT seq, CAST("commit" AS BLOB), CAST(private AS BLOB) FROM commits WHERE name = ?'
+_ENTRIES = 'SELECT seq, CAST("commit" AS BLOB), CAST(private AS BLOB) FROM commits'
 _PROBE_BYTES = 32 * 1024
 """More than a commit takes, so that a probe does not fit where moves do not."""
+_REPAIR_SECONDS = 600
+"""Between two tries, since one that fails may have read the whole file."""
 _CAUSES = {
     sqlite3.SQLITE_FULL: ("its disk is full", "Make room there."),
     sqlite3.SQLITE_READONLY: ("its disk or file is read-only", "Make it writable, or choose another folder."),
     sqlite3.SQLITE_IOERR: ("its disk failed, or has no room", "Check the disk, and any quota on it."),
+    sqlite3.SQLITE_CORRUPT: ("its file is damaged", "Back up what is left, and restore that into a new folder."),
     sqlite3.SQLITE_BUSY: ("another process keeps it locked", "Wait for that one, or stop it."),
 }
+
+_logger = logging.getLogger("blackjack")
 
 
 def code_of(error: BaseException | None) -> int:
@@ -53,7 +60,8 @@ class Database(Health):
         self.path = folder / FILE
         self._thread = ThreadPoolExecutor(1, "embedded-log")
         self._written_at = float("-inf")
-        self._refusing = False
+        self._repair_after = float("inf")
+        self._refusing = self._only_reads = False
         self._probing: asyncio.Future[None] | None = None
 
     def connect(self) -> None:
@@ -68,6 +76,7 @@ class Database(Health):
                 durable = "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                 self.sql.executescript(durable if layout else f"{durable} PRAGMA user_version = {_LAYOUT};")
                 self.sql.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+                self._repair_after = time.monotonic()
                 return
             except sqlite3.OperationalError as error:
                 # The switch to WAL does not wait for a lock, and two processes may start together.
@@ -78,6 +87,7 @@ class Database(Health):
 
     def connect_to_read(self) -> None:
         """It needs no room and no right to write."""
+        self._only_reads = True
         try:
             self._open("mode=rw", "PRAGMA query_only = ON")
         except sqlite3.OperationalError as error:
@@ -106,7 +116,7 @@ class Database(Health):
         """With `one_table`, a damaged page is that table's misfortune, and no outage."""
         began, failed = time.monotonic(), False
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work, *args)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, self._repairing, work, *args)
         except (sqlite3.Error, OSError) as error:
             if one_table and is_damage(error):
                 raise DamagedLog("a page of the file that holds it is damaged") from error
@@ -115,6 +125,21 @@ class Database(Health):
             raise StoreUnavailable(f"Cannot use the log at {self.path}: {cause}. {cure}", cause) from error
         finally:
             self.note_call(time.monotonic() - began, failed=failed)
+
+    def _repairing(self, work: Callable[..., T], *args: object) -> T:
+        try:
+            return work(*args)
+        except sqlite3.Error as damage:
+            if not is_damage(damage) or time.monotonic() < self._repair_after:
+                raise
+            try:
+                lost = repair(self.sql, self.path)
+            except sqlite3.Error:
+                self._repair_after = time.monotonic() + _REPAIR_SECONDS
+                raise damage from None
+        harm = f"These tables have lost commits: {', '.join(sorted(lost))}." if lost else "No commit was lost."
+        _logger.warning("%s had a damaged page, and was rebuilt around it. %s", self.path, harm)
+        return work(*args)
 
     async def query(self, statement: str, *values: object, one_table: bool = False) -> list[Any]:
         return await self.run(lambda: self.sql.execute(statement, values).fetchall(), one_table=one_table)
@@ -133,12 +158,19 @@ class Database(Health):
             self._refusing, self._written_at = False, time.monotonic()
 
     def read(self, table: str, after: int, limit: int) -> list[Entry]:
-        rows = self.sql.execute(f"{_ENTRIES} AND seq > ? ORDER BY seq LIMIT ?", (table, after, limit))
-        return [Entry(*row) for row in rows]
+        return self._entries("name = ? AND seq > ? ORDER BY seq LIMIT ?", table, after, limit)
 
     def last(self, table: str) -> Entry | None:
-        row = self.sql.execute(f"{_ENTRIES} ORDER BY seq DESC LIMIT 1", (table,)).fetchone()
-        return Entry(*row) if row else None
+        return next(iter(self._entries("name = ? ORDER BY seq DESC LIMIT 1", table)), None)
+
+    def _entries(self, which: str, *values: object) -> list[Entry]:
+        try:
+            return [Entry(*row) for row in self.sql.execute(f"{_ENTRIES} WHERE {which}", values)]
+        except sqlite3.Error as error:
+            if not (self._only_reads and is_damage(error)):
+                raise
+        # A reader cannot repair the file, but the damage may be in the index alone.
+        return [Entry(*row) for row in self.sql.execute(f"{_ENTRIES} NOT INDEXED WHERE {which}", values)]
 
     async def ping(self) -> None:
         # A probe is a synced write, which an idle laptop should be spared.
@@ -156,12 +188,8 @@ class Database(Health):
                 self.sql.execute("PRAGMA wal_checkpoint(PASSIVE)")
         elif time.monotonic() - self._written_at < 1:
             return
-        try:
-            with self.transaction():
-                self.sql.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(?))", (_PROBE_BYTES,))
-        except sqlite3.Error as error:
-            if not is_damage(error):  # The filler's own pages are nobody's loss.
-                raise
+        with self.transaction():
+            self.sql.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(?))", (_PROBE_BYTES,))
 
     async def close(self) -> None:
         if hasattr(self, "sql"):

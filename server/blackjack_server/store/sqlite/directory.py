@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..interface import is_public
+from ..interface import DamagedLog, is_public
 from .database import Database, code_of, is_damage
 
 # SQLite keeps this index up whichever release writes. No text of a player's is in a first commit.
@@ -24,7 +24,11 @@ class SqliteDirectory:
     _db: Database
 
     async def names(self) -> list[str]:
-        return [name for (name,) in await self._db.query("SELECT DISTINCT name FROM commits ORDER BY name")]
+        try:
+            rows = await self._db.query("SELECT DISTINCT name FROM commits ORDER BY name", one_table=True)
+        except DamagedLog:
+            rows = await self._db.query("SELECT name FROM commits INDEXED BY openings WHERE seq = 1 ORDER BY name")
+        return [name for (name,) in rows]
 
     async def public_names(self, after: str, limit: int) -> list[str]:
         def indexed() -> list[str]:
