@@ -1,33 +1,47 @@
-# docker compose up                      Redis and the server, on port 8765
-# docker compose --profile telegram up   the Telegram bridge too; needs TELEGRAM_BOT_TOKEN
+# docker compose up                                          Redis and the server, for this machine, on port 8765
+# DOMAIN=cards.example.org docker compose --profile tls up   for everyone, on https
+# docker compose --profile telegram up                       the Telegram bridge too; needs TELEGRAM_BOT_TOKEN
 name: blackjack
 
+x-service: &service
+  restart: unless-stopped
+  logging:
+    driver: local # It rotates.
+
 x-blackjack: &blackjack
+  <<: *service
   build:
     context: .
     dockerfile: server/Dockerfile
-  restart: unless-stopped
+  # The server has the bridge's state too, so that one backup takes in everything.
+  volumes:
+    - telegram:/data
 
 services:
   redis:
+    <<: *service
     image: redis:8-alpine
     command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
-    restart: unless-stopped
     volumes:
       - redis:/data
     healthcheck:
       test: redis-cli ping | grep -q PONG
       interval: 5s
+      start_period: 10m # A long AOF takes its time to load.
 
   server:
     <<: *blackjack
     # A container cannot see the host's address, so invites need to be told it.
-    command: serve --host 0.0.0.0 --public-url ${PUBLIC_URL:-ws://localhost:8765}
+    command: >-
+      serve --host 0.0.0.0 --trusted-proxy 172.29.87.6
+      --public-url ${PUBLIC_URL:-${DOMAIN:+wss://}${DOMAIN:-ws://localhost:8765}}
     environment:
       BLACKJACK_REDIS: redis://redis:6379
       BLACKJACK_PASSWORD: ${BLACKJACK_PASSWORD:-}
+      BLACKJACK_TELEGRAM_KEY: ${BLACKJACK_TELEGRAM_KEY:-}
     ports:
-      - "8765:8765"
+      - ${BIND:-127.0.0.1}:8765:8765
+    networks: [default, proxy]
     ulimits:
       nofile: 65536
     depends_on:
@@ -41,20 +55,47 @@ services:
         - import http.client as h; c = h.HTTPConnection('127.0.0.1', 8765); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)
       interval: 5s
       timeout: 5s
+      start_period: 1m
+
+  caddy:
+    <<: *service
+    profiles: [tls]
+    image: caddy:2-alpine
+    environment:
+      DOMAIN: ${DOMAIN:-localhost}
+    ports:
+      - 80:80
+      - 443:443
+    networks:
+      proxy:
+        ipv4_address: 172.29.87.6 # Fixed, so that the server believes this proxy and nobody else.
+    volumes:
+      - ./server/Caddyfile:/etc/caddy/Caddyfile:ro
+      - caddy:/data
+    depends_on: [server]
 
   telegram:
     <<: *blackjack
     profiles: [telegram]
     command: telegram --server ws://server:8765
+    # It waits out any outage by itself, and ends only on what needs a person, such as a refused token.
+    restart: on-failure:5
     environment:
       TELEGRAM_BOT_TOKEN: ${TELEGRAM_BOT_TOKEN:-}
       BLACKJACK_PASSWORD: ${BLACKJACK_PASSWORD:-}
-    volumes:
-      - telegram:/data
+    ulimits:
+      nofile: 65536
     depends_on:
       server:
         condition: service_healthy
 
+networks:
+  proxy:
+    ipam:
+      config:
+        - subnet: 172.29.87.0/29
+
 volumes:
+  caddy:
   redis:
   telegram:

@@ -14,5 +14,6 @@ COPY --from=build /opt/blackjack /opt/blackjack
 ENV PATH=/opt/blackjack/bin:$PATH BLACKJACK_HOME=/data
 USER 10001
 VOLUME /data
+WORKDIR /data
 EXPOSE 8765
 ENTRYPOINT ["blackjack"]

@@ -10,7 +10,7 @@ from collections.abc import MutableSequence
 from multiprocessing.process import BaseProcess
 from typing import cast
 
-from blackjack_protocol import BlackjackError
+from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.names import web_address
 from blackjack_server.gateway import Settings, addresses, serving
 from blackjack_server.metrics import ROW, Metrics
@@ -27,6 +27,11 @@ _SPARE_FILES = 1000
 
 def serve(settings: Settings, workers: int = 1, *, json_logs: bool = False) -> None:
     """Serve until SIGINT or SIGTERM."""
+    if workers > 1 and sys.platform == "win32":
+        raise BadInput(
+            "--workers needs Linux or macOS, since Windows cannot share the port. "
+            "Leave it out, or run several servers on different ports behind a proxy."
+        )
     log_to_stderr(LogFormat(json_logs))
     with addresses.listen(settings.host, settings.port) as listener:
         run_service(_serve(settings, listener, workers, json_logs), open_files=settings.max_connections + _SPARE_FILES)
@@ -45,7 +50,7 @@ async def _serve(settings: Settings, listener: socket.socket, workers: int, json
 
 async def _announce(settings: Settings, listener: socket.socket, json_logs: bool) -> None:
     store = await open_store(settings.store)
-    with contextlib.suppress(BlackjackError):  # Some hosted services do not answer INFO.
+    with contextlib.suppress(BlackjackError):  # The server itself goes on to report an outage.
         for warning in await store.health.warnings():
             _logger.warning(warning)
     await store.close()
@@ -105,7 +110,7 @@ async def _supervise(
 def _worker(settings: Settings, listener: socket.socket, rows: object, index: int, json_logs: bool) -> None:
     async def work() -> None:
         stop = asyncio.Event()
-        if (parent := multiprocessing.parent_process()) and sys.platform != "win32":
+        if parent := multiprocessing.parent_process():
             # A worker whose parent was killed must not go on holding the port.
             asyncio.get_running_loop().add_reader(parent.sentinel, stop.set)
         with on_stop_signal(stop.set, hangup=False):

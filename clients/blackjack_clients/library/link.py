@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar, cast
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from blackjack_protocol import BlackjackError, Commit, Refusal, replies
 from blackjack_protocol.errors import Code
@@ -19,7 +19,7 @@ from blackjack_protocol.replies import Closed, Error, Reply, Said, Scenes, Serve
 from blackjack_protocol.requests import UNREADABLE, Hello, History, Request
 
 from ..backoff import backoff
-from .addresses import is_loopback
+from .dialing import proxy_for, why_unreachable
 
 TableMessage = Commit | Snapshot | Said | Closed
 R = TypeVar("R")
@@ -90,7 +90,7 @@ class Link:
         try:
             socket = await self._connect()
         except _SOCKET_FAILURES as error:
-            raise Unreachable(f"Cannot reach a server at {self.url}: {_cause(error)}") from None
+            raise Unreachable(f"Cannot reach a server at {self.url}: {why_unreachable(self.url, error)}") from None
         self.online = True
         self._task = asyncio.create_task(self._stay_connected(socket))
         try:
@@ -151,7 +151,7 @@ class Link:
             socket = await connect(
                 self.url,
                 compression=None,
-                proxy=None if is_loopback(self.url) else True,
+                proxy=proxy_for(self.url),
                 ping_interval=PING_SECONDS,
                 ping_timeout=PING_SECONDS,
                 close_timeout=0.5,
@@ -245,14 +245,3 @@ def _read(frame: bytes) -> ServerMessage | _Envelope:
 
 def _refusal(error: Error) -> Refusal:
     return Refusal(cast(Code, error.code), printable(error.message))
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, InvalidStatus):
-        if error.response.status_code == 503:
-            return "it takes no more connections just now. Try again later."
-        return f"it answered HTTP {error.response.status_code}. Check the address."
-    if isinstance(error, ConnectionRefusedError):
-        return "nothing listens there. Check the address, and that 'blackjack serve' is running."
-    cause = getattr(error, "strerror", None) or str(error) or "no answer in time"
-    return f"{printable(cause).rstrip('.')}. Check the address and your network."

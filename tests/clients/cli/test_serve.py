@@ -9,7 +9,10 @@ import pytest
 import trustme
 from websockets.exceptions import ConnectionClosedOK
 
+from blackjack_clients.cli.daemon import serve
 from blackjack_clients.library.tokens import token_file, token_for
+from blackjack_protocol import BadInput
+from blackjack_server.gateway import Settings
 from tests.support.redis import RedisProcess, free_port
 from tests.support.waiting import until
 from tests.support.wire import http
@@ -103,3 +106,9 @@ async def test_a_token_takes_a_player_to_a_second_machine(blackjack, server, tmp
     await blackjack.run("play", "main", *where, "--cards", "A 9 K 8", input="10\n")
     await blackjack.run("token", "--set", *where, input=await blackjack.run("token", *where), env=second)
     assert "Funds: $115" in await blackjack.run(*where, env=second)
+
+
+def test_workers_are_refused_on_windows(monkeypatch, home):
+    monkeypatch.setattr("sys.platform", "win32")
+    with pytest.raises(BadInput, match="--workers needs Linux or macOS"):
+        serve(Settings(store=home, port=0), workers=2)

@@ -124,3 +124,9 @@ async def test_health_fails_on_a_full_disk_and_recovers(home, blackjack, wire_to
     assert (await http(server, "/healthz"))[0] == 200
     await ann.do("join")
     assert server.output.count("Cannot use the log") == 1
+
+
+async def test_the_log_is_synced_through_the_drives_cache(home, stack):
+    store = await open_store(home)
+    stack.push_async_callback(store.close)
+    assert [await store.health.query(f"PRAGMA {name}") for name in ("fullfsync", "synchronous")] == [[(1,)], [(2,)]]
