@@ -84,7 +84,9 @@ async def actions(server: Process, seconds: float) -> None:
     for pages in runs[0]:
         cpu, size = map(statistics.median, zip(*(run[pages] for run in runs), strict=True))
         ratios = ", ".join(f"{run[pages][0] / run[0][0]:.2f}" for run in runs)
-        print(f"{pages} of {SEATS} with scenes: {cpu:.0f} µs an action (to none: {ratios}), {size:,.0f} bytes to a seat")
+        print(
+            f"{pages} of {SEATS} with scenes: {cpu:.0f} µs an action (to none: {ratios}), {size:,.0f} bytes to a seat"
+        )
 
 
 async def replays(server: Process, redis: RedisProcess, lengths: tuple[int, ...]) -> None:

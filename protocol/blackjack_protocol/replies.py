@@ -149,7 +149,7 @@ class History(_Message, frozen=True):
     more: bool
 
 
-class Replay(_Message, frozen=True):
+class Replayed(_Message, frozen=True, tag="replay"):
     """`rounds` is the latest round dealt."""
 
     id: str
@@ -236,7 +236,7 @@ Reply = (
     | Snapshot
     | Advice
     | History
-    | Replay
+    | Replayed
     | RuleSets
     | Amount
     | QrCode

@@ -55,6 +55,27 @@ def test_a_round_rebuilt_from_its_own_commits_looks_as_it_did_live_finished_or_n
     assert checked > 50
 
 
+def test_a_replay_tells_what_a_host_without_a_hand_did_in_the_round():
+    felt = Felt("TS 9S 7D QH 9H TC", seated=3)
+    felt.bet("Bob")
+    felt.bet("Cy")
+    felt.do("Ann", requests.Skip)
+    dealt = len(felt.commits) - 1
+    for request, fields in [
+        (requests.Pause, {}),
+        (requests.Resume, {}),
+        (requests.Finish, {"rounds": 0}),
+        (requests.Kick, {"player": "Cy"}),
+        (requests.HandOver, {"player": "Bob"}),
+    ]:
+        felt.do("Ann", request, **fields)
+    felt.do("Bob", requests.Skip)
+    scenes = list(replayed(felt.state, felt.commits[dealt:]))
+    told = [line for scene in scenes for line in scene.lines]
+    assert "The host pauses the game: no clock runs." in told and "The host removes Cy from the table." in told
+    assert scenes[-1].view.scene.stage == "settled"
+
+
 def test_a_replay_shows_who_comes_and_goes_as_far_as_the_round_tells():
     felt = Felt("TS 9S 7D QH 9H TC", seated=3)
     felt.bet("Ann")

@@ -13,7 +13,6 @@ import pytest
 from .chromium import chromium
 from .environment import INHERITED
 
-
 HOST = "table.test"
 PHONE, LANDSCAPE, DESKTOP = (360, 640), (640, 360), (1280, 800)
 

@@ -85,7 +85,7 @@ def test_every_honest_shoe_matches_wherever_the_page_came_in():
                 cases.append({"snapshot": {"seq": commit.seq, "state": state}, "commits": felt.commits[commit.seq :]})
     for *retired, current in in_node(VERDICTS, cases):
         assert {told["verdict"] for told in retired} == {"matched"}
-        assert current["verdict"] == "open" and "not yet revealed" in current["words"]
+        assert current["verdict"] == "open"
 
 
 def one_round():

@@ -168,8 +168,8 @@ export class Link {
 }
 
 function ownHello() {
-  const { name, token, password } = player();
-  return { name: name || "Guest", token, password };
+  const { name, token, password, telegram } = player();
+  return telegram === undefined ? { name: name || "Guest", token, password } : { name: "Telegram", telegram };
 }
 
 const toasts = el("div", { class: "toasts", role: "status" });

@@ -19,8 +19,19 @@ const SETTINGS = { hints: "before", motion: "auto", deck: "two", sound: "on", ke
 /** It stands in where the browser refuses storage. @type {Player} */
 let inMemory = { version: 1, token: randomHex(32), name: "", settings: {} };
 
+/** Inside Telegram, its user stands in for the browser's own player. @type {(Identity & { telegram: string }) | undefined} */
+let lent;
+
+/** @param {NonNullable<typeof lent>} identity */
+export function actAs(identity) {
+  lent = identity;
+}
+
+/** @returns {Player & { telegram?: string }} */
+export const player = () => ({ ...own(), ...lent });
+
 /** It is read afresh each time, since another tab may have changed it. @returns {Player} */
-export function player() {
+function own() {
   try {
     const text = localStorage.getItem(KEY);
     const stored = parsed(text);
@@ -48,7 +59,7 @@ export const isToken = (text) => typeof text === "string" && /^[!-~]{32,128}$/.t
 
 /** Changes some fields, and keeps the rest, even those of a later version. @param {Partial<Player>} changes */
 export function remember(changes) {
-  inMemory = { ...player(), ...changes };
+  inMemory = { ...own(), ...(lent ? { settings: changes.settings ?? own().settings } : changes) };
   try {
     localStorage.setItem(KEY, JSON.stringify(inMemory));
   } catch {}

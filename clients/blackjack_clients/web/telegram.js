@@ -25,7 +25,8 @@ function receiveEvent(type, data) {
   if (type === "back_button_pressed") goBack();
   else if (type === "safe_area_changed" || type === "content_safe_area_changed") {
     covered[type] = data ?? {};
-    const width = (/** @type {string} */ side) => Object.values(covered).reduce((sum, area) => sum + (Number(area[side]) || 0), 0);
+    const width = (/** @type {string} */ side) =>
+      Object.values(covered).reduce((sum, area) => sum + (Number(area[side]) || 0), 0);
     document.body.style.padding = SIDES.map((side) => `${width(side)}px`).join(" ");
   }
 }
@@ -70,6 +71,8 @@ export function launch() {
   if (table) start = new URL(`t/${table}`, root).href;
   if (fresh !== null) {
     tabNote("telegram", fresh);
+    // The icon is fetched late, and its link is relative to the address that is about to change.
+    document.querySelector("link[rel=icon]")?.setAttribute("href", new URL("icon.svg", import.meta.url).href);
     // Where the tab can keep nothing, a reload must find it in the address still, or it would come back as a guest.
     const kept = fresh && tabNote("telegram") === fresh;
     history.replaceState(null, "", (table ? start : location.pathname) + (kept ? "" : location.hash));

@@ -27,7 +27,9 @@ def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:
                 state = steps[-1].state
         for together in visible(steps) if steps else ():
             scene = scene_after(together, {})
-            yield replace(scene, view=replace(scene.view, shoe_used=None, clock=None), own_lines={}, seq=commit.seq)
+            yield replace(
+                scene, view=replace(scene.view, shoe_used=None, clock=None, hosting=None), own_lines={}, seq=commit.seq
+            )
 
 
 def _before_the_deal(latest: State, dealt: e.Dealt, settled: e.Settled | None) -> State:

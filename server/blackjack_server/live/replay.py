@@ -17,7 +17,7 @@ MOST_COMMITS = 200
 _decode_commit = msgspec.json.Decoder(Commit).decode
 
 
-async def replay(log: Commits, request: requests.Replay, state: State, head: int) -> replies.Replay:
+async def replay(log: Commits, request: requests.Replay, state: State, head: int) -> replies.Replayed:
     """`state` is the table after commit `head`."""
     table, number = request.table, request.round
     if number > state.round:
@@ -32,4 +32,4 @@ async def replay(log: Commits, request: requests.Replay, state: State, head: int
         scenes.append(scene)
         await asyncio.sleep(0)
     rules = shown_rules(state.rules)
-    return replies.Replay(request.id, table, number, state.round, state.private, rules, tuple(scenes), commits)
+    return replies.Replayed(request.id, table, number, state.round, state.private, rules, tuple(scenes), commits)

@@ -83,11 +83,12 @@ export async function show() {
         list,
         status,
         more,
-        el(
-          "button",
-          { class: "quiet", onclick: async () => (await import("../sheets/device.js")).show({ link }) },
-          name ? `Your player: ${name}` : "Bring your player from another device",
-        ),
+        !player().telegram &&
+          el(
+            "button",
+            { class: "quiet", onclick: async () => (await import("../sheets/device.js")).show({ link }) },
+            name ? `Your player: ${name}` : "Bring your player from another device",
+          ),
       ),
     ),
   );

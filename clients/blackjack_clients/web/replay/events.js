@@ -1,8 +1,11 @@
 // A round's commits as the log holds them, for debugging. The one that is on the felt is marked.
 
-/** @import { RepliesReplay as Replay } from "protocol" */
+/** @import { Replayed as Replay } from "protocol" */
 import { el, fill, set } from "../dom.js";
 import { toast } from "../link.js";
+
+/** JSON on one line, with spaces at which it can wrap. @param {object} value */
+const spaced = (value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
 
 export class Events {
   #list = el("ol", { tabindex: 0, "aria-label": "Commits" });
@@ -26,7 +29,7 @@ export class Events {
       commits.map(({ seq, at, events }) => {
         const onclick = () => this.#seek(scenes.filter((scene) => (scene.seq ?? 0) < seq).length);
         const head = el("button", { onclick }, `Commit ${seq}`, el("time", {}, new Date(at).toLocaleTimeString()));
-        const lines = events.map(({ type, ...fields }) => el("p", {}, el("b", {}, type), ` ${JSON.stringify(fields)}`));
+        const lines = events.map(({ type, ...fields }) => el("p", {}, el("b", {}, type), ` ${spaced(fields)}`));
         return [seq, el("li", {}, head, ...lines)];
       }),
     );

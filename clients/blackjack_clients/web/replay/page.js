@@ -1,6 +1,6 @@
 // One round, on the same felt, a step at a time in either direction. The address names the round, and `#5` a step.
 
-/** @import { RepliesReplay as Replay } from "protocol" */
+/** @import { Replayed as Replay } from "protocol" */
 import { el, fill, icon, styled, write } from "../dom.js";
 import { Felt } from "../felt.js";
 import { Link, Refusal } from "../link.js";
@@ -41,12 +41,27 @@ class ReplayPage {
 
   /** @param {string} table */
   constructor(table) {
-    [this.#table, this.#home] = [table, new URL(`t/${table}`, root).href];
+    this.#table = table;
+    this.#home = new URL(`t/${table}`, root).href;
     this.#shoe = new ShoeButton(this.#link, table, this.#home);
     this.#transport.scrub.append(this.#shoe.node);
-    this.#dock = el("section", { class: "dock", "aria-label": "Replay controls" }, this.#told, this.#transport.scrub, this.#transport.buttons);
-    const leave = el("a", { class: "round button", href: this.#home, "aria-label": "Back to the table" }, icon("M20 12H5M11 5l-7 7 7 7"));
-    fill(document.body, el("header", "bar", leave, el("h1", {}, this.#title, el("small", "name", table)), ...this.#tools), this.#main);
+    this.#dock = el(
+      "section",
+      { class: "dock", "aria-label": "Replay controls" },
+      this.#told,
+      this.#transport.scrub,
+      this.#transport.buttons,
+    );
+    const leave = el(
+      "a",
+      { class: "round button", href: this.#home, "aria-label": "Back to the table" },
+      icon("M20 12H5M11 5l-7 7 7 7"),
+    );
+    fill(
+      document.body,
+      el("header", "bar", leave, el("h1", {}, this.#title, el("small", "name", table)), ...this.#tools),
+      this.#main,
+    );
     this.#link.onstatus = () => write(this.#away, this.#link.online ? "" : "Cannot reach the table. Still trying…");
     addEventListener("hashchange", () => this.#transport.seek(stepInAddress()));
   }
@@ -78,9 +93,16 @@ class ReplayPage {
     for (const button of this.#tools) button.disabled = true;
     const [words, href, label] =
       code === "no_such_table"
-        ? [`There is no table “${this.#table}”. It may have been deleted, or the link may be cut short.`, root.href, "Go to the lobby"]
+        ? [
+            `There is no table “${this.#table}”. It may have been deleted, or the link may be cut short.`,
+            root.href,
+            "Go to the lobby",
+          ]
         : [this.#round ? message : "Rounds start at 1. Check the link.", this.#home, "Go to the table"];
-    fill(this.#main, el("div", "nothing", el("p", { role: "alert" }, words), el("a", { class: "button gold", href }, label)));
+    fill(
+      this.#main,
+      el("div", "nothing", el("p", { role: "alert" }, words), el("a", { class: "button gold", href }, label)),
+    );
   }
 
   /** @param {number} step @param {boolean} still */
@@ -90,7 +112,7 @@ class ReplayPage {
     const { view, lines } = scenes[step];
     this.#felt.draw(view, { me: this.#link.welcome?.player, still });
     const unfinished = step === scenes.length - 1 && !isOver(this.#replay);
-    write(this.#told, [...lines, ...(unfinished ? ["This round is still being played."] : [])].join(" "));
+    write(this.#told, [...lines, ...(unfinished ? ["This round is still being played."] : [])].join("\n"));
     this.#events.mark(step);
     // Safari throws if the address is changed a hundred times in a row, as a dragged slider would.
     clearTimeout(this.#addressTimer);

@@ -17,8 +17,11 @@ export class ShoeButton {
 
   /** @param {Link} link @param {string} table @param {string} address The table's. */
   constructor(link, table, address) {
-    [this.#link, this.#table] = [link, table];
-    set(this.node, { onclick: () => this.#verdict && sheet("Was it fair?", verdictNode(this.#verdict), ...caveat(address)) });
+    this.#link = link;
+    this.#table = table;
+    set(this.node, {
+      onclick: () => this.#verdict && sheet("Was it fair?", verdictNode(this.#verdict), ...caveat(address)),
+    });
   }
 
   /** @param {number} dealt The `seq` of the round's deal. */

@@ -14,7 +14,7 @@ const ICONS = {
   events: "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14",
 };
 
-/** @type {(name: keyof ICONS, label: string, onclick: () => unknown, kind?: string) => HTMLButtonElement} */
+/** @type {(name: keyof typeof ICONS, label: string, onclick: () => unknown, kind?: string) => HTMLButtonElement} */
 export const tool = (name, label, onclick, kind = "") =>
   el("button", { class: `to-${name} ${kind}`, "aria-label": label, title: label, onclick }, icon(ICONS[name]));
 
@@ -27,7 +27,12 @@ export class Transport {
   #show;
   #count = el("span", { class: "steps", "aria-hidden": true });
   /** @type {HTMLInputElement} */
-  #slider = el("input", { type: "range", min: 1, "aria-label": "Step", oninput: () => this.seek(this.#slider.valueAsNumber - 1) });
+  #slider = el("input", {
+    type: "range",
+    min: 1,
+    "aria-label": "Step",
+    oninput: () => this.seek(this.#slider.valueAsNumber - 1),
+  });
   #earlier = tool("earlier", "Previous round", () => this.#turn(-1));
   #back = tool("back", "Step back", () => this.seek(this.step - 1));
   #play = tool("play", "Play", () => this.#toggle(), "gold");
@@ -95,7 +100,8 @@ export class Transport {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const within = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector);
+    const within = (/** @type {string} */ selector) =>
+      event.target instanceof Element && event.target.closest(selector);
     const theirs = within("dialog, aside") || (event.key === " " && within("button, a"));
     const act = {
       ArrowLeft: () => this.seek(this.step - 1),

@@ -17,6 +17,9 @@ const list = el("div", "shoe-list");
 
 /** @param {TablePage} page */
 export function start(page) {
+  const { backlog } = page;
+  if (!backlog) return;
+  page.backlog = undefined;
   const checker = new ShoeChecker((told) => {
     const known = verdicts.get(told.shoe);
     if (known?.verdict === "mismatch") return;
@@ -27,17 +30,23 @@ export function start(page) {
       if (missed || (verdict === "matched" && shoe <= told.shoe - MOST_SHOWN)) verdicts.delete(shoe);
     }
     fill(list, ...[...verdicts.values()].reverse().map(verdictNode));
-    if (told.verdict !== "open") page.note({ text: told.words });
+    if (told.verdict !== "open") page.note({ text: `Shoe ${told.shoe}: ${told.verdict}. ${told.words}` });
     if (told.verdict === "mismatch") show(page);
   });
-  page.on("message", (/** @type {ServerMessage} */ message) => {
-    if (message.type === "snapshot") checker.snapshot(message);
-    else if (message.type === "commit") checker.commit(message);
-  });
-  page.on("entropy", ({ entropy, seq }) => checker.bet(entropy, seq));
+  /** @type {Record<string, (detail: any) => void>} */
+  const listeners = {
+    message(/** @type {ServerMessage} */ message) {
+      if (message.type === "snapshot") checker.snapshot(message);
+      else if (message.type === "commit") checker.commit(message);
+    },
+    bet: ({ entropy, seq }) => checker.bet(entropy, seq),
+  };
+  for (const { type, detail } of backlog) listeners[type](detail);
+  for (const [type, listener] of Object.entries(listeners)) page.on(type, listener);
 }
 
 /** @param {TablePage} page */
 export function show(page) {
+  start(page);
   sheet("Is it fair?", list, ...caveat(new URL(`t/${page.table}`, root).href));
 }

@@ -53,6 +53,7 @@ export class Dock {
     this.#acts = acts;
     this.#picker = picker;
     this.#name.value = player().name;
+    this.#name.readOnly = "telegram" in player();
     // A double tap that closes a sheet must not press what lay under it.
     addEventListener(
       "click",

@@ -9,13 +9,16 @@ import { hosting } from "./hosting.js";
 import { sound } from "./sound.js";
 
 const RECENT_TABLES = 5;
+const MOST_BACKLOG = 200;
+
+/** @param {TablePage} page */
+const checkShoes = async (page) => (await import("../sheets/shoes.js")).start(page);
 
 /** @param {TablePage} page */
 export function start(page) {
   coach(page);
   sound(page);
   hosting(page);
-  page.backlog = undefined;
   const count = () => {
     if (option("count") === "off") return;
     removeEventListener("settings", count);
@@ -23,6 +26,13 @@ export function start(page) {
   };
   addEventListener("settings", count);
   count();
+  // The checker takes the backlog when it comes, so it can wait until there are cards to follow.
+  page.on("message", ({ type, events = [] }) => {
+    const cards =
+      type === "commit" && events.some((/** @type {{ type: string }} */ event) => /^(Dealt|Shoe)/.test(event.type));
+    if (page.backlog && (cards || page.backlog.length > MOST_BACKLOG)) checkShoes(page);
+  });
+  if (page.backlog?.some(({ type }) => type === "bet")) checkShoes(page);
   const room = matchMedia("(min-width: 1100px) and (min-height: 500px)");
   const talkBeside = () => room.matches && import("../sheets/talk.js").then((talk) => talk.beside(page, room));
   room.addEventListener("change", talkBeside);
