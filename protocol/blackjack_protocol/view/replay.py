@@ -39,7 +39,8 @@ def _before_the_deal(latest: State, dealt: e.Dealt, settled: e.Settled | None) -
     else:
         brought = {seat.seat: seat.funds + at_stake(latest, seat) for seat in latest.seats}
     seats = [Seat(hand.seat, hand.player, hand.name, brought[hand.seat] - hand.bet, hand.bet) for hand in dealt.hands]
-    return State(latest.rules, latest.private, latest.practice, round=dealt.round - 1, seats=tuple(seats))
+    table = State(latest.rules, latest.private, latest.practice, host_name="The host")
+    return replace(table, round=dealt.round - 1, seats=tuple(seats))
 
 
 def _concerns_those_shown(state: State, event: e.Event) -> bool:

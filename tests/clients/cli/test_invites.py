@@ -22,7 +22,8 @@ def test_the_printed_code_is_the_links_with_a_light_margin(capsys):
 
 def test_no_code_is_printed_for_a_link_that_no_phone_could_follow(capsys):
     print_link("ws://127.0.0.1:8765/t/main")
-    assert capsys.readouterr().out == "In a browser: http://127.0.0.1:8765/t/main\n"
+    link, note = capsys.readouterr().out.splitlines()
+    assert link == "In a browser: http://127.0.0.1:8765/t/main" and "this machine only" in note
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
