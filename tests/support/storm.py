@@ -11,8 +11,10 @@ import os
 import random
 import signal
 import tempfile
+import time
 import traceback
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 from blackjack_clients import Committed, connect
@@ -35,6 +37,7 @@ class Storm:
     """On one Redis that syncs every write, so that nothing at all may be lost."""
 
     FAULTS = ("kill_server", "stop_server", "cut_players", "cut_redis", "kill_redis", "pause_redis")
+    RESTARTS = ("kill_server", "stop_server", "unseen_rollback")
 
     def __init__(self, folder, seed, tables, think=0.02):
         self.folder, self.chance, self.think = folder, random.Random(seed), think
@@ -72,7 +75,8 @@ class Storm:
             return await self.audit()
 
     def plan(self, count):
-        kinds = self.FAULTS
+        # Starting a server costs more CPU than all else, so those faults come a third as often.
+        kinds = [kind for kind in self.FAULTS for _ in range(1 if kind in self.RESTARTS else 3)]
         return [kind for _ in range(0, count, len(kinds)) for kind in self.chance.sample(kinds, len(kinds))][:count]
 
     def serve(self, port=None):
@@ -221,11 +225,13 @@ STORMS = {"single": Storm, "cluster": ClusterStorm, "sentinel": SentinelStorm}
 
 
 async def main(options, folder):
+    end = time.monotonic() + options.minutes * 60
+
     async def run(index, kind):
-        storm = STORMS[kind](folder / kind, options.seed, options.tables, options.think)
+        storm = STORMS[kind](folder / str(index), options.seed + index, options.tables, options.think)
         try:
-            share = len(range(index, options.faults, len(options.on)))
-            print(f"{kind}: {await storm.run(storm.plan(share))}", flush=True)
+            plan = storm.plan(len(range(index, options.faults, len(options.on))))
+            print(f"{kind}: {await storm.run(takewhile(lambda _: time.monotonic() < end, plan))}", flush=True)
         except BaseException:
             traceback.print_exc()
             news = [line for one in storm.servers for line in one.output.splitlines()[-300:] if "connected" not in line]
@@ -239,6 +245,7 @@ async def main(options, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/faults", description=__doc__)
     parser.add_argument("--faults", type=int, default=1000, help="in all")
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="stop early, and audit what there is")
     parser.add_argument("--on", nargs="+", choices=STORMS, default=list(STORMS))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tables", type=int, default=4, help="on each kind of Redis")

@@ -8,6 +8,7 @@ import socket
 import sys
 from collections.abc import MutableSequence
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import cast
 
 from blackjack_protocol import BadInput, BlackjackError
@@ -50,10 +51,14 @@ async def _serve(settings: Settings, listener: socket.socket, workers: int, json
 
 async def _announce(settings: Settings, listener: socket.socket, json_logs: bool) -> None:
     store = await open_store(settings.store)
-    with contextlib.suppress(BlackjackError):  # The server itself goes on to report an outage.
-        for warning in await store.health.warnings():
-            _logger.warning(warning)
-    await store.close()
+    try:
+        if isinstance(settings.store, Path):
+            await store.health.probe()  # A file on a read-only disk may open all the same.
+        with contextlib.suppress(BlackjackError):  # The server itself goes on to report an outage.
+            for warning in await store.health.warnings():
+                _logger.warning(warning)
+    finally:
+        await store.close()
     host, port = listener.getsockname()[:2]
     url = settings.public_url or addresses.reachable_url(listener)
     lines = [
