@@ -8,7 +8,7 @@ from blackjack_protocol import BlackjackError, Refusal, State, total
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
 from blackjack_protocol.names import derived_token, player_id
-from blackjack_protocol.state import Turn
+from blackjack_protocol.state import Seat, Turn
 
 from . import Table, connect
 
@@ -45,7 +45,7 @@ async def bots_at(
         name for name in _NAMES if (seat := state.seat_of(player_id(tokens[name]))) and (resume or seat.sitting_out)
     ]
     fresh = [name for name in _NAMES if all(seat.name != name for seat in state.seats)]
-    for_a_person = not keep_playing and all(seat.name.endswith(_MARK) for seat in state.seats)
+    for_a_person = not keep_playing and all(map(is_bot, state.seats))
     room = max(state.rules.seats - len(state.seats) - for_a_person, 0)
     seated: list[Table] = []
     async with contextlib.AsyncExitStack() as connections:
@@ -75,6 +75,10 @@ async def dismiss(url: str, table: Table, secret: str, *, keep: int = 0, passwor
             await _leave(await client.watch(table.name))
 
 
+def is_bot(seat: Seat) -> bool:
+    return seat.name.endswith(_MARK)
+
+
 def shortfall(seated: int, wanted: int) -> str:
     return f"There is room for only {seated} of the {wanted} bots." if seated else "There is no free seat for a bot."
 
@@ -101,7 +105,7 @@ async def _play(table: Table, pace: float, keep_playing: bool) -> None:
 
 def _person_has_bet(state: State) -> bool:
     """Bots never bet first, so they start no clock on a person, and stop when the people do."""
-    return any(seat.bet and not seat.name.endswith(_MARK) for seat in state.seats)
+    return any(seat.bet and not is_bot(seat) for seat in state.seats)
 
 
 async def _choice(table: Table, turn: Turn) -> Move:

@@ -22,7 +22,7 @@ from PIL import Image
 TOKEN = "4242:not-a-real-secret_0"
 BOT = {"id": 4242, "is_bot": True, "first_name": "Dealer", "username": "dealer_bot"}
 _JSON_FIELDS = {"chat_id", "message_id", "message_thread_id", "offset", "timeout", "show_alert"}
-_JSON_FIELDS |= {"reply_markup", "media", "commands", "allowed_updates", "link_preview_options"}
+_JSON_FIELDS |= {"reply_markup", "media", "commands", "allowed_updates", "link_preview_options", "user_id"}
 _TAG = re.compile(r'<(b|code)>|<(a) href="tg://user\?id=\d+">|</(b|code|a)>')
 
 
@@ -86,6 +86,9 @@ class FakeBotApi:
         self.messages = defaultdict(dict)
         self.blocked, self.migrated, self.no_photos = set(), {}, set()
         self.has_main_web_app = False
+        self.webhook = False
+        self.statuses = {}
+        """By chat and user, for those who are not plain members."""
         self.hung = {}
         """Calls to these chats wait for the event, and are then lost."""
         self.failures = defaultdict(list)
@@ -126,9 +129,10 @@ class FakeBotApi:
         return press
 
     def set_status(self, chat, sender, status):
+        before = "kicked" if chat in self.blocked else "member" if self.messages[chat] else "left"
         (self.blocked.add if status == "kicked" else self.blocked.discard)(chat)
         change = {
-            "old_chat_member": {"status": "member", "user": BOT},
+            "old_chat_member": {"status": before, "user": BOT},
             "new_chat_member": {"status": status, "user": BOT},
         }
         self.deliver(my_chat_member={"chat": _chat(chat), "from": sender, "date": int(time.time())} | change)
@@ -173,7 +177,7 @@ class FakeBotApi:
             raise error
         if method == "getUpdates":
             return await self._get_updates(**fields)
-        if chat:
+        if chat and method != "getChatMember":
             self._admit(chat)
         return getattr(self, f"_{method}")(**fields)
 
@@ -203,6 +207,8 @@ class FakeBotApi:
     async def _get_updates(self, offset=0, timeout=0, allowed_updates=None):
         if allowed_updates is None:
             self._refuse("Bad Request: allowed_updates was left to an earlier poller")
+        if self.webhook:
+            raise ApiError(409, "Conflict: can't use getUpdates method while webhook is active; use deleteWebhook")
         self._end_poll(ApiError(409, "Conflict: terminated by other getUpdates request"))
         self._updates = [update for update in self._updates if update["update_id"] >= offset]
         if not self._updates:
@@ -214,6 +220,13 @@ class FakeBotApi:
 
     def _getMe(self):
         return BOT | {"has_main_web_app": self.has_main_web_app}
+
+    def _deleteWebhook(self):
+        self.webhook = False
+        return True
+
+    def _getChatMember(self, chat_id, user_id):
+        return {"status": self.statuses.get((chat_id, user_id), "member"), "user": user(user_id, "Someone")}
 
     def _setMyCommands(self, commands):
         for entry in commands:
@@ -233,8 +246,10 @@ class FakeBotApi:
         press.answered.set()
         return True
 
-    def _sendMessage(self, chat_id, text, parse_mode, link_preview_options=None, message_thread_id=None):
-        return self._send(chat_id, message_thread_id, self._words(text, parse_mode, 4096))
+    def _sendMessage(
+        self, chat_id, text, parse_mode, link_preview_options=None, message_thread_id=None, reply_markup=None
+    ):
+        return self._send(chat_id, message_thread_id, self._words(text, parse_mode, 4096) | self._buttons(reply_markup))
 
     def _sendPhoto(self, chat_id, photo, caption, parse_mode, reply_markup=None, message_thread_id=None):
         if chat_id in self.no_photos:

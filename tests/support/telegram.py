@@ -13,7 +13,18 @@ from .waiting import until
 ANN, BOB, CY = user(101, "Ann"), user(102, "Bob"), user(103, "Cy")
 GROUP = -500
 QUICK = Timings(
-    chat_gap=0.01, group_gap=0.02, overall_gap=0, linger=0.005, retry=0.02, answer=20, hint=20, held_bet=0, nudge=600
+    chat_gap=0.01,
+    group_gap=0.02,
+    overall_gap=0,
+    linger=0.005,
+    retry=0.02,
+    answer=20,
+    hint=20,
+    held_bet=0,
+    nudge=600,
+    lull=0.02,
+    double_tap=0,
+    bot=0,
 )
 QUICK_LIMITS = {"chat_gap": 0.01, "group_window": 0.29, "overall_window": 0}
 
@@ -22,11 +33,11 @@ class Bot:
     def __init__(self, api, server, folder):
         self.api, self.server, self.folder, self.task = api, server, folder, None
 
-    async def start(self, **timings):
+    async def start(self, allowed=(), **timings):
         """Starts the bridge, or restarts it."""
         await self.stop()
         self.bridge = Bridge(
-            self.server.url, self.api.url, self.api.token, self.folder, dataclasses.replace(QUICK, **timings)
+            self.server.url, self.api.url, self.api.token, self.folder, dataclasses.replace(QUICK, **timings), allowed
         )
         self.task = asyncio.create_task(self.bridge.run())
         await asyncio.sleep(0)
@@ -51,7 +62,7 @@ class Chat:
 
     @property
     def tables(self):
-        return [message for message in self.messages if message.photo]
+        return [message for message in self.messages if message.photo and message.text.startswith("Round")]
 
     @property
     def notes(self):
@@ -77,9 +88,19 @@ class Chat:
         assert self.tables and all(text in self.tables[-1].text for text in texts), (texts, self.messages)
         return self.tables[-1]
 
-    def data(self, label):
-        (data,) = [data for text, data in self.tables[-1].buttons.items() if text.endswith(label)]
+    def data(self, label, message=None):
+        """New Game's label goes on with its stake."""
+        buttons = (message or self.tables[-1]).buttons
+        (data,) = [data for text, data in buttons.items() if text.partition(" · ")[0].endswith(label)]
         return data
+
+    async def choose(self, label, sender=ANN):
+        """Press a button of the latest menu, and return the answer."""
+        menu = [message for message in self.messages if message.buttons and not message.photo][-1]
+        return await self.api.press(menu, sender, self.data(label, menu)).answer()
+
+    async def hears(self, text):
+        await until(lambda: text in self.notes)
 
     async def press(self, label, sender=ANN):
         """Press a button of the latest table message, and return the answer."""

@@ -7,19 +7,28 @@ import msgspec
 
 from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.events import Dealt
+from blackjack_protocol.events import Dealt, Move
 from blackjack_protocol.money import show_money
 from blackjack_protocol.names import derived_token
 from blackjack_protocol.typed.bets import parse_bet
+from blackjack_protocol.view.moves import typed_move
+from blackjack_protocol.view.phrases import best_move
 from blackjack_protocol.view.prompt import usual_bet
 
 from ..library.client import Client, Table
 from ..library.tokens import token_for
 
-Action = Literal["newgame", "hit", "stand", "double", "split", "status"]
+Action = Move | Literal["newgame", "status", "hint"]
+_OTHERS: dict[str, Action] = {"newgame": "newgame", "new game": "newgame", "status": "status", "hint": "hint"}
 
 CREATE_ID = "chat"
 """A made-up table name follows from the token and this id, so the same `create` always finds the same table."""
+
+
+def typed_action(text: str) -> Action:
+    if action := _OTHERS.get(text.strip().lower()) or typed_move(text):
+        return action
+    raise BadInput(f"{quoted(text)} is no action. Give newgame, hit, stand, double, split, hint or status.")
 
 
 def user_id(text: str) -> str:
@@ -47,6 +56,9 @@ async def act(table: Table, action: Action, bet: str | None) -> str:
             return ""
         if not table.turn:
             return "That hand is over." if table.state.round else ""
+        if action == "hint":
+            advice = await table.advise()
+            return best_move(advice.best, advice.reason)
         await table.move(action)
     except Refusal as refusal:
         # The first three mean that another call for this user got in first.

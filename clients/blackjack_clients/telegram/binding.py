@@ -3,6 +3,9 @@
 from msgspec import Struct
 
 from blackjack_protocol import State
+from blackjack_protocol.view.prompt import usual_bet
+
+_EARLIER = 10
 
 
 class Member(Struct):
@@ -40,10 +43,36 @@ class Binding(Struct):
     outdated: list[int] = []
     """Earlier table messages that still have their buttons."""
     nudged_turn: int = 0
+    host: int = 0
+    """The user who was last seen to be the host of `own`."""
+    earlier: list[str] = []
+    """Its last few own tables. Going back to one makes that `own` again."""
+    bots: int = 0
+    removed: list[int] = []
+    """Players who are no longer in the group."""
+    former_chat: int = 0
+    """The group's id before it became a supergroup."""
 
     @property
     def is_group(self) -> bool:
         return self.chat < 0
+
+    @property
+    def at_own_table(self) -> bool:
+        return self.table == self.own
+
+    def move_to(self, table: str, *, is_new: bool) -> None:
+        if is_new or table in self.earlier:
+            self.earlier = [name for name in (*self.earlier, self.own) if name and name != table][-_EARLIER:]
+            self.own = table
+        self.table, self.members, self.nudged_turn, self.bots = table, {}, 0, 0
+
+    def usual_bet(self, user: int, state: State) -> int:
+        """What New Game stakes. A hand in play may yet pay for it."""
+        member = self.members.get(user)
+        if not (member and (seat := state.seat_of(member.player))):
+            return state.rules.smallest_bet
+        return usual_bet(state.rules, member.amount, state.rules.max_bet if seat.bet else seat.funds)
 
     def seated_users(self, state: State) -> dict[str, int]:
         """The chat's users who have a seat, by player."""

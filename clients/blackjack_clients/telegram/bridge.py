@@ -5,31 +5,36 @@ import contextlib
 import logging
 import sqlite3
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from telegram.error import RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError, Refusal
 from blackjack_protocol.mini_app import MiniAppKey, User
-from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import NEW_GAME
 
 from ..library.link import Unreachable
 from .botapi.client import BotApi, seconds_to_wait
 from .botapi.polling import new_updates, retry
-from .botapi.updates import Message, Press, Update
+from .botapi.updates import Membership, Message, Press, Update
 from .render.keyboard import read_data
-from .room.commands import MENU, addressed, read_command, run_command
-from .room.presses import OUTDATED, press
+from .room import membership
+from .room.commands import addressed, run_command, welcome
+from .room.presses import OUTDATED, once, press
 from .room.room import Room
 from .room.rooms import Rooms
+from .room.typed import MENU, Command, read_command
 from .store import Store
 from .timings import Timings
 
 _WAIT = "One moment: waiting for the table's server."
 _AWAY = "The table's server cannot be reached. Your seat and funds are safe: try again in a moment."
 _UNSEATED = f"You have no seat at this table. Press {NEW_GAME} to take one."
+_STALE = "That message waited too long for the bot, so nothing was done. Send it again if you still mean it."
+_PRIVATE = "This bot is private. Whoever runs it can let this chat in, with --allow-chat {}."
+_MOST_TURNED_AWAY = 10_000
 _FAULT = "The bot met a fault of its own. Tell whoever runs it."
 _LATEST_ANSWER_SECONDS = 10
 _SELF_TEST_SECONDS = 2
@@ -38,8 +43,11 @@ _logger = logging.getLogger("blackjack.telegram")
 
 
 class Bridge:
-    def __init__(self, server: str, origin: str, token: str, folder: Path, timings: Timings) -> None:
-        self._rooms = Rooms(server, BotApi(origin, token, timings.call), Store(folder), timings)
+    def __init__(
+        self, server: str, origin: str, token: str, folder: Path, timings: Timings, allowed: Iterable[int] = ()
+    ) -> None:
+        self._rooms = Rooms(server, BotApi(origin, token, timings.call), Store(folder), timings, frozenset(allowed))
+        self._turned_away: set[int] = set()
         self.services = self._rooms.services
         self._key = MiniAppKey.of_bot(token, self.services.store.secret)
 
@@ -47,7 +55,8 @@ class Bridge:
         """Until cancelled. Raises `BlackjackError` if Telegram refuses the token, or the server the password."""
         services = self.services
         try:
-            await retry(services.api, services.timings, lambda: services.api.introduce(MENU))
+            await retry(services.api, services.timings, services.api.introduce)
+            self._rooms.tasks.spawn(self._set_menu())
             await self._check_server()
             await self._check_mini_app()
             self._rooms.start()
@@ -68,60 +77,116 @@ class Bridge:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 here = message.chat.id
                 self._rooms.chat_moved(message.migrate_from_chat_id or here, message.migrate_to_chat_id or here)
+            elif message.left_chat_member or message.new_chat_members:
+                for user in filter(None, (message.left_chat_member, *message.new_chat_members)):
+                    self._came_or_went(message.chat.id, user, gone=user is message.left_chat_member)
             else:
                 self._typed(message)
-        elif (change := update.my_chat_member) and change.new_chat_member.status in ("kicked", "left"):
-            self._rooms.chat_closed(change.chat.id)
+        elif update.my_chat_member:
+            self._added_or_removed(update.my_chat_member)
+        elif (change := update.chat_member) and (member := change.new_chat_member).user:
+            self._came_or_went(change.chat.id, member.user, gone=member.is_gone)
+
+    def _added_or_removed(self, change: Membership) -> None:
+        chat, before = change.chat.id, change.old_chat_member
+        if change.new_chat_member.is_gone:
+            self._rooms.chat_closed(chat)
+        elif chat < 0 and before and before.is_gone and self._admits(chat):
+            room = self._rooms.get(chat, 0)
+            room.binding.active_at = time.time()
+            welcome(room, offer_table=True)
+
+    def _came_or_went(self, chat: int, user: User, *, gone: bool) -> None:
+        async def act(room: Room) -> None:
+            await self._attempt(room, None, partial(membership.remove if gone else membership.readmit, room, user))
+
+        for room in self._rooms.of_chat(chat) if self.services.allows(chat) else ():
+            if user.id in (room.binding.members if gone else room.binding.removed):
+                room.binding.active_at = time.time()
+                self._rooms.tasks.spawn(act(room))
+
+    def _admits(self, chat: int) -> bool:
+        """A chat that is not listed is told so once, and nothing about it is stored."""
+        if self.services.allows(chat):
+            return True
+
+        async def tell() -> None:
+            await self.services.api.send_text(chat, 0, _PRIVATE.format(chat))
+
+        if chat not in self._turned_away and len(self._turned_away) < _MOST_TURNED_AWAY:
+            self._turned_away.add(chat)
+            self.services.outboxes.post(chat, tell)
+        return False
 
     def _typed(self, message: Message) -> None:
-        in_group = message.chat.id < 0
-        command = read_command(message.text, self.services.api.username, in_group=in_group)
-        if command is None:
+        chat, user = message.chat.id, message.person
+        if following := self._rooms.if_open(chat, message.topic):
+            following.message.messages_since += 1
+        command = read_command(message, self.services.api.username)
+        if command is None or (
+            command.may_be_talk and not (following and user and user.id in following.binding.members)
+        ):
             return
-        room, user = self._rooms.get(message.chat.id, message.topic), message.person
-        if in_group and command.word in MOVES and not (user and user.id in room.binding.members):
+        if not self._admits(chat):
             return
+        room = self._rooms.get(chat, message.topic)
         room.binding.active_at = time.time()
+        if command.acts and time.time() - message.date > self.services.timings.stale:
+            room.notes.add("" if command.may_be_talk else _STALE)
+            return
         turn = room.binding.shown.turn if room.binding.shown else 0
 
         async def reply() -> None:
-            done, text = await self._attempt(room, lambda: run_command(room, user, command, turn))
-            if text:
-                room.message.note(text if done else addressed(room, user, text))
+            done, text = await self._attempt(room, user, partial(run_command, room, user, command, turn))
+            room.notes.add(text if done else addressed(room, user, text))
 
         self._rooms.tasks.spawn(reply())
 
     def _pressed(self, pressed: Press) -> None:
-        message, data = pressed.message, read_data(pressed.data)
-        room = message and self._rooms.of_message(message)
-        if not (message and room and room.binding.table):
+        message, user, data = pressed.message, pressed.sender, read_data(pressed.data)
+        if message and not self.services.allows(message.chat.id):
+            return self._rooms.tasks.spawn(self._answer(pressed, _PRIVATE.format(message.chat.id)))
+        room, command = message and self._rooms.of_message(message), Command.of_button(pressed.data)
+        if not (message and room and (room.binding.table or command)):
             return self._rooms.tasks.spawn(self._answer(pressed, OUTDATED))
         room.binding.active_at = time.time()
         shown = room.binding.shown
         shown = shown if shown and shown.message == message.message_id else None
         hint, timings = data.word == "hint", self.services.timings
 
+        async def act() -> str:
+            if not command:
+                return await press(room, user, data, shown)
+            room.notes.add(await run_command(room, user, command, 0))
+            return ""
+
+        guarded = act if hint else partial(once, room, user, time.monotonic(), act)
+
         async def reply() -> None:
-            work = asyncio.create_task(self._attempt(room, lambda: press(room, pressed.sender, data, shown)))
+            work = asyncio.create_task(self._attempt(room, user, guarded))
             try:
-                await asyncio.wait([work], timeout=timings.hint if hint else timings.answer)
+                await asyncio.wait([work], timeout=timings.hint if hint or command else timings.answer)
                 if work.done():
                     done, text = work.result()
                     return await self._answer(pressed, text, alert=done and hint)
                 await self._answer(pressed, _WAIT)
                 done, text = await work
                 if hint or not done:
-                    room.message.note(addressed(room, pressed.sender, text))
+                    room.notes.add(addressed(room, user, text))
             finally:
                 work.cancel()
 
         return self._rooms.tasks.spawn(reply())
 
-    async def _attempt(self, room: Room, work: Callable[[], Awaitable[str]]) -> tuple[bool, str]:
+    async def _attempt(
+        self, room: Room, user: User | None, work: Callable[[], Awaitable[str | None]]
+    ) -> tuple[bool, str]:
         """Whether it was done, and what to say."""
         try:
             async with asyncio.timeout(self.services.timings.server), room.lock:
-                return True, await work()
+                if user:
+                    await membership.check(room, user)
+                return True, await work() or ""
         except (TimeoutError, Unreachable):
             return False, _AWAY
         except Refusal as refusal:
@@ -143,6 +208,11 @@ class Bridge:
                         return await self.services.api.answer(pressed.id, text, alert=alert)
                     except RetryAfter as error:
                         await asyncio.sleep(seconds_to_wait(error))
+
+    async def _set_menu(self) -> None:
+        """A few restarts earn this call a wait of minutes, which must not hold up play."""
+        with contextlib.suppress(BlackjackError):  # Polling reports a refused token.
+            await retry(self.services.api, self.services.timings, partial(self.services.api.set_menu, MENU))
 
     async def _check_mini_app(self) -> None:
         """A server that is up answers before the first message is sent. One that is not is tried again meanwhile."""

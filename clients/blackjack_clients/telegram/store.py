@@ -71,6 +71,17 @@ class Store:
         with self._db:
             self._db.execute("DELETE FROM chats WHERE chat = ? AND topic = ?", (binding.chat, binding.topic))
 
+    def forget_user(self, user: int) -> list[Binding]:
+        """Erase a user's private chat and their place in groups, from the file's free pages too. Returns where."""
+        found = [one for one in self.active_since(-1) if user in (one.chat, one.host, *one.members, *one.removed)]
+        for binding in found:
+            binding.members.pop(user, None)
+            binding.removed = [other for other in binding.removed if other != user]
+            binding.host = 0 if binding.host == user else binding.host
+            (self.forget if binding.chat == user else self.save)(binding)
+        self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        return found
+
     def first_sight(self, keys: list[str]) -> list[bool]:
         """Note these updates as handled, and say which were not already."""
         now = time.time()

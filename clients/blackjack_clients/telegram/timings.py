@@ -12,6 +12,12 @@ class Timings:
     overall_gap: float = 1 / 27
     linger: float = 0.05
     """Lets the commits of one press, such as a seat and then a bet, go out as one edit."""
+    lull: float = 3
+    """How long a chat must have been sent nothing before old buttons are taken away."""
+    double_tap: float = 0.5
+    """A user's press that follows their last one sooner was not aimed at the button that it hit."""
+    stale: float = 150
+    """Telegram drops a press that has waited this long, and the bridge a typed bet or move."""
     call: float = 10
     """A Bot API call that takes longer has hung."""
     retry: float = 1
@@ -23,6 +29,8 @@ class Timings:
     """How long a press or a command waits out an outage of the server."""
     held_bet: float = 8
     """How long a group's lone bet is held back for others to join."""
+    bot: float = 1
+    """How long a bot takes over a move."""
     nudge: float = 20
     onlooker_gap: float = 15
     """Between edits in a chat where nobody is playing."""

@@ -48,10 +48,13 @@ def _result(settled: Settled, seat: SettledSeat) -> Banner:
         how = "Blackjack!"
     if cover := seat.net - sum(hand.net for hand in hands):
         how = f"{_dealer_ended(settled)}, insurance pays" if cover > 0 else f"{how.rstrip('!')}, insurance lost"
-    number, amount = f"Round {settled.round}", show_money(abs(seat.net))
+    number, net = f"Round {settled.round}", your_result(seat.net)
     tone: Tone = "won" if seat.net > 0 else "lost" if seat.net else "even"
-    net = {"won": f"You win {amount}", "lost": f"You lose {amount}", "even": "You break even"}[tone]
     return Banner(tone, f"{number} · {how} · {net}", f"{number} · {net}", seat.player)
+
+
+def your_result(net: int) -> str:
+    return f"You {'win' if net > 0 else 'lose'} {show_money(abs(net))}" if net else "You break even"
 
 
 def _dealer_ended(settled: Settled) -> str:

@@ -1,8 +1,10 @@
 """The sentences that more than one front end says."""
 
+from ..events import Move
 from ..names import printable
 from ..state import State
 from ..wording import describe_rules, preset_name
+from .moves import MOVES
 
 AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 PRACTICE = "Practice table: its cards were set up or seeded."
@@ -26,6 +28,11 @@ def link_news(online: bool) -> str:
 def after_reshuffle(state: State) -> str:
     """The answer to a `reshuffle`, given the state that followed it."""
     return "The shoe will be changed after this round." if state.shoe.reshuffle_asked else "The shoe is fresh."
+
+
+def best_move(move: Move, reason: str) -> str:
+    """A hint in a chat, naming the move as its button does."""
+    return f"Best: {MOVES[move].chat_label}. {printable(reason)}"
 
 
 def says(name: str, text: str) -> str:

@@ -24,10 +24,13 @@ class Place(Struct, frozen=True, gc=False, omit_defaults=True):
     gone: bool = False
     trend: tuple[int | None, ...] = ()
 
-    def __str__(self) -> str:
+    @property
+    def record(self) -> str:
         money = f"{show_money(self.net, signed=True)}, funds {show_money(self.funds)}"
-        hands = f"won {self.share} of {plural(self.hands, 'hand')}"
-        return f"{self.place}. {self.name}: {money}, {hands}{', has left' * self.gone}."
+        return f"{money}, won {self.share} of {plural(self.hands, 'hand')}"
+
+    def __str__(self) -> str:
+        return f"{self.place}. {self.name}: {self.record}{', has left' * self.gone}."
 
 
 def share_won(won: int, hands: int) -> str:

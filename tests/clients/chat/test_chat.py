@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from blackjack_clients import connect
-from blackjack_clients.chat.dealing import CREATE_ID, act, own_table, user_id, user_token
+from blackjack_clients.chat.dealing import CREATE_ID, act, own_table, typed_action, user_id, user_token
 from blackjack_clients.chat.reply import reply_to
 from blackjack_clients.library.tokens import LOCAL
 from blackjack_protocol import BadInput, Refusal
@@ -126,3 +126,15 @@ async def test_a_secret_of_format_1_leads_to_the_same_player_and_table(home, ser
             "41f1acdba43396ad6b0764440338cfe4",
             "plucky-hare-exrbbwf7yy5x5l",
         )
+
+
+async def test_a_hint_plays_nothing_and_moves_are_taken_as_typed(chat, stack_shoe):
+    await stack_shoe("5 6 6 T T T")
+    await chat("newgame")
+    hint = await chat(typed_action(" Hint"))
+    assert hint["text"].startswith("Best: 💰 Double. ")
+    assert hint["status"] == "in_progress"
+    assert (await chat(typed_action("Double down!")))["status"] == "dealer_bust"
+    assert [typed_action(text) for text in ("stay", "H", "New Game")] == ["stand", "hit", "newgame"]
+    with pytest.raises(BadInput, match="'fold' is no action"):
+        typed_action("fold")

@@ -214,3 +214,36 @@ async def test_state_of_format_1_opens_whole(bot):
     assert (binding.shown.message, binding.shown.turn, binding.outdated, binding.nudged_turn) == (12, 7, [9], 6)
     ann = binding.members[ANN["id"]]
     assert (ann.player, ann.name, ann.amount, ann.round) == (services.player(ANN["id"]), "Ann", 1000, 3)
+
+
+async def test_a_429_on_the_menu_holds_up_nothing(bot, api, private):
+    await private.ask("/help")
+    api.failures["setMyCommands"].append(ApiError(429, "Too Many Requests: retry after 480", retry_after=480))
+    await bot.start()
+    await until(lambda: not api.failures["setMyCommands"])
+    assert "Blackjack" in await private.ask("/help")
+
+
+async def test_a_leftover_webhook_is_deleted_and_one_that_is_set_later_is_left_to_its_owner(bot, api, private, caplog):
+    await bot.stop()
+    api.webhook = True
+    await bot.start()
+    assert "Blackjack" in await private.ask("/help")
+    api.webhook = True
+    private.say("/help")
+    await until(lambda: "restart the bridge, which calls deleteWebhook" in caplog.text)
+    assert api.webhook
+
+
+async def test_the_table_goes_ahead_of_tidying(bot, api, private, stacked):
+    await bot.start(lull=600)
+    await stacked(private, "A 9 K 9  2 T 2 7 2")
+    await private.press("New Game")
+    first = await private.shows("blackjack")
+    await private.press("New Game")
+    await private.shows("(4)")
+    await private.press("Hit")
+    await private.shows("(6)")
+    assert "editMessageReplyMarkup" not in api.calls_to(ANN["id"])
+    await bot.start()
+    await until(lambda: not first.buttons)

@@ -36,7 +36,7 @@ async def test_a_terminal_and_a_group_share_a_round_and_a_late_press_joins_the_n
     await group.press("$10")
     await until(lambda: tom.state.bet_deadline)
     await tom.bet(2000)
-    assert list((await group.shows("Tom to play")).buttons) == ["🎰 New Game"]
+    assert list((await group.shows("Tom to play")).buttons) == ["🎰 New Game · Ann $10, others $1"]
     assert await group.press("New Game", BOB) == "You join the next round, with $1."
     await tom.move("stand")
     first = await group.shows("Ann to play", "Bob · funds $100 · $1 on next round")
@@ -53,7 +53,10 @@ async def test_a_terminal_and_a_group_share_a_round_and_a_late_press_joins_the_n
     assert "Player wins, +$20" in first.text and "Dealer wins, -$10" in first.text
     assert await group.press("New Game") == "You bet $10."
     assert "already bet" in await group.press("New Game")
-    assert (await group.ask("/top")).splitlines()[1:] == ["1. Tom: +$20 in 1 round", "2. Ann: -$10 in 1 round"]
+    assert (await group.ask("/top")).splitlines()[1:] == [
+        "1. Tom: +$20, funds $120, won 100% of 1 hand.",
+        "2. Ann: -$10, funds $80, won 0% of 1 hand.",
+    ]
     assert len(group.messages) == 3
 
 
@@ -66,7 +69,9 @@ async def test_a_slow_player_gets_one_message_and_a_time_out_is_told_once(bot, g
     await tom.bet(100)
     await tom.move("stand")
     await until(lambda: "Ann, it is your turn" in group.notes)
-    assert "tg://user?id=101" in group.messages[-1].html
+    reminder = group.messages[-1]
+    assert "tg://user?id=101" in reminder.html
+    assert "You have 9♠ 5♠ (14), and the dealer 7♠ ?" in reminder.text and "🃏 Hit" in reminder.buttons
 
     await bot.start(nudge=0.05)
     await group.settle()
@@ -142,3 +147,87 @@ async def test_a_flood_of_commands_stays_within_the_limits(group):
         await asyncio.sleep(0)
     await until(lambda: "'y5'" in group.notes)
     assert len(group.messages) < 50
+
+
+async def test_a_reminder_brings_a_table_that_chatter_has_buried(bot, group, stacked):
+    await bot.start(nudge=0.2)
+    await stacked(group, "2 T 2 7 2 2 2 2 2 2")
+    await group.press("New Game")
+    await group.hears("your turn")
+    reminder = group.messages[-1]
+    for _ in range(5):
+        group.say("so anyway", BOB)
+    await group.choose("Hit")
+    await until(lambda: len(group.tables) == 2 and not reminder.buttons)
+    assert "🃏 Hit" in (await group.shows("(6)", "Ann to play")).buttons
+
+
+async def test_someone_who_timed_out_does_not_hold_up_the_next_betting(bot, group, stacked, start_server, clock):
+    bot.server = await start_server(clock=clock)
+    await bot.start()
+    tom = await stacked(group, "T 9 7 K 5 T", server=bot.server)
+    await tom.join()
+    await group.press("New Game")
+    await tom.bet(100)
+    await tom.move("stand")
+    clock.advance(31)
+    await until(lambda: tom.may_bet)
+    await tom.bet(100)
+    await until(lambda: tom.state.round == 2)
+    group.say("/funds")
+    await group.hears("Ann: You have $99 waiting at this table.")
+
+
+async def test_a_result_stays_when_someone_takes_a_leavers_seat(bot, group, stacked):
+    await bot.start(onlooker_gap=0)
+    tom = await stacked(group, "T 9 T 8")
+    await group.press("New Game")
+    await group.shows("in play")
+    await group.press("Stand")
+    await group.ask("/leave")
+    result = await group.shows("has left", "Player wins")
+    await tom.join()
+    await group.settle()
+    await group.press("New Game", BOB)
+    await group.shows("Round 2", "Tom")
+    assert "Ann · funds $101 · has left\n10♠ 10♥ (20) · Player wins" in result.text
+
+
+async def test_talk_crosses_both_ways_as_text_and_a_flood_is_cut_short(bot, group, stacked, start_server):
+    bot.server = await start_server(rate_limit=0)
+    await bot.start()
+    tom = await stacked(group, "2", server=bot.server)
+    group.say("/say good\nluck")
+    async for update in tom:
+        if hasattr(update, "text"):
+            assert (update.name, update.text) == ("Ann", "good luck")
+            break
+    await tom.say("<b>/leave</b>")
+    await group.hears("💬 Tom (watching): <b>/leave</b>")
+    assert "<code>&lt;b&gt;/leave" in group.messages[-1].html and "good luck" not in group.notes
+    bot.api.hung[GROUP] = asyncio.Event()
+    for number in range(30):
+        await tom.say(f"line {number}")
+    bot.api.hung.pop(GROUP).set()
+    await group.hears("line 29")
+    assert " more, and then:" in group.notes and "line 15" not in group.notes
+
+
+async def test_a_number_is_a_bet_only_from_a_player_who_is_asked_for_one(group, stacked):
+    table = await stacked(group, "A 9 K 9  T 9 2 8")
+    await group.press("New Game")
+    await group.shows("blackjack")
+    group.say("30", BOB)
+    group.say("20")
+    await group.shows("bet $20")
+    group.say("50")
+    group.say("@dealer_bot 5", CY)
+    await group.shows("Cy · funds $100 · $5 on next round")
+    assert [seat.name for seat in table.state.seats] == ["Ann", "Cy"] and "$50" not in group.tables[-1].text
+
+
+async def test_a_group_that_adds_the_bot_is_welcomed_and_one_press_shows_the_table(api, group):
+    api.set_status(GROUP, ANN, "member")
+    await group.hears("play money")
+    await group.choose("Show the table", BOB)
+    await group.shows("Round 1")

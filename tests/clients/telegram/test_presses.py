@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 
 import pytest
 
@@ -30,6 +31,48 @@ async def test_a_double_tap_draws_one_card(api, private, table, bare):
     first, second = await asyncio.gather(*(tap.answer() for tap in taps))
     assert first.endswith("(6).") and second.startswith("That turn is over")
     assert await cards(table) == 3
+
+
+@pytest.mark.parametrize(
+    ("cards", "taps", "hands"),
+    [
+        ("T 9 2 8 8 T", ["Hit", "Hit"], [3]),
+        ("8 9 8 8 T 3", ["Split", "Stand"], [2, 2]),
+        ("T 9 9 8", ["Stand", "$25"], [2]),
+    ],
+)
+async def test_a_second_tap_does_not_press_the_button_that_took_the_place(bot, private, stacked, cards, taps, hands):
+    table = await stacked(private, cards)
+    await private.press("New Game")
+    message = await private.shows("in play")
+    await private.settle()
+    await bot.start(double_tap=600)
+    edits = message.edits
+    await private.press(taps[0])
+    await until(lambda: message.edits > edits)
+    turn = (await table.client.watch(table.name)).state.last_turn
+    assert await private.press(taps[1]) == "That was a double tap, so it counted once."
+    await private.settle()
+    assert [len(hand.cards) for hand in table.state.seats[0].hands] == hands
+    assert (table.state.round, table.state.last_turn) == (1, turn)
+
+
+async def test_new_game_shows_what_it_stakes_after_a_rebuy_too(private, stacked):
+    await stacked(private, "T T 6 9  T T 6 9", starting_funds=7000)
+    private.say("70")
+    await private.shows("bet $70")
+    private.say("stay")
+    await private.shows("You lose $70.")
+    await private.press("Rebuy")
+    assert "🎰 New Game · $70" in (await private.shows("funds $70")).buttons
+    assert await private.press("New Game") == "You bet $70."
+
+
+async def test_a_bet_that_was_typed_while_the_bridge_was_away_is_not_staked(private, stacked):
+    table = await stacked(private, "T 9 2 8")
+    assert "waited too long" in await private.ask("/bet 50", date=int(time.time()) - 20 * 3600)
+    assert "Blackjack" in await private.ask("/help", date=int(time.time()) - 20 * 3600)
+    assert table.state.seats == ()
 
 
 async def test_a_bare_word_means_the_turn_that_its_message_last_showed(bot, api, private, table):

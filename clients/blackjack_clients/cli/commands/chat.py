@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 from blackjack_protocol import BadInput, BlackjackError
 
-from ...chat.dealing import Action, act, own_table, user_id, user_token
+from ...chat.dealing import act, own_table, typed_action, user_id, user_token
 from ...chat.reply import Reply, reply_to
 from ...library.client import connect
 from ..options import ServerOption
@@ -17,7 +17,7 @@ _PATIENCE_SECONDS = 20
 
 
 def command(
-    action: Annotated[Action, Argument(case_sensitive=False, help="What the user asked for.")],
+    typed: Annotated[list[str], Argument(metavar="ACTION", help="newgame, status, hint, or a move as it was typed.")],
     user: Annotated[str, Option("--user", metavar="ID", help="The chat user. Each has a table of their own.")],
     bet: Annotated[
         str | None,
@@ -27,7 +27,7 @@ def command(
     server: ServerOption = None,
 ) -> None:
     """Deal for a chat agent: one command for each message."""
-    user = user_id(user)
+    action, user = typed_action(" ".join(typed)), user_id(user)
     if bet is not None and action != "newgame":
         raise BadInput(f"--bet goes with newgame. Leave it out for {action}.")
 

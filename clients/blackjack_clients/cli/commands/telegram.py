@@ -1,13 +1,17 @@
+import contextlib
 import logging
 import os
+import re
 from collections.abc import Callable
 from typing import Annotated
 
 from typer import Option
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.errors import quoted
 from blackjack_protocol.mini_app import MiniAppKey
 from blackjack_protocol.names import printable
+from blackjack_protocol.wording import plural
 
 from ...library.addresses import server_url
 from ...library.tokens import home
@@ -26,6 +30,13 @@ def command(
     print_key: Annotated[
         bool, Option("--print-key", help="Print the server's BLACKJACK_TELEGRAM_KEY, for the Mini App, and stop.")
     ] = False,
+    allow_chat: Annotated[
+        list[str] | None,
+        Option(envvar="BLACKJACK_TELEGRAM_CHATS", metavar="ID", help="Serve only this chat. May be repeated."),
+    ] = None,
+    forget: Annotated[
+        int | None, Option(metavar="USER_ID", min=1, help="Erase what the bridge keeps of this user, and stop.")
+    ] = None,
 ) -> None:
     """Run a Telegram bot that plays at a server's tables. Set TELEGRAM_BOT_TOKEN first."""
     from ...telegram.botapi.client import api_origin, bot_token
@@ -33,13 +44,18 @@ def command(
     from ...telegram.store import bridge_secret
     from ...telegram.timings import Timings
 
+    if forget:
+        _forget(forget)
+        return
     token = bot_token(os.environ.get("TELEGRAM_BOT_TOKEN", ""))
     if print_key:
         print(MiniAppKey.of_bot(token, bridge_secret(home() / "telegram")).text)
         return
     if not server:
         raise BadInput("The bot needs a server. Start 'blackjack serve', and add --server ws://127.0.0.1:8765.")
-    bridge = Bridge(server_url(server), api_origin(api_url), token, home() / "telegram", Timings())
+    bridge = Bridge(
+        server_url(server), api_origin(api_url), token, home() / "telegram", Timings(), _chats(allow_chat or [])
+    )
 
     async def deal() -> None:
         with until_interrupted(hangup=False):
@@ -50,6 +66,30 @@ def command(
     logging.getLogger("telegram").setLevel(logging.CRITICAL)  # It logs a traceback for what it also raises.
     freeze_heap()
     run_service(deal(), open_files=65_536)  # Each active chat and player is a socket.
+
+
+def _chats(typed: list[str]) -> list[int]:
+    words = " ".join(typed).replace(",", " ").split()
+    for word in words:
+        if not re.fullmatch("-?[0-9]{1,18}", word):
+            raise BadInput(f"{quoted(word)} is no chat's id. The bot tells a chat that is not listed what its id is.")
+    return list(map(int, words))
+
+
+def _forget(user: int) -> None:
+    from ...telegram.store import Store
+
+    if not (folder := home() / "telegram").is_dir():
+        raise BadInput(f"There is no bridge's state in {folder}. Set BLACKJACK_HOME as the bridge has it.")
+    with contextlib.closing(Store(folder)) as store:
+        found = store.forget_user(user)
+    if not found:
+        print(f"The bridge keeps nothing of user {user}.")
+        return
+    tables = sorted({name for binding in found for name in (binding.table, binding.own) if name})
+    print(f"User {user} is erased from {plural(len(found), 'chat')}.")
+    print(f"The server's logs still have the name that they played under, and their hands: {', '.join(tables)}.")
+    print("'blackjack delete TABLE' removes a whole table.")
 
 
 class _Redacting(logging.Formatter):

@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 
 import msgspec
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, InputMediaPhoto, LinkPreviewOptions
-from telegram.error import BadRequest, RetryAfter
+from telegram.error import BadRequest, RetryAfter, TelegramError
 
-from blackjack_protocol import BadInput
+from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.spelling import trimmed
 
 from .transport import Transport
-from .updates import KINDS, Update
+from .updates import KINDS, ChatMember, Update
 
 Buttons = Sequence[Sequence[tuple[str, str]]]
 """Rows of labels, each with its data or an https link."""
@@ -51,7 +51,7 @@ class BotApi:
     """Methods raise the library's errors. Their text may hold the token, so it is shown only through `describe`."""
 
     def __init__(self, origin: str, token: str, timeout: float) -> None:
-        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'|.*attribute `retry_after` will be")
+        warnings.filterwarnings("ignore", "Please use 'Bot.get|.*attribute `retry_after` will be")
         self.username = ""
         self.has_mini_app = False
         self.bot_id, _, self._secret = token.partition(":")
@@ -65,13 +65,26 @@ class BotApi:
     async def close(self) -> None:
         await self._http.shutdown()
 
-    async def introduce(self, commands: Mapping[str, str]) -> None:
+    async def introduce(self) -> None:
         me = await self._bot.get_me()
         self.username, self.has_mini_app = me.username or "", bool(me.has_main_web_app)
+
+    async def set_menu(self, commands: Mapping[str, str]) -> None:
         try:
             await self._bot.set_my_commands(list(commands.items()))
         except BadRequest as error:
             _logger.warning("Telegram refused the command menu: %s. Typed commands still work.", error)
+
+    async def delete_webhook(self) -> None:
+        await self._bot.delete_webhook()
+
+    async def member(self, chat: int, user: int) -> ChatMember:
+        """Raises `BlackjackError` if Telegram does not say."""
+        try:
+            found = await self._bot.do_api_request("getChatMember", {"chat_id": chat, "user_id": user})
+            return msgspec.convert(found, ChatMember)
+        except (TelegramError, msgspec.ValidationError):
+            raise BlackjackError("Telegram did not say what you may do in this group. Try again.") from None
 
     async def updates(self, offset: int | None, wait: int) -> list[Update]:
         """Each is decoded by itself, since `Bot.get_updates` fails the whole batch for one that it cannot read."""
@@ -91,9 +104,17 @@ class BotApi:
             text = units[:398].decode("utf-16-le", "ignore") + "…"
         await self._bot.answer_callback_query(press_id, text or None, show_alert=alert or None)
 
-    async def send_text(self, chat: int, topic: int, html: str) -> None:
+    async def send_text(self, chat: int, topic: int, html: str, buttons: Buttons = ()) -> int:
         bare = LinkPreviewOptions(is_disabled=True)
-        await self._bot.send_message(chat, html, "HTML", message_thread_id=topic or None, link_preview_options=bare)
+        message = await self._bot.send_message(
+            chat,
+            html,
+            "HTML",
+            reply_markup=_markup(buttons),
+            message_thread_id=topic or None,
+            link_preview_options=bare,
+        )
+        return message.message_id
 
     async def send_photo(self, chat: int, topic: int, jpeg: bytes, html: str, buttons: Buttons) -> int:
         message = await self._bot.send_photo(

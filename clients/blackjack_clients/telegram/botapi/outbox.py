@@ -1,9 +1,11 @@
 """Calls that count against Telegram's limits. Each chat has its own queue, so its troubles are its own."""
 
 import asyncio
+import contextlib
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from enum import IntEnum
 from typing import Protocol
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
@@ -18,6 +20,14 @@ Job = Callable[[], Awaitable[None]]
 _logger = logging.getLogger("blackjack.telegram")
 
 
+class Priority(IntEnum):
+    """Each call delays the next, so the lower kinds leave the table some of a group's burst."""
+
+    PLAY = 0
+    TALK = 1
+    TIDYING = 2
+
+
 class ChatEvents(Protocol):
     def chat_moved(self, old: int, new: int) -> None: ...
 
@@ -26,8 +36,10 @@ class ChatEvents(Protocol):
 
 class _Outbox:
     def __init__(self) -> None:
-        self.jobs: dict[Job, None] = {}
+        self.jobs: dict[Job, Priority] = {}
+        self.posted = asyncio.Event()
         self.worker: asyncio.Task[None] | None = None
+        self.called_at = 0.0
         self.ready_at = 0.0
         self.rested_at = 0.0
         """When a group will have its whole burst to spend again."""
@@ -40,10 +52,11 @@ class Outboxes:
         self._overall = asyncio.Lock()
         self._last_call = 0.0
 
-    def post(self, chat: int, job: Job) -> None:
+    def post(self, chat: int, job: Job, priority: Priority = Priority.PLAY) -> None:
         """A job that is already waiting keeps its place, which is how edits merge."""
         box = self._boxes.setdefault(chat, _Outbox())
-        box.jobs[job] = None
+        box.jobs[job] = priority
+        box.posted.set()
         box.worker = box.worker or asyncio.create_task(self._work(chat, box))
 
     def drop(self, chat: int) -> None:
@@ -66,23 +79,34 @@ class Outboxes:
         timings, failures = self._timings, 0
         await asyncio.sleep(timings.linger)
         while box.jobs:
-            await asyncio.sleep(box.ready_at - time.monotonic())
+            job = min(box.jobs, key=box.jobs.__getitem__)
+            if (wait := self._due_at(box, box.jobs[job]) - time.monotonic()) > 0:
+                box.posted.clear()
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(box.posted.wait(), wait)
+                    await asyncio.sleep(timings.linger)
+                continue
             async with self._overall:
                 await asyncio.sleep(self._last_call + timings.overall_gap - time.monotonic())
                 self._last_call = time.monotonic()
-            job = next(iter(box.jobs))
-            del box.jobs[job]
+            priority = box.jobs.pop(job)
             wait = await self._attempt(chat, job, failures)
             failures = failures + 1 if wait else 0
             if wait:
-                box.jobs = {job: None} | box.jobs
+                box.jobs = {job: priority} | box.jobs
             # Counted from the reply, so no delay on the way can bring two calls closer together.
-            now = time.monotonic()
+            box.called_at = now = time.monotonic()
             box.ready_at = now + max(wait, timings.chat_gap)
             if chat < 0:
                 box.rested_at = max(box.rested_at, now) + timings.group_gap
-                box.ready_at = max(box.ready_at, box.rested_at - (timings.group_burst - 1) * timings.group_gap)
         box.worker = None
+
+    def _due_at(self, box: _Outbox, priority: Priority) -> float:
+        timings = self._timings
+        if priority is Priority.TIDYING:
+            return max(box.ready_at, box.rested_at, box.called_at + timings.lull)
+        may_owe = timings.group_burst - 1 if priority is Priority.PLAY else timings.group_burst // 2
+        return max(box.ready_at, box.rested_at - may_owe * timings.group_gap)
 
     async def _attempt(self, chat: int, job: Job, failures: int) -> float:
         """How long to wait before trying the job again; 0 if it is done with."""

@@ -18,6 +18,11 @@ from .updates import Update
 
 T = TypeVar("T")
 
+_RIVAL = "Another program is polling with this bot's token (409). Stop that one."
+_WEBHOOK_SET = (
+    "Another program has given this bot a webhook (409). Stop it, and restart the bridge, which calls deleteWebhook."
+)
+
 _logger = logging.getLogger("blackjack.telegram")
 
 
@@ -34,8 +39,8 @@ async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]])
             raise BlackjackError(f"Telegram refused the bot's token. {NEW_TOKEN}{address}") from None
         except RetryAfter as error:
             wait, trouble = seconds_to_wait(error), "Telegram asks the bot to slow down."
-        except Conflict:
-            trouble = "Another program is polling with this bot's token, or the bot has a webhook (409). Stop that one."
+        except Conflict as error:
+            trouble = _WEBHOOK_SET if _is_webhook(error) else _RIVAL
         except TelegramError as error:
             trouble = f"Cannot reach the Bot API: {api.describe(error).rstrip('.: ')}. Check the network."
         else:
@@ -48,11 +53,26 @@ async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]])
         await asyncio.sleep(wait)
 
 
+def _is_webhook(error: Conflict) -> bool:
+    return "webhook" in error.message.lower()
+
+
+async def _first_updates(api: BotApi) -> list[Update]:
+    """A webhook that was there before the bridge is left over. One that is set later belongs to someone."""
+    try:
+        return await api.updates(None, 0)
+    except Conflict as error:
+        if not _is_webhook(error):
+            raise
+    await api.delete_webhook()
+    _logger.warning("This bot had a webhook, which keeps updates from the bridge. It has been deleted.")
+    return []
+
+
 async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncIterator[Update]:
     """An update is noted before it is acted on. A crash can then lose a press, but never play one twice."""
-    offset = None
+    updates = await retry(api, timings, partial(_first_updates, api))
     while True:
-        updates = await retry(api, timings, partial(api.updates, offset, timings.poll))
         # After a silent week ids restart at random, and an old offset would throw the new updates away.
         offset = updates[-1].update_id + 1 if updates else None
         keys = [
@@ -62,3 +82,4 @@ async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncItera
         for update, new in zip(updates, store.first_sight(keys), strict=True):
             if new:
                 yield update
+        updates = await retry(api, timings, partial(api.updates, offset, timings.poll))

@@ -4,11 +4,15 @@ from msgspec import Struct, field
 
 from blackjack_protocol.mini_app import User as User
 
-KINDS = ("message", "callback_query", "my_chat_member")
+KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
 
 
 class Chat(Struct, frozen=True):
     id: int
+
+
+class Quoted(Struct, frozen=True):
+    sender: User | None = field(default=None, name="from")
 
 
 class Message(Struct, frozen=True):
@@ -22,6 +26,9 @@ class Message(Struct, frozen=True):
     text: str = ""
     message_thread_id: int = 0
     is_topic_message: bool = False
+    reply_to_message: Quoted | None = None
+    new_chat_members: tuple[User, ...] = ()
+    left_chat_member: User | None = None
     migrate_to_chat_id: int | None = None
     migrate_from_chat_id: int | None = None
 
@@ -46,11 +53,22 @@ class Press(Struct, frozen=True):
 
 class ChatMember(Struct, frozen=True):
     status: str
+    user: User | None = None
+    is_member: bool = True
+
+    @property
+    def is_admin(self) -> bool:
+        return self.status in ("creator", "administrator")
+
+    @property
+    def is_gone(self) -> bool:
+        return self.status in ("left", "kicked") or not self.is_member
 
 
 class Membership(Struct, frozen=True):
     chat: Chat
     new_chat_member: ChatMember
+    old_chat_member: ChatMember | None = None
 
 
 class Update(Struct, frozen=True):
@@ -58,3 +76,4 @@ class Update(Struct, frozen=True):
     message: Message | None = None
     callback_query: Press | None = None
     my_chat_member: Membership | None = None
+    chat_member: Membership | None = None

@@ -3,12 +3,14 @@
 import html
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from blackjack_protocol import State
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import awaited
+from blackjack_protocol.view.banner import your_result
+from blackjack_protocol.view.hosting import hosting_of
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import question
 from blackjack_protocol.view.scene import Scene, ShownHand, ShownSeat
@@ -26,22 +28,48 @@ def name_html(name: str, user: int | None = None) -> str:
     return f'<a href="tg://user?id={user}">{text}</a>' if user else text
 
 
-def caption(scene: Scene, state: State, mentions: Mapping[str, int], held_seconds: float | None = None) -> str:
-    """As much as fits: a crowded table loses its long names first, and then its cards."""
+def caption(
+    scene: Scene, state: State, mentions: Mapping[str, int], *, solo: str | None = None, footer: Sequence[str] = ()
+) -> str:
+    """As much as fits: a crowded table loses its long names first, and then its cards.
+
+    `solo` is the one player who can be spoken to as "you". `footer` is HTML, and stands between rounds.
+    """
+    hosting = hosting_of(state)
+    title = [
+        _STAGES[scene.stage],
+        *(["practice table"] if scene.practice else []),
+        *(hosting.notices if hosting else ()),
+    ]
     for detail, longest in product((2, 1, 0), (48, 10)):
-        names = {seat.seat: _cut(seat.name, longest) for seat in scene.seats}
-        lines = [f"<b>Round {scene.round}</b> · {_STAGES[scene.stage]}{' · practice table' if scene.practice else ''}"]
+        names = {seat.seat: cut(seat.name, longest) for seat in scene.seats}
+        lines = [" · ".join([f"<b>Round {scene.round}</b>", *title])]
+        if hosting and hosting.name and [seat.host for seat in scene.seats] not in ([], [True]):
+            lines.append(f"Host: {name_html(cut(hosting.name, longest))}")
         if scene.dealer:
             lines.append(f"<b>Dealer</b>: {scene.dealer}")
         for seat in scene.seats:
             lines += ["", *_seat(seat, name_html(names[seat.seat]), detail, numbered=len(scene.seats) > 1)]
-        text = "\n".join([*lines, "", *_prompt(scene, state, names, mentions, held_seconds)])
-        if len(html.unescape(re.sub("<[^>]*>", "", text)).encode("utf-16-le")) <= 2 * _MOST_UNITS:
+        lines += ["", *_headline(scene, state, names, solo), *_prompt(scene, state, names, mentions, footer)]
+        text = "\n".join(lines)
+        if fits(text):
             break
     return text
 
 
-def _cut(name: str, longest: int) -> str:
+def fits(caption: str) -> bool:
+    return len(html.unescape(re.sub("<[^>]*>", "", caption)).encode("utf-16-le")) <= 2 * _MOST_UNITS
+
+
+def _headline(scene: Scene, state: State, names: Mapping[int, str], solo: str | None) -> list[str]:
+    naturals = [seat for seat in scene.seats if seat.hands and seat.hands[0].status == "natural"]
+    who = "" if [seat.player for seat in naturals] == [solo] else ", ".join(names[seat.seat] for seat in naturals)
+    lines = [f"🎉 <b>Blackjack{name_html(who and f' for {who}')}!</b> 🎉"] if naturals else []
+    results = state.settled.seats if state.settled and scene.stage == "settled" else ()
+    return lines + [f"<b>{your_result(result.net)}.</b>" for result in results if result.player == solo]
+
+
+def cut(name: str, longest: int) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
@@ -62,7 +90,7 @@ def _hand(hand: ShownHand, detail: int) -> str:
 
 
 def _prompt(
-    scene: Scene, state: State, names: Mapping[int, str], mentions: Mapping[str, int], held_seconds: float | None
+    scene: Scene, state: State, names: Mapping[int, str], mentions: Mapping[str, int], footer: Sequence[str]
 ) -> list[str]:
     if turn := state.turn:
         who = name_html(names[turn.seat], mentions.get(state.seat(turn.seat).player))
@@ -76,6 +104,4 @@ def _prompt(
         late = [name_html(names[s.seat], mentions.get(s.player)) for s in awaited(state) if s.seat in undecided]
         if late:
             lines.append(f"Waiting up to {state.rules.bet_seconds} s for {', '.join(late)}.")
-    if held_seconds is not None:
-        lines.append(f"The deal waits {held_seconds:g} s for more players.")
-    return [*lines, f"Press {NEW_GAME} to play, or pick a bet ({show_stakes(state.rules)})."]
+    return [*lines, *footer, f"Press {NEW_GAME} to play, or pick a bet ({show_stakes(state.rules)})."]

@@ -1,25 +1,18 @@
-"""The whole table as one picture, laid out for a phone. It uses only the font that comes with Pillow."""
+"""The whole table as one picture, laid out for a phone."""
 
-import io
 import math
-import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from blackjack_protocol.cards import Card
 from blackjack_protocol.money import show_money
-from blackjack_protocol.spelling import to_ascii
 from blackjack_protocol.view.scene import Scene, ShownHand, ShownSeat
 
 from ...card_files import card_file
+from .canvas import FELT, GOLD, INK, LOST, MARGIN, PALE, PANEL, WHITE, WIDTH, WON, drawable, jpeg, lettering, write
 
-_WIDTH, _MARGIN = 840, 20
-_FELT, _PANEL, _INK = "#14603c", "#0e4a2e", "#10231a"
-_WHITE, _PALE, _GOLD, _WON, _LOST = "#ffffff", "#b4d9c3", "#ffd257", "#8ff0a4", "#ffa59b"
 _CARD_SHAPE = 1.4
-_MOST_BYTES = 99_000
-"""Telegram throttles repeated uploads of one size above 100,000 bytes."""
 
 
 def draw_table(scene: Scene) -> bytes:
@@ -28,48 +21,37 @@ def draw_table(scene: Scene) -> bytes:
     card, text = {1: (150, 38), 2: (120, 33), 3: (96, 29)}[columns]
     rows = _rows(scene.seats, columns)
     card_height = round(card * _CARD_SHAPE)
-    dealer_height = card_height + 2 * _MARGIN + 64
+    dealer_height = card_height + 2 * MARGIN + 64
     heights = [
         round(text * 2.5) + card_height + text * 2 if any(seat.hands for seat, _ in row) else round(text * 3.4)
         for row in rows
     ]
-    image = Image.new("RGB", (_WIDTH, dealer_height + (sum(heights) + 12 * len(rows) or 100) + 8), _FELT)
+    image = Image.new("RGB", (WIDTH, dealer_height + (sum(heights) + 12 * len(rows) or 100) + 8), FELT)
 
-    _write(image, f"Round {scene.round}", _MARGIN + 4, 22, 32, _PALE)
+    write(image, f"Round {scene.round}", MARGIN + 4, 22, 32, PALE)
     if scene.practice:
-        _write(image, "Practice", _WIDTH - _MARGIN - 4, 22, 32, _GOLD, align=1)
+        write(image, "Practice", WIDTH - MARGIN - 4, 22, 32, GOLD, align=1)
     if scene.dealer:
-        _write(image, f"Dealer: {scene.dealer.total}", _WIDTH // 2, 18, 38, _WHITE, align=0.5)
+        write(image, f"Dealer: {scene.dealer.total}", WIDTH // 2, 18, 38, WHITE, align=0.5)
     else:
-        _write(image, "Place your bets", _WIDTH // 2, 18, 38, _GOLD, align=0.5)
-    _fan(image, scene.dealer.cards if scene.dealer else (None, None), _MARGIN, 76, _WIDTH - 2 * _MARGIN, card)
+        write(image, "Place your bets", WIDTH // 2, 18, 38, GOLD, align=0.5)
+    _fan(image, scene.dealer.cards if scene.dealer else (None, None), MARGIN, 76, WIDTH - 2 * MARGIN, card)
     if not rows:
-        _write(image, "Every seat is free", _WIDTH // 2, dealer_height + 20, 38, _PALE, align=0.5)
+        write(image, "Every seat is free", WIDTH // 2, dealer_height + 20, 38, PALE, align=0.5)
 
-    top, column = dealer_height, (_WIDTH - 2 * _MARGIN + 12) // columns
+    top, column = dealer_height, (WIDTH - 2 * MARGIN + 12) // columns
     for row, height in zip(rows, heights, strict=True):
-        left = (_WIDTH + 12 - column * sum(span for _, span in row)) // 2
+        left = (WIDTH + 12 - column * sum(span for _, span in row)) // 2
         for seat, span in row:
             _seat(image, seat, (left, top, left + column * span - 12, top + height), card, text, len(scene.seats) > 1)
             left += column * span
         top += height + 12
 
-    return _jpeg(image)
-
-
-def _jpeg(image: Image.Image) -> bytes:
-    for quality in (80, 60):
-        image.save(jpeg := io.BytesIO(), "JPEG", quality=quality)
-        if jpeg.tell() <= _MOST_BYTES:
-            return jpeg.getvalue()
-    return _jpeg(image.resize((image.width * 3 // 4, image.height * 3 // 4)))
+    return jpeg(image)
 
 
 def drawable_name(seat: ShownSeat, *, numbered: bool = False) -> str:
-    """The font has only ASCII. Emoji and other signs are dropped, since they would be spelt out as words."""
-    plain = unicodedata.normalize("NFKC", seat.plain_name)
-    kept = (char for char in plain if char.isascii() or unicodedata.category(char)[0] not in "SC")
-    name = " ".join(to_ascii("".join(kept)).split())
+    name = drawable(seat.plain_name)
     if not name:
         return f"Seat {seat.seat}"
     return f"{seat.seat}. {name}" if numbered else name
@@ -91,16 +73,16 @@ def _seat(
 ) -> None:
     left, top, right, bottom = box
     to_play = any(hand.to_play for hand in seat.hands)
-    ImageDraw.Draw(image).rounded_rectangle(box, 18, _PANEL, _GOLD if to_play else None, 5)
-    funds = _write(image, show_money(seat.funds), right - 14, top + 10, text, _PALE, align=1, most=(right - left) // 2)
+    ImageDraw.Draw(image).rounded_rectangle(box, 18, PANEL, GOLD if to_play else None, 5)
+    funds = write(image, show_money(seat.funds), right - 14, top + 10, text, PALE, align=1, most=(right - left) // 2)
     name = drawable_name(seat, numbered=numbered)
-    while len(name) > 6 and _lettering(name, text).width > right - left - 40 - funds:
+    while len(name) > 6 and lettering(name, text).width > right - left - 40 - funds:
         name = name[:-2].rstrip() + "…"
-    _write(image, name, left + 14, top + 10, text, _GOLD if to_play else _WHITE, most=right - left - 40 - funds)
+    write(image, name, left + 14, top + 10, text, GOLD if to_play else WHITE, most=right - left - 40 - funds)
     if not seat.hands:
         note = seat.note or ("out of money" if seat.broke else "no bet")
-        colour = _GOLD if (seat.stake or seat.promised) and not seat.leaving else _PALE
-        _write(image, note, (left + right) // 2, (top + bottom) // 2, text, colour, align=0.5, most=right - left - 20)
+        colour = GOLD if (seat.stake or seat.promised) and not seat.leaving else PALE
+        write(image, note, (left + right) // 2, (top + bottom) // 2, text, colour, align=0.5, most=right - left - 20)
     for index, hand in enumerate(seat.hands):
         width = (right - left - 12) // len(seat.hands)
         size = min(card, round(width * 0.56))
@@ -112,14 +94,14 @@ def _seat(
 def _hand_label(image: Image.Image, hand: ShownHand, middle: int, top: int, text: int, most: int) -> None:
     total = hand.total.capitalize()
     if hand.to_play:
-        half = min(most, _lettering(total, text).width + 30) // 2
-        ImageDraw.Draw(image).rounded_rectangle((middle - half, top, middle + half, top + text * 1.2), 14, _GOLD)
-    _write(image, total, middle, top, text, _INK if hand.to_play else _WHITE, align=0.5, most=most)
-    money, colour = f"bet {show_money(hand.bet)}", _PALE
+        half = min(most, lettering(total, text).width + 30) // 2
+        ImageDraw.Draw(image).rounded_rectangle((middle - half, top, middle + half, top + text * 1.2), 14, GOLD)
+    write(image, total, middle, top, text, INK if hand.to_play else WHITE, align=0.5, most=most)
+    money, colour = f"bet {show_money(hand.bet)}", PALE
     if hand.outcome:
-        verb, colour = ("Wins", _WON) if hand.net > 0 else ("Loses", _LOST) if hand.net else (hand.verdict, _WHITE)
+        verb, colour = ("Wins", WON) if hand.net > 0 else ("Loses", LOST) if hand.net else (hand.verdict, WHITE)
         money = f"{verb} {show_money(abs(hand.net))}" if hand.net else verb
-    _write(image, money, middle, top + round(text * 1.2), text, colour, align=0.5, most=most)
+    write(image, money, middle, top + round(text * 1.2), text, colour, align=0.5, most=most)
 
 
 def _fan(image: Image.Image, cards: tuple[Card | None, ...], left: int, top: int, room: int, width: int) -> None:
@@ -138,28 +120,3 @@ def _card(card: Card | None, width: int) -> tuple[Image.Image, Image.Image]:
     with Image.open(card_file(card)) as file:
         face = file.convert("RGBA").resize((width, round(width * _CARD_SHAPE)), Image.Resampling.HAMMING)
     return face.convert("RGB"), face.getchannel("A")
-
-
-def _write(
-    image: Image.Image, text: str, x: int, y: int, size: int, colour: str, *, align: float = 0, most: int = _WIDTH
-) -> int:
-    """Returns the width, which is at most `most`: longer text is set smaller."""
-    while size > 12 and _lettering(text, size).width > most:
-        size -= 2
-    mask = _lettering(text, size)
-    image.paste(colour, (x - round(mask.width * align), y), mask)
-    return mask.width
-
-
-@lru_cache(maxsize=2000)
-def _lettering(text: str, size: int) -> Image.Image:
-    """Setting type holds the interpreter's lock, so each piece of text is set once."""
-    font = _font(size)
-    mask = Image.new("L", (math.ceil(font.getlength(text)) + 3, round(size * 1.3)))
-    ImageDraw.Draw(mask).text((1, 0), text, 255, font, stroke_width=0.6)
-    return mask
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

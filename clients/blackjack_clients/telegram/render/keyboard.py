@@ -1,6 +1,10 @@
-"""Buttons and their data: `WORD:NUMBER:TABLE[:CENTS]`, where the number is a move's turn or a bet's round."""
+"""Buttons and their data: `WORD:NUMBER:TABLE[:CENTS]`, where the number is a move's turn or a bet's round.
+
+The buttons of a menu hold a command instead, such as `/new vegas`.
+"""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 from zlib import crc32
 
@@ -50,6 +54,17 @@ def move_rows(table: str, rules: Rules, prompt: Prompt) -> Keyboard:
 def amount_rows(table: str, rules: Rules, round: int) -> Keyboard:
     data = f"bet:{round}:{table_tag(table)}"
     return _rows(tuple((show_money(cents), f"{data}:{cents}") for cents in suggested_bets(rules, most=4)), 4)
+
+
+def new_game_row(table: str, round: int, stakes: str, amount: int | None) -> Row:
+    """The label says what a press would stake. Where that is one `amount` for all, the data holds it too."""
+    label, data = button(table, "newgame", round)
+    return ((f"{label} · {stakes}", f"{data}:{amount}" if amount else data),)
+
+
+def menu(commands: Mapping[str, str], width: int = 2) -> Keyboard:
+    """From labels to commands."""
+    return _rows(tuple(commands.items()), width)
 
 
 def button(table: str, word: str, number: int) -> tuple[str, str]:

@@ -7,12 +7,15 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from blackjack_protocol import State
+from blackjack_protocol.money import show_money
+from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.scene import Scene, scene_of
+from blackjack_protocol.wording import seat_name
 
 from ..binding import Binding
-from .caption import caption
-from .keyboard import OPEN_TABLE, Keyboard, amount_rows, button, move_rows
+from .caption import caption, cut, name_html
+from .keyboard import OPEN_TABLE, Keyboard, Row, amount_rows, button, menu, move_rows, new_game_row
 
 
 @dataclass(frozen=True)
@@ -40,29 +43,64 @@ def content_of(
     """
     table, users, waiting = binding.table or "", binding.seated_users(state), binding.promised(state).values()
     held = any(member.due > time.time() for member in waiting)
+    shown = _as_settled(state, ended) if ended and ended.round == state.round else state
     opened = held or not state.round or last_round == state.round + 1 or any(seat.bet for seat in state.seats)
-    round = state.round + (state.phase == "betting" and opened)
-    shown = _with_leavers(state, ended) if ended and ended.round == round else state
-    scene = scene_of(shown, round, {member.player: member.amount or 0 for member in waiting})
+    round = state.round + (state.phase == "betting" and (opened or not _holds_its_result(shown)))
+    promised = {member.player: member.amount or 0 for member in waiting}
+    scene = scene_of(shown if round == state.round else state, round, promised)
+    footer = [f"The deal waits {held_seconds:g} s for more players."] if held else []
 
     prompts = {prompt.kind: prompt for prompt in (prompt_for(state, player) for player in users)}
     keyboard = move_rows(table, state.rules, prompts["move"]) if "move" in prompts else ()
     if "rebuy" in prompts:
         keyboard += ((button(table, "rebuy", state.round + 1),),)
     if binding.is_group or not any(seat.bet and seat.player in users for seat in state.seats):
-        keyboard += ((button(table, "newgame", state.round + 1),),)
-        if not state.turn:
-            keyboard += amount_rows(table, state.rules, state.round + 1)
+        row, listed = _new_game(binding, state)
+        keyboard += (row,) if state.turn else (row, *amount_rows(table, state.rules, state.round + 1))
+        footer += listed
+    if state.paused and users:
+        keyboard += menu({"▶️ Resume": "/resume"})
     if app:
         keyboard += (((OPEN_TABLE, app),),)
 
-    text = caption(scene, state, users if binding.is_group else {}, held_seconds if held else None)
+    alone = not binding.is_group or len(scene.seats) == 1
+    solo = next(iter(users), None) if alone else None
+    text = caption(scene, state, users if binding.is_group else {}, solo=solo, footer=footer)
     turn = state.turn.turn if state.turn else 0
     return Content(table, scene, text, keyboard, turn, state.round + 1, not binding.anyone_playing(state))
 
 
-def _with_leavers(state: State, ended: State) -> State:
-    """A result keeps the hands of those who have got up since."""
-    taken = {seat.seat for seat in state.seats}
-    gone = [replace(seat, leaving=True) for seat in ended.seats if seat.hands and seat.seat not in taken]
-    return replace(state, seats=tuple(sorted([*state.seats, *gone], key=lambda seat: seat.seat)))
+def _new_game(binding: Binding, state: State) -> tuple[Row, list[str]]:
+    """The button, which shows what it would stake, and a line for the caption where a label cannot hold that."""
+    table, round, smallest = binding.table or "", state.round + 1, state.rules.smallest_bet
+    users = binding.seated_users(state)
+    bets = {seat.seat: binding.usual_bet(users[seat.player], state) for seat in state.seats if seat.player in users}
+    higher = {seat: amount for seat, amount in bets.items() if amount != smallest}
+    if not (binding.is_group and higher):
+        amount = max(higher.values(), default=smallest)
+        return new_game_row(table, round, show_money(amount), amount), []
+    each = [f"{cut(seat_name(state, seat), 12)} {show_money(amount)}" for seat, amount in higher.items()]
+    others = f"others {show_money(smallest)}"
+    if len(each) == 1:
+        return new_game_row(table, round, f"{each[0]}, {others}", None), []
+    amounts = " / ".join(map(show_money, higher.values()))
+    return new_game_row(table, round, amounts, None), [f"{NEW_GAME} bets: {name_html(', '.join(each))}, {others}."]
+
+
+def _as_settled(state: State, ended: State) -> State:
+    """A result keeps every hand in its place, whoever has got up or sat down since."""
+    played = [
+        replace(now, seat=seat.seat, hands=seat.hands, insurance=seat.insurance)
+        if (now := state.seat_of(seat.player))
+        else replace(seat, leaving=True)
+        for seat in ended.seats
+        if seat.hands
+    ]
+    others = [new for new in state.seats if all(new.seat != old.seat and new.player != old.player for old in played)]
+    return replace(state, seats=tuple(sorted([*played, *others], key=lambda seat: seat.seat)))
+
+
+def _holds_its_result(state: State) -> bool:
+    """It may not, if someone got up while the bridge was away."""
+    results = state.settled.seats if state.settled else ()
+    return all((seat := state.seat_of(result.player)) and seat.hands for result in results)

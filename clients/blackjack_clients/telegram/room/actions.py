@@ -6,8 +6,7 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import check_bet, check_funds, check_no_bet, check_turn
 from blackjack_protocol.state import Turn
 from blackjack_protocol.typed.bets import parse_bet
-from blackjack_protocol.view.phrases import NEW_GAME, after_reshuffle
-from blackjack_protocol.view.prompt import usual_bet
+from blackjack_protocol.view.phrases import NEW_GAME, after_reshuffle, best_move
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wording import seat_name
 
@@ -28,7 +27,7 @@ async def move(room: Room, user: User, chosen: Move, turn: int) -> str:
 async def hint(room: Room, user: User, turn: int) -> str:
     table, _ = await _at_turn(room, user, turn)
     advice = await table.advise()
-    return f"Best: {LABELS[advice.best]}. {advice.reason}"
+    return best_move(advice.best, advice.reason)
 
 
 async def _at_turn(room: Room, user: User, number: int) -> tuple[Table, Turn]:
@@ -57,7 +56,9 @@ async def new_game(room: Room, user: User, bet: int | str | None = None) -> str:
     # A bet that no funds could make good takes no seat.
     if (amount := cents(100 * rules.max_bet)) is not None:
         check_bet(rules, amount)
-    table, member = await room.table_of(user.id, user.name), room.member(user.id, user.name)
+    table = await room.table_of(user.id, user.name)
+    room.member(user.id, user.name)
+    usual = room.binding.usual_bet(user.id, table.state)
     if not table.seat or table.seat.sitting_out or table.seat.leaving:
         await table.join()
     state, seat = table.state, table.seat
@@ -74,8 +75,7 @@ async def new_game(room: Room, user: User, bet: int | str | None = None) -> str:
     if amount and not seat.bet:
         check_funds(state, seat, amount)
 
-    # A hand in play may yet pay for the usual bet.
-    amount = amount or usual_bet(rules, member.amount, rules.max_bet if seat.bet else seat.funds)
+    amount = amount or usual
     if await room.held_bets.bet(table, seat, user.id, amount):
         return f"You bet {show_money(amount)}."
     room.refresh()

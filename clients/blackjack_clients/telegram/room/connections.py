@@ -5,10 +5,17 @@ import contextlib
 import time
 from dataclasses import dataclass
 
+from msgspec.structs import asdict, replace
+
+from blackjack_protocol import Rules
+
 from ...library.client import Table
 from .services import Services
 
-TABLE_RULES = {"turn_seconds": 60, "bet_seconds": 30}
+_CLOCKS = {"turn_seconds": 60, "bet_seconds": 30}
+"""Slower than the usual ones, since Telegram shows a move later."""
+BRIDGE = 0
+"""In place of a user, for the bridge itself."""
 
 
 @dataclass
@@ -21,12 +28,22 @@ class Connection:
         await self.stack.aclose()
 
 
-async def open_connection(services: Services, table: str | None, user: int = 0, name: str = "Telegram") -> Connection:
-    """Watch a table or, with None, a new private one."""
+async def open_connection(
+    services: Services, table: str | Rules, user: int = BRIDGE, name: str = "Telegram"
+) -> Connection:
+    """Watch a table or, given rules, a new private one."""
     async with contextlib.AsyncExitStack() as stack:
         client = await stack.enter_async_context(services.connect(user, name))
-        watched = await client.watch(table or await client.create(rules=TABLE_RULES, private=True))
-        return Connection(watched, stack.pop_all())
+        if isinstance(table, Rules):
+            table = await client.create(rules=asdict(table), private=True)
+        return Connection(await client.watch(table), stack.pop_all())
+
+
+def for_a_chat(rules: Rules) -> Rules:
+    """With the slower clocks, unless these rules set their own."""
+    return replace(
+        rules, **{name: slow for name, slow in _CLOCKS.items() if getattr(rules, name) == getattr(Rules(), name)}
+    )
 
 
 class Players:

@@ -8,6 +8,7 @@ from blackjack_protocol import BlackjackError, Refusal, State
 from blackjack_protocol.moves import awaited
 from blackjack_protocol.state import Seat
 
+from ...bots import is_bot
 from ...library.client import Table
 from ..binding import Binding, Member
 from ..render.caption import name_html
@@ -86,4 +87,6 @@ class HeldBets:
 
 
 def _others_play(state: State, seat: Seat) -> bool:
-    return any(other.bet for other in state.seats) or any(other is not seat for other in awaited(state))
+    return any(other.bet for other in state.seats) or any(
+        other is not seat and not is_bot(other) for other in awaited(state)
+    )

@@ -1,5 +1,7 @@
 """What a pressed button means."""
 
+from collections.abc import Awaitable, Callable
+
 from blackjack_protocol import Refusal
 from blackjack_protocol.view.moves import MOVES
 
@@ -10,6 +12,17 @@ from . import actions
 from .room import Room
 
 OUTDATED = "That button is out of date. Use the latest table message, or send /play."
+
+
+async def once(room: Room, user: User, arrived: float, work: Callable[[], Awaitable[str]]) -> str:
+    """The second half of a double tap lands on whatever has taken the button's place, so it does nothing."""
+    since = arrived - room.services.timings.double_tap
+    room.last_press = {other: at for other, at in room.last_press.items() if at > since}
+    if user.id in room.last_press:
+        raise Refusal("stale_turn", "That was a double tap, so it counted once.")
+    told = await work()
+    room.last_press[user.id] = arrived
+    return told
 
 
 async def press(room: Room, user: User, data: Data, shown: Shown | None) -> str:

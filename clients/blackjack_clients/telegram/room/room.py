@@ -4,26 +4,26 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 
-import msgspec
-
-from blackjack_protocol import BlackjackError, Commit, Refusal, State
+from blackjack_protocol import BlackjackError, Refusal, Rules, State
 from blackjack_protocol.errors import ignoring
-from blackjack_protocol.events import Insured, Settled, Stood
+from blackjack_protocol.events import Settled
 from blackjack_protocol.folding import transitions
-from blackjack_protocol.view.prompt import question
-from blackjack_protocol.view.standings import Standings
-from blackjack_protocol.wording import seat_name
 
 from ...library.client import Table
-from ...library.updates import Committed, Resynced
+from ...library.updates import Chat, Committed, Resynced
 from ..binding import Binding, Member
-from ..render.caption import name_html
 from ..render.message import content_of
 from ..tasks import Tasks, Timer
-from .connections import Connection, Players, open_connection
+from .bots import Bots
+from .connections import Connection, Players, for_a_chat, open_connection
 from .held_bets import HeldBets
+from .news import News
+from .notes import Notes
 from .services import Services
+from .slow_players import SlowPlayers
 from .table_message import TableMessage
 
 _logger = logging.getLogger("blackjack.telegram")
@@ -35,18 +35,21 @@ class Room:
     def __init__(self, services: Services, binding: Binding) -> None:
         self.services, self.binding = services, binding
         self.lock = asyncio.Lock()
-        self.message = TableMessage(services, binding)
+        self.notes = Notes(services, binding)
+        self.news = News(binding, self.notes)
+        self.message = TableMessage(services, binding, self.notes)
+        self.bots = Bots(services, binding)
         self.players = Players(services)
         self.held_bets = HeldBets(services, binding, self.players, self.lock, self._bet_refused)
-        self._standings, self._standings_seq = Standings(), 0
+        self.last_press: dict[int, float] = {}
+        """When each user last pressed a button that did something."""
+        self._slow = SlowPlayers(services, binding, self.message, self.notes, lambda: self.refresh(afresh=True))
         self._watcher: Connection | None = None
         self._tasks = Tasks()
-        self._nudge_timer = Timer(self._nudge)
         self._onlookers_timer = Timer(self._refresh_for_onlookers)
         self._state = State()
         self._ended: State | None = None
         self._round = 0
-        self._turn = 0
         self._onlookers_due = 0.0
 
     @property
@@ -59,10 +62,12 @@ class Room:
             if name and not self._watcher:
                 with ignoring("no_such_table"):
                     await self.bind(name)
-        return self._watcher.table if self._watcher else await self.bind(None)
+        return self._watcher.table if self._watcher else await self.bind(Rules())
 
-    async def bind(self, name: str | None) -> Table:
-        watcher, binding = await open_connection(self.services, name), self.binding
+    async def bind(self, table: str | Rules) -> Table:
+        """Follow a table or, given rules, a new one that is the chat's own."""
+        binding = self.binding
+        watcher = await open_connection(self.services, for_a_chat(table) if isinstance(table, Rules) else table)
         try:
             if moved := watcher.table.name != binding.table:
                 await self._vacate()
@@ -71,29 +76,32 @@ class Room:
             await watcher.close()
             raise
         if moved:
-            binding.table, binding.members, binding.nudged_turn = watcher.table.name, {}, 0
-            binding.own = binding.own if name else binding.table
-            self._standings, self._standings_seq = Standings(), 0
+            binding.move_to(watcher.table.name, is_new=isinstance(table, Rules))
             self.services.store.save(binding)
-        self._watcher, self._state, self._ended, self._turn = watcher, watcher.table.state, None, 0
+        self._watcher, self._state = watcher, watcher.table.state
+        self._ended = self._state if self._state.phase == "betting" else None
         self._round = binding.shown.round if binding.shown and not moved else 0
         self._tasks.spawn(self._follow(watcher.table))
+        if binding.bots:
+            self._tasks.spawn(self._in_turn(partial(self.bots.seat, watcher.table, binding.bots)))
         self.refresh(afresh=moved)
         return watcher.table
 
     async def sleep(self) -> None:
         """Close every connection. Nothing is lost, and the next press or command wakes the room."""
         watcher, self._watcher = self._watcher, None
-        self._nudge_timer.cancel()
+        self._slow.stop()
         self._onlookers_timer.cancel()
         await self._tasks.cancel()
         await self.held_bets.stop()
+        await self.bots.leave()
         await self.players.close()
         if watcher:
             await watcher.close()
 
     async def table_of(self, user: int, name: str) -> Table:
         """The table on this user's own connection."""
+        self._slow.is_back(self.services.player(user))
         return await self.players.table((await self.table()).name, user, name)
 
     def member(self, user: int, name: str) -> Member:
@@ -105,15 +113,10 @@ class Room:
         member.name = name
         return member
 
-    async def standings(self) -> Standings:
-        """Only the commits since the last reading are fetched."""
-        table = await self.table()
-        async for json in table.client.history(table.name, after=self._standings_seq):
-            commit = msgspec.json.decode(json, type=Commit)
-            self._standings_seq = commit.seq
-            for event in commit.events:
-                self._standings.follow(event)
-        return self._standings
+    def silence(self) -> None:
+        """Send nothing more, for good."""
+        self.message.silence()
+        self.notes.silence()
 
     def refresh(self, *, afresh: bool = False) -> None:
         """Bring the table message up to date, and see to the bets that are waiting."""
@@ -132,53 +135,56 @@ class Room:
                     case Committed():
                         self._read_commit(update)
                         self._advance(update.after)
+                        await self.news.tell(update)
+                    case Chat():
+                        self.news.hear(update)
                     case Resynced():
                         self._advance(update.state)
                     case _:
                         pass
-            self.message.note("This table has been deleted. Send /play for another.")
+            self.notes.add("This table has been deleted. Send /play for another.")
         except BlackjackError as error:
             _logger.warning("Lost the table of chat %d: %s", self.binding.chat, error)
         async with self.lock:
             await self.sleep()
 
     def _read_commit(self, update: Committed) -> None:
-        for before, event, after in transitions(update.before, update.commit):
-            if isinstance(event, Stood | Insured) and event.timed_out and self.binding.anyone_playing(before):
-                what = "stands" if isinstance(event, Stood) else "takes no insurance"
-                self.message.note(f"⏰ {name_html(seat_name(before, event.seat))} ran out of time, and {what}.")
-            elif isinstance(event, Settled):
-                self._ended = after
+        self._slow.note_time_outs(update.before, update.commit)
+        if any(isinstance(event, Settled) for event in update.commit.events):
+            steps = transitions(update.before, update.commit)
+            self._ended = next(after for _, event, after in steps if isinstance(event, Settled))
 
     def _advance(self, state: State) -> None:
-        before, self._state, timings = self._state, state, self.services.timings
-        if self.binding.anyone_playing(before) or self.binding.anyone_playing(state):
+        before, self._state, binding = self._state, state, self.binding
+        if binding.anyone_playing(before) or binding.anyone_playing(state):
             self.refresh()
         elif state is not before:
             self._onlookers_timer.set(self._onlookers_due - time.time())
-        turn = state.turn
-        if not turn or not (turn.deadline or self.binding.is_group):
-            self._nudge_timer.cancel()
-        elif turn.turn != self._turn:
-            self._turn = turn.turn
-            self._nudge_timer.set(min(timings.nudge, state.rules.turn_seconds / 2))
+        self._slow.follow(state)
+        if self._slow.in_the_way(state):
+            self._tasks.spawn(self._in_turn(self._free_absent))
+        for user, member in binding.members.items() if binding.at_own_table else ():
+            if member.player == state.host and user != binding.host:
+                binding.host = user
+                self.services.store.save(binding)
+
+    async def _in_turn(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Work that nobody waits for, so nobody is told if it fails."""
+        with contextlib.suppress(BlackjackError, TimeoutError):
+            async with self.lock, asyncio.timeout(self.services.timings.server):
+                await work()
+
+    async def _free_absent(self) -> None:
+        """Their funds wait for them, and New Game seats them again."""
+        for user in self._slow.in_the_way(self._state):
+            await (await self.table_of(user, self.binding.members[user].name)).leave()
 
     def _refresh_for_onlookers(self) -> None:
         self._onlookers_due = time.time() + self.services.timings.onlooker_gap
         self.refresh()
 
-    def _nudge(self) -> None:
-        state, binding = self._state, self.binding
-        if not state.turn or state.turn.turn == binding.nudged_turn:
-            return
-        if user := binding.seated_users(state).get(state.seat(state.turn.seat).player):
-            binding.nudged_turn = state.turn.turn
-            self.services.store.save(binding)
-            who = name_html(seat_name(state, state.turn.seat), user)
-            self.message.note(f"{who}, it is your turn. {question(state, state.turn)}")
-
     def _bet_refused(self, note: str) -> None:
-        self.message.note(note)
+        self.notes.add(note)
         self.refresh()
 
     async def _vacate(self) -> None:

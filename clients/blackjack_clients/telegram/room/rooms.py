@@ -21,14 +21,15 @@ _logger = logging.getLogger("blackjack.telegram")
 
 
 class Rooms:
-    def __init__(self, server: str, api: BotApi, store: Store, timings: Timings) -> None:
-        self.services = Services(server, api, store, Outboxes(timings, self), timings)
+    def __init__(self, server: str, api: BotApi, store: Store, timings: Timings, allowed: frozenset[int]) -> None:
+        self.services = Services(server, api, store, Outboxes(timings, self), timings, allowed)
         self._open: dict[tuple[int, int], Room] = {}
         self.tasks = Tasks()
 
     def start(self) -> None:
         for binding in self.services.store.active_since(time.time() - self.services.timings.idle_chat):
-            self.tasks.spawn(self._resume(self.get(binding.chat, binding.topic)))
+            if self.services.allows(binding.chat):
+                self.tasks.spawn(self._resume(self.get(binding.chat, binding.topic)))
         self.tasks.spawn(self._close_idle())
 
     async def close(self) -> None:
@@ -41,6 +42,13 @@ class Rooms:
             kept = (binding for binding in self.services.store.bindings(chat) if binding.topic == topic)
             self._open[chat, topic] = Room(self.services, next(kept, Binding(chat, topic)))
         return self._open[chat, topic]
+
+    def if_open(self, chat: int, topic: int) -> Room | None:
+        return self._open.get((chat, topic))
+
+    def of_chat(self, chat: int) -> list[Room]:
+        """A room for each of its topics that has a table."""
+        return [self.get(chat, binding.topic) for binding in self.services.store.bindings(chat)]
 
     def of_message(self, message: Message) -> Room:
         """A message that is gone does not say which topic it was in."""
@@ -57,6 +65,7 @@ class Rooms:
             self._dismiss(self._open.get((new, binding.topic)))
             self._open[new, binding.topic] = self._open.pop((old, binding.topic))
             room.binding.chat, room.binding.shown, room.binding.outdated = new, None, []
+            room.binding.former_chat = old
             self.services.store.save(room.binding)
             self.services.store.forget(binding)
             self.tasks.spawn(self._resume(room, afresh=True))
@@ -105,5 +114,5 @@ class Rooms:
 
         if room and self._open.get(key := (room.binding.chat, room.binding.topic)) is room:
             del self._open[key]
-            room.message.silence()
+            room.silence()
             self.tasks.spawn(close(room))

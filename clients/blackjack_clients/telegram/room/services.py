@@ -21,13 +21,21 @@ class Services:
     store: Store
     outboxes: Outboxes
     timings: Timings
+    allowed: frozenset[int]
+    """The only chats that may use the bot. Empty for all."""
     mini_app: MiniApp = field(default_factory=MiniApp)
+
+    def allows(self, chat: int) -> bool:
+        """A group that has become a supergroup is still allowed under its old id."""
+        if not self.allowed or chat in self.allowed:
+            return True
+        return any(binding.former_chat in self.allowed for binding in self.store.bindings(chat))
 
     def player(self, user: int) -> str:
         return player_id(self._token(user))
 
     def connect(self, user: int = 0, name: str = "Telegram") -> AbstractAsyncContextManager[Client]:
-        """User 0 is the bridge itself, which makes and watches tables and never sits down."""
+        """User 0 is the bridge itself, which makes and watches tables and never plays."""
         return connect(self.server, name, token=self._token(user))
 
     def _token(self, user: int) -> str:

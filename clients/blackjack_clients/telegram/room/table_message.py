@@ -1,36 +1,32 @@
-"""What a chat is sent: its one table message, edited in place and fresh each round, and notes beside it."""
+"""A chat's one table message, edited in place and fresh each round."""
 
-import asyncio
 import dataclasses
-from concurrent.futures import ThreadPoolExecutor
 
-from telegram.error import BadRequest, TelegramError
+from telegram.error import BadRequest
 
 from ..binding import Binding, Shown
-from ..botapi.outbox import Job
+from ..botapi.outbox import Priority
+from ..render.canvas import drawn
 from ..render.image import draw_table
 from ..render.message import Content
+from .notes import Notes
 from .services import Services
 
 _MOST_ROUNDS = 3
-_MOST_NOTES = 10
-_NOTE_LENGTH = 2000
-"""In characters, each of which may be two of the 4,096 units that Telegram allows."""
+_MOST_OUTDATED = 20
 _NO_PHOTOS = "I may not send photos here, and the table is one. Ask an admin to allow them, then send /play."
-
-# One thread, which also keeps Pillow's fonts from being used by two at once.
-_drawing = ThreadPoolExecutor(1, "drawing")
 
 
 class TableMessage:
-    def __init__(self, services: Services, binding: Binding) -> None:
-        self._services, self._binding = services, binding
+    def __init__(self, services: Services, binding: Binding, notes: Notes) -> None:
+        self._services, self._binding, self._notes = services, binding, notes
         self._unsent: list[Content] = []
         """The latest unsent content of each round, so that a result is seen even if the next deal follows at once."""
         self._sending = False
         self._afresh = False
         self._silent = False
-        self._notes: list[str] = []
+        self.messages_since = 0
+        """How many messages the chat has been seen to send below it."""
 
     def show(self, content: Content, *, afresh: bool = False) -> None:
         """With `afresh`, in a new message at the foot of the chat."""
@@ -42,9 +38,9 @@ class TableMessage:
             self._unsent = []
         self._post_pending()
 
-    def note(self, html: str) -> None:
-        if html not in self._notes and len(self._notes) < _MOST_NOTES:
-            self._notes.append(html)
+    def outdate(self, message: int) -> None:
+        """Take a message's buttons away in the next lull. Those that never get one are harmless."""
+        self._binding.outdated = [*self._binding.outdated, message][-_MOST_OUTDATED:]
         self._post_pending()
 
     def silence(self) -> None:
@@ -52,14 +48,10 @@ class TableMessage:
         self._silent = True
 
     def _post_pending(self) -> None:
-        work: list[tuple[object, Job]] = [
-            (self._unsent, self._send_content),
-            (self._notes, self._send_notes),
-            (self._binding.outdated, self._remove_buttons),
-        ]
-        for pending, job in work:
-            if pending and not self._silent:
-                self._services.outboxes.post(self._binding.chat, job)
+        if self._unsent and not self._silent:
+            self._services.outboxes.post(self._binding.chat, self._send_content)
+        if self._binding.outdated and not self._silent:
+            self._services.outboxes.post(self._binding.chat, self._remove_buttons, Priority.TIDYING)
 
     async def _send_content(self) -> None:
         if not self._unsent:
@@ -73,7 +65,7 @@ class TableMessage:
         except BadRequest as error:
             self._unsent = []
             if "rights" in error.message:
-                self.note(_NO_PHOTOS)
+                self._notes.add(_NO_PHOTOS)
             raise
         except BaseException:
             self._afresh |= afresh
@@ -90,7 +82,7 @@ class TableMessage:
         api, binding, shown = self._services.api, self._binding, self._binding.shown
         if content.for_onlookers and not (shown or afresh):
             return True
-        jpeg = await asyncio.get_running_loop().run_in_executor(_drawing, draw_table, content.scene)
+        jpeg = await drawn(draw_table, content.scene)
         if shown and not afresh and (content.for_onlookers or shown.round == content.scene.round):
             try:
                 await api.edit_photo(binding.chat, message := shown.message, jpeg, content.caption, content.keyboard)
@@ -99,8 +91,9 @@ class TableMessage:
                 return False
         else:
             message = await api.send_photo(binding.chat, binding.topic, jpeg, content.caption, content.keyboard)
+            self.messages_since = 0
             if shown and shown.has_buttons:
-                binding.outdated.append(shown.message)
+                self.outdate(shown.message)
         binding.shown = Shown(
             message,
             content.table,
@@ -112,25 +105,9 @@ class TableMessage:
         )
         return True
 
-    async def _send_notes(self) -> None:
-        """Notes that have piled up go out as one message."""
-        if not self._notes:
-            return
-        count = 1
-        while count < len(self._notes) and len("\n\n".join(self._notes[: count + 1])) <= _NOTE_LENGTH:
-            count += 1
-        text, self._notes = "\n\n".join(self._notes[:count]), self._notes[count:]
-        try:
-            await self._services.api.send_text(self._binding.chat, self._binding.topic, text)
-        except TelegramError as error:
-            if not isinstance(error, BadRequest):
-                self._notes.insert(0, text)
-            raise
-        self._post_pending()
-
     async def _remove_buttons(self) -> None:
         if outdated := self._binding.outdated:
-            await self._services.api.remove_buttons(self._binding.chat, outdated[0])
-            del outdated[0]
+            await self._services.api.remove_buttons(self._binding.chat, message := outdated[-1])
+            self._binding.outdated = [other for other in self._binding.outdated if other != message]
             self._services.store.save(self._binding)
             self._post_pending()

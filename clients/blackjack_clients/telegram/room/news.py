@@ -1,0 +1,56 @@
+"""What a chat is told that its table message cannot show: time-outs, the host's acts, talk and the night's end."""
+
+from html import escape
+
+from msgspec.structs import replace
+
+from blackjack_protocol import State
+from blackjack_protocol import events as e
+from blackjack_protocol.folding import transitions
+from blackjack_protocol.state import Person
+from blackjack_protocol.view.closing import closing_of
+from blackjack_protocol.view.hosting import tell_act
+from blackjack_protocol.wording import seat_name
+
+from ...library.updates import Chat, Committed
+from ..binding import Binding
+from ..render.canvas import drawn
+from ..render.caption import name_html
+from ..render.closing import closing_caption, draw_closing
+from .notes import Note, Notes
+
+
+class News:
+    def __init__(self, binding: Binding, notes: Notes) -> None:
+        self._binding, self._notes = binding, notes
+        self.admin: Person | None = None
+        """Who is behind the next act of the host's, where that is one of the chat's admins."""
+        self.own_talk: set[tuple[str, str]] = set()
+        """What has been said from this chat and not yet heard back, by player and text."""
+
+    def hear(self, chat: Chat) -> None:
+        if (chat.player, chat.text) in self.own_talk:
+            return self.own_talk.remove((chat.player, chat.text))
+        # In <code>, Telegram makes no link, mention or command of a stranger's words.
+        return self._notes.talk(f"💬 <b>{name_html(chat.label)}</b>: <code>{escape(chat.text, quote=False)}</code>")
+
+    async def tell(self, update: Committed) -> None:
+        binding, skipped = self._binding, False
+        concerned = binding.at_own_table or binding.seated_users(update.before)
+        for before, event, after in transitions(update.before, update.commit) if concerned else ():
+            if isinstance(event, e.Stood | e.Insured):
+                if event.timed_out and not skipped and binding.anyone_playing(before):
+                    what = "stands" if isinstance(event, e.Stood) else "takes no insurance"
+                    self._notes.add(f"⏰ {name_html(seat_name(before, event.seat))} ran out of time, and {what}.")
+            elif isinstance(event, e.HostEvent):
+                skipped = isinstance(event, e.Skipped)
+                self._notes.add(f"👑 {name_html(self._act(before, event, after))}")
+            elif isinstance(event, e.NightEnded):
+                closing = closing_of(event)
+                self._notes.add(Note(closing_caption(closing), picture=await drawn(draw_closing, closing)))
+
+    def _act(self, before: State, event: e.HostEvent, after: State) -> str:
+        admin, self.admin = self.admin, None
+        if admin and event.by == before.host:
+            before, event = replace(before, host_name=admin.name), replace(event, by=admin.player)
+        return tell_act(before, event, after, None)

@@ -1,0 +1,149 @@
+"""The host's powers in a group, its admins, and the operator's."""
+
+import re
+
+import pytest
+
+from blackjack_clients.telegram.store import Store
+from blackjack_protocol.hosting import is_kicked
+from tests.support.bot_api import user
+from tests.support.telegram import ANN, BOB, CY, GROUP, Chat
+from tests.support.waiting import until
+
+
+@pytest.fixture
+async def own(bot, group, server, client_of):
+    """The group's own table as a terminal sees it. Ann is seated and the host, and Cy is an admin with no seat."""
+    await bot.start(held_bet=600)
+    bot.api.statuses[GROUP, CY["id"]] = "administrator"
+    group.say("/play")
+    await group.shows("Round 1")
+    await group.press("New Game")
+    name = re.search(r"/join (\S+)", await group.ask("/invite"))[1]
+    return await (await client_of(server, "Tom")).watch(name)
+
+
+async def test_the_host_and_the_admins_give_orders_and_nobody_else(group, own):
+    assert await group.ask("/pause", BOB) == "Bob: Only the host, Ann, can do that."
+    assert await group.ask("/pause", CY) == "👑 Cy pauses the game: no clock runs."
+    assert "▶️ Resume" in (await group.shows("Paused")).buttons
+    await group.press("Resume")
+    await group.hears("👑 Ann resumes the game.")
+    anonymous = {"sender": user(1087968824, "Group", is_bot=True), "sender_chat": {"id": GROUP, "type": "group"}}
+    assert await group.ask("/stakes $5-$50", **anonymous) == "👑 An admin changes the rules: bets are $5 to $50."
+    seq = own.seq
+    assert "Nobody at this table is 'Zed'" in await group.ask("/kick Zed", CY)
+    assert "from 0 to 100" in await group.ask("/finish 500", CY)
+    assert own.seq == seq
+
+
+async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
+    await own.join()
+    for control, option, done in [
+        ("Stakes", "$5 to $100", "bets are $5 to $100"),
+        ("Clocks", "10 s to bet", "15 s for a move"),
+        ("Turn advice off", None, "advice is off"),
+        ("Kick", "Tom", "Ann removes Tom"),
+        ("Pardon", "Tom", "Ann lets Tom back"),
+        ("Lock", None, "locks the table"),
+        ("Finish the night", "Last three rounds", "calls the last three rounds"),
+    ]:
+        assert "Ann is the host" in await group.ask("/host")
+        known = len(group.messages)
+        assert await group.choose(control) == ""
+        if option:
+            await until(lambda known=known: any(not new.photo for new in group.messages[known:]))
+            assert "Only the host" in await group.choose(option, BOB)
+            await group.choose(option)
+        await group.hears(done)
+    await group.shows("Last three rounds · Locked")
+
+
+async def test_an_admin_can_kick_the_host_and_has_no_power_at_another_table(group, own, stacked):
+    await group.ask("/lock")
+    group.say("/kick ann", CY)
+    await group.hears("removes Ann")
+    assert "You have been removed" in await group.press("New Game")
+    assert "unlocks" in await group.ask("/unlock", CY)
+    other = await stacked(group, "2")
+    await other.join()
+    assert await group.ask("/pause", CY) == "Cy: Only the host, Tom, can do that."
+
+
+async def test_a_guest_who_sits_first_does_not_take_the_table_from_the_admins(api, group, server, client_of):
+    api.statuses[GROUP, CY["id"]] = "creator"
+    name = re.search(r"/join (\S+)", await group.ask("/invite"))[1]
+    await (await client_of(server, "Tom")).join(name)
+    assert await group.ask("/kick Tom", CY) == "👑 Cy removes Tom from the table."
+
+
+async def test_a_night_ends_with_its_winner_and_a_chart(group, stacked):
+    await stacked(group, "A 9 K 9")
+    await group.press("$10")
+    await group.shows("blackjack")
+    group.say("/finish now")
+    (closing,) = await until(lambda: [message for message in group.messages if "🏆" in message.text])
+    assert closing.photo
+    assert closing.text.startswith("🏆 Ann wins the night, up $15")
+    assert "Best hand: Ann won $15 in round 1" in closing.text
+
+
+async def test_nobody_moves_the_chat_from_under_a_hand(api, group, stacked, server, client_of):
+    api.statuses[GROUP, CY["id"]] = "administrator"
+    await (await client_of(server, "Tim")).create("main")
+    table = await stacked(group, "T 9 2 8")
+    await group.press("New Game")
+    await group.shows("in play")
+    assert "Only the table's host or an admin" in await group.ask("/join main", BOB)
+    assert "Only the table's host or an admin" in await group.ask("/new vegas", BOB)
+    assert "when the round is over" in await group.ask("/join main", CY)
+    assert table.state.turn
+    await group.press("Stand")
+    await group.shows("result")
+    assert f"To go back: /join {table.name}" in await group.ask("/join main", CY)
+
+
+async def test_someone_who_is_removed_from_the_group_plays_no_more_until_they_are_back(bot, api, group, own):
+    ann = own.state.host
+    api.statuses[GROUP, ANN["id"]] = "kicked"
+    group.say(None, CY, left_chat_member=ANN)
+    await until(lambda: is_kicked(own.state, ann) and not own.state.seats)
+    await bot.start()
+    assert "no longer in this group" in await group.press("New Game")
+    private = Chat(api)
+    await private.join(own.name)
+    assert "You have been removed" in await private.press("New Game")
+
+    del api.statuses[GROUP, ANN["id"]]
+    assert await group.press("New Game") == "You bet $1."
+
+
+async def test_a_bot_for_listed_chats_tells_any_other_once_and_stores_nothing_of_it(bot, api, private, group):
+    await bot.start(allowed=[GROUP])
+    assert (
+        await private.ask("/start")
+        == "This bot is private. Whoever runs it can let this chat in, with --allow-chat 101."
+    )
+    private.say("/play")
+    assert "This bot is private" in await api.press(private.messages[0], ANN, "/play").answer()
+    await group.ask("/invite")
+    api.say(GROUP, ANN, migrate_to_chat_id=-(10**12) - 1)
+    assert "Blackjack" in await Chat(api, -(10**12) - 1).ask("/help")
+    assert len(private.messages) == 1
+    assert bot.bridge.services.store.bindings(ANN["id"]) == []
+
+
+async def test_the_operator_erases_one_user_and_is_told_what_stays(blackjack, bot, api, group, own):
+    zed = user(987654321, "Zedekiah")
+    private = Chat(api, zed["id"])
+    private.say("/start", zed)
+    await private.shows("Zedekiah")
+    await group.press("New Game", zed)
+    await bot.stop()
+    told = await blackjack.run("telegram", "--forget", zed["id"])
+    assert own.name in told and "blackjack delete" in told
+    kept = b"".join(path.read_bytes() for path in bot.folder.iterdir())
+    assert b"Zedekiah" not in kept and b"987654321" not in kept
+    store = Store(bot.folder)
+    assert [member.name for member in store.bindings(GROUP)[0].members.values()] == ["Ann"]
+    store.close()
