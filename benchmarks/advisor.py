@@ -2,10 +2,11 @@
 
 With no argument: every two-card hand, and some longer ones, against every up card, under four sets
 of rules, from full and depleted shoes. Or give CSV files shaped like tests/data/expected_values.csv,
-and their values are checked as well.
+and their values are checked as well. `--json` prints only the CPU times, for `mathematics`.
 """
 
 import csv
+import json
 import random
 import sys
 import time
@@ -59,7 +60,7 @@ def listed(path: str) -> Iterator[Case]:
 
 
 def main() -> None:
-    cases = [case for path in sys.argv[1:] for case in listed(path)] or list(made_up())
+    cases = [case for path in sys.argv[1:] if path != "--json" for case in listed(path)] or list(made_up())
     times: dict[str, list[float]] = {"wall": [], "CPU": []}
     errors = []
     for case in cases:
@@ -68,10 +69,17 @@ def main() -> None:
         times["wall"].append(time.perf_counter() - wall)
         times["CPU"].append(time.thread_time() - cpu)
         errors += [abs(value - case.known[move]) for move, value in ev.items() if move in case.known]
+    shares = {"median": 0.5, "p99": 0.99, "worst": 1}
+    figures = {
+        clock: {name: 1000 * sorted(seconds)[int(share * (len(cases) - 1))] for name, share in shares.items()}
+        for clock, seconds in times.items()
+    }
+    if "--json" in sys.argv:
+        print(json.dumps(figures["CPU"]))
+        return
     print(f"{len(cases):,} decisions")
-    for clock, seconds in times.items():
-        median, p99, worst = (1000 * sorted(seconds)[int(share * (len(cases) - 1))] for share in (0.5, 0.99, 1))
-        print(f"{clock}: median {median:.2f} ms, p99 {p99:.1f} ms, worst {worst:.1f} ms")
+    for clock, ms in figures.items():
+        print(f"{clock}: median {ms['median']:.2f} ms, p99 {ms['p99']:.1f} ms, worst {ms['worst']:.1f} ms")
     if errors:
         print(f"largest difference from {len(errors):,} known values: {max(errors):.7f}")
 

@@ -78,8 +78,9 @@ def typed_spot(
     if spare is not None and not spare >= 0:
         raise BadInput(f"spare is the player's funds divided by the bet, so it cannot be {spare}.")
     _check_copies([*hand, up, *others], rules.decks)
-    counts, twins = _left(rules, [*hand, up, *others], hand[0])
-    if unseen is not None:
+    if unseen is None:
+        counts, twins = _left(rules, [*hand, up, *others], hand[0])
+    else:
         if others:
             raise BadInput("Give the cards seen or the counts of those unseen, not both.")
         counts = _checked_counts(unseen, rules.decks)

@@ -74,7 +74,7 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for fields in reader:
-            yield reader.line_num, [field.strip("\ufeff\u200b \t\n") for field in fields]
+            yield reader.line_num, [field.strip("\ufeff\u200b \t\n.") for field in fields]
     except csv.Error:
         raise BadInput(f"Line {reader.line_num} is not CSV. Save the chart as CSV.") from None
 
