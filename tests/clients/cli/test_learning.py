@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import tomllib
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from blackjack_clients.cli.commands import advise, rules
 from blackjack_clients.cli.rules_file import chosen_rules
 from blackjack_protocol import PRESETS
+from blackjack_protocol.strategy import ROWS
 
 
 async def test_advise_reads_cards_as_people_type_them(blackjack):
@@ -52,6 +54,26 @@ async def test_simulate_reports_the_same_edge_as_text_and_json(blackjack):
     text, result = await blackjack.run(*args), json.loads(await blackjack.run(*args, "--json"))
     assert f"House edge: {result['house_edge']:.3%} of the initial bet" in text
     assert "95% confidence interval: {:.3%} to {:.3%}.".format(*result["interval"]) in text
+
+
+async def test_simulate_plays_a_saved_chart_with_a_ramp(blackjack, tmp_path):
+    rows = [f"{row.name};" + ";".join("S" * 10) for row in ROWS]
+    (tmp_path / "mine.csv").write_text("\r\n".join(["hand;2;3;4;5;6;7;8;9;10;A", *rows]), "utf-16")
+    args = ("--chart", tmp_path / "mine.csv", "--ramp", "1:10, 2:$40", "--bankroll", "$5,000", "--rounds", 100_000)
+    output = await blackjack.run("simulate", *args, "--seed", 1)
+    # Never drawing loses about 16% of a bet.
+    assert 14 < float(re.search(r"House edge: (.*?)%", output)[1]) < 18
+    assert "Bets: $10 up to +1, $40 from +2." in output
+    assert "Risk of ruin: 100%." in output
+    assert re.search(r"^\+2 +6.\d% +\$40 +-1\d.\d\d%", output, re.MULTILINE)
+
+
+async def test_the_indices_as_csv(blackjack):
+    output = await blackjack.run(
+        "chart", "--indices", "--csv", "--system", "Hi Lo", "--rules", "max_hands=1 insurance=true"
+    )
+    assert output.splitlines()[:2] == ["hand,up,move,otherwise,index", "any,A,insure,decline,3.0"]
+    assert "hard 15,10,stand,hit,4.0" in output.splitlines()
 
 
 async def test_round_prints_its_rows_as_a_table(blackjack):

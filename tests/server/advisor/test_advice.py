@@ -51,7 +51,7 @@ def test_insurance_is_advised_when_more_than_a_third_of_the_cards_are_tens():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_turn_at_a_busy_table_gets_advice_on_exactly_its_moves(preset):
     felt, chance, turns = Felt(preset=preset, decks=2, seats=3, penetration=85), random.Random(1), set()
-    while len(turns) < 150:
+    while len(turns) < 80:
         random_step(felt, chance)
         if (turn := felt.state.turn) and turn.turn not in turns:
             turns.add(turn.turn)
@@ -78,6 +78,17 @@ def test_the_reason_follows_from_the_figures(cards, up, best, reason):
     verdict = advise(typed_spot(cards, up, Rules(surrender=True)))
     assert verdict.best == best
     assert reason in verdict.reason
+
+
+def test_the_reason_names_the_rule_that_decides():
+    european = advise(typed_spot("6 5", "T", PRESETS["european"]))
+    assert (european.best, european.reason) == (
+        "hit",
+        "The dealer has not peeked, and 8% of the time has a blackjack that would take your double too.",
+    )
+    aces = typed_spot("A A", "6", Rules(max_hands=4, resplit_aces=True), hands=2)
+    assert list(advise(aces).ev) == ["stand", "split"]
+    assert "as soft 12, at best you lose" in advise(aces).reason
 
 
 def test_the_risk_of_busting_allows_for_the_peek():

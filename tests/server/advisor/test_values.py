@@ -144,6 +144,7 @@ def test_only_legal_moves_are_valued(cards, rules, options, moves):
 def test_a_natural_is_worth_its_payout_and_a_split_21_is_not_one():
     assert expected_values(["A", "K"], "T", CLASSIC) == {"stand": 1.5}
     assert expected_values(["A", "K"], "A", PRESETS["arcade"]) == {"stand": 3}
+    assert expected_values(["A", "K"], "T", Rules(peek=False)) == {"stand": pytest.approx(1.5 * (1 - 23 / 309))}
     assert 0.9 < expected_values(["K", "A"], "T", CLASSIC, hands=2)["stand"] < 1
 
 
