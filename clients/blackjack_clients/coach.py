@@ -2,14 +2,23 @@
 
 import asyncio
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple
 
 from blackjack_protocol import BlackjackError, Commit, State
 from blackjack_protocol import events as e
-from blackjack_protocol.events import Move
+from blackjack_protocol.learning.marks import (
+    STANDARDS,
+    VALUES,
+    Advised,
+    Mark,
+    Standard,
+    lesson_for,
+    show_cost,
+    show_values,
+)
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import chosen_move
 from blackjack_protocol.names import printable
@@ -17,10 +26,12 @@ from blackjack_protocol.replies import Advice
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wording import plural
 
+from .learning.progress_file import ProgressFile
+from .learning.table_count import TableCount
 from .library.client import Table
 from .library.updates import Committed
 
-RECOMMENDED, VALUES = "The recommended strategy is to:", "Expected value per $1 bet:"
+RECOMMENDED = "The recommended strategy is to:"
 _WAIT_SECONDS = 5
 
 
@@ -30,49 +41,27 @@ class Hints(StrEnum):
     OFF = "off"
 
 
-class Advised(Protocol):
-    """A server's `Advice`, or the advisor's own answer."""
+class Study(NamedTuple):
+    """What the player has set out to learn."""
 
-    @property
-    def best(self) -> Move: ...
-    @property
-    def ev(self) -> Mapping[Move, float]: ...
-    @property
-    def reason(self) -> str: ...
-
-
-def show_values(advice: Advised) -> str:
-    """`Stand -0.154, Hit -0.364`, best first."""
-    ranked = sorted(advice.ev, key=lambda move: (move != advice.best, -advice.ev[move]))
-    return ", ".join(f"{MOVES[move].label} {advice.ev[move]:+z.3f}" for move in ranked)
+    standard: Standard = "chart"
+    system: str | None = None
+    count: TableCount | None = None
+    review: Callable[[str], str] | None = None
+    """The command that reviews the player's game at a table."""
 
 
-def hint(advice: Advised) -> list[str]:
-    """The recommendation, each move's value, and the reason."""
+def hint(advice: Advised, note: str = "") -> list[str]:
+    """The recommendation, each move's value, the reason, and any `note` on where the chart differs."""
     return [
         f"{RECOMMENDED} {MOVES[advice.best].label}",
         f"  {VALUES} {show_values(advice)}",
-        f"  {printable(advice.reason)}",
+        *(f"  {printable(words)}" for words in (advice.reason, note) if words),
     ]
 
 
-def is_best(advice: Advised, move: Move) -> bool:
-    """A move that ties with the recommended one is as good."""
-    return advice.ev[advice.best] - advice.ev[move] < 1e-9
-
-
-def mistake_cost(state: State, advice: Advised, move: Move) -> int:
-    """The cents that `move` gives up on average in the open turn of `state`. A near tie can round to 0."""
-    assert state.turn
-    bet = state.seat(state.turn.seat).hands[state.turn.hand].bet
-    return round((advice.ev[advice.best] - advice.ev[move]) * bet)
-
-
-def correction(advice: Advised, move: Move, cents: int) -> str:
-    """What a mistake cost, and why."""
-    cost = show_money(cents) if cents else "less than a cent"
-    better = f"{MOVES[advice.best].label} was better than {MOVES[move].label}"
-    return f"{better}: that mistake cost {cost} on average. {printable(advice.reason)}"
+def note_of(advice: Advice) -> str:
+    return advice.lesson.note if advice.lesson else ""
 
 
 @dataclass
@@ -81,14 +70,19 @@ class Tally:
 
     player: str
     advice: Advice | None = None
+    standard: Standard = "chart"
     hands: int = 0
     net: int = 0
     moves: int = 0
     best_moves: int = 0
+    """Those that were no mistake."""
     cost: int = 0
+    differed: int = 0
+    """Moves that were no mistake, but that exact play would have bettered."""
+    hidden: float = 0
 
-    def follow(self, before: State, commit: Commit) -> str | None:
-        """Count a commit, given the state before it. Returns the correction if it holds a mistake."""
+    def follow(self, before: State, commit: Commit) -> Mark | None:
+        """Count a commit, given the state before it. Returns the mark if it holds the player's move."""
         for event in commit.events:
             if isinstance(event, e.Settled):
                 for result in event.seats:
@@ -98,13 +92,15 @@ class Tally:
         advice, move = self.advice, chosen_move(commit)
         if not (advice and move and move in advice.ev and before.turn and before.turn.turn == advice.turn):
             return None
+        # The first release's server knows no chart.
+        lesson = advice.lesson or lesson_for(before, advice, "exact", advice.best)
+        mark = lesson.marks[move]
         self.moves += 1
-        if is_best(advice, move):
-            self.best_moves += 1
-            return None
-        cents = mistake_cost(before, advice, move)
-        self.cost += cents
-        return correction(advice, move, cents)
+        self.best_moves += not mark.mistake
+        self.cost += round(mark.avoidable)
+        self.differed += not mark.mistake and mark.cost > 1e-6
+        self.hidden += 0 if mark.mistake else mark.cost
+        return mark
 
     def summary(self) -> list[str]:
         """What to say on leaving: nothing, if nothing was played."""
@@ -116,17 +112,24 @@ class Tally:
         # Rounded down, so that only faultless play reads as 100%.
         share = f"{self.best_moves:,} of {plural(self.moves, 'decision')} ({100 * self.best_moves // self.moves}%)"
         rest = show_money(self.net + self.cost, signed=True)
-        return [
+        lines = [
             f"{played}, and made the best move in {share}.",
             f"{result}. Mistakes cost {show_money(self.cost)}; the rest, {rest}, was luck and the house edge.",
         ]
+        if self.differed:
+            shoe = f"In {self.differed:,} of them the shoe favoured another move, by {show_cost(self.hidden)} in all"
+            lines.insert(1, f"That is by {STANDARDS[self.standard]}. {shoe}, which is no mistake.")
+        return lines
 
 
 class Coach:
     """One player's hints. Play never depends on them: advice that fails or is late is left out."""
 
-    def __init__(self, player: str, hints: Hints) -> None:
-        self.tally = Tally(player)
+    def __init__(self, player: str, hints: Hints, study: Study | None = None) -> None:
+        self._study = study or Study()
+        self.tally, self.count = Tally(player, standard=self._study.standard), self._study.count
+        self._progress = ProgressFile()
+        self._played_at = ""
         self.hints = hints
         self._asked_in = 0
 
@@ -140,7 +143,7 @@ class Coach:
             self._asked_in = table.state.last_turn
             with contextlib.suppress(TimeoutError, BlackjackError):
                 async with asyncio.timeout(min(_WAIT_SECONDS, table.state.rules.turn_seconds / 3)):
-                    self.tally.advice = await table.advise()
+                    self.tally.advice = await table.advise(self._study.standard, self._study.system)
 
     def advice_for(self, turn: int) -> Advice | None:
         """What to show before the move."""
@@ -149,15 +152,23 @@ class Coach:
 
     def follow(self, update: Committed) -> str | None:
         """Keep count, and return any correction to show after the move."""
-        words = self.tally.follow(update.before, update.commit)
-        return words if self.hints is Hints.AFTER else None
+        hands, mark = self.tally.hands, self.tally.follow(update.before, update.commit)
+        if self.tally.hands > hands:
+            self._played_at = update.commit.table
+        if mark and mark.slip:
+            with contextlib.suppress(BlackjackError), self._progress.changing() as progress:
+                progress.add([mark.slip])
+        return printable(mark.words) if mark and mark.words and self.hints is Hints.AFTER else None
 
     def change_table(self) -> None:
         """Each table numbers its own turns."""
         self.tally.advice, self._asked_in = None, 0
 
     def summary(self) -> list[str]:
-        return [] if self.hints is Hints.OFF else self.tally.summary()
+        tally = [] if self.hints is Hints.OFF else self.tally.summary()
+        review = self._study.review
+        offer = [f"See how you played: {printable(review(self._played_at))}"] if review and self._played_at else []
+        return [*self._progress.notices, *tally, *(self.count.summary() if self.count else ()), *offer]
 
     def _wanted(self, table: Table) -> bool:
         return self.hints is not Hints.OFF and table.state.rules.advice

@@ -12,7 +12,7 @@ def followed(felt, advice):
     for commit in felt.commits:
         said.append(tally.follow(state, commit))
         state = fold(state, commit)
-    return tally, [line for line in said if line]
+    return tally, [mark.words for mark in said if mark]
 
 
 def played(moves, cards="T 6 6 T K K"):

@@ -17,11 +17,11 @@ _ASK_EVERY = 3
 
 
 def count_words(state: State, system: System, edge: float | None = None) -> str:
-    """`Hi-Lo: running +5, true +1, 4.2 decks left. Your edge next round: +0.1%.`"""
+    """`Running count +5, true count +1, 4.2 decks left. Edge next round: +0.1%.` The edge is the player's."""
     count = count_of(system, state.rules.decks, state.shoe.seen)
-    true = "" if count.true is None else f", true {show_count(count.true)}"
-    words = f"{system.title}: running count {show_count(count.running)}{true}, {count.decks_left:.1f} decks left."
-    return words if edge is None else f"{words} Your edge next round: {edge:+z.1%}."
+    true = "" if count.true is None else f", true count {show_count(count.true)}"
+    words = f"Running count {show_count(count.running)}{true}, {count.decks_left:.1f} decks left."
+    return words if edge is None else f"{words} Edge next round: {edge:+z.1%}."
 
 
 def time_to_ask(state: State) -> bool:

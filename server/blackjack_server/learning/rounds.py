@@ -54,9 +54,8 @@ class Round(NamedTuple):
         )
 
 
-def rounds_of(commits: Iterable[Commit]) -> Iterator[Round]:
-    """The commits may start anywhere. Rounds count from the first new shoe, before which the cards are unknown."""
-    seen: tuple[Card, ...] | None = None
+def rounds_of(commits: Iterable[Commit], seen: tuple[Card, ...] | None = None) -> Iterator[Round]:
+    """The commits may start anywhere. Without the cards `seen` before them, rounds count from the first new shoe."""
     dealt: e.Dealt | None = None
     moves: list[tuple[e.MoveEvent, bool]] = []
     for commit in commits:

@@ -1,4 +1,4 @@
-"""The costliest mistakes in a log, priced as hints price them."""
+"""The costliest mistakes in a log, priced against exact play."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
@@ -8,11 +8,11 @@ from msgspec import Struct
 from blackjack_protocol import BadInput, State
 from blackjack_protocol.cards import show_card, show_cards
 from blackjack_protocol.events import Move
+from blackjack_protocol.learning.marks import TIE, Advised
 from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import chosen_move
 from blackjack_protocol.view.standings import Names
 
-from ...coach import Advised, is_best, mistake_cost
 from ...text import columns
 from ..read.lines import Damage
 from ..read.partial import UntilError
@@ -62,7 +62,8 @@ class Review:
             return None
         try:
             advice = self._advisor(state)
-            cost = None if is_best(advice, move) else mistake_cost(state, advice, move)
+            loss = advice.ev[advice.best] - advice.ev[move]
+            cost = None if loss < TIE else round(loss * seat.hands[state.turn.hand].bet)
         except (LookupError, ValueError, ArithmeticError):
             problem = f"The move at seq {step.commit.seq} is impossible, so it has no price."
             raise BadInput(f"{problem} 'blackjack verify' finds the first thing that is wrong.") from None

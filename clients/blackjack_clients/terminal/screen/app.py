@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from blackjack_protocol import BlackjackError
 
-from ...coach import Coach, Hints
+from ...coach import Coach, Hints, Study
 from ...library.client import Client, Table
 from ..seat import join_or_watch
 from .base import BlackjackApp
@@ -25,13 +25,14 @@ class ClientApp(BlackjackApp[BlackjackError]):
         table: Table | None = None,
         *,
         hints: Hints = Hints.BEFORE,
+        study: Study | None = None,
         animation: bool = True,
         watching: bool = False,
         notes: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self._client, self._animation = client, animation
-        self._coach = Coach(client.player, hints)
+        self._coach = Coach(client.player, hints, study)
         self._warnings: list[str] = []
         self._moving = False
         self.model = table and TableModel(table, self._coach, animated=animation, sit=not watching)

@@ -2,12 +2,13 @@
 
 from textual.strip import Strip
 
+from blackjack_protocol.learning.marks import VALUES, show_values
 from blackjack_protocol.money import show_money
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.prompt import Prompt
 from blackjack_protocol.wording import show_stakes
 
-from ....coach import RECOMMENDED, VALUES, show_values
+from ....coach import RECOMMENDED, note_of
 from . import palette
 from .bars import Button, key_name
 from .journal import chat_is_fresh, draw_brief_notes
@@ -42,7 +43,8 @@ def _advice(shown: Shown, width: int, height: int) -> Rows:
     rows = [fitting(width, line(f"{RECOMMENDED} ", move), line("Advice: ", move))]
     if len(explained := f"{VALUES} {values}") <= width:
         values = explained
-    for text, style in ((stable_width(advice.reason), palette.PLAIN), (values, palette.GREY)):
+    reason, note = stable_width(advice.reason), stable_width(note_of(advice))
+    for text, style in ((note, palette.CHAT), (reason, palette.PLAIN), (values, palette.GREY)):
         if len(more := balanced(text, style, width)) + len(rows) <= height:
             rows += more
     return rows
@@ -51,14 +53,14 @@ def _advice(shown: Shown, width: int, height: int) -> Rows:
 def _prompt_row(prompt: Prompt, width: int) -> Strip:
     buttons = [Button(choice.key, choice.label) for choice in prompt.choices]
     words = [line((stable_width(prompt.words), palette.BOLD if buttons else palette.GREY))] if prompt.words else []
-    roomy, tight = ([_button(button, pad) for button in buttons] for pad in (" ", ""))
+    roomy, tight = ([draw_button(button, pad) for button in buttons] for pad in (" ", ""))
     if not buttons:
         return fitting(width, line(*words))
     letters = [clickable(line((f" {key_name(key)} ", palette.LIT)), key) for key, _ in buttons]
     return fitting(width, joined(words + roomy, "  "), *(joined(parts) for parts in (words + tight, tight, letters)))
 
 
-def _button(button: Button, pad: str = " ") -> Strip:
+def draw_button(button: Button, pad: str = " ") -> Strip:
     key, label = f"{pad}{key_name(button.key)}{pad}", f" {button.label}{pad}"
     return clickable(line((key, palette.LIT), (label, palette.BUTTON)), button.key)
 
@@ -71,7 +73,7 @@ def _bet_row(shown: Shown, typed: str, width: int) -> Strip:
     )
     enter = []
     if typed or shown.last_bet:
-        enter = [_button(Button("enter", "Bet" if typed else f"{show_money(shown.last_bet)} again"))]
+        enter = [draw_button(Button("enter", "Bet" if typed else f"{show_money(shown.last_bet)} again"))]
     chips = joined(clickable(line((f" {chip} ", palette.BUTTON)), chip) for chip in map(show_money, prompt.chips))
     stakes = line((show_stakes(shown.state.rules), palette.GREY))
     extras = [[chips], [stakes], []] if shown.state.rules.bet_choices else [[chips, stakes], [chips], [stakes], []]

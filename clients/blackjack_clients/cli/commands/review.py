@@ -1,0 +1,134 @@
+import io
+import shutil
+import sys
+from collections.abc import Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+from typer import Option
+
+from blackjack_protocol import BadInput, Rules
+from blackjack_protocol.counting import System, system_named
+from blackjack_protocol.errors import did_you_mean, quoted
+from blackjack_protocol.learning.review import Report, Reviewed
+from blackjack_protocol.names import printable
+
+from ...replay.read.lines import Damage
+from ...replay.read.partial import UntilError
+from ...replay.read.spans import within
+from ...replay.read.steps import steps
+from ...replay.report.players import is_player
+from ...text import shows_unicode
+from ..options import (
+    DataOption,
+    RedisOption,
+    ServerOption,
+    SystemOption,
+    chosen_name,
+)
+from ..progress import Bar
+from ..source import NightOption, RoundsOption, SourceArgument, reading
+from ..study import Standard, StandardOption
+
+if TYPE_CHECKING:
+    from blackjack_server.learning.rounds import Round
+
+PANEL = "Learn"
+
+_MOST_NAMED = 8
+_ROUNDS_A_TICK = 100
+
+
+def command(
+    source: SourceArgument,
+    player: Annotated[
+        str | None, Option(metavar="NAME", help="A name, or the start of an id. By default you, or the only player.")
+    ] = None,
+    standard: StandardOption = Standard.CHART,
+    system: SystemOption = "hi-lo",
+    night: NightOption = None,
+    span: RoundsOption = None,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many situations to list.")] = 5,
+    drill: Annotated[bool, Option("--drill", help="Add the mistakes to your drills in 'blackjack train'.")] = False,
+    json: Annotated[bool, Option("--json", help="Print one JSON object, with money in cents.")] = False,
+    server: ServerOption = None,
+    redis: RedisOption = None,
+    data: DataOption = None,
+) -> None:
+    """Review a player's game: accuracy, skill against luck, and the mistakes that keep coming back."""
+    from blackjack_server.learning.rounds import rounds_of
+
+    from ...learning.review import review_lines
+
+    counted = system_named(system)
+    with (
+        reading(source, server, redis, data) as log,
+        UntilError(within(steps(log.lines), night, span), Damage) as sound,
+    ):
+        # A host can change no rule that bears on a hand, so the first step's hold for all.
+        first = next(rest := iter(sound), None)
+        rules, seen = (first.after.rules, first.before.shoe.seen) if first else (Rules(), ())
+        rounds = list(rounds_of((step.commit for step in chain(filter(None, [first]), rest)), seen))
+        log.bar.hide()
+        if sound.error and not rounds:
+            return
+        report = _report(rounds, rules, _chosen(rounds, player), standard, counted)
+        if drill:
+            _add_to_drills(report)
+        if json:
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8")
+            print(msgspec.json.encode(report).decode())
+            return
+        width = min(max(shutil.get_terminal_size().columns, 40), 100)
+        print(*review_lines(report, top, width, unicode=shows_unicode(sys.stdout)), sep="\n")
+        if report.habits:
+            print("\nTo see a round again, use 'blackjack replay' with --round.")
+            train = "blackjack train" + ("" if rules == Rules() else ", with this table's --rules")
+            print(f"They are in your drills: {train}." if drill else f"To drill these, add --drill, then run {train}.")
+
+
+def _report(rounds: Sequence["Round"], rules: Rules, who: Reviewed, standard: Standard, system: System) -> Report:
+    from blackjack_server.learning.review import Reviewer
+
+    reviewer, bar = Reviewer(rules, who, standard.value, system), Bar("rounds")
+    try:
+        for done in range(0, len(rounds), _ROUNDS_A_TICK):
+            if done:
+                bar.show(done, done / len(rounds))
+            reviewer.add(rounds[done : done + _ROUNDS_A_TICK])
+    finally:
+        bar.hide()
+    return reviewer.report()
+
+
+def _chosen(rounds: Sequence["Round"], wanted: str | None) -> Reviewed:
+    from blackjack_server.learning.review import players_of
+
+    players, name = players_of(rounds), wanted or chosen_name(None)
+    if not players:
+        raise BadInput("No round has been finished here, so there is nothing to review. Play one first.")
+    ids = {hand.player for played in rounds for hand in played.dealt.hands if is_player(hand, name)}
+    found = [one for one in players if one.player in ids or (len(players) == 1 and not wanted)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        listed = ", ".join(f"{one.player[:6]} ({one.rounds:,} rounds)" for one in found[:_MOST_NAMED])
+        raise BadInput(printable(f"Several players are called {quoted(name)}. Give --player and an id: {listed}."))
+    names = [one.name for one in players]
+    listed = ", ".join(names[:_MOST_NAMED]) + (" and others" if len(names) > _MOST_NAMED else "")
+    if not wanted:
+        raise BadInput(f"Say whose game to review, with --player NAME. These have played here: {listed}.")
+    near = did_you_mean(wanted, [name.casefold() for name in names])
+    raise BadInput(printable(f"Nobody called {quoted(wanted)} finished a round here.{near} These did: {listed}."))
+
+
+def _add_to_drills(report: Report) -> None:
+    from ...learning.progress_file import ProgressFile
+
+    file = ProgressFile()
+    with file.changing() as progress:
+        progress.add(habit.slip for habit in report.habits if habit.slip)
+    for notice in file.notices:
+        print(notice, file=sys.stderr)

@@ -1,0 +1,72 @@
+import asyncio
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from blackjack_protocol import BadInput
+from blackjack_protocol.counting import system_named
+from blackjack_protocol.learning import drills
+from blackjack_protocol.wording import describe_rules
+
+from ...learning.sitting import Sitting
+from ...terminal.tty import full_screen_possible
+from ..options import PlainOption, RulesOption, SystemOption
+from ..rules_file import chosen_rules
+
+PANEL = "Learn"
+
+
+class Kind(StrEnum):
+    STRATEGY = "strategy"
+    COUNT = "count"
+    INDEX = "index"
+
+
+class Skill(StrEnum):
+    VALUES = "values"
+    RUNNING = "running"
+    DECKS = "decks"
+    TRUE = "true"
+
+
+def command(
+    drill: Annotated[
+        Kind, Argument(case_sensitive=False, help="The chart, a counter's skills, or the plays that the count changes.")
+    ] = Kind.STRATEGY,
+    rules: RulesOption = None,
+    system: SystemOption = "hi-lo",
+    skill: Annotated[
+        Skill | None, Option(case_sensitive=False, help="In the count drill, practise this alone. By default, a mix.")
+    ] = None,
+    speed: Annotated[float, Option(metavar="N", help="Cards a second, for the running count.")] = 1,
+    plain: PlainOption = False,
+    seed: Annotated[int | None, Option(metavar="S", help="With the same progress, ask the same questions.")] = None,
+    progress: Annotated[bool, Option("--progress", help="Show what you know, and your trend over days.")] = False,
+) -> None:
+    """Drill the chart, counting or index plays. What you miss, here or at a table, comes back."""
+    from blackjack_server.learning.drills.course import Course
+
+    if skill and drill is not Kind.COUNT:
+        raise BadInput("--skill belongs to the count drill. Run: blackjack train count --skill " + skill)
+    if not drills.SPEEDS[0] <= speed <= drills.SPEEDS[-1]:
+        raise BadInput(f"--speed is cards a second, from {drills.SPEEDS[0]:g} to {drills.SPEEDS[-1]:g}.")
+    chosen = chosen_rules(rules)
+    course = Course(drill.value, chosen, system_named(system), skill.value if skill else None)
+    sitting = Sitting(course, seed, speed)
+    if progress or plain or not full_screen_possible():
+        from ...learning.plain import print_mastery, train_plain
+
+        if progress:
+            print_mastery(sitting)
+        else:
+            asyncio.run(train_plain(sitting, describe_rules(chosen).of_play))
+        return
+    from ...learning.screen import DrillApp
+
+    app = DrillApp(sitting, sitting.ask())
+    error = asyncio.run(app.run_to_end())
+    for words in (*app.notices, *sitting.summary()):
+        print(words)
+    if error:
+        raise error

@@ -1,0 +1,55 @@
+"""The options that say what a player is learning."""
+
+import shlex
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+from blackjack_protocol import Rules
+from blackjack_protocol.cards import Card
+from blackjack_protocol.counting import system_named
+
+from ..coach import Study
+from ..learning.table_count import TableCount
+from ..library.client import Client
+from ..terminal.tty import on_a_terminal
+
+
+class Standard(StrEnum):
+    CHART = "chart"
+    INDEX = "index"
+    EXACT = "exact"
+
+
+StandardOption = Annotated[
+    Standard,
+    Option(case_sensitive=False, help="What a mistake is measured against: the chart, its index plays, or exact play."),
+]
+CountOption = Annotated[
+    str | None,
+    Option(metavar="SYSTEM", help="Show the count and your edge, in a system such as hi-lo, ko, zen or omega-2."),
+]
+AskCountOption = Annotated[bool, Option("--ask-count", help="Hide the count, and ask you for it now and then.")]
+
+
+def chosen_study(standard: Standard, count: str | None, ask: bool) -> Study:
+    system = system_named("hi-lo" if count is None else count)
+    counting = TableCount(system, _round_value, asking=ask) if count is not None or ask else None
+    return Study(standard.value, system.name, counting)
+
+
+def offering_review(study: Study, client: Client, *, own_server: bool) -> Study:
+    def command(table: str) -> str:
+        return shlex.join(
+            ["blackjack", "review", table if own_server else client.invite(table), "--player", client.name]
+        )
+
+    return study._replace(review=command) if on_a_terminal() else study
+
+
+def _round_value(rules: Rules, seen: Sequence[Card]) -> float:
+    from blackjack_server.advisor.rounds import round_value  # NumPy loads only now, and on another thread.
+
+    return round_value(rules, seen)

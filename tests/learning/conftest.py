@@ -1,0 +1,3 @@
+from tests.clients.replay.conftest import run
+
+__all__ = ["run"]
