@@ -65,7 +65,10 @@ async def _announce(settings: Settings, listener: socket.socket, json_logs: bool
         f"Listening on ws://{f'[{host}]' if ':' in host else host}:{port}. Tables are kept in {store.description}",
         f"To join: blackjack play {url}/t/main",
     ]
-    if addresses.is_loopback(listener) and not settings.public_url:
+    only_here = addresses.is_loopback(listener) and not settings.public_url
+    if only_here or json_logs:
+        lines.append(f"In a browser: {web_address(url)}/t/main")
+    if only_here:
         lines.append("That works on this machine only. To let friends in, add --host 0.0.0.0")
     if settings.password:
         lines.append("Players need the password, in BLACKJACK_PASSWORD.")
@@ -74,9 +77,7 @@ async def _announce(settings: Settings, listener: socket.socket, json_logs: bool
             _logger.info(line)
         else:
             print(line, flush=True)
-    if json_logs:
-        _logger.info("In a browser: %s/t/main", web_address(url))
-    else:
+    if not (only_here or json_logs):
         print_link(f"{url}/t/main")
 
 
