@@ -17,6 +17,7 @@ from .names import MAX_CHAT, MAX_NAME, TABLE_PATTERN, check_text, table_name
 
 PROTOCOL = 1
 MOST_QR_BYTES = 300
+MOST_TYPED_RULES = 500
 
 ENTROPY = re.compile("[0-9a-f]{1,64}")
 
@@ -58,7 +59,7 @@ class Tables(_Request):
 
 
 class ReadRules(_Request, tag="read_rules"):
-    text: Typed | None = None
+    text: Annotated[str, _documented(maxLength=MOST_TYPED_RULES)] | None = None
 
 
 class Qr(_Request):
@@ -183,7 +184,7 @@ class Replay(_AtTable):
 
 
 class ReadBet(_AtTable, tag="read_bet"):
-    text: Typed
+    text: str
 
 
 class Bots(_AtTable):

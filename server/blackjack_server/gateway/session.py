@@ -210,11 +210,14 @@ class Session:
     def _look_up(self, request: Ping | ReadRules | Qr) -> Reply:
         if isinstance(request, Ping):
             return Pong(request.id, self._shared.clock())
-        if isinstance(request, ReadRules):
-            return read_rules(request)
-        if self._shared.settings.rate_limit and not self._buckets.take(limits.QR_CODES):
-            raise Refusal("rate_limited", "You are asking for QR codes too fast. Wait a second and ask again.")
-        return qr_code(request)
+        shared = self._shared
+        if (
+            request.text
+            and shared.settings.rate_limit
+            and not shared.quotas.take(limits.LOOK_UPS_AN_ADDRESS, self.address)
+        ):
+            raise Refusal("rate_limited", "You are looking things up too fast. Wait a second and ask again.")
+        return read_rules(request) if isinstance(request, ReadRules) else qr_code(request)
 
     def _hello(self, hello: Hello) -> None:
         if self.greeted:

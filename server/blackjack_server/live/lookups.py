@@ -7,6 +7,8 @@ from blackjack_protocol.view.scenes import shown_rules
 
 
 def read_rules(request: requests.ReadRules) -> replies.RuleSets:
+    if len(request.text or "") > (most := requests.MOST_TYPED_RULES):
+        raise Refusal("bad_rules", f"Typed rules may have {most} characters. Name a preset, and only what differs.")
     try:
         found = (
             [TypedRules(rules, ()) for rules in PRESETS.values()]
@@ -36,5 +38,5 @@ def qr_code(request: requests.Qr) -> replies.QrCode:
     if len(request.text.encode()) > requests.MOST_QR_BYTES:
         raise Refusal("bad_request", f"A QR code may hold {requests.MOST_QR_BYTES} bytes. Send a shorter text.")
     # Choosing the best of the eight masks takes five times as long, and any of them scans.
-    code = segno.make_qr(request.text, error="l", mask=4)
+    code = segno.make_qr(request.text, error="l", mask=4, encoding="utf-8")
     return replies.QrCode(request.id, tuple("".join(map(str, row)) for row in code.matrix))

@@ -125,7 +125,7 @@ async def test_rules_and_bets_are_read_as_people_type_them(server, wire_to):
     assert (listing["preset"], listing["stakes"]) == ("custom", "$1 to $100")
     assert [(await ann.do("read_bet", text=text))["amount"] for text in ("half", " $7 ", "1k")] == [5000, 700, 10_000]
     assert await ann.refusal("read_bet", text="lots") == "bad_bet"
-    for text in ("decks=99", "6D charlie", "/etc/hostname", "[" * 1000):
+    for text in ("decks=99", "6D charlie", "/etc/hostname", "[" * 500, "6D " * 200):
         assert await ann.refusal("read_rules", text=text) == "bad_rules"
 
 

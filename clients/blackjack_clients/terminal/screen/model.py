@@ -18,6 +18,7 @@ from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
 from blackjack_protocol.view.table import view_of
 
 from ...coach import Coach
+from ...library.addresses import is_loopback
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 from ..hints import switch_hints
@@ -54,7 +55,8 @@ class TableModel:
         self._takes_part = False
         """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
         coach.change_table()
-        self.note(f"Welcome to table {table.name}. Press ? for the keys and the rules.")
+        invite = "" if is_loopback(table.invite) else ", i for a QR code"
+        self.note(f"Welcome to table {table.name}. Press ? for the keys and the rules{invite}.")
         self.arrive(sit=sit)
 
     @property
