@@ -1,77 +1,191 @@
-"""Commands for one Redis node, sent in batches: all that came while the last batch was out."""
+"""Commands for one Redis node, sent in batches: all that came while the last batch was out.
+
+redis-py makes the connection, with its TLS and login, and then hands over the socket. Its own reader, with a task
+and a timer for each batch, cost a seventh of a move's CPU.
+"""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, cast
 
-from ...wakeup import Wakeup
+import hiredis
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import ConnectionError, InvalidResponse, ReadOnlyError
+
 from ..interface import TIMEOUT_SECONDS
-
-Command = tuple[str | bytes | int, ...]
 
 _MOST_IN_A_BATCH = 1000
 # After a batch this large the server is under load, and a moment's wait makes batches three times the size.
 _BUSY, _GATHER_SECONDS = 8, 0.001
+
+_pack: Callable[[Any], bytes] = hiredis.pack_command
+
+
+class _Socket(asyncio.Protocol):
+    """Gathers a batch's replies, and passes on either all of them or what went wrong."""
+
+    def __init__(
+        self, connection: AbstractConnection, done: Callable[[list[Any]], None], lost: Callable[[Exception], None]
+    ) -> None:
+        self.demoted = False
+        self.broken: Exception | None = None
+        self._connection = connection  # It closes the socket when it is collected.
+        self._done, self._lost = done, lost
+        self._reader = hiredis.Reader(protocolError=InvalidResponse, replyError=self._error)
+        self._replies: list[Any] = []
+        self._expected = 0
+        self._transport = cast(asyncio.StreamWriter, connection._writer).transport
+        cast(asyncio.Transport, self._transport).set_protocol(self)
+
+    def send(self, commands: list[bytes]) -> None:
+        self._expected = len(commands)
+        if self._transport.is_closing():
+            self.connection_lost(None)
+        else:
+            self._transport.write(b"".join(commands))
+
+    def data_received(self, data: bytes) -> None:
+        self._reader.feed(data)
+        replies, next_reply = self._replies, self._reader.gets
+        try:
+            while (reply := next_reply()) is not False:
+                replies.append(reply)
+        except InvalidResponse as error:
+            self.broken = error
+        if self.broken or len(replies) > self._expected:
+            self._lost(self.broken or ConnectionError("it spoke out of turn"))
+        elif replies and len(replies) == self._expected:
+            self._replies, self._expected = [], 0
+            self._done(replies)
+
+    def _error(self, text: str) -> Exception:
+        error: Exception = self._connection._parser.parse_error(text)
+        self.demoted |= isinstance(error, ReadOnlyError)
+        if isinstance(error, ConnectionError):  # Such as a Redis that is loading, or wants a login.
+            self.broken = error
+        return error
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._lost(ConnectionError(str(exc or "Connection closed by server")))
+
+    def close(self) -> None:
+        self._done = self._lost = lambda _: None
+        self._transport.abort()
+        self._connection._close()
 
 
 class Batcher:
     """A command's result is its reply or, if its batch failed, the error."""
 
     def __init__(
-        self, exchange: Callable[[list[Command]], Awaitable[list[Any]]], note_call: Callable[[float, bool], None]
+        self,
+        connect: Callable[[], Awaitable[AbstractConnection]],
+        note_call: Callable[[float, bool], None],
+        dropped: Callable[[], None],
     ) -> None:
-        self._exchange = exchange
-        self._note_call = note_call
+        self._connect, self._note_call, self._dropped = connect, note_call, dropped
         self._loop = asyncio.get_running_loop()
-        self._commands: list[Command] = []
+        self._socket: _Socket | None = None
+        self._connecting: asyncio.Task[None] | None = None
+        self._out: list[bytes] = []
+        self._queued: list[bytes] = []
         self._waiting: list[asyncio.Future[Any]] = []
-        self._closed = False
-        self._wakeup = Wakeup()
-        self._sender = self._loop.create_task(self._send_batches())
+        """For the commands that are out, and then for those that are queued."""
+        self._began = 0.0
+        self._may_resend = self._closed = False
+        self._gathering: asyncio.TimerHandle | None = None
+        self._watching: asyncio.TimerHandle | None = None
 
     def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
-        self._commands.append(command)
+        self._queued.append(_pack(command))
         self._waiting.append(reply)
-        if len(self._commands) == 1:
-            self._wakeup.wake()
-            if self._closed:
-                self._fail_all(ConnectionError("the connection was given up"))
+        if not (self._out or self._gathering):
+            self._send_batch()
         return reply
 
-    async def _send_batches(self) -> None:
-        commands: list[Command] = []
-        while not self._closed:
-            if not self._commands:
-                await self._wakeup.wait()
-            if len(commands) >= _BUSY:
-                await asyncio.sleep(_GATHER_SECONDS)
-            commands = self._commands[:_MOST_IN_A_BATCH]
-            del self._commands[:_MOST_IN_A_BATCH]
-            began = time.monotonic()
-            try:
-                async with asyncio.timeout(TIMEOUT_SECONDS):
-                    replies = await self._exchange(commands)
-            except Exception as error:
-                self._note_call(0, True)
-                # What queued up behind a failed batch fails with it, so that no wait outlasts one timeout.
-                self._fail_all(error)
-                continue
-            self._note_call(time.monotonic() - began, False)
-            for future, reply in zip(self._waiting, replies, strict=False):
-                if not future.done():
-                    future.set_result(reply)
-            del self._waiting[: len(replies)]
+    def _send_batch(self) -> None:
+        self._gathering = None
+        if self._closed:
+            self._fail_all(ConnectionError("the connection was given up"))
+        elif self._queued:
+            self._out, self._queued = self._queued[:_MOST_IN_A_BATCH], self._queued[_MOST_IN_A_BATCH:]
+            self._began, self._may_resend = time.monotonic(), self._socket is not None
+            self._watching = self._watching or self._loop.call_later(TIMEOUT_SECONDS, self._watch)
+            if self._socket:
+                self._socket.send(self._out)
+            else:
+                self._connecting = self._loop.create_task(self._connect_and_send())
+
+    async def _connect_and_send(self) -> None:
+        try:
+            self._socket = _Socket(await self._connect(), self._answered, self._lost)
+        except Exception as error:
+            self._connecting = None
+            self._fail_batch(error.with_traceback(None))
+        else:
+            self._connecting = None
+            self._socket.send(self._out)
+
+    def _answered(self, replies: list[Any]) -> None:
+        self._note_call(time.monotonic() - self._began, False)
+        for future, reply in zip(self._waiting, replies, strict=False):
+            if not future.done():
+                future.set_result(reply)
+        del self._waiting[: len(replies)]
+        self._out = []
+        if self._socket and self._socket.demoted:
+            self._drop()  # After a failover, a new connection finds the new primary behind the same name.
+        if len(replies) >= _BUSY:
+            self._gathering = self._loop.call_later(_GATHER_SECONDS, self._send_batch)
+        elif self._queued:
+            self._send_batch()
+
+    def _lost(self, error: Exception) -> None:
+        if self._out and not self._may_resend:
+            return self._fail_batch(error)
+        # It may just have been cut while idle.
+        self._note_call(0, True)
+        self._drop()
+        if self._out:
+            self._may_resend = False
+            self._connecting = self._loop.create_task(self._connect_and_send())
+        return None
+
+    def _watch(self) -> None:
+        """One timer serves every batch that is sent while it runs."""
+        self._watching = None
+        if self._out and (left := self._began + TIMEOUT_SECONDS - time.monotonic()) > 0:
+            self._watching = self._loop.call_later(max(left, 0.001), self._watch)
+        elif self._out:
+            self._fail_batch(TimeoutError())
+
+    def _fail_batch(self, error: Exception) -> None:
+        """What queued up behind it fails with it, so that no wait outlasts one timeout."""
+        self._note_call(0, True)
+        self._drop()
+        self._fail_all(error)
 
     def _fail_all(self, error: Exception) -> None:
-        waiting, self._commands, self._waiting = self._waiting, [], []
+        waiting, self._out, self._queued, self._waiting = self._waiting, [], [], []
         for future in waiting:
             if not future.done():
                 future.set_result(error)
 
+    def _drop(self) -> None:
+        if self._connecting:
+            self._connecting.cancel()
+        if self._socket:
+            self._socket.close()
+        self._socket = self._connecting = None
+        self._dropped()
+
     async def close(self) -> None:
-        self._closed = True
-        self._sender.cancel()
-        self._fail_all(ConnectionError("the connection was given up"))
-        await asyncio.wait([self._sender])
+        self._closed, connecting = True, self._connecting
+        for timer in filter(None, (self._gathering, self._watching)):
+            timer.cancel()
+        self._drop()
+        self._send_batch()
+        if connecting:
+            await asyncio.wait([connecting])

@@ -3,19 +3,16 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import Callable
-from typing import Any
 
-import hiredis
-from redis.exceptions import ConnectionError, ReadOnlyError, ResponseError
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import ResponseError
 
 from ..interface import Epoch, Health
 from .address import Address
-from .batcher import Batcher, Command
+from .batcher import Batcher
 from .causes import FAILURES
 
-_pack: Callable[[Any], bytes] = hiredis.pack_command
-_WHICH_RUN: Command = ("INFO", "replication")
+_WHICH_RUN = ("INFO", "replication")
 
 
 class Node:
@@ -28,8 +25,7 @@ class Node:
         self.dropped = asyncio.Event()
         """Set when the connection is given up, and then replaced. Other connections to the node should go too."""
         self._health = health
-        self._connection = address.connection()
-        self._batcher = Batcher(self._exchange, self._note_call)
+        self._batcher = Batcher(self._connect, self._note_call, self._note_drop)
         self.send = self._batcher.send
 
     async def identify(self) -> None:
@@ -45,43 +41,25 @@ class Node:
         if self._health:
             self._health.note_call(seconds, failed=failed)
 
-    async def _exchange(self, commands: list[Command]) -> list[Any]:
-        if self._connection.is_connected:
-            try:
-                return await self._pipeline(commands)
-            except ConnectionError:
-                self._note_call(0, True)  # It may just have been cut while idle.
-        if self._health:
-            self._note_run(*await self._pipeline([_WHICH_RUN]))
-        return await self._pipeline(commands)
-
-    async def _pipeline(self, commands: list[Command]) -> list[Any]:
-        """redis-py's connection and hiredis's packer. `Pipeline` would add a pool checkout to every batch, and
-        the packer's wrapper a twentieth to the CPU of every commit."""
-        replies: list[Any] = []
-        demoted = False
+    async def _connect(self) -> AbstractConnection:
+        connection = self.address.connection()
         try:
-            await self._connection.send_packed_command(b"".join(map(_pack, commands)), check_health=False)
-            for _ in commands:
-                try:
-                    replies.append(await self._connection.read_response())
-                except ResponseError as error:
-                    replies.append(error.with_traceback(None))
-                    demoted |= isinstance(error, ReadOnlyError)
-        finally:
-            # After a failover, a new connection finds the new primary behind the same name.
-            if demoted or len(replies) < len(commands):
-                await self._drop()
-        return replies
+            await connection.connect()
+            if self._health:
+                await connection.send_command(*_WHICH_RUN)
+                with contextlib.suppress(ResponseError):
+                    self._note_run(await connection.read_response())
+        except BaseException:
+            with contextlib.suppress(*FAILURES):
+                await connection.disconnect(nowait=True)
+            raise
+        return connection
 
-    async def _drop(self) -> None:
+    def _note_drop(self) -> None:
         dropped, self.dropped = self.dropped, asyncio.Event()
         dropped.set()
-        with contextlib.suppress(*FAILURES):
-            await self._connection.disconnect(nowait=True)
 
     async def close(self) -> None:
         """What is still unanswered fails, as does all that is sent later."""
         await self._batcher.close()
-        await self._drop()
         self.dropped.set()

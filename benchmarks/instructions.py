@@ -1,0 +1,148 @@
+"""The machine instructions of one action, which other work on the machine does not change. Linux, with valgrind.
+
+    scripts/uv run python -m benchmarks.instructions [--tables 100] [--profile]
+
+The side-by-side workload is replayed into a server in this process, on a real Redis. The players' sockets are left out,
+and with them the kernel's part. `--tables 1` is an action on an idle server. `--profile` samples the CPU instead.
+"""
+
+import argparse
+import asyncio
+import collections
+import os
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import msgspec
+import uvloop
+
+from blackjack_clients.process import freeze_heap
+from blackjack_protocol import moves, requests, total
+from blackjack_server.game import Player
+from blackjack_server.gateway import Settings, serving
+from blackjack_server.gateway.connection import Connection
+from blackjack_server.offline import OfflineTable
+from tests.support.raw import REQUEST, masked, request_frame
+from tests.support.redis import RedisProcess
+
+RULES = {"starting_funds": 100_000_000, "double": False, "max_hands": 1, "turn_seconds": 600, "bet_seconds": 600}
+SEATS = (1, 2, 3)
+
+
+def script(name, seed, count):
+    """Each request of a seeded table, after the seat that sends it."""
+    table = OfflineTable(name)
+
+    def step(seat, kind, **fields):
+        request = kind(secrets.token_hex(16), name, **fields)
+        table.request(Player(str(seat), ""), request)
+        return seat, masked(msgspec.json.encode(request))
+
+    steps = [step(1, requests.Create, rules=RULES, seed=seed), *(step(seat, requests.Join) for seat in SEATS)]
+    for _ in range(count):
+        state = table.game.state
+        if turn := state.turn:
+            low = total(state.seat(turn.seat).hands[0].cards) < 17
+            steps.append(step(turn.seat, requests.Hit if low else requests.Stand, turn=turn.turn))
+        else:
+            seat = moves.awaited(state)[0].seat
+            steps.append(step(seat, requests.Bet, amount=1000, entropy=secrets.token_hex(16), round=state.round + 1))
+    return iter(steps)
+
+
+class Socket:
+    """Stands in for a transport. `answered` is done at the next write."""
+
+    def __init__(self, server):
+        self.answered, self.last = None, b""
+        self.connection = Connection(server._shared, server.connections)
+        self.connection.connection_made(self)
+
+    def ask(self, data):
+        self.answered = asyncio.get_running_loop().create_future()
+        self.connection.data_received(data)
+        return self.answered
+
+    def write(self, data):
+        if self.answered:
+            self.answered.set_result(None)
+            self.answered, self.last = None, data
+
+    is_closing = staticmethod(bool)
+
+    def __getattr__(self, name):
+        return lambda *_, **__: None
+
+
+async def play(url, tables, actions, start, stop):
+    async def act(seats, steps, count):
+        for _ in range(count):
+            seat, frame = next(steps)
+            await seats[seat].ask(frame)
+        assert b'"type":"ok"' in seats[seat].last, seats[seat].last
+
+    each, warm_up = actions // tables, max(10, 300 // tables)
+    scripts = [script(f"table-{number}", number, each + warm_up) for number in range(tables)]
+    async with serving(Settings(store=url, port=0, rate_limit=0, ping_seconds=600, hello_seconds=600)) as server:
+        seated = [{seat: Socket(server) for seat in SEATS} for _ in scripts]
+        for socket in (socket for seats in seated for socket in seats.values()):
+            await socket.ask(REQUEST.format("").encode())
+            await socket.ask(request_frame("hello", protocol=1, name="Ann"))
+        await asyncio.gather(*(act(*table, 1 + len(SEATS) + warm_up) for table in zip(seated, scripts, strict=True)))
+        freeze_heap()
+        start()
+        await asyncio.gather(*(act(*table, each) for table in zip(seated, scripts, strict=True)))
+        stop()
+        server.connections.clear()
+
+
+def profile(url, tables, actions):
+    samples, times = collections.Counter(), []
+
+    def sample(_, frame):
+        samples[f"{Path(frame.f_code.co_filename).name} {frame.f_code.co_qualname}"] += 1
+
+    def timer(seconds):
+        times.append(time.process_time())
+        signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+
+    signal.signal(signal.SIGPROF, sample)
+    uvloop.run(play(url, tables, actions, lambda: timer(0.001), lambda: timer(0)))
+    print(f"{(times[1] - times[0]) / actions * 1e6:.0f} µs of CPU for an action, {samples.total()} samples")
+    for where, count in samples.most_common(45):
+        print(f"{count / samples.total():6.1%}  {where}")
+
+
+def count(url, tables, actions, folder):
+    valgrind = ["valgrind", "--tool=callgrind", "--instr-atstart=no", f"--callgrind-out-file={folder}/counts"]
+    inner = ["-m", __spec__.name, f"--tables={tables}", f"--actions={actions}", f"--inside={url}"]
+    report = subprocess.run([*valgrind, sys.executable, *inner], stderr=subprocess.PIPE, text=True)
+    assert report.returncode == 0, report.stderr
+    print(f"{int(re.search(r'Collected : ([0-9]+)', report.stderr)[1]) // actions:,} instructions for an action")
+
+
+def counting(state):
+    with subprocess.Popen(["callgrind_control", "-i", state, str(os.getpid())], stdout=subprocess.DEVNULL) as control:
+        while control.poll() is None:
+            sum(range(10_000))  # valgrind looks for orders only while its program runs.
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=100)
+    parser.add_argument("--actions", type=int)
+    parser.add_argument("--profile", action="store_true")
+    parser.add_argument("--inside", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    size = options.tables, options.actions or (40_000 if options.profile else 3000)
+    if options.inside:
+        uvloop.run(play(options.inside, *size, lambda: counting("on"), lambda: counting("off")))
+    else:
+        with tempfile.TemporaryDirectory() as scratch, RedisProcess(Path(scratch), appendfsync="everysec") as redis:
+            profile(redis.url, *size) if options.profile else count(redis.url, *size, scratch)
