@@ -29,6 +29,8 @@ def run_service(main: Coroutine[None, None, None], *, open_files: int) -> None:
         allowed = open_files if hard == resource.RLIM_INFINITY else min(open_files, hard)
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
+    # The loop gives up the interpreter at each system call, and a busy thread would keep it for 5 ms each time.
+    sys.setswitchinterval(0.0002)
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(main)
 

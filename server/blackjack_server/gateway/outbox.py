@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 
+_ONE_TABLE = 7
 _CROWD_WRITES = 32
 """So many of a crowd's sockets are written to in one tick of the loop, which takes about half a millisecond."""
 
@@ -47,6 +48,16 @@ class Outbox:
         writer.due[self] = None
         self._frames.append(frame)
 
+    def reply(self, frame: bytes) -> None:
+        """Like `send`. On a server with little else to write, whoever is waiting hears at once, and first."""
+        due = self._writer.due
+        if self in due:
+            self._frames.append(frame)
+            if len(due) <= _ONE_TABLE:
+                self.flush()
+        else:
+            self.send(frame)
+
     def send_later(self, frame: bytes) -> None:
         """Write in turn with the rest of a crowd, so that play goes on in between."""
         if not self._frames:
@@ -57,6 +68,7 @@ class Outbox:
         self._frames.append(frame)
 
     def flush(self) -> None:
-        if self._frames and self.open and not self._transport.is_closing():
-            self._transport.write(b"".join(self._frames))
-        self._frames.clear()
+        if frames := self._frames:
+            if self.open and not self._transport.is_closing():
+                self._transport.write(b"".join(frames))
+            frames.clear()

@@ -11,9 +11,10 @@ from blackjack_protocol import Refusal
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.mini_app import user_token
 from blackjack_protocol.names import player_id
-from blackjack_protocol.replies import Error, Pong, Reply, Welcome
+from blackjack_protocol.replies import Error, Ok, Pong, Reply, Welcome
 from blackjack_protocol.requests import (
     PROTOCOL,
+    Bet,
     Bots,
     Change,
     Create,
@@ -21,6 +22,7 @@ from blackjack_protocol.requests import (
     Hello,
     Join,
     Leave,
+    MoveRequest,
     Ping,
     Qr,
     ReadRules,
@@ -45,6 +47,8 @@ from .shared import Shared
 
 _NOBODY = Player("", "")
 _AT_ONCE = (Ping, ReadRules, Qr)
+_PLAY = (MoveRequest, Bet)
+"""Nearly all that a server is asked. They have no checks of their own here, and take the shortest way."""
 _NEWS: dict[type, str] = {Create: "opened", Join: "sat down at", Leave: "left"}
 _LEARNING: dict[type, limits.Rate] = {Review: limits.REVIEWS_AN_ADDRESS, Drill: limits.DRILLS_AN_ADDRESS}
 _encode = msgspec.json.Encoder().encode
@@ -56,6 +60,7 @@ class Session:
     __slots__ = (
         "_buckets",
         "_greeting",
+        "_outbox",
         "_shared",
         "_token",
         "_unanswered",
@@ -83,6 +88,7 @@ class Session:
         self.send: Callable[[bytes], None] = outbox.send
         self.send_later: Callable[[bytes], None] = outbox.send_later
         self._shared = shared
+        self._outbox = outbox
         self._token = ""
         self._unanswered = 0
         self._waiting: dict[str, list[tuple[Job, float]]] = {}
@@ -120,15 +126,23 @@ class Session:
                 raise Refusal("bad_request", "That was a binary frame. Send JSON in a text frame.")
             if len(frame) > limits.REQUEST_BYTES:
                 raise Refusal("bad_request", f"A request may have {limits.REQUEST_BYTES} bytes. Send a shorter one.")
-            self._route(request := decode_request(frame), arrived)
+            request = decode_request(frame)
+            if isinstance(request, _PLAY) and self.player is not _NOBODY and not self._shared.tables.closing:
+                self._submit(request.table, request, arrived)
+            else:
+                self._route(request, arrived)
         except Refusal as refusal:
             self._reply(request, Error(request.id if request else request_id(frame), refusal.code, refusal.message))
 
     def answer(self, request: Job, reply: Reply, arrived: float) -> None:
-        self._reply(request, reply)
+        if type(reply) is Ok and isinstance(request, _PLAY):
+            self._outbox.reply(text_frame(_encode(reply)))
+            table = request.table
+        else:
+            self._reply(request, reply)
+            table = _table_of(request)
         self._shared.metrics.answered(time.monotonic() - arrived)
         self._unanswered -= 1
-        table = _table_of(request)
         waiting = self._waiting[table]
         if waiting and type(reply) is Error and reply.code == "unavailable" and not reply.lasting:
             # They would all meet the same outage, each after its own wait.
@@ -200,12 +214,16 @@ class Session:
             and not shared.quotas.take(rate, self.address)
         ):
             raise Refusal("rate_limited", f"That is too many {rate.name} from your address. Wait, and ask again.")
+        return self._submit(_table_of(request), request, arrived)
+
+    def _submit(self, table: str, request: Job, arrived: float) -> None:
         self._unanswered += 1
         self.blocked = self._unanswered >= limits.UNANSWERED
-        if (table := _table_of(request)) in self._waiting:
-            return self._waiting[table].append((request, arrived))
-        self._waiting[table] = []
-        return shared.tables.submit(self, request, arrived)
+        if table in self._waiting:
+            self._waiting[table].append((request, arrived))
+        else:
+            self._waiting[table] = []
+            self._shared.tables.submit(self, request, arrived)
 
     def _look_up(self, request: Ping | ReadRules | Qr) -> Reply:
         if isinstance(request, Ping):

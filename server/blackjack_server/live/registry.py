@@ -56,7 +56,7 @@ class Registry:
         if type(request) is requests.Kick:
             self._under_way.spawn(self._kick(peer, request, arrived))
         elif isinstance(request, requests.Change):
-            table = self[request.table or ""]
+            table = self.live.get(name := request.table or "") or self[name]
             table.submit(peer, request, arrived)
             self._moved.add(table)
         else:

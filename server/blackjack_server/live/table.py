@@ -100,7 +100,7 @@ class LiveTable:
     async def _commit(self, decision: Decision, *, at_head: bool) -> Draft:
         """Decide, store, announce. On any doubt that memory was up to date, catch up and decide again."""
         for _ in range(_MOST_ATTEMPTS):
-            draft = decision(self.game, self._clock(), secrets.token_bytes)
+            draft = decision(self.replica.game, self._clock(), secrets.token_bytes)
             in_doubt = self._exposure.in_doubt(draft, watched=bool(self.watchers))
             duty = await self._exposure.duty(draft) if in_doubt else None
             if duty or draft.events:
@@ -172,7 +172,7 @@ class LiveTable:
     async def _change(self, peer: Peer, request: Change) -> Reply:
         if type(request) is Join:
             await self._store.notices.follow(self.name)
-        if in_doubt := not self.game.seq:
+        if in_doubt := not self.replica.game.seq:
             await self._catch_up()
         visitors = self.visitors.known() if type(request) in _NAME_SOMEONE else ()
         draft = await self._commit(partial(_decide_once, peer, request, visitors), at_head=in_doubt)
@@ -180,7 +180,7 @@ class LiveTable:
             return Error(request.id, draft.refusal.code, draft.refusal.message)
         if type(request) is Join:
             return self.watch(peer, request)
-        return Ok(request.id, self.name, draft.game.committed(peer.player.id, request.id) or draft.game.seq)
+        return Ok(request.id, self.name, draft.game.seq if draft.events else _seq_of_done(draft, peer, request))
 
     def _snapshot(self, request_id: str | None) -> Snapshot:
         return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)
@@ -189,7 +189,7 @@ class LiveTable:
         if not self.watchers:
             self.deadlines.plan_unload(worth_keeping=bool(self.game.seq) or not worked)
         elif worked:
-            self.deadlines.plan_check(self.game)
+            self.deadlines.plan_check(self.replica.game)
         else:
             self.deadlines.plan_retry(damaged=bool(self.damage))
 
@@ -206,6 +206,10 @@ class LiveTable:
         while self._requests:
             peer, request, arrived = self._requests.popleft()
             peer.answer(request, replace(failure, id=request.id), arrived)
+
+
+def _seq_of_done(draft: Draft, peer: Peer, request: Change) -> int:
+    return draft.game.committed(peer.player.id, request.id) or draft.game.seq
 
 
 def _decide_once(

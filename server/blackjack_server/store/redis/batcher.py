@@ -16,8 +16,8 @@ from redis.exceptions import ConnectionError, InvalidResponse, ReadOnlyError
 from ..interface import TIMEOUT_SECONDS
 
 _MOST_IN_A_BATCH = 1000
-# After a batch this large the server is under load, and a moment's wait makes batches three times the size.
-_BUSY, _GATHER_SECONDS = 8, 0.001
+# Above 3,000 commands a second a batch waits for more to join it. Each has its own system calls, here and in Redis.
+_BUSY, _WINDOW_SECONDS, _GATHER_SECONDS = 300, 0.1, 0.002
 
 _pack: Callable[[Any], bytes] = hiredis.pack_command
 
@@ -92,7 +92,8 @@ class Batcher:
         self._queued: list[bytes] = []
         self._waiting: list[asyncio.Future[Any]] = []
         """For the commands that are out, and then for those that are queued."""
-        self._began = 0.0
+        self._began = self._window_ends = 0.0
+        self._in_window, self._busy = 0, False
         self._may_resend = self._closed = False
         self._gathering: asyncio.TimerHandle | None = None
         self._watching: asyncio.TimerHandle | None = None
@@ -129,7 +130,12 @@ class Batcher:
             self._socket.send(self._out)
 
     def _answered(self, replies: list[Any]) -> None:
-        self._note_call(time.monotonic() - self._began, False)
+        now = time.monotonic()
+        self._note_call(now - self._began, False)
+        self._in_window += len(replies)
+        if now > self._window_ends:
+            self._busy = self._in_window > _BUSY and now < self._window_ends + _WINDOW_SECONDS
+            self._in_window, self._window_ends = 0, now + _WINDOW_SECONDS
         for future, reply in zip(self._waiting, replies, strict=False):
             if not future.done():
                 future.set_result(reply)
@@ -137,7 +143,7 @@ class Batcher:
         self._out = []
         if self._socket and self._socket.demoted:
             self._drop()  # After a failover, a new connection finds the new primary behind the same name.
-        if len(replies) >= _BUSY:
+        if self._busy and len(replies) > 1:
             self._gathering = self._loop.call_later(_GATHER_SECONDS, self._send_batch)
         elif self._queued:
             self._send_batch()
