@@ -82,6 +82,7 @@ services:
     restart: on-failure:5
     environment:
       TELEGRAM_BOT_TOKEN: ${TELEGRAM_BOT_TOKEN:-}
+      BLACKJACK_TELEGRAM_CHATS: ${BLACKJACK_TELEGRAM_CHATS:-}
       BLACKJACK_PASSWORD: ${BLACKJACK_PASSWORD:-}
     ulimits:
       nofile: 65536

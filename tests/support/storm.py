@@ -160,7 +160,7 @@ class ClusterStorm(Storm):
 
     FAILOVERS = ("kill_primary", "hang_primary", "hand_over", "lagging_failover", "unseen_rollback")
     FAULTS = (*Storm.FAULTS[:4], *FAILOVERS)
-    patience = 2500
+    patience, slowest = 2500, 0
 
     def start_redis(self):
         return Cluster(self.folder, self.patience)
@@ -178,6 +178,7 @@ class ClusterStorm(Storm):
         logged = {server: len(server.output) for server in self.servers}
         bring_back = await getattr(self, fault)(primary, replica)
         await asyncio.to_thread(self.redis.wait_for_promotion, replica)
+        promoted = time.monotonic()
         if fault == "hand_over":
             # The old primary takes moves until the servers learn of the new one.
             await until(lambda: all("failed over" in one.output[at:] for one, at in logged.items()), HANG_SECONDS)
@@ -186,9 +187,14 @@ class ClusterStorm(Storm):
         ended = [index for index, server in enumerate(self.servers) if server.process.returncode is not None]
         await asyncio.gather(*map(self.start_server, ended))
         await self.progress()
+        if fault not in self.RESTARTS:
+            self.slowest = max(self.slowest, time.monotonic() - promoted)
         await asyncio.to_thread(bring_back)
         await asyncio.to_thread(self.redis.settle)
         return await self.progress()
+
+    async def audit(self):
+        return f"{await super().audit()}; play was back at most {self.slowest:.1f} s after a promotion"
 
     async def kill_primary(self, primary, replica):
         primary.kill()

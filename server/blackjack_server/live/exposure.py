@@ -22,8 +22,8 @@ class Exposure:
         self._followed = False
         """Whether this server has kept up with the log ever since it last looked for signs."""
 
-    def caught_up(self, game: Game, *, in_step: bool, watched: bool) -> None:
-        self._followed &= watched
+    def caught_up(self, game: Game, before: int, *, in_step: bool, watched: bool) -> None:
+        self._followed &= watched and game.seq <= before + 1  # A leap may be a restore.
         if game.seq and not in_step:
             self.secret = game.shoe.secret
 
@@ -33,11 +33,9 @@ class Exposure:
             self._followed &= watched
             if (epoch := self._rollbacks.epoch(self._table)) and epoch.name != draft.game.epoch:
                 draft.epoch = epoch.name
+                # A restart would have shown here as a log that went back. A lagging replica may not.
                 self._followed &= not epoch.took_over
-            elif self._followed:
-                return self.secret is not None
-            return True
-        return self.secret is not None
+        return self.secret is not None or (bool(draft.events) and not self._followed)
 
     async def duty(self, draft: Draft) -> Draft | None:
         """What must be stored first, if anything. In mid-round, the duty is added to the draft itself."""

@@ -122,11 +122,12 @@ class LiveTable:
         self.watchers.announce(commit)
 
     async def _catch_up(self) -> None:
+        before = self.game.seq
         in_step = await self.replica.catch_up(self._announce)
         self.damage = None
         if not in_step:
             self._resync_watchers()
-        self._exposure.caught_up(self.game, in_step=in_step, watched=bool(self.watchers))
+        self._exposure.caught_up(self.game, before, in_step=in_step, watched=bool(self.watchers))
 
     def _resync_watchers(self) -> None:
         """The log no longer holds what they were told: it went back, or it was deleted."""

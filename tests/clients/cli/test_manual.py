@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import typer
+from typer.testing import CliRunner
 
 from blackjack_clients.cli import _app
 
@@ -30,3 +31,10 @@ def test_links_between_the_pages_lead_somewhere():
                 assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings], (
                     page.name
                 )
+
+
+def test_every_command_has_its_help():
+    app, runner = _app(""), CliRunner()
+    for name in typer.main.get_command(app).commands:
+        result = runner.invoke(app, [name, "--help"])
+        assert (result.exit_code, "Usage:" in result.output) == (0, True), name

@@ -123,3 +123,15 @@ async def test_a_restore_costs_the_shoe_once(between_rounds, store, start_server
         log = [entry.commit for entry in await log_of(server)]
         await server.close()
     assert verify(log).unasked_shoes == 1
+
+
+async def test_a_restore_that_extends_a_table_in_play_costs_the_shoe(redis, start_server, ann_at, tmp_path):
+    server, elsewhere = await start_server(redis.url), await start_server(tmp_path)
+    ann = await ann_at(server)
+    await in_mid_round(ann)
+    start = await log_of(server)
+    for entry, after in zip(start, ["", *(json.loads(entry.commit)["commit_id"] for entry in start)], strict=False):
+        await elsewhere.store.commits.append("t", entry, after)
+    assert await play_on(await ann_at(elsewhere)) == 1
+    await server.store.commits.install("t", [await log_of(elsewhere)], start[-1])
+    assert await play_on(ann) == 2
