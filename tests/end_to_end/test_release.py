@@ -88,3 +88,12 @@ async def test_where_a_later_rule_is_in_use_the_release_plays_but_does_not_deal_
     assert "newer version" in (await (await wire_to(old_server)).ask("watch", table="t"))["message"]
     assert "the rule 'charlie'" in await release.run("verify", "t", "--redis", redis.url, status=1)
     assert "OK: table t" in await later_version.run("verify", "t", "--redis", redis.url)
+
+
+async def test_the_releases_client_plays_under_the_casino_rules(release, server, client_of):
+    rules = {"max_hands": 3, "resplit_aces": True, "hit_split_aces": True}
+    owner = await client_of(server)
+    await owner.create("t", preset="european", rules=rules, cards="A 9 A 9 A 3 8 K 5  6 T 5 A 9")
+    output = await release.run("play", "t", "--server", server.url, input="10\ny\ny\ns\nh\ns\n10\nd\n")
+    assert "Funds: $130" in output
+    assert "You leave with $110." in output

@@ -169,6 +169,6 @@ async def test_the_documented_bot_plays(server, client_of, blackjack):
     code = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
     assert len([line for line in code.splitlines() if line]) <= 15
     client = await client_of(server)
-    table = await client.watch(await client.create("main", seed=1))
+    table = await client.watch(await client.create("main", rules={"insurance": True}, cards="5 A 5 9", seed=1))
     await blackjack.start("-c", code.replace("ws://127.0.0.1:8765", server.url), program=sys.executable)
     await until(lambda: table.state.round > 5)

@@ -116,3 +116,10 @@ def test_a_log_saved_by_release_1_opens_whole():
     with (Path(__file__).parents[2] / "data/formats/saved-log-1.jsonl").open("rb") as file:
         verified = verify(lines_of(file))
     assert (verified.commits, verified.rounds, verified.unchecked_rounds) == (64, 10, 0)
+
+
+@pytest.mark.parametrize(("sample", "rounds", "shoes"), [("two-decks-1", 6, 3), ("casino-rules-1", 4, 1)])
+def test_saved_logs_verify_whether_cards_were_reserved_for_every_seat_or_for_the_players(sample, rounds, shoes):
+    with (Path(__file__).parents[2] / f"data/formats/saved-log-{sample}.jsonl").open("rb") as file:
+        verified = verify(lines_of(file))
+    assert (verified.rounds, verified.retired_shoes, verified.unasked_shoes) == (rounds, shoes, 0)
