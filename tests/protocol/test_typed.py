@@ -39,7 +39,9 @@ CASINO = Rules(max_hands=4, split_by="value", insurance=True)
         ("preset = 'arcade'\nbet_choices = []", replace(PRESETS["arcade"], bet_choices=None)),
         ("# Ours\n[rules]\nMax Hands: 3\nsplit_by = value\ndouble = True", Rules(max_hands=3, split_by="value")),
         ('{"decks": 4, "peek": false}', Rules(decks=4, peek=False)),
+        ("idle_seconds=777", Rules(idle_seconds=777)),
         ("6D S17 DAS", CASINO),
+        ("6 D_S17:DAS", CASINO),
         ("6D S17 DAS LS", replace(CASINO, surrender=True)),
         (
             "8d/h17/ndas/ns/6:5",
@@ -84,6 +86,7 @@ def test_rules_are_read(text, rules):
         ("min_bet = 7.5", "cents or dollars"),
         ("min_bet=1,000", "cents or dollars"),
         ("vegas starting_funds=100", r"smallest bet, \$5.*means \$1,"),
+        ("6D " * 101, "over 100 rules"),
         ("# nothing", "no rules"),
         ("x" * 70_000, "too long"),
     ],

@@ -25,7 +25,7 @@ def rule_value(name: str, written: object, notes: list[str]) -> object:
         # TOML has no null, so an empty list clears a preset's choices.
         listed = written if isinstance(written, list) else [] if text in ("none", "null") else [written]
         return [_cents(name, choice, notes) for choice in listed] or None
-    if missing := lacking(f"{name} {text}"):
+    if not text[:1].isdigit() and (missing := lacking(f"{name} {text}")):
         raise BadInput(missing)
     if name in FLAGS:
         yes = text in _YES or (name, text) == ("surrender", "late")

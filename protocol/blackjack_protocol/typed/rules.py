@@ -13,6 +13,7 @@ from . import shorthand
 from .rule_values import rule_value
 
 MOST_CHARACTERS = 64 * 1024
+_MOST_SETTINGS = 100
 EXAMPLES = 'a preset, pairs such as "vegas decks=2", or shorthand such as "6D S17 DAS LS"'
 
 _PASTED = str.maketrans("“”„‘’–—−‑\t", '"""\'\'---- ', "\ufeff\u200b")
@@ -29,13 +30,13 @@ _ALIASES = {
 _KNOWN = "|".join(
     name.replace("_", "[ _-]") for name in sorted([*RULE_NAMES, *_ALIASES, "preset"], key=len, reverse=True)
 )
-_BETWEEN = re.compile(r"(?:[\s,;/|+&·•(){}-]|\[rules]|\.(?!\d)|(?:and|with|rules)\b)*")
+_BETWEEN = re.compile(r"(?:[\s,;:/|+&·•(){}_-]|\[rules]|\.(?!\d)|(?:and|with|rules)\b)*")
 _NAME = re.compile(rf"""["']?(?:({_KNOWN})["']? *[=:]|(\w[\w-]{{0,63}})["']? *=) *""")
 _FLAG = re.compile(rf"(no[ _-]?)?({_KNOWN})(?!\w)")
 _AMOUNT = r"\$ ?\d{1,3}(?:,\d{3})+(?!\d)|\$? ?\d[\d._]*k?(?:\$| dollars?)?"
 _VALUE = re.compile(
     r"""["']([^"'\n]*)["']|\[([^\]]*)]|"""
-    r"((?:\$ )?(?:[^\s,;|/}]|(?<=\d)[,/](?=[\d$][\d.]*(?![\d.]*[d%:])))+(?: ?%| to \d+| ?: ?\d+| dollars?)?)"
+    r"((?:\$ )?(?:[^\s,;|/}]|(?<=\d)[,/](?=[\d$][\d.]*+(?![d%:])))+(?: ?%| to \d+| ?: ?\d+| dollars?)?)"
 )
 _WORD = re.compile(r"[^\s,;/|+]+")
 
@@ -63,7 +64,11 @@ def parse_rules(text: str) -> TypedRules:
     values: dict[str, object] = {}
     notes: list[str] = []
     in_shorthand = False
-    for written in _as_toml(text) or _as_words(text):
+    for count, written in enumerate(_as_toml(text) or _as_words(text)):
+        if count == _MOST_SETTINGS:
+            raise BadInput(
+                f"That sets over {_MOST_SETTINGS} rules, and there are only {len(RULE_NAMES)}. Give each once."
+            )
         in_shorthand |= written.is_shorthand
         try:
             _add(values, written, notes)
@@ -93,6 +98,8 @@ def _add(values: dict[str, object], written: _Written, notes: list[str]) -> None
 
 def _as_toml(text: str) -> list[_Written]:
     """Nothing, if it is not TOML. Most lines that come close to it can be read as words."""
+    if text.count(".") > _MOST_SETTINGS:
+        return []  # tomllib takes quadratic time over a dotted key, and a server reads these for anyone.
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError):

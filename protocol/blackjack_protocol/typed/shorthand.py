@@ -11,7 +11,7 @@ _NO = "n(?:o[ -]?)?"
 _SOFT_17 = "(?: on)?(?: all| soft)? ?17s?"
 # Each form, its rule and its value; None takes the value from the form's group. The first that fits is taken.
 _FORMS: list[tuple[str, str, object]] = [
-    (r"(\d{1,9})(?:d|[ -]?decks?)", "decks", None),
+    (r"(\d{1,9})[ -]?(?:d|decks?)", "decks", None),
     ("sd|(?:single|one)[ -]deck", "decks", 1),
     ("dd|double[ -]deck|two[ -]decks?", "decks", 2),
     (f"s[ -]?17|(?:dealer )?stands?{_SOFT_17}", "dealer_hits_soft_17", False),
@@ -31,7 +31,7 @@ _FORMS: list[tuple[str, str, object]] = [
     (r"(?:pen(?:etration)? ?)?(\d{1,9}(?:\.\d{1,9})? ?%)(?: ?(?:pen(?:etration)?|dealt))?", "penetration", None),
     (r"(?:(?:bj|blackjack) ?)?(?:pays )?(\d{1,2}(?: ?: ?|/|-| ?to ?)\d{1,2})(?: bj)?", "blackjack_pays", None),
 ]
-_PATTERNS = [(re.compile(rf"(?:{form})(?![\w%]| ?=)"), rule, value) for form, rule, value in _FORMS]
+_PATTERNS = [(re.compile(rf"(?:{form})(?![^\W_]|%| ?=)"), rule, value) for form, rule, value in _FORMS]
 
 
 def shorthand_at(text: str, start: int) -> tuple[str, object, int] | None:

@@ -88,8 +88,6 @@ class TableModel:
 
     def greet(self, notes: Sequence[str]) -> None:
         """What was printed before the screen covered it. It stays above the prompt until the player's first answer."""
-        for text in notes:
-            self.note(text, palette.PLAIN)
         self._correction = " ".join(notes)
 
     def remark(self, words: str) -> None:
