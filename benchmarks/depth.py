@@ -1,4 +1,4 @@
-"""How deep small shoes are really dealt, beside what the table says. `python benchmarks/depth.py [SHOES]`
+"""How deep small shoes are really dealt, beside what the table says. An argument sets the number of shoes.
 
 Everyone plays by the chart on the real `decide`. The depth is the share of the shoe that is gone when it is retired.
 """
