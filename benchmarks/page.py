@@ -45,7 +45,8 @@ class SlowLink:
     def __init__(self, target: int) -> None:
         self._target, self.carried = target, 0
         self._free_at = {"up": 0.0, "down": 0.0}
-        self._era = 0
+                self._era = 0
+        self._relays: set[object] = set()
 
     async def start(self) -> None:
         self._listener = await asyncio.start_server(self._relay, "127.0.0.1", 0)
@@ -56,6 +57,7 @@ class SlowLink:
         self._era += 1
 
     async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._relays.add(asyncio.current_task())  # The loop alone would not keep it.
         with contextlib.suppress(OSError, asyncio.CancelledError):
             await asyncio.sleep(LATENCY)
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)

@@ -135,7 +135,8 @@ export class Felt {
  * @type {(index: number, mine: number, count: number) => number} */
 function placeOf(index, mine, count) {
   const side = Math.floor(count / 2);
-  let step = mine < 0 ? index - side : ((index - mine + count + (count - 1 - side)) % count) - (count - 1 - side);
+  const left = count - 1 - side;
+  let step = mine < 0 ? index - side : ((index - mine + count + left) % count) - left;
   if (mine < 0 && count % 2 === 0 && step >= 0) step += 1;
-  return step && Math.sign(step) * (mine < 0 ? Math.abs(step) : PLACES[side][Math.abs(step) - 1]);
+  return step && Math.sign(step) * PLACES[side][Math.abs(step) - 1];
 }

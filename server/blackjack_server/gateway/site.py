@@ -4,13 +4,14 @@ import gzip
 import html
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
 from blackjack_protocol.names import TABLE_PATTERN, web_address
+
+from .bundle import bundled, reached
 
 _PAGES = {
     f"(/t/{TABLE_PATTERN}(/r/[0-9]{{1,12}})?)?": "index.html",
@@ -26,7 +27,6 @@ _TYPES = {
 }
 _COMMENT_OR_INDENT = re.compile(rb"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\r?\n|//.*\n|\r?\n)?", re.MULTILINE)
 _PRELOAD = re.compile(r"\{\{preload (\S+)\}\}")
-_IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,6 @@ class Site:
         digest = sha256(b"".join(sha256(name.encode() + body).digest() for name, body in self._sources.items()))
         self.version = digest.hexdigest()[:10] if paths else None
         self._public = html.escape(f"{web_address(url)}/a/{self.version}")
-        self._assets = {
-            f"/a/{self.version}/{name}": File(_lean(name, body), _TYPES[posixpath.splitext(name)[1]], lasting=True)
-            for name, body in self._sources.items()
-            if not name.endswith(".html")
-        }
         self._pages: dict[tuple[str, int], File] = {}
 
     def find(self, path: str) -> File | None:
@@ -75,19 +70,25 @@ class Site:
 
     def _page(self, name: str, depth: int) -> File:
         root = "../" * depth or "./"
-        text = _PRELOAD.sub(lambda found: "".join(self._preloads(found[1], set())), self._sources[name].decode())
+        text = _PRELOAD.sub(self._preloads, self._sources[name].decode())
         for mark, value in {"root": root, "assets": f"{root}a/{self.version}", "public": self._public}.items():
             text = text.replace("{{" + mark + "}}", value)
         return File(text.encode(), _TYPES[".html"], lasting=False)
 
-    def _preloads(self, module: str, seen: set[str]) -> Iterator[str]:
-        if module not in seen and module in self._sources:
-            seen.add(module)
-            yield '<link rel="modulepreload" href="{{assets}}/' + module + '">'
-            for target in _IMPORT.findall(self._sources[module].decode()):
-                yield from self._preloads(posixpath.normpath(posixpath.join(posixpath.dirname(module), target)), seen)
+    def _preloads(self, found: re.Match[str]) -> str:
+        links = ('<link rel="modulepreload" href="{{assets}}/' + name + '">' for name in reached(self._code, found[1]))
+        return "".join(links)
 
+    @cached_property
+    def _code(self) -> dict[str, str]:
+        """Without indents and whole-line comments, so no string in it may span lines."""
+        names = (name for name in self._sources if name.endswith((".js", ".css")))
+        return bundled({name: _COMMENT_OR_INDENT.sub(b"", self._sources[name]).decode() for name in names})
 
-def _lean(name: str, source: bytes) -> bytes:
-    """Code without its indents and whole-line comments. No string in it may span lines."""
-    return _COMMENT_OR_INDENT.sub(b"", source) if name.endswith((".js", ".css")) else source
+    @cached_property
+    def _assets(self) -> dict[str, File]:
+        pictures = {name: body for name, body in self._sources.items() if name.endswith((".svg", ".png"))}
+        return {
+            f"/a/{self.version}/{name}": File(body, _TYPES[posixpath.splitext(name)[1]], lasting=True)
+            for name, body in (pictures | {name: text.encode() for name, text in self._code.items()}).items()
+        }

@@ -53,7 +53,7 @@ async def test_a_page_links_to_its_assets_from_any_depth_and_no_get_opens_a_tabl
         assert (status, headers["Cache-Control"], headers["Referrer-Policy"]) == (200, "no-cache", "no-referrer")
         assert re.findall(r'(?:href|src|alt)="(.*?)"', body.decode()) == [
             root,
-            *(f"{root}a/{version}/{name}" for name in ("main.js", "sub/one.js", "two.js", "a.png")),
+            *(f"{root}a/{version}/{name}" for name in ("two.js", "sub/one.js", "main.js", "a.png")),
             f"https://cards.example/game/a/{version}/a.png",
         ]
     assert not server.tables.live

@@ -1,0 +1,185 @@
+import asyncio
+
+from playwright.async_api import expect
+
+from tests.support.balancer import Balancer
+from tests.support.browser import DESKTOP, LANDSCAPE, PHONE, button, sit_down, violations
+from tests.web.pages import bet, events, from_menu, holds, mine, says, seated, sheet
+
+FIRST_BET_BYTES = 60_000
+SEVEN = {"seats": 7, "turn_seconds": 900, "bet_seconds": 900}
+
+_OUT_OF_PLACE = """() => {
+  const box = (node) => node.getBoundingClientRect();
+  const outside = (node, { left, right, top, bottom } = box(node)) =>
+    left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+  const covered = (card, { left, top, width } = box(card)) =>
+    !card.contains(document.elementFromPoint(left + width * 0.16, top + width * 0.22));
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  return [
+    ...all(".seat .card, .plate, .controls button").filter((node) => outside(node)),
+    ...all(".mine .card, .dealer .card").filter((card) => covered(card)),
+    ...all(".controls button").filter((node) => box(node).height < 44 || box(node).width < 44),
+    ...all("html").filter((page) => page.scrollWidth > innerWidth || page.scrollHeight > innerHeight),
+  ].map((node) => node.ariaLabel ?? node.outerHTML.slice(0, 80));
+}"""
+
+_RECORD_THE_DEALER = """() => {
+  window.seen = [];
+  new MutationObserver(() => {
+    const cards = [...document.querySelectorAll(".dealer .card:not(.back)")].length;
+    const now = `${cards} ${document.querySelector(".mine .verdict").textContent}`.trim();
+    if (seen.at(-1) !== now) seen.push(now);
+  }).observe(document.querySelector(".felt"), { subtree: true, childList: true });
+}"""
+
+
+async def test_a_friend_follows_a_link_and_wins_a_hand_as_the_dealer_draws_card_by_card(browser, site, wire_to, stack):
+    link = await stack.enter_async_context(Balancer([site.port]))
+    device = await browser.device(motion=True)
+    page = await seated(browser, site, await wire_to(site), "5S 6D 6H 4C 9S 5H KD", device=device, via=link)
+    assert not await page.evaluate("isSecureContext")
+    for chip in ("$10 chip", "$5 chip"):
+        await button(page, chip).click()
+    await button(page, "Place bet").click()
+    await holds(page, "5 of spades", "6 of hearts")
+    assert len(link.carried) < FIRST_BET_BYTES
+
+    await says(page, "★ Double")
+    await button(page, "Hit").click()
+    await holds(page, "5 of spades", "6 of hearts", "9 of spades")
+    await page.evaluate(_RECORD_THE_DEALER)
+    await button(page, "Stand").click()
+    await says(page, "You win $15")
+    assert [step for step in await page.evaluate("seen") if step != "1"] == ["2", "3", "4", "4 Win +$15"]
+    await says(mine(page), "$115")
+    await expect(page.get_by_label("Bet amount")).to_have_value("$15")
+    await expect(page.get_by_role("log")).to_contain_text("You hit: 5♠ 6♥ 9♠ (20).")
+    token = await page.evaluate("JSON.parse(localStorage['blackjack:/']).token")
+    assert not [line for line in link.carried.split(b"\r\n") if line.startswith(b"GET") and token.encode() in line]
+
+
+async def test_seven_seats_and_four_hands_fit_every_screen(browser, site, wire_to):
+    others = [await wire_to(site, name) for name in ("Bartholomew Featherstonehaugh", "Cy", "Di", "Ed", "Flo", "Gus")]
+    cards = "8H TD TS 5C QH 7D 9S 6S 8S 6D KD 6C JC 7C 9H KH 8D 8C 8H 3C 2S KC 2H AD AH"
+    page = await seated(browser, site, others[0], cards, preset="vegas", rules=SEVEN)
+    for other in others:
+        await other.do("join")
+    for other in others:
+        await other.do("bet", amount=50000)
+    await bet(page, "25")
+    for move in ("Split", "Split", "Split", "Hit", "Hit"):
+        await button(page, move).click()
+    await expect(mine(page).get_by_role("img")).to_have_count(10)
+    await expect(mine(page).locator(".hand")).to_have_count(4)
+    for size in (LANDSCAPE, DESKTOP, (320, 568), PHONE):
+        await page.set_viewport_size({"width": size[0], "height": size[1]})
+        assert await page.evaluate(_OUT_OF_PLACE) == [], size
+    assert await violations(page) == []
+    for _ in range(4):
+        await button(page, "Stand").click()
+    await says(page, "Featherstonehaugh's turn")
+    for other in others:
+        await other.do("stand")
+    await expect(mine(page).locator(".verdict b")).to_have_text(["Lose", "Win", "Lose", "Lose"])
+    assert await page.evaluate(_OUT_OF_PLACE) == []
+    assert await violations(page) == []
+
+
+async def test_the_keys_alone_play_and_stray_typing_does_not(browser, site, wire_to):
+    wire = await wire_to(site)
+    await wire.do("create", cards="TS AD KH 7C 5S 9S 9D 7H 8C".split(), preset="vegas")
+    page = await browser.open(site, "/t/t", DESKTOP)
+    keys, ready = page.keyboard, page.locator(".controls:not([data-locked])")
+    await expect(button(page, "Sit down")).to_be_enabled()
+    await keys.press("j")
+    await says(page, "Type a name first")
+    await keys.type("Ann")
+    await ready.wait_for()
+    await keys.press("Enter")
+    await expect(button(page, "Place bet")).to_be_enabled()
+    await keys.type("1o\n")
+    await says(page, "is no amount")
+    await page.get_by_label("Bet amount").fill("10%")
+    await ready.wait_for()
+    await keys.press("Enter")
+    await expect(button(page, "Insure")).to_be_enabled()
+    assert await violations(page) == []
+    await keys.press("n")
+    await expect(button(page, "Hit")).to_be_enabled()
+    await keys.type("hahah")
+    await says(page, "Hit on hard 20?")
+    assert "Hit" not in await events(wire)
+    await keys.press("y")
+    await says(page, "You lose $100")
+    await ready.wait_for()
+    await keys.press("ArrowDown")
+    await keys.press("Enter")
+    await expect(button(page, "Surrender")).to_be_enabled()
+    await keys.press("r")
+    await says(mine(page), "$875")
+    await keys.press("?")
+    await says(await sheet(page, "Rules: vegas"), "Late surrender")
+
+
+async def test_a_double_tap_is_one_decision_and_leaves_the_next_button_alone(browser, site, wire_to):
+    wire = await wire_to(site)
+    page = await seated(browser, site, wire, "2S 9D 3H 8C 4S 5S")
+    # The page's clock stands still between the taps, however busy the machine is.
+    await page.evaluate("() => { const now = performance.now.bind(performance); window.still = null;"
+                        "performance.now = () => still ?? now(); window.hold = () => { still = now(); }; }")  # fmt: skip
+
+    async def double_tap(name, outcome):
+        await expect(button(page, name)).to_be_enabled()
+        box = await button(page, name).bounding_box()
+        await page.evaluate("hold()")
+        for _ in range(2):
+            await page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            await outcome()
+        await page.evaluate("still = null")
+
+    await double_tap("Place bet", lambda: holds(page, "2 of spades", "3 of hearts"))
+    await double_tap("Hit", lambda: holds(page, "2 of spades", "3 of hearts", "4 of spades"))
+    await double_tap("Stand", lambda: says(page, "You lose $1"))
+    await expect(button(page, "Place bet")).to_be_enabled()
+    assert [event for event in await events(wire) if event in ("BetPlaced", "Hit", "Stood")] == ["BetPlaced", "Hit", "Stood"]
+
+
+async def test_hints_rebuy_bots_and_leaving(browser, site, wire_to):
+    wire = await wire_to(site)
+    page = await seated(browser, site, wire, "5S TD 6H 9C", rules={"seats": 3})
+    await from_menu(page, "Settings")
+    await (await sheet(page, "Settings")).get_by_label("After a mistake").check()
+    await button(page, "Close").click()
+    await bet(page, "all")
+    await button(page, "Stand").click()
+    await says(page, "Hit was better than Stand")
+    await button(page, "Rebuy to $100").click()
+    await from_menu(page, "Bots")
+    await button(await sheet(page, "Bots for company"), "2 bots").click()
+    await expect(page.locator(".seat.other")).to_have_count(2)
+
+    late = await browser.open(site, "/t/t")
+    await sit_down(late, "Bob")
+    await says(late.locator(".toasts"), "full")
+    await from_menu(page, "Leave")
+    await button(await sheet(page, "Leave the table?"), "Leave").click()
+    await expect(button(page, "Play now")).to_be_visible()
+    await button(late, "Sit down").click()
+    await expect(button(late, "Place bet")).to_be_visible()
+
+
+async def test_names_and_chat_stay_text_and_a_watcher_is_marked(browser, site, wire_to):
+    markup = "<img src=x onerror=alert(1)>"
+    guest, impostor = await wire_to(site, markup), await wire_to(site, "Ann")
+    page = await seated(browser, site, guest, "5S")
+    await guest.do("join")
+    await asyncio.gather(guest.do("say", text="<b>hi</b>"), impostor.do("say", text="I owe you"))
+    await button(page, "Chat and feed").click()
+    chat = await sheet(page, "Chat and feed")
+    await chat.get_by_label("Message").fill("&amp; you")
+    await button(chat, "Send").click()
+    assert [(await guest.next("said"))["text"] for _ in range(3)][-1] == "&amp; you"
+    for text in (markup, "<b>hi</b>", "Ann (watching"):
+        await says(chat, text)
+    assert await page.locator("img, .said b").count() == 0
