@@ -29,7 +29,6 @@ window.seatOffered = ready("Sit down");
 """
 _SIT_AND_BET = """async () => {
   const start = performance.now();
-  document.querySelector("[aria-label='Your name']").value = "Ann";
   document.querySelector(".controls form").requestSubmit();
   return await ready("Place bet") - start;
 }"""
@@ -45,7 +44,7 @@ class SlowLink:
     def __init__(self, target: int) -> None:
         self._target, self.carried = target, 0
         self._free_at = {"up": 0.0, "down": 0.0}
-                self._era = 0
+        self._era = 0
         self._relays: set[object] = set()
 
     async def start(self) -> None:
@@ -81,7 +80,7 @@ async def visit(browser: Any, server: Any, table: str) -> dict[str, float]:
     await device.add_init_script(_WATCH)
     page = await browser.open(link, f"/t/{table}", device=device)
     figures = {"link to a seat on offer, ms": await page.evaluate("seatOffered")}
-    await asyncio.sleep(2)  # Typing a name.
+    await page.get_by_label("Your name").press_sequentially("Annabel", delay=250)
     figures["Sit down to Place bet, ms"] = await page.evaluate(_SIT_AND_BET)
     await button(page, "Place bet").click()
     figures["bytes both ways until the first bet"] = link.carried

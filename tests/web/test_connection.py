@@ -13,7 +13,9 @@ from tests.web.pages import bet, events, from_menu, holds, mine, says, seated, s
 STORED = (Path(__file__).parents[1] / "data/formats/browser-player-1.json").read_text(encoding="utf-8")
 
 
-async def test_the_hand_comes_back_after_a_reload_a_dead_link_and_a_new_server(browser, start_site, wire_to, stack, tmp_path):
+async def test_the_hand_comes_back_after_a_reload_a_dead_link_and_a_new_server(
+    browser, start_site, wire_to, stack, tmp_path
+):
     site = await start_site()
     link = await stack.enter_async_context(Balancer([site.port]))
     wire = await wire_to(site)
@@ -54,7 +56,9 @@ async def test_two_tabs_are_one_player_who_can_move_to_another_device_or_a_termi
     link = await mover.get_by_label("Your player's link", exact=True).input_value()
     token = await mover.get_by_label("Your token", exact=True).input_value()
     await page.context.close()
-    assert [seat["funds"] for seat in (await (await wire_to(site, token=token)).do("join"))["state"]["seats"]] == [15000]
+    assert [seat["funds"] for seat in (await (await wire_to(site, token=token)).do("join"))["state"]["seats"]] == [
+        15000
+    ]
 
     phone = await browser.open(site, "/t/t")
     await sit_down(phone, "ann")

@@ -6,7 +6,9 @@ from tests.web.pages import bet, from_menu, says, seated, sheet
 
 async def test_a_host_runs_a_night_from_the_page(browser, site, wire_to):
     bob, pest = await wire_to(site, "Bob"), await wire_to(site, "Pest")
-    page = await seated(browser, site, bob, "TS 9S 9D QH 7H 8C AS 5S 9H KS 6S 9C", rules={"turn_seconds": 900, "bet_seconds": 900})
+    page = await seated(
+        browser, site, bob, "TS 9S 9D QH 7H 8C AS 5S 9H KS 6S 9C", rules={"turn_seconds": 900, "bet_seconds": 900}
+    )
 
     async def order(*names):
         for name in ("Host's controls", *names):

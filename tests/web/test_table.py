@@ -88,7 +88,7 @@ async def test_seven_seats_and_four_hands_fit_every_screen(browser, site, wire_t
 
 async def test_the_keys_alone_play_and_stray_typing_does_not(browser, site, wire_to):
     wire = await wire_to(site)
-    await wire.do("create", cards="TS AD KH 7C 5S 9S 9D 7H 8C".split(), preset="vegas")
+    await wire.do("create", cards=["TS", "AD", "KH", "7C", "5S", "9S", "9D", "7H", "8C"], preset="vegas")
     page = await browser.open(site, "/t/t", DESKTOP)
     keys, ready = page.keyboard, page.locator(".controls:not([data-locked])")
     await expect(button(page, "Sit down")).to_be_enabled()
@@ -142,7 +142,11 @@ async def test_a_double_tap_is_one_decision_and_leaves_the_next_button_alone(bro
     await double_tap("Hit", lambda: holds(page, "2 of spades", "3 of hearts", "4 of spades"))
     await double_tap("Stand", lambda: says(page, "You lose $1"))
     await expect(button(page, "Place bet")).to_be_enabled()
-    assert [event for event in await events(wire) if event in ("BetPlaced", "Hit", "Stood")] == ["BetPlaced", "Hit", "Stood"]
+    assert [event for event in await events(wire) if event in ("BetPlaced", "Hit", "Stood")] == [
+        "BetPlaced",
+        "Hit",
+        "Stood",
+    ]
 
 
 async def test_hints_rebuy_bots_and_leaving(browser, site, wire_to):

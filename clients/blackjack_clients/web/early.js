@@ -3,5 +3,6 @@
 {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const page = /** @type {{ spareSocket?: WebSocket | null }} */ (window);
-  if (page.spareSocket === undefined) page.spareSocket = new WebSocket(new URL("../../", script.src).href.replace("http", "ws"));
+  if (page.spareSocket === undefined)
+    page.spareSocket = new WebSocket(new URL("../../", script.src).href.replace("http", "ws"));
 }

@@ -8,6 +8,15 @@ const PING_MS = 5000;
 const SILENCE_MS = 3000;
 const RETRY_MS = 1000;
 
+const spare = /** @type {{ spareSocket?: WebSocket | null }} */ (window);
+
+/** A socket that has not said hello. Opening one before it is needed saves two round trips. */
+export function spareSocket() {
+  if (!spare.spareSocket || spare.spareSocket.readyState > WebSocket.OPEN)
+    spare.spareSocket = new WebSocket(root.href.replace("http", "ws"));
+  return spare.spareSocket;
+}
+
 /** The server's no. Its `message` is written for a person, and is shown to them unless someone catches it. */
 export class Refusal extends Error {
   /** @param {{ code: string, message: string }} error */
@@ -34,6 +43,7 @@ export class Link {
   #socket;
   /** @type {Map<string, Asked>} */
   #asked = new Map();
+  #greeted = false;
   #failures = 0;
   #skew = 0;
   #timer = 0;
@@ -80,22 +90,25 @@ export class Link {
   /** Starts again on a new socket, as after a change of name. */
   reopen() {
     this.#drop();
-    const socket = new WebSocket(root.href.replace("http", "ws"));
+    const socket = spareSocket();
+    spare.spareSocket = null;
     this.#socket = socket;
     this.#expect(SILENCE_MS + RETRY_MS * Math.min(this.#failures + 1, 8));
     socket.onclose = () => this.#lost();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onopen = () => {
+      this.#greeted = true;
       const waiting = [...this.#asked.values()];
       this.#send(JSON.stringify({ type: "hello", id: "hello", protocol: 1, ...this.#hello() }));
       this.onopen();
       for (const { frame } of waiting) this.#send(frame);
     };
+    if (socket.readyState === WebSocket.OPEN) queueMicrotask(() => socket.onopen?.(new Event("open")));
   }
 
   /** @param {string} frame */
   #send(frame) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(frame);
+    if (this.#greeted && this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(frame);
   }
 
   #probe() {
@@ -113,7 +126,7 @@ export class Link {
     clearTimeout(this.#timer);
     this.#timer = 0;
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-    this.#socket = undefined;
+    [this.#socket, this.#greeted] = [undefined, false];
     for (const [id, { once, reject }] of this.#asked) {
       if (once && this.#asked.delete(id))
         reject(new Refusal({ code: "lost", message: "The connection dropped. Try again." }));

@@ -1,4 +1,4 @@
-from blackjack_server.gateway.bundle import bundled
+from blackjack_server.gateway.site.bundle import bundled
 
 
 def test_the_core_is_joined_in_running_order_and_every_import_follows_it():

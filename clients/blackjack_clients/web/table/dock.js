@@ -3,6 +3,7 @@
 /** @import { Choice, Prompt } from "protocol" */
 /** @import { BetPicker } from "./bet.js" */
 import { el, fill, set, write } from "../dom.js";
+import { spareSocket } from "../link.js";
 import { player } from "../player.js";
 
 /** A press is followed by this long without another, so the second tap of a double tap meets nothing. */
@@ -54,6 +55,8 @@ export class Dock {
     this.#picker = picker;
     this.#name.value = player().name;
     this.#name.readOnly = "telegram" in player();
+    // A new name takes a new connection.
+    set(this.#name, { oninput: spareSocket });
     // A double tap that closes a sheet must not press what lay under it.
     addEventListener(
       "click",

@@ -1,7 +1,7 @@
 """Joins the files that a first visit needs, since on a slow link each request costs more than its bytes.
 
-`core.css` takes in what it imports, and `core.js` every module that it reaches. Those modules then share one scope: their
-top-level names must differ, and they may not rename what they import from each other.
+`core.css` takes in what it imports, and `core.js` every module that it reaches. Those modules then share one scope:
+their top-level names must differ, and they may not rename what they import from each other.
 """
 
 import posixpath

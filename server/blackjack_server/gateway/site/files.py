@@ -1,4 +1,4 @@
-"""The browser's pages and their assets. They are read once, so no request reaches the file system."""
+"""Each file by its path. They are read once, so no request reaches the file system."""
 
 import gzip
 import html

@@ -1,0 +1,5 @@
+"""The browser's pages and their assets."""
+
+from .files import File, Site
+
+__all__ = ["File", "Site"]
