@@ -11,7 +11,7 @@ import platformdirs
 
 from .environment import INHERITED
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
 @cache
@@ -38,7 +38,9 @@ def _debians(prefix):
         apt = ["apt-get", "-qq", *(f"-o{option}" for option in options)]
         fetch = ["install", "--download-only", "--reinstall", "--no-install-recommends"]
         subprocess.run([*apt, "update"], env=INHERITED, check=True)
-        subprocess.run([*apt, *fetch, "chromium", "chromium-common", "fonts-liberation"], env=INHERITED, check=True)
+        subprocess.run(
+            [*apt, *fetch, "chromium-headless-shell", "chromium-common", "fonts-liberation"], env=INHERITED, check=True
+        )
         for package in (prefix / "archives").glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
             package.unlink()
@@ -50,4 +52,4 @@ def _debians(prefix):
         folder for pattern in ("lib/*-gnu*", "usr/lib/*-gnu*", "usr/lib/*/pulseaudio") for folder in root.glob(pattern)
     )
     variables = {"LD_LIBRARY_PATH": ":".join(map(str, folders)), "FONTCONFIG_FILE": str(prefix / "fonts.conf")}
-    return {"executable_path": str(root / "usr/lib/chromium/chromium"), "env": os.environ | variables}
+    return {"executable_path": str(root / "usr/lib/chromium/chromium-headless-shell"), "env": os.environ | variables}

@@ -34,6 +34,14 @@ _RECORD_THE_DEALER = """() => {
 }"""
 
 
+_STOPPABLE_CLOCK = """() => {
+  const now = performance.now.bind(performance);
+  window.still = null;
+  window.hold = () => { still = now(); };
+  performance.now = () => still ?? now();
+}"""
+
+
 async def test_a_friend_follows_a_link_and_wins_a_hand_as_the_dealer_draws_card_by_card(browser, site, wire_to, stack):
     link = await stack.enter_async_context(Balancer([site.port]))
     device = await browser.device(motion=True)
@@ -126,8 +134,7 @@ async def test_a_double_tap_is_one_decision_and_leaves_the_next_button_alone(bro
     wire = await wire_to(site)
     page = await seated(browser, site, wire, "2S 9D 3H 8C 4S 5S")
     # The page's clock stands still between the taps, however busy the machine is.
-    await page.evaluate("() => { const now = performance.now.bind(performance); window.still = null;"
-                        "performance.now = () => still ?? now(); window.hold = () => { still = now(); }; }")  # fmt: skip
+    await page.evaluate(_STOPPABLE_CLOCK)
 
     async def double_tap(name, outcome):
         await expect(button(page, name)).to_be_enabled()

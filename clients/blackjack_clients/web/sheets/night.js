@@ -4,6 +4,7 @@
 /** @import { TablePage } from "../table/page.js" */
 import { cardNode } from "../cards.js";
 import { el, icon, money, styled, svg } from "../dom.js";
+import { root } from "../player.js";
 import { CROWN } from "../table/hosting.js";
 import { sheet } from "./sheet.js";
 import { ranks } from "./standings.js";
@@ -77,6 +78,7 @@ export async function show(page, closing = page.scene?.view.closing) {
     closing.rounds.length > 1 && chart(closing),
     closing.places.length > 0 && ranks(closing.places, page.me, pen),
     el("div", "row", ...closing.highlights.map(highlight)),
-    el("p", "aside", "Everyone keeps their funds, and the next deal starts a new night."),
+    page.link.has("review") && closing.places.some(({ player }) => player === page.me) && el("a", { class: "button", href: new URL(`t/${page.table}/review`, root).href }, "Your review"),
+el("p", "aside", "Everyone keeps their funds, and the next deal starts a new night."),
   );
 }
