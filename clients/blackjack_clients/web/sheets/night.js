@@ -78,7 +78,9 @@ export async function show(page, closing = page.scene?.view.closing) {
     closing.rounds.length > 1 && chart(closing),
     closing.places.length > 0 && ranks(closing.places, page.me, pen),
     el("div", "row", ...closing.highlights.map(highlight)),
-    page.link.has("review") && closing.places.some(({ player }) => player === page.me) && el("a", { class: "button", href: new URL(`t/${page.table}/review`, root).href }, "Your review"),
-el("p", "aside", "Everyone keeps their funds, and the next deal starts a new night."),
+    page.link.has("review") &&
+      closing.places.some(({ player }) => player === page.me) &&
+      el("a", { class: "button", href: new URL(`t/${page.table}/review`, root).href }, "Your review"),
+    el("p", "aside", "Everyone keeps their funds, and the next deal starts a new night."),
   );
 }
