@@ -65,7 +65,7 @@ async def arriving(
             remember(name=name)
         elif given:
             remember(name=name)
-        elif name != login_name():
+        elif tables and name != login_name():
             print(f"You play as {name}, as you did last time. --name changes that.", flush=True)
         yield Arrival(client, tables, notes)
 
