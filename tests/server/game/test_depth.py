@@ -14,7 +14,7 @@ from blackjack_protocol.rules import make_rules
 from blackjack_protocol.state import State
 from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.wording import describe_rules
-from blackjack_server.game import replace_shoe
+from blackjack_server.game import Draft, replace_shoe
 from tests.support.hands import Felt, kinds, player, random_step
 from tests.support.logs import lines
 
@@ -108,5 +108,6 @@ def test_through_comings_and_goings_every_deal_is_covered_and_no_shoe_changes_un
 
 def test_verify_notes_a_shoe_that_is_changed_early_at_a_table_that_deals_deep():
     felt = covering_only(1)
-    felt._store(replace_shoe(felt.game.shoe.secret, felt.game, felt.game.at, lambda: bytes(32)))
+    replace_shoe(draft := Draft(felt.game, felt.now, lambda: bytes(32)), felt.game.shoe.secret)
+    felt._store(draft)
     assert verify(lines(felt.commits)).unasked_shoes == 1
