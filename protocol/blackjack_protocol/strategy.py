@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from .cards import PIPS, Card, hand_value
 from .events import Move
 
@@ -46,7 +48,7 @@ Cells = Mapping[tuple[Row, Card], tuple[Move, ...]]
 """A whole chart, by row and up card."""
 
 
-class Index(NamedTuple):
+class Index(Struct, frozen=True):
     """`move` is right at or above the index, and `otherwise` below it."""
 
     row: Row | None

@@ -8,7 +8,7 @@ Most decisions are small enough to be paid for by the NumPy call, so every index
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -27,7 +27,10 @@ _DEPTH = 40
 """More cards than a player, a dealer and a run of twins can take."""
 _DRAWN = np.arange(-1.0, _DEPTH - 1)
 _LEAST = np.array([[0.0]] * 10 + [[1.0]])
-_SMALL_ROOM = 13
+_BLAS = ThreadpoolController().select(user_api="blas").lib_controllers
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse instead of faulting them in afresh.
+np.empty(16 << 20, dtype=np.uint8)
 
 
 class Prospects(NamedTuple):
@@ -40,20 +43,14 @@ class Prospects(NamedTuple):
     """...or of the dealer standing on each total without one: total by draw."""
 
 
-class _Half(NamedTuple):
-    """Half of each of the dealer's hands."""
-
-    factors: Ints
-    """Value by distinct half: which row of the draws' factors it takes."""
-    of_hand: Ints
-
-
 class _Hands(NamedTuple):
-    """As many hands for each total, which those with no orders make up."""
+    """The dealer's standing hands."""
 
-    low: _Half
-    high: _Half
+    low: Ints
+    """Value by distinct half: which row of the draws' factors it takes."""
+    high: Ints
     orders: Floats
+    """High half by total and low half: in how many orders the dealer can draw them, and stand there."""
 
 
 class _Draws(NamedTuple):
@@ -67,7 +64,7 @@ class _Draws(NamedTuple):
     blocks: list[tuple[slice, slice]]
     """The high halves of one size, and the low halves that go with them."""
     places: Ints
-    """Where each draw is among the blocks' products."""
+    """Total by draw: where it is among the blocks' products."""
 
 
 def prospects(
@@ -76,11 +73,10 @@ def prospects(
     """With a `run`, each chance also asks that so many further cards all have the value `pair`. Resplits need that."""
     hands, draws, falling = _hands(up, hits_soft_17), _draws(room), _falling(unseen, pair, run)
     low, high = _ways(falling, draws.low, hands.low), _ways(falling, draws.high, hands.high)
-    high *= hands.orders
-    high = high.transpose(0, 2, 1)
-    with _for_large_arrays().limit(limits=1) if room > _SMALL_ROOM else contextlib.nullcontext():
-        products = [(high[:, highs] @ low[:, :, lows]).reshape(len(TOTALS), -1) for highs, lows in draws.blocks]
-    stands = np.concatenate(products, axis=1).take(draws.places, axis=1)
+    with _one_thread():
+        high = high.T.dot(hands.orders).reshape(-1, len(low))
+        products = [high[highs].dot(low[:, lows]) for highs, lows in draws.blocks]
+    stands = np.concatenate(products, axis=None).take(draws.places)
     factors = falling.take(draws.alone)
     no_natural = drawn = np.multiply.reduce(factors)
     if up in (1, 10):
@@ -101,18 +97,23 @@ def _falling(unseen: Sequence[float], pair: int, run: int) -> Floats:
     return falling
 
 
-def _ways(falling: Floats, draws: Ints, half: _Half) -> Floats:
-    """Total by the dealer's hand by the player's half."""
-    ways: Floats = np.multiply.reduce(falling.take(draws).take(half.factors, axis=0))
-    return ways.take(half.of_hand, axis=0)
+def _ways(falling: Floats, draws: Ints, hands: Ints) -> Floats:
+    """The dealer's half by the player's."""
+    ways: Floats = np.multiply.reduce(falling.take(draws).take(hands, axis=0))
+    return ways
 
 
-@cache
-def _for_large_arrays() -> ThreadpoolController:
-    """The BLAS, to be held to one thread: on matrices this small, more only lengthen the slowest answers."""
-    # Once glibc has freed a block this large, it keeps smaller ones for reuse instead of faulting them in afresh.
-    np.empty(16 << 20, dtype=np.uint8)
-    return ThreadpoolController().select(user_api="blas")
+@contextlib.contextmanager
+def _one_thread() -> Iterator[None]:
+    """On matrices this small, more only lengthen the slowest answers. threadpoolctl's own `limit` is too slow."""
+    before = [(blas, threads) for blas in _BLAS if (threads := blas.get_num_threads()) != 1]
+    for blas, _ in before:
+        blas.set_num_threads(1)
+    try:
+        yield
+    finally:
+        for blas, threads in before:
+            blas.set_num_threads(threads)
 
 
 def _with_size(counts: Ints) -> Ints:
@@ -123,16 +124,17 @@ def _with_size(counts: Ints) -> Ints:
 def _draws(room: int) -> _Draws:
     counts = _with_size(COUNTS[: STARTS[room + 1]])
     high_sizes = counts[:, _HIGH].sum(axis=1)
-    lows, highs, blocks, places = [], [], [], np.zeros(len(counts), dtype=np.intp)
-    first_low = first_high = first_place = 0
+    lows, highs, blocks, totals = [], [], [], len(TOTALS)
+    places, first_low, first_high, first_place = np.zeros((totals, len(counts)), dtype=np.intp), 0, 0, 0
     for size in range(high_sizes.max() + 1):
         block = high_sizes == size
         (low, which_low), (high, which_high) = distinct(counts[block][:, _LOW]), distinct(counts[block][:, _HIGH])
-        places[block] = first_place + which_high * len(low) + which_low
+        places[:, block] = first_place + (which_high * totals + np.arange(totals)[:, None]) * len(low) + which_low
         lows.append(low)
         highs.append(high)
-        blocks.append((slice(first_high, first_high + len(high)), slice(first_low, first_low + len(low))))
-        first_low, first_high, first_place = blocks[-1][1].stop, blocks[-1][0].stop, first_place + len(low) * len(high)
+        blocks.append((slice(first_high, first_high + len(high) * totals), slice(first_low, first_low + len(low))))
+        first_high, first_low = blocks[-1][0].stop, blocks[-1][1].stop
+        first_place += len(high) * totals * len(low)
 
     def factors(halves: list[Ints], rows: tuple[int, ...]) -> Ints:
         taken = zip(rows, np.concatenate(halves).T, strict=True)
@@ -147,25 +149,21 @@ def _draws(room: int) -> _Draws:
 @cache
 def _hands(up: int, hits_soft_17: bool) -> _Hands:
     standing = _standing_hands(up, hits_soft_17)
-    counts = np.zeros((len(TOTALS), max(map(len, standing.values())), 10), dtype=np.intp)
-    orders = np.zeros((*counts.shape[:2], 1))
-    for place, points in enumerate(TOTALS):
-        hands = standing[points]
-        counts[place, : len(hands)], orders[place, : len(hands), 0] = list(hands), list(hands.values())
-    sized = _with_size(counts.reshape(-1, 10))
-    assert (sized <= _MOST_COPIES).all()
+    counts = _with_size(np.array([hand for hand, _ in standing]))
+    assert (counts <= _MOST_COPIES).all()
+    (low, which_low), (high, which_high) = distinct(counts[:, _LOW]), distinct(counts[:, _HIGH])
+    orders = np.zeros((len(high), len(TOTALS), len(low)))
+    orders[which_high, [TOTALS.index(points) for _, points in standing], which_low] = list(standing.values())
 
-    def half(rows: tuple[int, ...]) -> _Half:
-        halves, which = distinct(sized[:, rows])
-        firsts = np.cumsum([0, *(_MOST_COPIES[row] + 1 for row in rows[:-1])])
-        return _Half(np.ascontiguousarray((halves + firsts).T), which.reshape(len(TOTALS), -1))
+    def factors(halves: Ints, rows: tuple[int, ...]) -> Ints:
+        return np.ascontiguousarray((halves + np.cumsum([0, *(_MOST_COPIES[row] + 1 for row in rows[:-1])])).T)
 
-    return _Hands(half(_LOW), half(_HIGH), orders)
+    return _Hands(factors(low, _LOW), factors(high, _HIGH), orders.reshape(len(high), -1))
 
 
-def _standing_hands(up: int, hits_soft_17: bool) -> dict[int, dict[tuple[int, ...], int]]:
-    """For each total, the multisets on which the dealer stands, naturals left out, with their numbers of orders."""
-    standing: dict[int, dict[tuple[int, ...], int]] = {points: defaultdict(int) for points in TOTALS}
+def _standing_hands(up: int, hits_soft_17: bool) -> dict[tuple[tuple[int, ...], int], int]:
+    """Each multiset on which the dealer stands, naturals left out, and its total: its number of orders."""
+    standing: defaultdict[tuple[tuple[int, ...], int], int] = defaultdict(int)
     drawing: dict[tuple[tuple[int, ...], int], int] = {((0,) * 10, up): 1}
     while drawing:
         drawn, drawing = drawing, defaultdict(int)
@@ -177,5 +175,5 @@ def _standing_hands(up: int, hits_soft_17: bool) -> dict[int, dict[tuple[int, ..
                 if points < 17 or (points == 17 and soft and hits_soft_17):
                     drawing[hand, hard] += orders
                 elif points < 21 or pips != up:
-                    standing[points][hand] += orders
+                    standing[hand, points] += orders
     return standing

@@ -30,7 +30,7 @@ def play_out(ahead: Prospects, pips: int, has_ace: bool, *, may_hit: bool, like:
     lost = _lost(pips, has_ace)
     draws = min(lost.shape[1], len(ahead.drawn))
     stand = np.zeros(len(COUNTS) + 1)
-    taken = np.einsum("td,td->d", ahead.dealer_stands[:, :draws], lost[:, :draws])
+    taken = _ONES[: len(TOTALS)].dot(ahead.dealer_stands[:, :draws] * lost[:, :draws])
     np.subtract(2 * ahead.no_natural[:draws], taken, out=stand[:draws])
     best = stand.copy()
     for drawn in range(20 - pips if may_hit else 0, 0, -1):

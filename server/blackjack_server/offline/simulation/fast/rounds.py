@@ -18,6 +18,7 @@ from blackjack_protocol.rules import DECK_PIPS, Rules
 from .tables import Flags, Ints, Tables
 
 Codes = NDArray[np.uint8]
+Sums = NDArray[np.int16]
 
 
 class Rounds(NamedTuple):
@@ -34,8 +35,8 @@ class _Lanes(NamedTuple):
 
     context: Ints
     """Where this up card and number of hands start among the steps."""
-    zero: Ints
-    """The running sum of tags at which the count is 0, with the hole card allowed for."""
+    zero: Sums
+    """The running sum of tags at which the count is 0, with the hole card allowed for. Empty if none is kept."""
     end: Ints
     """The place past the shoe's last card, and one more for the hole card."""
 
@@ -53,8 +54,9 @@ class Dealing:
         if tables.system:
             self._balanced = tables.system.balanced
             tags = np.frombuffer(cards.tobytes().translate(tables.half_tags.tobytes() * 16), dtype=np.int8)
-            self._sums = np.zeros(len(cards) + 1, dtype=np.int32)
-            np.cumsum(tags, dtype=np.int32, out=self._sums[1:])
+            # Sums may wrap round, since only their differences within a shoe are used.
+            self._sums = np.zeros(len(cards) + 1, dtype=np.int16)
+            np.cumsum(tags, dtype=np.int16, out=self._sums[1:])
 
     def play(self, shoes: Ints) -> Iterator[Rounds]:
         rules = self._tables.rules
@@ -71,9 +73,9 @@ class Dealing:
         tables, player = self._tables, self._tables.player
         hand, theirs = player.opening.take(self._pairs.take(top)), self._pairs[1:].take(top).astype(np.intp)
         dealer, context = tables.dealer.opening.take(theirs), (theirs >> 4) * player.steps[0, 0].size
-        counts, lanes = None, _Lanes(context, shoes, shoes)
+        counts, lanes = None, _Lanes(context, np.empty(0, np.int16), shoes)
         if tables.system:
-            zero = self._sums.take(shoes) - np.intp(2 * running_count(tables.system, tables.rules.decks))
+            zero = self._sums.take(shoes) - np.int16(2 * running_count(tables.system, tables.rules.decks))
             end = shoes + 52 * tables.rules.decks
             counts = self._count(top, zero, end)
             lanes = _Lanes(context, zero + tables.half_tags.take(theirs & 15), end + 1)
@@ -91,9 +93,9 @@ class Dealing:
         nets[insured] += tables.insurance.take(theirs[insured])
         return counts, nets, top, pips + tables.dealer.pips.take(dealer)
 
-    def _count(self, top: Ints, zero: Ints, end: Ints) -> Ints:
+    def _count(self, top: Ints, zero: Sums, end: Ints) -> Ints:
         halves = self._sums.take(top) - zero
-        count: Ints = np.floor(halves * 26 / (end - top)).astype(np.intp) if self._balanced else halves >> 1
+        count: Ints = np.floor(halves * 26.0 / (end - top) if self._balanced else halves / 2).astype(np.intp)
         return count
 
     def _insured(self, theirs: Ints, top: Ints, lanes: _Lanes) -> Ints:
