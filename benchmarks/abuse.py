@@ -81,7 +81,7 @@ def abuser(port, kind, watchers, ready):
 
 async def moves_beside(port, players, kind, seconds, watchers):
     """The waits of a player who sits down and leaves in turn, at the very table that is abused."""
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("fork")
     ready = context.Event()
     process = context.Process(target=abuser, args=(port, kind, watchers if kind in CROWDED else 0, ready))
     process.start()
@@ -119,17 +119,17 @@ async def main(options, folder):
             await target.commits.install(TABLE, [await source.commits.read(TABLE, 0, 10_000)], None)
             await asyncio.gather(source.close(), target.close())
         try:
+            server = await commands.serve(*where)
+            players = [await RawSocket.open(server.port) for _ in range(8)]
+            for player in players:
+                await player.ask("hello", protocol=1, name="Ann", password=PASSWORD)
+            await players[0].ask("history", table=TABLE, limit=1)
             for kind in options.kinds or KINDS | CROWDED:
-                server = await commands.serve(*where)
-                players = [await RawSocket.open(server.port) for _ in range(8)]
-                for player in players:
-                    await player.ask("hello", protocol=1, name="Ann", password=PASSWORD)
-                await players[0].ask("history", table=TABLE, limit=1)
                 waits = await moves_beside(server.port, players, kind, options.seconds, options.watchers)
                 p50, p99, worst = (1000 * waits[int(share * (len(waits) - 1))] for share in (0.5, 0.99, 1))
-                lines = len(server.output.splitlines())
-                print(f"{kind:16} p50 {p50:5.1f}  p99 {p99:5.1f}  worst {worst:5.1f} ms of {len(waits)}; log {lines}")
-                await server.kill()
+                print(f"{kind:16} p50 {p50:5.1f}  p99 {p99:5.1f}  worst {worst:5.1f} ms of {len(waits)}", flush=True)
+            print(f"The server logged {len(server.output.splitlines())} lines.")
+            assert "Traceback" not in server.output, server.output
         finally:
             await commands.end_all()
 

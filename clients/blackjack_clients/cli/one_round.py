@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.excerpt import Excerpt, NoExcerpt, excerpt
 from blackjack_protocol.requests import UNREADABLE
 from blackjack_server.store import DamagedLog
-from blackjack_server.store.rounds import before_round, json_reader
+from blackjack_server.store.rounds import before_round
 
 from ..replay.read.commits import decode_commit
+from ..replay.read.excerpt import Excerpt, NoExcerpt, excerpt
 from ..replay.read.steps import UNOPENED, Step, applied, is_time, no_round
 from .servers import chosen_server
 from .store import opened
@@ -29,12 +29,16 @@ async def one_round(where: str | Path, table: str, number: int, *, is_server: bo
 async def _from_store(location: str | Path, table: str, number: int) -> Excerpt | int | None:
     """The round, or else how many there are."""
     async with opened(location) as store:
+
+        async def read(after: int, limit: int) -> list[bytes]:
+            return [entry.commit for entry in await store.commits.read(table, after, limit)]
+
         if not (head := await store.commits.last(table)):
             return None
         if (last := decode_commit(head.commit).round) < number:
             return last
         deal = await before_round(store.commits, table, head.seq, number) + 1
-        return await excerpt(json_reader(store.commits, table), deal)
+        return await excerpt(read, deal)
 
 
 async def _from_server(server: str, table: str, number: int) -> Excerpt | int:

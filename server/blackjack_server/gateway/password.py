@@ -22,7 +22,7 @@ class Password:
         return bool(self._password and given) and (address in self._queues or self._guesses(address).empty)
 
     async def wait(self, address: str) -> None:
-        """Until one more password may be checked. They go in order, so a guesser cannot shut out a neighbour."""
+        """Until one more password may be checked. They go in order, so a guesser's neighbour gets a turn."""
         async with self._queues.setdefault(address, asyncio.Lock()):
             while self._guesses(address).empty:
                 await asyncio.sleep(_POLL_SECONDS)

@@ -4,10 +4,9 @@ import msgspec
 
 from blackjack_protocol import replies, requests
 from blackjack_protocol.events import Settled
-from blackjack_protocol.excerpt import Excerpt, NoExcerpt, excerpt
 
-from ..store import Commits, DamagedLog
-from ..store.rounds import before_round, commit_of, json_reader
+from ..store import Commits
+from ..store.rounds import before_round, commit_of
 
 MOST_COMMITS = 1000
 MOST_BYTES = 256 * 1024
@@ -48,11 +47,3 @@ async def _is_over(log: Commits, table: str, seq: int, number: int) -> bool:
                 return commit.round >= number
         seq -= _ROUND_SLICE
     return False
-
-
-async def round_of(log: Commits, table: str, head: int, number: int) -> Excerpt:
-    """A round that has been dealt, at a cost that does not grow with the log. Raises `Refusal`."""
-    try:
-        return await excerpt(json_reader(log, table), await before_round(log, table, head, number) + 1)
-    except NoExcerpt:
-        raise DamagedLog("one of its earlier commits is damaged") from None

@@ -3,7 +3,6 @@
 import msgspec
 
 from blackjack_protocol import Commit
-from blackjack_protocol.excerpt import Reader
 from blackjack_protocol.requests import UNREADABLE
 
 from .interface import Commits, DamagedLog
@@ -43,10 +42,3 @@ async def before_round(log: Commits, table: str, head: int, number: int) -> int:
         if not entries:
             high = after
     return low
-
-
-def json_reader(log: Commits, table: str) -> Reader:
-    async def read(after: int, limit: int) -> list[bytes]:
-        return [entry.commit for entry in await log.read(table, after, limit)]
-
-    return read

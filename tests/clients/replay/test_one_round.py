@@ -6,11 +6,12 @@ import pytest
 
 from blackjack_clients.cli.one_round import _steps
 from blackjack_clients.replay.case import extract_round
+from blackjack_clients.replay.read import excerpt
 from blackjack_clients.replay.read.seekable import SeekableLog
 from blackjack_clients.replay.read.steps import of_round, steps
 from blackjack_clients.replay.report.history import hand_history
 from blackjack_clients.replay.screen import ReplayApp
-from blackjack_protocol import excerpt, requests
+from blackjack_protocol import requests
 from blackjack_server.store.sqlite.database import Database
 from tests.support.hands import Felt
 from tests.support.logs import busy_table, entries, flags, lines, put, saved

@@ -4,19 +4,19 @@ A deal names its players and a settlement their funds, so a log's first commit a
 it takes to tell a round. They do not give who else sat idle, anyone's `profit`, or what a host did long before.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from functools import reduce
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
-from . import events as e
-from .errors import Refusal
-from .folding import apply
-from .moves import check_bet
-from .requests import UNREADABLE
-from .state import Seat, State
+from blackjack_protocol import Refusal, State, fold
+from blackjack_protocol import events as e
+from blackjack_protocol.moves import check_bet
+from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.state import Seat
+
+from .commits import decode_commit
 
 Reader = Callable[[int, int], Awaitable[list[bytes]]]
 """Given `after` and `limit`, the JSON of the next commits. It may give fewer, but none only at the log's end."""
@@ -25,11 +25,9 @@ LOOK_BACK = 256
 MOST_COMMITS = 16_384
 _SLICE = 32
 
-_decode = msgspec.json.Decoder(e.Commit).decode
-
 
 class NoExcerpt(Exception):
-    """The commits near the round are damaged, or from a newer version."""
+    """The commits near the round are too many, damaged, or from a newer version."""
 
 
 class Excerpt(NamedTuple):
@@ -40,18 +38,18 @@ class Excerpt(NamedTuple):
     lines: list[bytes]
     """The same, as stored."""
     sure: bool
-    """False if telling it needs more than was read. Someone who was never dealt in is then called by their seat."""
+    """False if telling it needs more than was read."""
 
 
 async def excerpt(read: Reader, deal: int) -> Excerpt:
-    """The round dealt in commit `deal`. Raises `NoExcerpt`, or `Refusal` if too much lies around it."""
+    """The round dealt in commit `deal`. Raises `NoExcerpt`."""
     lines, commits = await _read(read, deal - 1, MOST_COMMITS, to_settlement=True)
     if not commits:
         raise NoExcerpt("the deal is missing")
     number, reach = commits[0].round, LOOK_BACK
     while (after := commits[0].seq - 1) and not _hold_the_shoe(commits, number):
         if deal - after > MOST_COMMITS:
-            raise _too_long()
+            raise NoExcerpt("the shoe began too long before")
         earlier = await _read(read, max(after - reach, 0), min(reach, after))
         lines, commits, reach = earlier[0] + lines, earlier[1] + commits, reach * 2
         if not earlier[1] or earlier[1][-1].seq != after:
@@ -60,8 +58,8 @@ async def excerpt(read: Reader, deal: int) -> Excerpt:
     first = ends[-1] + 1 if ends else 0
     try:
         if not after:
-            return Excerpt(await _folded(State(), commits[:first]), commits[first:], lines[first:], sure=True)
-        state, sure = await _inferred(await _opened(read), commits[ends[0] : first], commits[first:])
+            return Excerpt(reduce(fold, commits[:first], State()), commits[first:], lines[first:], sure=True)
+        state, sure = _inferred(await _opened(read), commits[ends[0] : first], commits[first:])
     except LookupError as error:
         raise NoExcerpt(error) from None
     return Excerpt(state, commits[first:], lines[first:], sure)
@@ -79,7 +77,7 @@ async def _read(
         for line in page:
             lines.append(line)
             try:
-                commits.append(commit := _decode(line))
+                commits.append(commit := decode_commit(line))
             except UNREADABLE as error:
                 raise NoExcerpt(error) from None
             if commit.seq != after + len(lines):
@@ -87,14 +85,8 @@ async def _read(
             if to_settlement and _settles(commit):
                 return lines, commits
     if to_settlement:
-        raise _too_long()
+        raise NoExcerpt("the round is too long")
     return lines, commits
-
-
-def _too_long() -> Refusal:
-    return Refusal(
-        "limit_reached", "Too much happened around that round to show it here. Read it with 'blackjack log'."
-    )
 
 
 def _settles(commit: e.Commit) -> bool:
@@ -120,23 +112,14 @@ async def _opened(read: Reader) -> State:
             raise NoExcerpt("the table was never opened")
 
 
-async def _folded(state: State, commits: list[e.Commit]) -> State:
-    for count, commit in enumerate(commits, 1):
-        for event in commit.events:
-            state = apply(state, event, commit.at)
-        if count % _SLICE == 0:
-            await asyncio.sleep(0)  # A server has tables to look after meanwhile.
-    return state
-
-
-async def _inferred(opened: State, before: list[e.Commit], own: list[e.Commit]) -> tuple[State, bool]:
+def _inferred(opened: State, before: list[e.Commit], own: list[e.Commit]) -> tuple[State, bool]:
     """The state after `before`, which starts with a settlement, and whether it is enough to tell `own`."""
     cut = [*map(type, before[0].events)].index(e.Settled)
     settled, before = before[0].events[cut], [replace(before[0], events=before[0].events[cut + 1 :]), *before[1:]]
     assert isinstance(settled, e.Settled)
     later = (event for commit in before + own for event in commit.events)
     seats, unknown = _first_seats(settled, later, opened.rules.starting_funds)
-    state = await _folded(replace(opened, round=settled.round, settled=settled, seats=seats), before)
+    state = reduce(fold, before, replace(opened, round=settled.round, settled=settled, seats=seats))
     events = [event for commit in own for event in commit.events]
     named = {getattr(event, "seat", None) for event in events}
     strangers = {seat.seat for seat in state.seats if seat.player in unknown}
