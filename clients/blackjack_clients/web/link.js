@@ -19,12 +19,16 @@ export function spareSocket() {
 
 /** The server's no. Its `message` is written for a person, and is shown to them unless someone catches it. */
 export class Refusal extends Error {
-  /** @param {{ code: string, message: string }} error */
-  constructor({ code, message }) {
+  /** @param {{ code: string, message: string, lasting?: boolean }} error */
+  constructor({ code, message, lasting }) {
     super(message);
     this.code = code;
+    this.passing = passing({ code, lasting });
   }
 }
+
+/** Whether the same request may well be taken in a moment. @param {{ code: string, lasting?: boolean }} error */
+const passing = ({ code, lasting }) => (code === "unavailable" || code === "rate_limited") && !lasting;
 
 /** @typedef {{ frame: string, once: boolean, resolve: (reply: any) => void, reject: (why: Refusal) => void }} Asked */
 
@@ -44,6 +48,7 @@ export class Link {
   /** @type {Map<string, Asked>} */
   #asked = new Map();
   #greeted = false;
+  #refused = false;
   #failures = 0;
   #skew = 0;
   #timer = 0;
@@ -54,7 +59,7 @@ export class Link {
     this.#hello = hello;
     this.reopen();
     const wake = () => {
-      if (document.hidden) return;
+      if (document.hidden || this.#refused) return;
       this.#failures = 0;
       if (this.#socket?.readyState === WebSocket.OPEN) this.#probe();
       else this.reopen();
@@ -90,6 +95,7 @@ export class Link {
   /** Starts again on a new socket, as after a change of name. */
   reopen() {
     this.#drop();
+    this.#refused = false;
     const socket = spareSocket();
     spare.spareSocket = null;
     this.#socket = socket;
@@ -161,13 +167,9 @@ export class Link {
     const asked = this.#asked.get(id);
     if (message.type === "error" && id === "hello") {
       this.#drop();
+      this.#refused = true;
       import("./sheets/door.js").then((door) => door.refused(message, this.#hello())).then(() => this.reopen());
-    } else if (
-      message.type === "error" &&
-      ["unavailable", "rate_limited"].includes(message.code) &&
-      !message.lasting &&
-      !asked?.once
-    ) {
+    } else if (message.type === "error" && passing(message) && !asked?.once) {
       if (message.code === "unavailable") this.#status(false);
       setTimeout(() => asked && this.#asked.has(id) && this.#send(asked.frame), RETRY_MS);
     } else {
@@ -185,11 +187,11 @@ function ownHello() {
   return telegram === undefined ? { name: name || "Guest", token, password } : { name: "Telegram", telegram };
 }
 
-const toasts = el("div", { class: "toasts", role: "status" });
+const toasts = el("div", "toasts");
 
 /** Says a sentence for a while, above any open sheet. @param {string} words @param {[string, () => unknown]} [offer] A button. */
 export function toast(words, offer) {
-  const line = el("p", {}, words, offer && el("button", { class: "gold", onclick: offer[1] }, offer[0]));
+  const line = el("p", { role: "alert" }, words, offer && el("button", { class: "gold", onclick: offer[1] }, offer[0]));
   ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(toasts);
   toasts.replaceChildren(line);
   line.onclick = () => line.remove();

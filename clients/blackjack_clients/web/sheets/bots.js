@@ -10,7 +10,7 @@ export function show(page) {
   const most = Math.min((page.rules?.seats ?? 1) - (page.scene?.view.scene.seats.length ?? 0) + mine, 6);
   const keep = async (/** @type {number} */ count) => {
     closeSheets();
-    await page.ask("bots", { count });
+    await page.ask("bots", { count }, { once: true });
     tabNote(note, `${count || ""}`);
   };
   const option = (/** @type {number} */ count) =>

@@ -27,6 +27,7 @@ export class Dock {
   #buttons = new Map();
   #words = el("p", { class: "words", "aria-live": "polite" });
   #controls = el("div", "controls");
+  #question = el("p", { class: "question", "aria-live": "polite" });
   #minor = el("div", "row minor");
   #major = el("div", "row");
   #name = el("input", {
@@ -55,6 +56,9 @@ export class Dock {
     this.#picker = picker;
     this.#name.value = player().name;
     this.#name.readOnly = "telegram" in player();
+    addEventListener("settings", () => {
+      if (document.activeElement !== this.#name) this.#name.value = player().name;
+    });
     // A new name takes a new connection.
     set(this.#name, { oninput: spareSocket });
     // A double tap that closes a sheet must not press what lay under it.
@@ -90,7 +94,10 @@ export class Dock {
     } else {
       this.#lay(choices, playing);
     }
-    write(this.#words, this.doubt ? `${this.doubt.confirm} Press Y for yes.` : (prompt.words ?? ""));
+    write(
+      this.#words,
+      this.doubt ? `${this.doubt.confirm} Press Y for yes.` : this.#question.isConnected ? "" : (prompt.words ?? ""),
+    );
     set(this.node, { "data-doubt": Boolean(this.doubt) });
     this.#arm();
     // Focus goes to no other button, where a second Enter would make a move.
@@ -104,10 +111,12 @@ export class Dock {
     for (const choice of choices) this.#button(choice.action, choice.label, choice.key);
     // Surrender has a place only at a table that has offered it.
     const minor = moves ? ["double", "split", ...(this.#buttons.has("surrender") ? ["surrender"] : [])] : [];
+    const question = (!moves && this.prompt.words) || "";
     /** @param {string} action */
     const button = (action) =>
       set(this.#buttons.get(action) ?? this.#button(action), { disabled: !offered.has(action) });
-    fill(this.#minor, ...minor.map(button));
+    fill(this.#minor, ...minor.map(button), Boolean(question) && this.#question);
+    write(this.#question, question);
     fill(this.#major, ...(moves ? ["hit", "stand"] : [...offered.keys()]).map(button));
     fill(this.#controls, this.#minor, this.#major);
   }

@@ -38,6 +38,9 @@ export function start(page) {
   room.addEventListener("change", talkBeside);
   talkBeside();
 
+  // By the first deal the link is idle, and the menu then opens at once, even if the link is lost.
+  page.on("bet", () => import("../sheets/menu.js"), { once: true });
+
   let known = "";
   const keepUp = () => {
     renew(page);
@@ -47,7 +50,7 @@ export function start(page) {
     known = now;
     if (!page.seat) return;
     const count = Number(tabNote(`bots ${page.table}`));
-    if (count) page.ask("bots", { count });
+    if (count) page.ask("bots", { count }, { once: true });
     remember({ tables: [...new Set([page.table, ...(player().tables ?? [])])].slice(0, RECENT_TABLES) });
   };
   page.on("scene", keepUp);

@@ -1,11 +1,11 @@
 // The advisor at the table. The server marks the moves and finds the words, and play never waits for it.
 
-/** @import { Advice } from "protocol" */
+/** @import { Advice, Prompt } from "protocol" */
 /** @import { TablePage } from "./page.js" */
 import { el, fill, styled } from "../dom.js";
 import { option } from "../learn/options.js";
 import { noteSlip } from "../learn/progress.js";
-import { toast } from "../link.js";
+
 import { setting } from "../player.js";
 
 /** @param {TablePage} page */
@@ -14,12 +14,19 @@ export function coach(page) {
   let turn = 0;
   /** @type {Promise<Advice | undefined> | undefined} */
   let asked;
+  /** It stays until the next move or bet. @type {HTMLElement | undefined} */
+  let correction;
+  const correct = (/** @type {HTMLElement | undefined} */ node) => {
+    correction = node;
+    if (setting("hints") === "after") fill(dock.hint, node);
+  };
+  page.on("bet", () => correct(undefined));
 
   const update = async () => {
     const wanted =
       dock.prompt.kind === "move" && page.rules?.advice && setting("hints") !== "off" ? dock.prompt.number : 0;
     if (wanted !== turn || setting("hints") !== "before") {
-      fill(dock.hint);
+      fill(dock.hint, setting("hints") === "after" && correction);
       dock.recommend();
     }
     if (wanted && wanted !== turn)
@@ -27,17 +34,8 @@ export function coach(page) {
     turn = wanted ?? 0;
     const [advice] = await Promise.all([asked, styled("table/hints.css")]);
     if (!advice || advice.turn !== turn || setting("hints") !== "before" || dock.hint.firstChild) return;
-    const label = (/** @type {string} */ move) =>
-      dock.prompt.choices?.find((choice) => choice.action === move)?.label ?? move;
-    const onclick = () => explain(advice, label);
-    fill(
-      dock.hint,
-      el(
-        "button",
-        { onclick, "aria-label": "Why this hint?", "aria-describedby": "hint" },
-        el("span", { id: "hint" }, el("b", {}, `★ ${label(advice.best)}. `), advice.reason),
-      ),
-    );
+    const label = labels(dock.prompt);
+    fill(dock.hint, hint(advice, label, el("b", {}, `★ ${label(advice.best)}. `), advice.reason));
     dock.recommend(advice.best);
   };
   page.on("prompt", update);
@@ -45,13 +43,31 @@ export function coach(page) {
   update();
 
   page.on("move", async ({ move, turn, taken }) => {
+    const label = labels(dock.prompt);
+    correct(undefined);
     const [advice] = await Promise.all([asked, taken]).catch(() => []);
     const mark = advice?.turn === turn ? advice?.lesson?.marks[move] : undefined;
     noteSlip(mark?.slip);
-    if (!mark?.words || setting("hints") !== "after") return;
+    if (!advice || !mark?.words || setting("hints") !== "after") return;
     page.note({ text: mark.words });
-    if (mark.mistake) toast(mark.words);
+    correct(hint(advice, label, mark.mistake && el("b", {}, "✕ "), mark.words));
   });
+}
+
+/** @type {(prompt: Prompt) => (move: string) => string} */
+const labels =
+  ({ choices }) =>
+  (move) =>
+    choices?.find((choice) => choice.action === move)?.label ?? move;
+
+/** @type {(advice: Advice, label: (move: string) => string, ...words: import("../dom.js").Child[]) => HTMLElement} */
+function hint(advice, label, ...words) {
+  const attributes = {
+    onclick: () => explain(advice, label),
+    "aria-label": "Why this hint?",
+    "aria-describedby": "hint",
+  };
+  return el("button", attributes, el("span", { id: "hint" }, ...words));
 }
 
 /** @param {Advice} advice @param {(move: string) => string} label */

@@ -146,14 +146,18 @@ export class TablePage extends EventTarget {
     [this.#who, this.#current] = [identity(), false];
     try {
       await this.ask("watch", { scenes: true }, { once: true });
-      if (tabNote("sit", "") === this.table && !this.seat) {
-        if (player().name) await this.#sit(player().name);
-        else this.dock.focusName();
-      }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.code === "unavailable" || error.code === "rate_limited") setTimeout(() => this.#watch(), 1000);
-      else if (error.code !== "lost") (await import("../sheets/door.js")).absent(this, error);
+      if (error.passing) {
+        write(this.#away, error.message);
+        setTimeout(() => this.#current || this.#watch(), 1000);
+      } else if (error.code !== "lost") (await import("../sheets/door.js")).absent(this, error);
+      return;
+    }
+    write(this.#away, "");
+    if (tabNote("sit", "") === this.table && !this.seat) {
+      if (player().name) await this.#sit(player().name);
+      else this.dock.focusName();
     }
   }
 
