@@ -86,7 +86,9 @@ async def moves_beside(port, players, kind, seconds, watchers):
     process = context.Process(target=abuser, args=(port, kind, watchers if kind in CROWDED else 0, ready))
     process.start()
     try:
-        assert await asyncio.to_thread(ready.wait, 120)
+        while not await asyncio.to_thread(ready.wait, 5):
+            assert process.is_alive()
+            await asyncio.gather(*(player.ask("ping") for player in players))
         waits, end = [], time.perf_counter() + seconds
         for player, request in itertools.cycle(itertools.product(players, ("join", "leave"))):
             began = time.perf_counter()

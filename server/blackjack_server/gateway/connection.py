@@ -30,6 +30,7 @@ _LINGER_SECONDS = 2
 _DOWNLOAD_SECONDS = 60
 _FILES_A_CONNECTION = 50
 _FLOOD_PAUSE_SECONDS = 0.1
+_REST_SECONDS = 0.001
 _A_TURN = range(limits.FRAMES_A_TURN)
 
 
@@ -104,9 +105,14 @@ class Connection(asyncio.Protocol):
     def _read_frames(self, session: Session, data: bytes) -> bool:
         """Take a turn's worth of frames. If that leaves any, return False and see that `_read_on` is called."""
         start, flood = 0, self._flood
+        began = time.monotonic() if flood else 0
         for _ in _A_TURN:
             if session.blocked:
                 session.on_unblocked = self._read_on
+                break
+            if flood and start:
+                # A burst that is within the limits is spread out too, or all its work would come due in one tick.
+                self._all.loop.call_later(_REST_SECONDS + 3 * (time.monotonic() - began), self._read_on)
                 break
             if flood and flood.empty:
                 session.note("flood", "is flooding the server, and is being read slowly.")

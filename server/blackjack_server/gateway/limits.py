@@ -12,7 +12,7 @@ FRAME_BYTES = 128 * 1024
 FRAME_COST_BYTES = 1024
 """Towards the rate of frames, a frame counts once more for each so many bytes."""
 FRAMES_A_TURN = 4
-"""After so many frames from one connection, every other connection has its turn."""
+"""After so many frames from one connection, every other connection has its turn. With a rate limit, after each."""
 UNSENT_BYTES = 1024 * 1024
 """A reader that falls this far behind is cut off."""
 UNANSWERED = 256

@@ -55,20 +55,24 @@ def frames_read(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", FLOODS)
-async def test_a_flood_is_read_a_few_frames_at_a_time(kind, server, raw_to, frames_read):
-    await raw_to(server, with_request=FLOODS[kind] * 300)
-    while (before := frames_read.count) < 300:
+@pytest.mark.parametrize(("rate_limit", "most"), [(0, limits.FRAMES_A_TURN), (50, 1)])
+async def test_a_flood_is_read_a_few_frames_at_a_time(kind, rate_limit, most, start_server, raw_to, frames_read):
+    await raw_to(await start_server(rate_limit=rate_limit), with_request=FLOODS[kind] * 300)
+    while (before := frames_read.count) < 30:
         await asyncio.sleep(0)
-        assert frames_read.count - before <= limits.FRAMES_A_TURN
+        assert frames_read.count - before <= most
 
 
 @pytest.mark.parametrize("kind", FLOODS)
-async def test_a_connection_over_its_rate_is_not_read(kind, start_server, raw_to, wire_to, frames_read, caplog):
+async def test_a_connection_over_its_rate_is_not_read(
+    kind, start_server, raw_to, wire_to, frames_read, caplog, monkeypatch
+):
+    monkeypatch.setattr(limits, "frames", lambda _: limits.Rate("frames", 0, 20))
     server = await start_server(rate_limit=1, hello_seconds=600)
     (await raw_to(server)).writer.write(FLOODS[kind] * 40_000)
     await until(lambda: "is flooding" in caplog.text)
     await (await wire_to(server)).do("create")
-    assert frames_read.count < 3000
+    assert frames_read.count < 30
 
 
 async def test_a_move_passes_a_strangers_reads_and_refused_moves(server, wire_to, monkeypatch):
