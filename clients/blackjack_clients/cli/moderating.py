@@ -10,15 +10,13 @@ from blackjack_protocol.names import printable
 from blackjack_protocol.narration import narrate_event
 from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.hosting import hosting_news
-from blackjack_protocol.view.orders import parse_order
+from blackjack_protocol.view.orders import ALREADY_SO, parse_order
 from blackjack_protocol.wording import describe_rules, seat_name, shown_name
 
 from ..library.link import new_id
 from ..replay.read.commits import decode_commit
 from .servers import chosen_server, suggesting
 from .store import no_such_table, opened
-
-_NO_CHANGE = "That is so already: nothing was changed."
 
 
 async def as_host(server: str | None, name: str | None, table_name: str, text: str) -> list[str]:
@@ -43,7 +41,7 @@ async def as_host(server: str | None, name: str | None, table_name: str, text: s
 async def as_operator(location: str | Path, table: str, text: str) -> list[str]:
     from blackjack_server.live.operating import operating
 
-    async with opened(location) as store, operating(store) as operator:
+    async with opened(location, write=True) as store, operating(store) as operator:
         game = await operator.game(table)
         before, seen = game.state, game.seq
         if not seen:
@@ -67,7 +65,7 @@ def _told(state: State, json: bytes | None, me: str | None) -> list[str]:
         if isinstance(event, HostEvent | NightEnded):
             before, state = state, apply(state, event, 0)
             lines += narrate_event(before, event, state, me)
-    return lines or [_NO_CHANGE]
+    return lines or [ALREADY_SO]
 
 
 def _status(state: State, me: str | None) -> Iterator[str]:

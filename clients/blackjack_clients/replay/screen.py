@@ -11,9 +11,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.view.closing import closing_of
+from blackjack_protocol.view.hosting import hosting_of
 
 from ..terminal.screen.base import BlackjackApp
 from ..terminal.screen.draw import palette
+from ..terminal.screen.draw.closing import draw_closing
+from ..terminal.screen.draw.hosting import draw_badges
 from ..terminal.screen.draw.rows import Rows, fitting, line, spread, stable_width, wrapped
 from ..terminal.screen.input import key_of
 from ..terminal.screen.widgets import Drawing, Page, TableView, redraw_bars
@@ -36,6 +40,7 @@ class ReplayApp(BlackjackApp[None]):
     CSS = """
     #title, #keys { height: 1; }
     #damage { height: 2; }
+    #closing { width: 1fr; height: 1fr; }
     Page { width: 40%; max-width: 64; padding: 0 0 0 1; }
     """
 
@@ -48,11 +53,13 @@ class ReplayApp(BlackjackApp[None]):
         self._typed: str | None = None
         """The round number so far, while one is being asked for."""
         self._notice = ""
+        self._cards_wanted = False
 
     def compose(self) -> ComposeResult:
         yield Drawing(self._title, id="title")
         with Horizontal():
             yield TableView()
+            yield Drawing(self._closing_screen, id="closing")
             yield Page(self._events)
         yield Drawing(self._damage, id="damage")
         yield Drawing(self._keys, id="keys")
@@ -99,6 +106,8 @@ class ReplayApp(BlackjackApp[None]):
                 self.seq = steps.deal_before(self.seq)
             case "home" | "end":
                 self.seq = steps.first if key == "home" else steps.last
+            case "c":
+                self._cards_wanted = not self._cards_wanted
             case "e":
                 page.display = not page.display
             case "j" | "k":
@@ -108,7 +117,7 @@ class ReplayApp(BlackjackApp[None]):
             case _:
                 pass
         if self.seq != before:
-            self._typed = None
+            self._typed, self._cards_wanted = None, False
             page.rewind(to_end=False)
         self._show()
 
@@ -123,16 +132,28 @@ class ReplayApp(BlackjackApp[None]):
 
     def _show(self) -> None:
         step = self.steps[self.seq]
+        closing = self._night_ends and not self._cards_wanted
+        self.query_one("#closing").display, self.query_one(TableView).display = closing, not closing
         self.query_one(TableView).show(step.after)
         self.query_one(Page).redraw()
         self.query_one("#damage").display = self.steps.damage is not None
         redraw_bars(self)
 
+    @property
+    def _night_ends(self) -> bool:
+        step = self.steps[self.seq]
+        return step.after.ended is not None and step.after.ended is not step.before.ended
+
+    def _closing_screen(self, width: int, height: int) -> Rows:
+        ended = self.steps[self.seq].after.ended
+        return draw_closing(closing_of(ended), None, width, height, "C shows the cards") if ended else []
+
     def _title(self, width: int, _: int) -> Rows:
         step, steps = self.steps[self.seq], self.steps
         time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
         practice = " (practice)" if step.after.practice else ""
-        name = line((f" Replay{practice} ", palette.GOLD), stable_width(step.commit.table))
+        badges = draw_badges(hosting_of(step.after))
+        name = line((f" Replay{practice} ", palette.GOLD), stable_width(step.commit.table), badges)
         rounds, last = ("...", "...") if self._whole else (steps.rounds, steps.last)
         place = f" Round {step.after.round}/{rounds}  seq {self.seq}/{last} "
         return [spread(name, line(place, (f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else "", palette.GREY)), width)]

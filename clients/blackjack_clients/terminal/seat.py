@@ -15,7 +15,7 @@ async def join_or_watch(client: Client, name: str) -> Table:
     try:
         return await client.join(name)
     except Refusal as refusal:
-        if refusal.code != "table_full":
+        if refusal.code not in ("table_full", "not_allowed"):
             raise
     return await client.watch(name)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..replies import Standings, StandingsRow
+from ..state import State
+from ..wording import seat_name
 from .ranking import Place, labels, placed, share_won
 
 PROFIT = "Profit is all that a player has won at this table. Rebuys are left out."
@@ -29,8 +31,14 @@ def boards_of(standings: Standings) -> tuple[Board, ...]:
     ever = placed(place(row, row.profit, row.hands, row.won) for row in rows)
     note = f"And {unlisted:,} more." if unlisted > 0 else "" if rows else "No hand has been played yet."
     if all(row.hands == row.hands_tonight for row in rows):
-        return (Board("Tonight and all time", ever, note),)
+        return (Board("Standings", ever, note),)
     return Board("Tonight", tonight, "" if tonight else "No hand has been settled yet."), Board("All time", ever, note)
+
+
+def seated_board(state: State) -> Board:
+    """As much as the state alone can tell."""
+    rows = (Place(seat.player, seat_name(state, seat.seat), seat.profit, seat.funds, 0, "") for seat in state.seats)
+    return Board("Standings", placed(rows))
 
 
 def standings_lines(standings: Standings) -> Iterator[str]:

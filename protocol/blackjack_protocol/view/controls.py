@@ -9,8 +9,8 @@ from ..money import show_money
 from ..people import speaker_label
 from ..rules import Rules
 from ..state import Person, State
-from ..wording import last_rounds, seat_name
-from .orders import Act, Order, skip_order, stakes
+from ..wording import last_rounds, seat_name, show_stakes
+from .orders import USAGE, Act, Order, skip_order, stakes
 from .ranking import labels
 
 _SMALLEST_BETS = [dollars * 10**power for power in range(2, 9) for dollars in (1, 5, 25)]
@@ -25,15 +25,23 @@ class Option(Struct, frozen=True):
 class Control(Struct, frozen=True, omit_defaults=True):
     """It sends its `order`, or else `asks` which of its `options` to send.
 
-    `typed` is the command that takes any other value, as `parse_order` reads it.
+    `key` stays the same while the `label` changes. `does` explains it, or gives the present setting. `typed` is the
+    command that takes any other value, as `parse_order` reads it.
     """
 
     key: str
     label: str
+    does: str
     order: Order | None = None
     asks: str = ""
     options: tuple[Option, ...] = ()
     typed: str = ""
+
+
+_PAUSE = Control("p", "Pause", USAGE["pause"], Order("pause"))
+_RESUME = Control("p", "Resume", "start the clocks again", Order("resume"))
+_LOCK = Control("l", "Lock", USAGE["lock"], Order("lock"))
+_UNLOCK = Control("l", "Unlock", USAGE["unlock"], Order("unlock"))
 
 
 def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
@@ -45,12 +53,14 @@ def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) 
 def skip_control(state: State) -> Control | None:
     if not (state.host and clock_is_open(state)):
         return None
-    return Control("s", f"Skip {seat_name(state, state.turn.seat)}" if state.turn else "Deal now", skip_order(state))
+    if state.turn:
+        return Control("s", f"Skip {seat_name(state, state.turn.seat)}", "their time runs out now", skip_order(state))
+    return Control("s", "Deal now", "without those who have not bet", skip_order(state))
 
 
 def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
     """Those that do not change from turn to turn."""
-    clock = Control("p", "Resume", Order("resume")) if state.paused else Control("p", "Pause", Order("pause"))
+    clock = _RESUME if state.paused else _PAUSE
     if not me or me != state.host:
         return (clock,) if state.paused and may_resume(state, me) else ()
     rules, speakers = state.rules, list(speakers)
@@ -63,16 +73,25 @@ def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = (
         return tuple(Option(names[player], Order(act, player)) for player in fit)
 
     advice = Order("set_rules", rules={"advice": not rules.advice})
+    clocks = f"now {rules.turn_seconds} s a move, {rules.bet_seconds} s to bet"
     controls = (
         clock,
-        Control("b", "Stakes", None, "What may be bet?", _stakes(rules), "stakes"),
-        Control("c", "Clocks", None, "How long does everyone get?", _clocks(rules), "clocks"),
-        Control("a", f"Turn advice {'off' if rules.advice else 'on'}", advice),
-        Control("k", "Kick", None, "Whom do you remove?", whom("kick", others | heard), "kick"),
-        Control("u", "Pardon", None, "Whom do you let back?", whom("pardon", kicked), "pardon"),
-        Control("l", "Unlock", Order("unlock")) if state.locked else Control("l", "Lock", Order("lock")),
-        Control("o", "Hand over", None, "Who is the new host?", whom("hand_over", others), "hand over"),
-        Control("f", "Finish the night", None, "When does the night end?", _FINISHES, "finish"),
+        Control("b", "Stakes", f"now {show_stakes(rules)}", None, "What may be bet?", _stakes(rules), "stakes"),
+        Control("c", "Clocks", clocks, None, "How long does everyone get?", _clocks(rules), "clocks"),
+        Control("a", f"Turn advice {'off' if rules.advice else 'on'}", "for everyone", advice),
+        Control("k", "Kick", USAGE["kick NAME"], None, "Whom do you remove?", whom("kick", others | heard), "kick"),
+        Control("u", "Pardon", "let someone back", None, "Whom do you let back?", whom("pardon", kicked), "pardon"),
+        _UNLOCK if state.locked else _LOCK,
+        Control(
+            "o",
+            "Hand over",
+            USAGE["hand over NAME"],
+            None,
+            "Who is the new host?",
+            whom("hand_over", others),
+            "hand over",
+        ),
+        Control("f", "Finish the night", "call the last rounds", None, "When does the night end?", _FINISHES, "finish"),
     )
     return tuple(control for control in controls if control.order or control.options)
 

@@ -35,6 +35,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
         return request
 
 
+ALREADY_SO = "That is so already: nothing was changed."
 USAGE = {
     "pause": "stop the clocks",
     "resume": "start them again",
@@ -59,7 +60,6 @@ _SYNONYMS = {
     "last": "finish",
     "clock": "clocks",
     "limits": "stakes",
-    "hints": "advice",
     "setrules": "set",
 }
 _WORDS = [*(usage.split()[0] for usage in USAGE), "set"]

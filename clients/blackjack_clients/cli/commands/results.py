@@ -7,6 +7,7 @@ from msgspec import Struct
 from typer import Option
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.view.sparkline import ASCII_BLOCKS, BLOCKS
 
 from ...replay.read.spans import within
 from ...replay.read.steps import steps
@@ -57,7 +58,7 @@ def command(
             judge = Review(advise_turn, top, player)
             lines = shown(Mistake, judge.costliest(played), judge.table)
         elif summary:
-            blocks = totals.BLOCKS if csv or json or shows_unicode(sys.stdout) else totals.ASCII_BLOCKS
+            blocks = BLOCKS if csv or json or shows_unicode(sys.stdout) else ASCII_BLOCKS
             lines = shown(totals.Totals, totals.summary(played, player, blocks), totals.summary_table)
         else:
             lines = shown(hands.Result, hands.results(played, player), lambda _: hands.results_table(played, player))

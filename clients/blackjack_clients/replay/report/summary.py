@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from blackjack_protocol import events as e
 from blackjack_protocol.money import show_money
+from blackjack_protocol.view.sparkline import BLOCKS, sparkline
 from blackjack_protocol.view.standings import Names, Standing, Standings, ranked
 
 from ..read.lines import Damage
@@ -15,7 +16,6 @@ from .formats import as_table
 from .players import is_player
 
 _WIDTH = 20
-BLOCKS, ASCII_BLOCKS = "▁▂▃▄▅▆▇█", "_.-:=+*#"
 
 
 class Totals(Struct):
@@ -50,10 +50,7 @@ class _Samples:
 
     def sparkline(self, blocks: str) -> str:
         points = self._samples + [self._last] * bool((self._count - 1) % self._every)
-        if len(points) > _WIDTH:
-            points = [points[index * (len(points) - 1) // (_WIDTH - 1)] for index in range(_WIDTH)]
-        low, high = min(points), max(points)
-        return "".join(blocks[(point - low) * 7 // (high - low) if high > low else 3] for point in points)
+        return sparkline(points, _WIDTH, blocks)
 
 
 def summary(steps: Iterable[Step], player: str | None = None, blocks: str = BLOCKS) -> Iterator[Totals]:

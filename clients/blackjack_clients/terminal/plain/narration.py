@@ -5,15 +5,18 @@ from typing import assert_never
 
 from blackjack_protocol import State
 from blackjack_protocol.cards import show_cards
-from blackjack_protocol.events import Rebought, Settled, TurnStarted
+from blackjack_protocol.events import HandedOver, NightEnded, Paused, Rebought, Resumed, Settled, TurnStarted
 from blackjack_protocol.money import show_money
+from blackjack_protocol.moves import awaited
 from blackjack_protocol.narration import narrate
+from blackjack_protocol.view.closing import closing_of
 from blackjack_protocol.view.phrases import link_news, says, table_and_rules
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wording import seat_name
 
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
+from .hosting import chart, on_arrival, your_powers
 
 
 def rules_of(table: Table) -> list[str]:
@@ -26,6 +29,7 @@ def tell(update: Update, me: str) -> Iterator[str]:
             yield from narrate(update.before, update.commit, me)
             yield from _afterwards(update, me)
         case Resynced():
+            yield from on_arrival(update.state, me)
             yield from _whole_table(update.state, me)
         case Chat():
             yield says(update.label, update.text)
@@ -48,6 +52,16 @@ def _afterwards(update: Committed, me: str) -> Iterator[str]:
                 yield f"It is {seat_name(update.after, event.seat)}'s turn."
         elif isinstance(event, TurnStarted) and mine and event.seat == mine.seat:
             yield f"Someone else wants to play, so you now have {update.after.rules.turn_seconds} s to move."
+        elif isinstance(event, Resumed) and event.deadline and mine and _is_awaited(update.after, mine.seat):
+            yield f"You have {(event.deadline - update.commit.at) // 1000} s."
+        elif isinstance(event, HandedOver | Paused) and me != event.by:
+            yield from your_powers(update.after, me)
+        elif isinstance(event, NightEnded):
+            yield from chart(closing_of(event))
+
+
+def _is_awaited(state: State, seat: int) -> bool:
+    return state.turn.seat == seat if state.turn else state.seat(seat) in awaited(state)
 
 
 def _whole_table(state: State, me: str) -> Iterator[str]:

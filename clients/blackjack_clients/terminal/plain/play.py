@@ -7,6 +7,9 @@ from collections.abc import Coroutine, Iterable
 from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
+from blackjack_protocol.hosting import KICKED, is_kicked
+from blackjack_protocol.view.boards import standings_lines
+from blackjack_protocol.view.orders import Order, is_order, parse_order
 from blackjack_protocol.view.phrases import AIM, after_reshuffle
 
 from ...coach import Coach, Hints, hint
@@ -15,19 +18,21 @@ from ...library.client import Table
 from ...library.updates import Committed, Resynced
 from ...process import until_interrupted
 from ..hints import switch_hints
+from ..orders import Orders
 from ..seat import leave
 from ..tty import on_a_terminal
+from .hosting import host_help
 from .narration import rules_of, tell
 from .questions import QUIT, Question, Questions, Quit
 from .stdin import StdinLines
 
-_COMMANDS = (*QUIT, "help", "?", "rules", "hints", "reshuffle", "invite", "say")
+_COMMANDS = (*QUIT, "help", "?", "rules", "hints", "reshuffle", "invite", "say", "standings", "host")
 _HELP = [
     AIM,
     "Wager with an amount, such as 10 or $10, or with min, half, all or 10%. Enter repeats your last wager.",
     "Move with a letter or a word: hit takes a card, stand ends your turn, double doubles the bet",
     "for exactly one more card, split makes a pair two hands, and surrender gives up half the bet.",
-    "At any time: rules, reshuffle, invite, hints, say TEXT, help, and q to leave.",
+    "At any time: rules, reshuffle, invite, hints, standings, host, say TEXT, help, and q to leave.",
 ]
 
 
@@ -61,6 +66,7 @@ class _LineClient:
         self._coach = Coach(table.client.player, hints)
         self._at_keyboard = on_a_terminal()
         self._questions = Questions(table, at_keyboard=self._at_keyboard)
+        self._orders = Orders(table)
         self._wake = asyncio.Event()
         self._stdin = StdinLines(self._heard)
         self._quit_in_outage = False
@@ -118,6 +124,8 @@ class _LineClient:
             return await self._woken()
         if self._coach.due(self._table):
             return await self._coach.ask(self._table)
+        if order := self._orders.take_due():
+            return await self._attempt(self._give(order))
         question = self._questions.current()
         if question:
             self._ask(question)
@@ -125,10 +133,16 @@ class _LineClient:
         if not self._stdin.lines or not (question or self._may_interrupt()):
             return await self._woken()
         self._prompt_shown = False
+        return await self._attempt(self._handle(self._stdin.take(), question))
+
+    async def _attempt(self, request: Coroutine[None, None, None]) -> None:
         try:
-            return await self._unless_quit(self._handle(self._stdin.take(), question))
+            await self._unless_quit(request)
         except (BadInput, Refusal) as error:
-            return self._say([str(error)])
+            self._say([str(error)])
+
+    async def _give(self, order: Order) -> None:
+        self._say(filter(None, [await self._orders.give(order)]))
 
     async def _unless_quit(self, request: Coroutine[None, None, None]) -> None:
         """A request waits out any outage, but not against the wish of a player who quits meanwhile."""
@@ -174,9 +188,9 @@ class _LineClient:
         A pipe's answers wait for their prompts, and a script that ends in mid-round still gets its result.
         """
         text, typed_ahead_of = self._stdin.lines[0]
-        if self._at_keyboard:
+        if self._at_keyboard or is_kicked(self._table.state, self._table.client.player):
             return True
-        if text is not None and text.lower().partition(" ")[0] not in _COMMANDS:
+        if text is not None and text.lower().partition(" ")[0] not in _COMMANDS and not is_order(text):
             return False
         seat = self._table.seat
         only_the_result_is_left = bool(seat and seat.bet and self._table.state.phase == "playing") and not any(
@@ -207,6 +221,14 @@ class _LineClient:
             self._say([note])
         elif typed.partition(" ")[0] == "say":
             await table.say(text[3:].strip())
+        elif typed == "standings":
+            self._say(standings_lines(await table.standings()))
+        elif typed == "host":
+            self._say(host_help(table.state, table.client.player))
+        elif is_order(typed):
+            await self._give(parse_order(text, table.state))
+        elif is_kicked(table.state, table.client.player):
+            self._say([KICKED])
         elif question:
             await question.answer(typed)
         elif table.seat and table.seat.sitting_out:

@@ -4,15 +4,17 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import Sequence
-from typing import assert_never
+from typing import assert_never, get_args
 
 from rich.style import Style
 
 from blackjack_protocol import BadInput, BlackjackError, State
 from blackjack_protocol import events as e
+from blackjack_protocol.hosting import is_kicked
 from blackjack_protocol.names import web_address
 from blackjack_protocol.narration import narrate_event, shoe_verdict
 from blackjack_protocol.shuffle import shoe_was_fair
+from blackjack_protocol.state import Person
 from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
 from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
 from blackjack_protocol.view.table import view_of
@@ -32,6 +34,8 @@ from .pacing import Pacer, clock_presses
 
 _ANSWERED_ONCE = ("move", "bet", "rebuy")
 _NOTES_KEPT = 300
+_STYLES = dict.fromkeys((e.Settled, e.NightEnded), palette.PLAIN) | dict.fromkeys(get_args(e.HostEvent), palette.CHAT)
+"""A host's act stays in view as long as chat does."""
 
 
 class TableModel:
@@ -46,6 +50,8 @@ class TableModel:
         self.online = True
         self.last_bet = last_bet(self.state, self.me)
         self.answering: Prompt | None = None
+        self.speakers: dict[str, Person] = {}
+        """The latest few, whom a host may want to kick."""
         self.warnings: list[str] = []
         """The verdict on each shoe that failed its check."""
         self._shoe_checked = False
@@ -103,6 +109,8 @@ class TableModel:
                 self.pacer.add(update)
             case Chat():
                 self.note(says(update.label, update.text), palette.CHAT)
+                earlier = [person for person in self.speakers.values() if person.player != update.player]
+                self.speakers = {one.player: one for one in (Person(update.player, update.name), *earlier[:9])}
             case LinkChanged():
                 self.online = update.online
                 self.note(LINK_BACK if update.online else LINK_LOST)
@@ -128,7 +136,7 @@ class TableModel:
             case e.Left(reason="idle") if before.seat(event.seat).player == self.me:
                 self.remark("You were idle, so a newcomer got your seat. Your funds are kept.")
         for text in narrate_event(before, event, self.state, self.me):
-            self.note(text, palette.PLAIN if isinstance(event, e.Settled) else palette.GREY)
+            self.note(text, _STYLES.get(type(event), palette.GREY))
 
     def switch_animation(self, *, undo: bool = False) -> None:
         """With `undo`, the last switch is taken back with its line in the feed."""
@@ -170,7 +178,7 @@ class TableModel:
 
     def arrive(self, *, sit: bool) -> None:
         self._takes_part |= sit
-        full = sit and not self.table.seat
+        full = sit and not self.table.seat and not (self.state.locked or is_kicked(self.state, self.me))
         self.remark("Every seat is taken, so you are watching. Press j when one is free." if full else "")
 
     async def depart(self) -> list[str]:

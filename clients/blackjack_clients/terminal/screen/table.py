@@ -22,6 +22,7 @@ from .draw.panels import PANELS, draw_side
 from .draw.rows import Rows
 from .input import LONGEST_AMOUNT, Doubt, Keystrokes, Request, edit_bet, edited, key_of, places_bet, request_for
 from .model import TableModel
+from .night import NightView
 from .widgets import Drawing, Page, TableView, redraw_bars
 
 _WIDE = 120
@@ -75,6 +76,7 @@ class TableScreen(Screen[None]):
         self._warned = 0
         self._timer: Timer | None = None
         self._felt = TableView()
+        self._night = NightView(model, self._send)
         self._page = Page(lambda width: PANELS[self._panel](self._shown, width) if self._panel else [])
         self._side = Drawing(lambda width, height: draw_side(self._shown, width, height), id="side")
         self._alarm = Drawing(lambda width, _: [draw_alarm(self._trouble(), width)], id="alarm")
@@ -84,7 +86,7 @@ class TableScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Drawing(lambda width, _: [draw_header(self._shown, width)], id="header")
         yield self._alarm
-        yield Horizontal(self._felt, self._page, self._side)
+        yield Horizontal(self._felt, self._page, self._night, self._side)
         yield from (self._footer, self._keys)
 
     def on_mount(self) -> None:
@@ -118,10 +120,13 @@ class TableScreen(Screen[None]):
             self._warned = len(model.warnings)
             self.app.bell()
         width, height = self.app.size
-        self._side.display = width >= _WIDE
-        self._footer.styles.height = footer_height(height, crowded=bool(self._panel))
+        night = self._night
+        self._shown = night.follow(self._shown, standings=width >= _WIDE or self._panel == "t")
+        self._side.display = width >= _WIDE and not night.closing_shown
+        self._footer.styles.height = footer_height(height, crowded=bool(self._panel) or night.covers)
         self._alarm.display = bool(self._trouble())
-        self._felt.display, self._page.display = not self._panel, bool(self._panel)
+        self._panel, night.display = None if night.covers else self._panel, night.covers
+        self._felt.display, self._page.display = not (self._panel or night.covers), bool(self._panel)
         redraw_bars(self)
         self._page.redraw()
         self._tick(now)
@@ -143,7 +148,7 @@ class TableScreen(Screen[None]):
         self._footer.shown_at = math.inf
         self._footer.refresh()
         if prompt.kind == "move":
-            self._panel, self._typed = None, ""
+            self._panel, self._typed, self._night.closing_shown = None, "", False
             self.model.remark("")
             self._send(lambda: self.model.coach.ask(self.model.table))
             self.post_message(self.WantsPlayer())
@@ -156,19 +161,20 @@ class TableScreen(Screen[None]):
         return "WARNING: a shoe DID NOT MATCH its commitment. Do not trust this table." if self.model.warnings else ""
 
     def _draw_footer(self, width: int, height: int) -> Rows:
-        return draw_footer(self._shown, self._typed, width, height, feed=not (self._side.display or self._panel))
+        return draw_footer(self._shown, self._typed, width, height, feed=self._felt.display and not self._side.display)
 
     def _draw_keys(self, width: int, height: int) -> Rows:
         if self._saying is not None:
             return [draw_chat_line(self._saying, width)]
         if self._panel:
             return [draw_keys([Button("escape", "back to the table")], width)]
-        return [draw_keys([Button(*key) for key in _KEYS.items()], width)]
+        usual = [] if self._night.covers else [Button(*key) for key in _KEYS.items()]
+        return [draw_keys([*usual[:1], *self._night.keys(), *usual[1:]], width)]
 
     def on_key(self, event: events.Key) -> None:
         event.prevent_default()
         if self._saying is None:
-            self._press(key_of(event), event.time)
+            self._press(key_of(event), event.time, event.character if event.is_printable else None)
         else:
             self._chat(self._saying, event)
 
@@ -181,6 +187,8 @@ class TableScreen(Screen[None]):
         text = " ".join(event.text.split())
         if self._saying is not None:
             self._saying = edited(self._saying, "", text, MAX_CHAT)
+        elif self._night.menu:
+            self._night.press("", text)
         elif self.model.prompt.kind == "bet":
             self._typed = edited(self._typed, "", text, LONGEST_AMOUNT)
         self._update()
@@ -192,7 +200,7 @@ class TableScreen(Screen[None]):
             self._send(lambda: self.model.table.say(text.strip()))
         self._update(skip=True)
 
-    def _press(self, key: str, at: float) -> None:
+    def _press(self, key: str, at: float, char: str | None = None) -> None:
         """Any key first skips the animation. Then it is offered to the panel, the bet, a command, the prompt."""
         model = self.model
         was_animating = model.pacer.behind
@@ -200,7 +208,7 @@ class TableScreen(Screen[None]):
         self._update(skip=True)
         prompt, strokes = model.prompt, self._keystrokes
         strokes.press(key, at)
-        if self._doubt and self._settle_doubt(self._doubt, key, at):
+        if self._night.press(key, char or "") or (self._doubt and self._settle_doubt(self._doubt, key, at)):
             self._update()
             return
         if self._panel and self._page.scroll_by(key):
@@ -213,6 +221,8 @@ class TableScreen(Screen[None]):
             self._panel, self._typed = None, strokes.follows + key
             if strokes.follows == "a":
                 model.switch_animation(undo=True)
+        elif key == "n" and model.state.ended:
+            self._night.open_closing()
         elif key in PANELS:
             self._open_panel(key)
         elif command := self._commands().get(key):
@@ -237,6 +247,7 @@ class TableScreen(Screen[None]):
             "q": self.app.exit,
             "l": lambda: self.post_message(self.WantsLobby()),
             "c": self._open_chat,
+            "o": self._night.open_menu,
             "a": self.model.switch_animation,
             "v": lambda: self._send(self.model.switch_hints),
             "x": lambda: self._send(self.model.reshuffle),

@@ -8,10 +8,11 @@ from textual.strip import Strip
 from blackjack_protocol.wording import preset_name
 
 from . import palette
+from .hosting import draw_badges
 from .rows import clickable, fitting, joined, line, padded, spread, stable_width
 from .shown import Shown
 
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab"}
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "down": "↑↓"}
 _GAUGE = 8
 
 
@@ -46,17 +47,26 @@ def draw_header(shown: Shown, width: int) -> Strip:
     state = shown.state
     title = line((" ♠ ", palette.GOLD), (shown.table, palette.BOLD))
     practice = line(" ", (" PRACTICE ", palette.LIT)) if state.practice else line()
+    badges = line(practice, draw_badges(shown.view.hosting))
+    hosting = shown.view.hosting
+    host = line((f"  host {stable_width(hosting.name)}" if hosting and hosting.name else "", palette.GREY))
     rules = line((f"  {preset_name(state.rules)}", palette.GREY))
     number = line((f"  round {state.round}" if state.round else "", palette.GREY))
     shoe = _shoe(shown.view.shoe_used, checked=shown.shoe_checked)
     whole = clickable(line(("  invite ", palette.GREY), shown.invite, " "), "i")
     short = clickable(line(("  i", palette.GOLD), (" invite ", palette.GREY)), "i")
     for right in (whole, short):
-        for details in ((rules, number, shoe), (rules, number), (number,), ()):
-            left = line(title, practice, *details)
+        for details in (
+            (rules, number, shoe, host),
+            (rules, number, host),
+            (number, host),
+            (host,),
+            *[()] * (right is short),
+        ):
+            left = line(title, badges, *details)
             if left.cell_length + right.cell_length <= width:
                 return spread(left, right, width)
-    return spread(title, practice, width)
+    return spread(title, badges, width)
 
 
 def _shoe(share_used: float | None, *, checked: bool) -> Strip:

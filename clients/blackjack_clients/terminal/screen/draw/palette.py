@@ -26,6 +26,11 @@ GOLD = Style(color=GOLD_COLOUR, bold=True)
 WON = Style(color="#9bff9b", bold=True)
 LOST = Style(color="#ffb4a5", bold=True)
 CHAT = Style(color="#87d7ff")
+INKS = tuple(
+    Style(color=colour, bold=True)
+    for colour in (GOLD_COLOUR, "#87d7ff", "#ff9fd7", TEXT_COLOUR, "#ffaf5f", "#afafff", "#5fffd7")
+)
+"""For the lines of a chart on the felt."""
 RAIL = Style(color="#875f2d")
 QR_CODE = Style(color="#ffffff", bgcolor="#000000")
 

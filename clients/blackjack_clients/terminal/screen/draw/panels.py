@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 
-from blackjack_protocol.money import show_money
 from blackjack_protocol.moves import INSURANCE_MOVES
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import AIM, PRACTICE
-from blackjack_protocol.view.standings import ranked, seated_standings
 from blackjack_protocol.wording import describe_rules, preset_name
 
 from ....invite import THIS_MACHINE_ONLY, qr_lines
 from ....library.addresses import is_loopback
 from . import palette
+from .boards import draw_brief_standings, draw_standings
 from .journal import draw_notes
-from .rows import Rows, beside, blank, line, spread, stable_width, width_of, wrapped
+from .rows import Rows, beside, blank, line, width_of, wrapped
 from .shown import Shown
 
 _PLAY_KEYS = {
@@ -29,8 +28,8 @@ _TABLE_KEYS = {
     "f": "the feed",
     "t": "standings",
     "i": "the invite for friends",
-    "j": "take a seat",
-    "w": "get up and watch",
+    "j w": "take a seat, or get up",
+    "o": "the host's controls",
     "x": "ask for a new shoe",
     "v": "hints: before, after or off",
     "a": "animation on or off",
@@ -60,25 +59,6 @@ def _help(shown: Shown, width: int) -> Rows:
     ]
 
 
-def standings(shown: Shown, width: int) -> Rows:
-    players, width = seated_standings(shown.state), min(width, 52)
-    profits = 1 + max([6, *(len(show_money(player.profit, signed=True)) for player in players)])
-    funds = 2 + max([5, *(len(show_money(player.funds)) for player in players)])
-    titles = line(("profit".rjust(profits) + "funds".rjust(funds), palette.GREY))
-    rows = [spread(line(("Standings", palette.GOLD)), titles, width)]
-    for rank, player in ranked(players):
-        style = palette.GOLD if player.player == shown.me else palette.PLAIN
-        name = line((f"{rank} ", palette.GREY), (stable_width(player.name), style))
-        profit = (show_money(player.profit, signed=True).rjust(profits), palette.of_net(player.profit))
-        rows.append(spread(name, line(profit, show_money(player.funds).rjust(funds)), width))
-    return rows
-
-
-def _standings(shown: Shown, width: int) -> Rows:
-    note = wrapped("Profit is all that a player has won at this table. Rebuys are left out.", palette.GREY, width)
-    return standings(shown, width) + blank(1) + note
-
-
 def _feed(shown: Shown, width: int) -> Rows:
     return draw_notes(shown.notes, width, 1000)
 
@@ -102,11 +82,11 @@ def _invite(shown: Shown, width: int) -> Rows:
     ]
 
 
-PANELS: dict[str, Callable[[Shown, int], Rows]] = {"?": _help, "t": _standings, "f": _feed, "i": _invite}
+PANELS: dict[str, Callable[[Shown, int], Rows]] = {"?": _help, "t": draw_standings, "f": _feed, "i": _invite}
 """By the key that opens each."""
 
 
 def draw_side(shown: Shown, width: int, height: int) -> Rows:
     """The standings above the feed, beside the felt of a wide window."""
-    top = [*blank(1), *standings(shown, width), *blank(1), *_heading("Feed")]
+    top = [*blank(1), *draw_brief_standings(shown, width), *blank(1), *_heading("Feed")]
     return top + draw_notes(shown.notes, width, height - len(top))

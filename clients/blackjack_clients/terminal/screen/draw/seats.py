@@ -100,7 +100,7 @@ def _caption(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
 
 def _plate(seat: ShownSeat, width: int, *, own: bool = False) -> Strip:
     name = stable_width(seat.name)
-    suffix = " (you)" * own
+    suffix = " (you)" if own else " (host)" * seat.host
     suffix += " (leaving)" if seat.leaving else " (out)" if seat.sitting_out and seat.hands else ""
     if seat.to_play:
         lit = palette.GOLD if own else palette.LIT

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blackjack_protocol import State
-from blackjack_protocol.replies import Advice
+from blackjack_protocol.replies import Advice, Standings
 from blackjack_protocol.view.prompt import Prompt
 from blackjack_protocol.view.table import View
 
@@ -24,3 +24,4 @@ class Shown(NamedTuple):
     remark: str
     last_bet: int
     shoe_checked: bool
+    standings: Standings | None = None

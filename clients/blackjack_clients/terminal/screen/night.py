@@ -1,0 +1,120 @@
+"""The game night's part of the table's screen: the host's menu and the closing screen, which cover the felt."""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+
+from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.replies import Standings
+from blackjack_protocol.view.closing import Closing
+from blackjack_protocol.view.controls import Control, controls_for
+from blackjack_protocol.view.hosting import hosting_news
+from blackjack_protocol.view.orders import Order
+from blackjack_protocol.view.prompt import Prompt
+
+from ...library.addresses import is_loopback
+from ..orders import Orders
+from .draw import palette
+from .draw.bars import Button
+from .draw.closing import draw_closing
+from .draw.hosting import draw_menu
+from .draw.rows import Rows
+from .draw.shown import Shown
+from .host_menu import HostMenu
+from .input import Request
+from .model import TableModel
+from .widgets import Drawing
+
+
+class NightView(Drawing):
+    """`send` runs a request, and then brings the screen up to date."""
+
+    DEFAULT_CSS = "NightView { width: 1fr; height: 1fr; background: $surface; }"
+
+    def __init__(self, model: TableModel, send: Callable[[Request], None]) -> None:
+        super().__init__(self._picture)
+        self.menu: HostMenu | None = None
+        self.closing_shown = False
+        self._model, self._send = model, send
+        self._orders = Orders(model.table)
+        self._last_night: Closing | None = None
+        self._ended = model.state.ended
+        self._standings: Standings | None = None
+        self._standings_of: object = None
+
+    @property
+    def covers(self) -> bool:
+        return bool(self.menu) or self.closing_shown
+
+    def follow(self, shown: Shown, *, standings: bool) -> Shown:
+        """Keep up with the table, and fetch the `standings` if they are in view. Returns what to draw around this."""
+        state = shown.state
+        self._last_night = shown.view.closing or self._last_night
+        if state.ended and state.ended != self._ended:
+            self._ended, self.closing_shown = state.ended, True
+        if order := self._orders.take_due():
+            self._send(partial(self._give, order))
+        moment = (state.settled, not state.ended, [seat.player for seat in state.seats])
+        # The server's standings would give away a result that is still being shown.
+        if standings and moment != self._standings_of and not self._model.pacer.behind:
+            self._standings_of = moment
+            self._send(self._fetch_standings)
+        if self.menu:
+            self.menu.offer(self._controls())
+            self.menu = None if self.menu.closed else self.menu
+        if self.menu:
+            due = {"move": "It is your turn. Esc goes back.", "bet": "Esc goes back, to bet."}
+            shown = shown._replace(prompt=Prompt("wait", due.get(shown.prompt.kind, "")), advice=None, correction="")
+        return shown._replace(standings=self._standings)
+
+    def keys(self) -> list[Button]:
+        """For the bottom line."""
+        if self.menu:
+            return [Button("down", "choose"), Button("enter", "do it"), Button("escape", "back")]
+        if self.closing_shown:
+            return [Button("c", "chat"), Button("t", "standings"), Button("escape", "back to the table")]
+        label = "host" if self._model.me == self._model.state.host else "resume"
+        ended = bool(self._model.state.ended)
+        return [Button("o", label)] * bool(self._controls()) + [Button("n", "results")] * ended
+
+    def open_menu(self) -> None:
+        if self._controls():
+            self.menu = HostMenu()
+        else:
+            self._model.remark(" ".join([*hosting_news(self._model.state, None)[:1], "Only a host has controls."]))
+
+    def open_closing(self) -> None:
+        self.closing_shown = bool(self._last_night)
+
+    def press(self, key: str, typed: str) -> bool:
+        """Whether that is all the key does. The menu takes every key, and the closing screen gives way to most."""
+        if self.menu:
+            try:
+                if order := self.menu.press(key, typed, self._model.state):
+                    self.menu = None
+                    self._send(partial(self._give, order))
+            except BadInput as error:
+                self._model.remark(str(error))
+            return True
+        was_shown, self.closing_shown = self.closing_shown, self.closing_shown and key in ("c", "")
+        return was_shown and key in ("escape", "enter", "n", "q")
+
+    def _controls(self) -> tuple[Control, ...]:
+        return controls_for(self._model.state, self._model.me, self._model.speakers.values())
+
+    async def _give(self, order: Order) -> None:
+        if words := await self._orders.give(order):
+            self._model.note(words, palette.CHAT)
+
+    async def _fetch_standings(self) -> None:
+        with contextlib.suppress(BlackjackError):
+            self._standings = await self._model.table.standings()
+
+    def _picture(self, width: int, height: int) -> Rows:
+        if self.menu:
+            return draw_menu(self.menu.shown(), width, height)
+        if self.closing_shown and self._last_night:
+            table = self._model.table
+            foot = f"See how you played: blackjack review {table.name if is_loopback(table.invite) else table.invite}"
+            return draw_closing(self._last_night, self._model.me, width, height, foot)
+        return []

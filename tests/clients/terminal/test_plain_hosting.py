@@ -1,0 +1,34 @@
+async def test_a_host_runs_a_night_from_a_pipe(blackjack):
+    typed = "host\nlast two rounds\n10\nstakes 5 50\ns\n1\n20\ns\nstandings\nkick Bob\n"
+    output = await blackjack.run("play", "--name", "Ann", "--cards", "T T K 9 T T 7 9", "--hints", "off", input=typed)
+    told = (
+        "You are the host. Type host to see what you can do.",
+        "hand over NAME",
+        "You call the last two rounds.",
+        "the rules will change as soon as this round is settled.",
+        "You change the rules: bets are $5 to $50.",
+        "This table takes bets of $5 to $50",
+        "Last round.",
+        "The night is over. Ann ends the night down $10.",
+        "Funds through the night, from $90 to $110:\n  Ann  ▄█▁  $90",
+        "Standings:\n  1. Ann: -$10, funds $90, won 50% of 2 hands.",
+        "Nobody at this table is 'Bob'.",
+    )
+    for words in told:
+        assert words in output
+        output = output.partition(words)[2]
+
+
+async def test_a_kicked_player_is_told_and_a_script_still_ends(blackjack, server, client_of):
+    ann = await client_of(server)
+    table = await ann.join(await ann.create("t"))
+    bob = await blackjack.start("play", "t", "--server", server.url, "--name", "Bob")
+    await bob.expect("Ann is the host.")
+    bob.type("pause")
+    await bob.expect("Only the host, Ann, can do that.")
+    await table.host("kick", player="Bob")
+    await bob.expect("Ann removes you from the table.")
+    bob.type("10")
+    await bob.expect("You have been removed from this table.")
+    bob.process.stdin.close()
+    assert await bob.ended() == 0
