@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from blackjack_protocol import Refusal
-from blackjack_server.live import table
+from blackjack_server.live import reads
 
 HINT = "The recommended strategy is to: "
 
@@ -54,7 +54,7 @@ async def refusing(*_):
 
 @pytest.mark.parametrize("rules", [{"advice": False}, {}])
 async def test_play_goes_on_without_advice(server, client_of, blackjack, monkeypatch, rules):
-    monkeypatch.setattr(table, "advice", refusing)
+    monkeypatch.setattr(reads, "advice", refusing)
     await (await client_of(server)).create("t", rules=rules, cards="T 9 K 9")
     output = await blackjack.run("play", "t", "--plain", "--server", server.url, input="10\ns\n")
     assert HINT not in output
@@ -68,7 +68,7 @@ async def test_advice_that_is_late_does_not_hold_up_the_prompt(server, client_of
         await release.wait()
         await refusing()
 
-    monkeypatch.setattr(table, "advice", late)
+    monkeypatch.setattr(reads, "advice", late)
     await (await client_of(server)).create("t", rules={"turn_seconds": 1}, cards="T 9 K 9")
     process = await blackjack.start("play", "t", "--plain", "--server", server.url)
     process.type("10")
