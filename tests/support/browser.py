@@ -68,8 +68,8 @@ async def launched():
 
 
 @pytest.fixture
-async def browser():
-    """A test fails if any of its pages had an error or a CSP report."""
+async def browser(stack):
+    """A test fails if any of its pages had an error or a CSP report. It closes before the servers on `stack` do."""
     async with launched() as browser:
         yield browser
     assert browser.faults == []

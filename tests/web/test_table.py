@@ -172,7 +172,7 @@ async def test_hints_rebuy_bots_and_leaving(browser, site, wire_to):
 
     late = await browser.open(site, "/t/t")
     await sit_down(late, "Bob")
-    await says(late.locator(".toasts"), "full")
+    await expect(late.get_by_role("alert")).to_contain_text("Watch until one is free")
     await from_menu(page, "Leave")
     await button(await sheet(page, "Leave the table?"), "Leave").click()
     await expect(button(page, "Play now")).to_be_visible()

@@ -139,7 +139,7 @@ function face(rank, suit) {
     if (+rank % 2) whole.append(pip(50, rank === "7" ? 48 : 70, 0.98));
   }
   whole.append(...bothWays(index()));
-  return svg("svg", { viewBox: "0 0 100 140" }, whole, small);
+  return svg("svg", { viewBox: "0 0 100 140", "aria-hidden": true }, whole, small);
 }
 
 /** Each colour of chip, by the cents that it starts from. */

@@ -18,7 +18,7 @@ export class Felt {
   #dealer = el("div", "cards");
   #caption = el("span", "total");
   #shoe = el("div", { class: "shoe", "aria-hidden": true }, cardNode(null));
-  #discards = el("div", { class: "discards", role: "img" }, cardNode(null));
+  #discards = el("div", { class: "discards", role: "img" }, set(cardNode(null), { "aria-hidden": true }));
   #bank = el("div", "bank");
   #notices = el("div", "notices");
   #motto = [0, 1].map((line) => svg("textPath", { href: `#arc${line}`, startOffset: "50%" }));
