@@ -56,9 +56,12 @@ async def _ask(sitting: Sitting, read: Callable[[], Awaitable[str]]) -> bool:
     print("", *_lines(sitting, question), sep="\n")
     if question.flash:
         await _flash(question, sitting.speed)
-    moves = ", ".join(keyed_label(move) for move in MOVES for choice in question.choices if choice.answer == move)
+    moves = [move for move in MOVES for choice in question.choices if choice.answer == move]
+    prompt = (
+        "Insure? (Y/N)" if "insure" in moves else f"{', '.join(map(keyed_label, moves))}?" if moves else question.words
+    )
     while True:
-        print(f"{moves}?" if moves else question.words, end=" " if on_a_terminal() else "\n", flush=True)
+        print(prompt, end=" " if on_a_terminal() else "\n", flush=True)
         text = await read()
         if text in QUIT:
             return False

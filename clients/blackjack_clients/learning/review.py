@@ -12,7 +12,7 @@ from .plot import plot_rows
 
 def review_lines(report: Report, top: int, width: int, *, unicode: bool = True) -> Iterator[str]:
     def wrapped(text: str, indent: str = "") -> list[str]:
-        return textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=indent)
+        return textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
 
     yield f"{report.name}: accuracy {report.accuracy:g} out of 100."
     yield from wrapped(report.verdict)

@@ -57,6 +57,7 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Review a player's game: accuracy, skill against luck, and the mistakes that keep coming back."""
+    from blackjack_server.learning.drills.course import preset_like
     from blackjack_server.learning.rounds import rounds_of
 
     from ...learning.review import review_lines
@@ -85,7 +86,7 @@ def command(
         print(*review_lines(report, top, width, unicode=shows_unicode(sys.stdout)), sep="\n")
         if report.habits:
             print("\nTo see a round again, use 'blackjack replay' with --round.")
-            train = "blackjack train" + ("" if rules == Rules() else ", with this table's --rules")
+            train = f"'blackjack train --rules {preset_like(rules) or 'RULES'}'"
             print(f"They are in your drills: {train}." if drill else f"To drill these, add --drill, then run {train}.")
 
 

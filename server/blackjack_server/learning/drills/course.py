@@ -32,8 +32,7 @@ class Course:
         }
         self._drill = drills[kind]
         self.topic, self.title = self._drill.topic, self._drill.title
-        alike = (name for name, preset in PRESETS.items() if _drilled(preset) == _drilled(rules))
-        self.setting = f"{next(alike, 'custom')} rules"
+        self.setting = f"{preset_like(rules) or 'custom'} rules"
 
     def ask(self, topic: Topic, today: date, chance: Random) -> Question:
         for fact, why in self._facts(topic, today, chance) if self._drill.spaced else self._skills(topic, chance):
@@ -97,9 +96,10 @@ class Course:
         return Mastery(tuple(words), grids, legend, tuple(trend))
 
 
-def _drilled(rules: Rules) -> tuple[Rules, bool]:
-    """Stakes and clocks make no other game of it."""
-    return of_play(rules), rules.insurance
+def preset_like(rules: Rules) -> str | None:
+    """The preset that is drilled alike, if any: stakes and clocks make no other game."""
+    game = of_play(rules), rules.insurance
+    return next((name for name, preset in PRESETS.items() if (of_play(preset), preset.insurance) == game), None)
 
 
 def score(topic: Topic, today: date) -> str:

@@ -12,8 +12,13 @@ from blackjack_protocol.moves import INSURANCE_MOVES, legal_moves
 from blackjack_protocol.strategy import ROWS, Index, Row
 
 from ...advisor.indices import index_move, indices_of, insurance_index
+from ...advisor.mean_shoe import mean_shoe
 from .drill import CELLS, Exercise, Marked, deals, decision, given_move, on_move
 
+_ROWS = {Row("hard", points): 1.0 for points in range(8, 17)} | {Row("pair", 10): 1, Row("soft", 19): 0.3}
+"""Where the count gains most, and by how much each is preferred. Other rows come up only after a mistake at a table."""
+_WITHIN = 0.55
+"""A play is taught if its index is within this share of the farthest that is derived: about 5 in Hi-Lo."""
 _BECAUSE = {
     "stand": "The higher the count, the more often a card busts you, and the dealer too.",
     "double": "The higher the count, the likelier that your one card is a ten.",
@@ -32,11 +37,13 @@ class IndexDrill:
         self._count = "true count" if system.balanced else "running count"
 
     def weights(self) -> Mapping[str, float]:
-        cells = {name: _interest(row) * (4 if up == "T" else 1) for name, (row, up) in CELLS.items()}
-        return cells | {INSURANCE: 20}
+        cells = {name: _ROWS[row] * (4 if up == "T" else 1) for name, (row, up) in CELLS.items() if row in _ROWS}
+        return {INSURANCE: 20} | cells
 
     def fact_of(self, subject: str) -> str | None:
-        return subject if self._plays(subject) else None
+        shoe = mean_shoe(self._rules, self._system)
+        met = any(abs(play.tie - shoe.neutral) <= _WITHIN * shoe.reach for play in self._plays(subject))
+        return subject if met else None
 
     def _plays(self, cell: str) -> tuple[Index, ...]:
         if cell == INSURANCE:
@@ -72,18 +79,15 @@ class IndexDrill:
         return f"{play.move} at a {self._count} of {show_count(play.index)} or more; below that, {play.otherwise}"
 
     def grids(self, topic: Topic) -> tuple[Grid, ...]:
+        taught = self.weights()
         rows = tuple(
-            Line(show_situation(cell), (Square(", ".join(map(_brief, plays)), topic.stage(cell)),))
+            Line(show_situation(cell), (Square(_brief(plays), topic.stage(cell)),))
             for cell in (INSURANCE, *CELLS)
-            if (plays := self._plays(cell))
+            if (cell in topic.facts or (cell in taught and self.fact_of(cell))) and (plays := self._plays(cell))
         )
         return (Grid("Hand", (f"From this {self._count} up",), rows),)
 
 
-def _brief(play: Index) -> str:
-    return f"{play.move} at {show_count(play.index)}"
-
-
-def _interest(row: Row) -> float:
-    """Nearly all that the count gains is on the middling hard totals."""
-    return 1 if (row.kind == "hard" and 9 <= row.number <= 16) or row == ("pair", 10) else 0.03
+def _brief(plays: tuple[Index, ...]) -> str:
+    alike = len({play.move for play in plays}) < len(plays)
+    return ", ".join(f"{play.move}{f' over {play.otherwise}' * alike} at {show_count(play.index)}" for play in plays)
