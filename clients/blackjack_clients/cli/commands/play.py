@@ -22,6 +22,7 @@ from ..options import (
 from ..rules_file import rules_and_notes
 from ..seating import bots_beside, chosen_table, take_seat
 from ..servers import chosen_server, locate
+from ..study import AskCountOption, CountOption, Standard, StandardOption, chosen_study, offering_review
 
 PANEL = "Play"
 
@@ -39,6 +40,9 @@ def command(
     private: Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")] = False,
     share: Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")] = False,
     hints: HintsOption = None,
+    standard: StandardOption = Standard.CHART,
+    count: CountOption = None,
+    ask_count: AskCountOption = False,
     bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you, until you leave.")] = 0,
     animation: AnimationOption = True,
 ) -> None:
@@ -46,6 +50,7 @@ def command(
     server, table = locate(table, server)
     wanted, notes = rules_and_notes(rules) if rules else (None, ())
     screen, mode = not plain and full_screen_possible(), chosen_hints(hints)
+    studied = chosen_study(standard, count, ask_count)
 
     async def find_table(client: Client) -> list[str]:
         return [await chosen_table(client, table, rules=wanted, cards=cards, new=new, private=private)]
@@ -56,12 +61,14 @@ def command(
             if share or chosen.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
                 print_link(seated.invite, code=share)
+            study = offering_review(studied, arrival.client, own_server=chosen.key == LOCAL)
             async with bots_beside(chosen, seated, bots):
                 if not screen:
-                    return await play_plain(seated, mode)
+                    return await play_plain(seated, mode, study)
                 from ...terminal.screen.app import ClientApp
 
                 told = (*notes, *arrival.notes)
-                return await ClientApp(arrival.client, seated, hints=mode, animation=animation, notes=told).play()
+                app = ClientApp(arrival.client, seated, hints=mode, study=study, animation=animation, notes=told)
+                return await app.play()
 
     asyncio.run(play())

@@ -12,7 +12,7 @@ from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.orders import Order, is_order, parse_order
 from blackjack_protocol.view.phrases import AIM, after_reshuffle
 
-from ...coach import Coach, Hints, hint
+from ...coach import Coach, Hints, Study, hint, note_of
 from ...invite import print_link
 from ...library.client import Table
 from ...library.updates import Committed, Resynced
@@ -21,6 +21,7 @@ from ..hints import switch_hints
 from ..orders import Orders
 from ..seat import leave
 from ..tty import on_a_terminal
+from .counting import with_count
 from .hosting import host_help
 from .narration import rules_of, tell
 from .questions import QUIT, Question, Questions, Quit
@@ -55,15 +56,15 @@ async def tell_forever(table: Table) -> None:
     raise TableClosed(table)
 
 
-async def play_plain(table: Table, hints: Hints = Hints.BEFORE) -> None:
+async def play_plain(table: Table, hints: Hints = Hints.BEFORE, study: Study | None = None) -> None:
     """Play from a seat until the player leaves."""
-    await _LineClient(table, hints).run()
+    await _LineClient(table, hints, study).run()
 
 
 class _LineClient:
-    def __init__(self, table: Table, hints: Hints) -> None:
+    def __init__(self, table: Table, hints: Hints, study: Study | None) -> None:
         self._table = table
-        self._coach = Coach(table.client.player, hints)
+        self._coach = Coach(table.client.player, hints, study)
         self._at_keyboard = on_a_terminal()
         self._questions = Questions(table, at_keyboard=self._at_keyboard)
         self._orders = Orders(table)
@@ -126,7 +127,9 @@ class _LineClient:
             return await self._coach.ask(self._table)
         if order := self._orders.take_due():
             return await self._attempt(self._give(order))
-        question = self._questions.current()
+        if (count := self._coach.count) and count.unpriced(self._table.state) and self._table.may_bet:
+            return await count.pricing(self._table.state)()
+        question = with_count(self._questions.current(), count, self._table.state)
         if question:
             self._ask(question)
         self._waited = not question
@@ -180,7 +183,7 @@ class _LineClient:
             rest = {move: value for move, value in advice.ev.items() if move != "split"}
             reason = "That is the best of the other moves. Splitting is better still: type p."
             advice = replace(advice, best=max(rest, key=rest.__getitem__), reason=reason)
-        return hint(advice)
+        return hint(advice, note_of(advice))
 
     def _may_interrupt(self) -> bool:
         """Whether to take the next line although nothing is being asked.

@@ -68,9 +68,18 @@ class TableModel:
     @property
     def prompt(self) -> Prompt:
         prompt = prompt_for(self.state, self.me)
+        if self.asks_count:
+            return Prompt("wait")
         if prompt == self.answering:
             return Prompt("wait", "" if self.online else "Your answer will be sent when the server is back.")
         return Prompt("wait") if self.pacer.behind and prompt.kind in _ANSWERED_ONCE else prompt
+
+    @property
+    def asks_count(self) -> bool:
+        """Whether the question of the count stands before the bet."""
+        count = self.coach.count
+        betting = count and not self.pacer.behind and prompt_for(self.state, self.me).kind == "bet"
+        return bool(count and betting and count.asks(self.state))
 
     def shown(self) -> Shown:
         prompt = self.prompt

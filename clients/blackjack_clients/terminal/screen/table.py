@@ -16,6 +16,7 @@ from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.names import MAX_CHAT, web_address
 from blackjack_protocol.view.prompt import Prompt
 
+from .count_bar import CountBar
 from .draw.bars import Button, draw_alarm, draw_chat_line, draw_header, draw_keys
 from .draw.footer import draw_footer, footer_height
 from .draw.panels import PANELS, draw_side
@@ -80,6 +81,7 @@ class TableScreen(Screen[None]):
         self._page = Page(lambda width: PANELS[self._panel](self._shown, width) if self._panel else [])
         self._side = Drawing(lambda width, height: draw_side(self._shown, width, height), id="side")
         self._alarm = Drawing(lambda width, _: [draw_alarm(self._trouble(), width)], id="alarm")
+        self._count = CountBar(model.coach.count)
         self._footer = _Footer(self._draw_footer)
         self._keys = Drawing(self._draw_keys, id="keys")
 
@@ -87,7 +89,7 @@ class TableScreen(Screen[None]):
         yield Drawing(lambda width, _: [draw_header(self._shown, width)], id="header")
         yield self._alarm
         yield Horizontal(self._felt, self._page, self._night, self._side)
-        yield from (self._footer, self._keys)
+        yield from (self._footer, self._count, self._keys)
 
     def on_mount(self) -> None:
         self.run_worker(self._follow())
@@ -127,6 +129,9 @@ class TableScreen(Screen[None]):
         self._alarm.display = bool(self._trouble())
         self._panel, night.display = None if night.covers else self._panel, night.covers
         self._felt.display, self._page.display = not (self._panel or night.covers), bool(self._panel)
+        self._count.show(model.state, asking=model.asks_count)
+        if (count := model.coach.count) and count.unpriced(model.state):
+            self._send(count.pricing(model.state))
         redraw_bars(self)
         self._page.redraw()
         self._tick(now)
@@ -213,7 +218,8 @@ class TableScreen(Screen[None]):
             return
         if self._panel and self._page.scroll_by(key):
             return
-        if self._panel and key in ("escape", "enter", "q", self._panel):
+        closes_panel = self._panel and key in ("escape", "enter", "q", self._panel)
+        if closes_panel or (model.asks_count and self._count.takes(key, model.remark)):
             self._panel = None
         elif prompt.kind == "bet" and (typed := edit_bet(self._typed, key, prompt.chips, model.last_bet)) is not None:
             self._panel, self._typed = None, typed
