@@ -5,9 +5,11 @@ import msgspec
 from blackjack_protocol import requests as r
 from blackjack_protocol.ledger import MOST_PLACES, MOST_POINTS
 from blackjack_protocol.view.standings import Standings
-from blackjack_server.game import standings
+from blackjack_server.game import Game, standings
 from blackjack_server.game.standings import MOST_ROWS
+from blackjack_server.live import snapshots
 from tests.support.hands import Felt, kinds, player, random_step
+from tests.support.logs import hosted_table
 
 
 def play_round(felt, **bets):
@@ -126,3 +128,14 @@ def test_nothing_is_kept_for_a_visitor_who_is_never_dealt_in():
     felt.bet("Bob")
     felt.do("Bob", r.Leave)
     assert msgspec.json.encode((felt.state, felt.game.ledger)) == before
+
+
+def test_a_snapshot_from_any_commit_leads_to_the_same_ledger_and_state():
+    felt = hosted_table(0)
+    for cut in range(0, len(felt.commits), 40):
+        game = Game()
+        for seq, (commit, private) in enumerate(zip(felt.commits, felt.privates, strict=True)):
+            game = snapshots.load("t", snapshots.dump("t", game)) if seq == cut else game
+            game.record(commit, private)
+        assert msgspec.json.encode((game.ledger, game.state)) == msgspec.json.encode((felt.game.ledger, felt.state))
+    assert felt.game.ledger.night.number > 1
