@@ -3,12 +3,12 @@
 import asyncio
 
 from playwright.async_api import expect
-from tests.web.pages import bet, says
 
 from tests.support.bot_api import FakeBotApi
 from tests.support.browser import HOST, button, sit_down
 from tests.support.telegram import CY, QUICK_LIMITS, Bot, Chat
 from tests.support.waiting import until
+from tests.web.pages import bet, says
 
 # Ann, Bob, Old and Cy, against 18 each time: 19, 17, 18 and 20, and then 16, 20, 19 and 20.
 CARDS = "T 9 T T 9 9 8 8 K 9  9 T T T 9 7 Q 9 J 9"

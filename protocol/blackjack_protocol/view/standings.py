@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from .. import events as e
 from ..payouts import insurance_net
-from ..state import State
-from ..wording import marked, seat_name, shown_name
+from ..wording import marked, shown_name
 
 _COUNTED = frozenset((e.Dealt, e.Settled, e.Insured, e.Joined, e.Left, e.Rebought))
 
@@ -101,11 +100,6 @@ class Standings:
                 standing.lost += hand.net < 0
                 standing.bet += hand.bet
         return standing
-
-
-def seated_standings(state: State) -> list[Standing]:
-    """As much as the state alone can tell: funds and profit."""
-    return [Standing(seat.player, seat_name(state, seat.seat), seat.funds, seat.profit) for seat in state.seats]
 
 
 def ranked(standings: Iterable[Standing]) -> list[tuple[int, Standing]]:

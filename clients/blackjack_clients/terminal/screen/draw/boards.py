@@ -27,7 +27,7 @@ def draw_places(title: str, places: Sequence[Place], me: str | None, width: int,
     figures = [line()] * (len(places) + 1)
     for head, cells in columns.items():
         wide = 2 + max(len(text) for text, _ in [(head, None), *cells])
-        if len(cells) < len(places) or (figures[0] and figures[0].cell_length + wide > width - 14):
+        if len(cells) < len(places) or (figures[0] and figures[0].cell_length + wide > width - 12):
             break
         column = [(head, palette.GREY), *cells]
         figures = [line(row, (text.rjust(wide), style)) for row, (text, style) in zip(figures, column, strict=True)]
