@@ -22,7 +22,8 @@ _AT_ONCE = 10
 _MOST_KEPT = 500
 _PERIOD_MS = 600_000
 _SURVEY_WAIT_SECONDS = 3
-_LOOK_AROUND_SHARE = 0.02
+_LOOK_AROUND_SHARE, _LOOK_AROUND_SECONDS = 0.02, 10
+"""The share of time that may go on an older server's tables, and the longest between two looks."""
 
 # A place is a period, counted down, and a name. `_REST` starts a cursor into the tables that have none.
 _REST = "~"
@@ -147,7 +148,7 @@ class Lobby:
         if (began := time.monotonic()) >= self._look_around_at:
             self._look_around_at = began + 1
             await self._place_all((await self._unplaced(await self._directory.lately_played()))[:MOST_LISTED])
-            self._look_around_at = began + (time.monotonic() - began) / _LOOK_AROUND_SHARE
+            self._look_around_at = began + min((time.monotonic() - began) / _LOOK_AROUND_SHARE, _LOOK_AROUND_SECONDS)
         await self._write()
 
     async def _survey_all(self) -> None:
