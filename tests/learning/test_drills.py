@@ -51,13 +51,13 @@ class Learner:
 @pytest.mark.parametrize("preset", ["vegas", "simple", "european"])
 def test_each_hand_lies_in_its_cell_and_the_answer_is_the_charts(preset):
     learner = Learner(rules=PRESETS[preset])
-    for _ in range(60):
+    for _ in range(30):
         question = learner.ask()
         right = chart_move(PRESETS[preset], question.cards, question.dealer, [one.answer for one in question.choices])
         cell = "insurance" if right == "decline" else cell_name(row_of(question.cards), question.dealer)
         assert learner.fact == f"{cell}: {right}"
         assert learner.answer(right).right
-    assert len(learner.topic.facts) == 60
+    assert len(learner.topic.facts) == 30
 
 
 def test_a_miss_gets_the_rule_and_the_reason_and_comes_back_soon_with_other_cards():

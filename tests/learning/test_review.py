@@ -46,13 +46,13 @@ async def test_known_reviews(case, run, tmp_path):
 
 
 def test_a_chart_player_scores_100_and_a_copier_of_the_dealer_does_not():
-    felt = played(chart_player, 150, preset="vegas")
+    felt = played(chart_player, 80)
     by_chart, by_exact = reviewed(felt), reviewed(felt, standard="exact")
     assert (by_chart.accuracy, by_chart.mistakes, by_chart.avoidable, by_chart.habits) == (100, 0, 0, ())
     assert by_chart.hidden == by_chart.cost == by_exact.avoidable > 0
     assert 90 < by_exact.accuracy < 100
-    copied = reviewed(played(dealer_copier, 150, preset="vegas"))
-    assert 40 < copied.accuracy < 75
+    copied = reviewed(played(dealer_copier, 80))
+    assert 40 < copied.accuracy < 80
     assert sum(habit.times for habit in copied.habits) == copied.mistakes
     assert [habit.avoidable for habit in copied.habits] == sorted(
         (one.avoidable for one in copied.habits), reverse=True

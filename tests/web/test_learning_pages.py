@@ -80,7 +80,7 @@ async def test_format_1_opens_two_tabs_lose_nothing_and_a_damaged_topic_is_set_a
     await one.evaluate("""async () => {
         const assets = document.querySelector("script").src;
         const { drill } = await import(new URL("progress.js", assets));
-        const { Link } = await import(new URL("../link.js", assets));
+        const { Link } = await import(new URL("../core.js", assets));
         const answer = (fact) => drill(new Link(), { kind: "strategy", answer: [`${fact}|0|1`, "hit"] });
         await Promise.all(["hard 9 v 9: hit", "hard 9 v 8: hit"].map(answer));
     }""")

@@ -23,7 +23,8 @@ export async function start(page) {
 
   /** @param {string | null} guess */
   async function answer(guess) {
-    const reply = await counted({ guess });
+    // The pad stays a moment, or the second tap of a double tap would land on the bet.
+    const [reply] = await Promise.all([counted({ guess }), new Promise((done) => setTimeout(done, 500))]);
     fill(quiz);
     page.dock.node.focus();
     if (reply) write(line, `${reply.feedback?.words ?? ""} ${reply.words}`);

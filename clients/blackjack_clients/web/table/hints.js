@@ -35,7 +35,10 @@ export function coach(page) {
     const [advice] = await Promise.all([asked, styled("table/hints.css")]);
     if (!advice || advice.turn !== turn || setting("hints") !== "before" || dock.hint.firstChild) return;
     const label = labels(dock.prompt);
-    fill(dock.hint, hint(advice, label, el("b", {}, `★ ${label(advice.best)}. `), advice.reason));
+    fill(
+      dock.hint,
+      hint(advice, label, el("b", {}, `★ ${label(advice.best)}. `), advice.lesson?.note || advice.reason),
+    );
     dock.recommend(advice.best);
   };
   page.on("prompt", update);
