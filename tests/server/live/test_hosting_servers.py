@@ -101,3 +101,18 @@ async def test_a_stored_game_night_opens_with_its_host_and_its_standings(home, s
         ["Cy", 10_000, 0, 500, 4, 2, True],
         ["Bob", 7000, -3000, 0, 1, 0, False],
     ]
+
+
+async def test_acts_and_results_that_a_rollback_loses_are_gone_from_the_server_too(redis, start_server, wire_to):
+    server = await start_server(redis.url)
+    ann, bob = await wire_to(server), await wire_to(server, "Bob")
+    await ann.do("create", cards=["AS", "9H", "KS", "7S"])
+    await ann.do("join")
+    await ann.do("bet", amount=1000)
+    await bob.do("watch")
+    await ann.do("kick", player="Bob")
+    assert (await ann.do("standings"))["rows"][0]["profit"] == 1500
+    redis.client.xdel("blackjack:{t}:log", "3-0", "4-0")
+    redis.client.execute_command("XSETID", "blackjack:{t}:log", "2-0", "ENTRIESADDED", 2, "MAXDELETEDID", "0-1")
+    await bob.do("say", text="I am back")
+    assert ((await ann.do("standings"))["rows"], (await bob.do("join"))["state"]["kicked"]) == ([], [])

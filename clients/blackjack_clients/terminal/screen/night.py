@@ -65,7 +65,8 @@ class NightView(Drawing):
         if self.menu:
             due = {"move": "It is your turn. Esc goes back.", "bet": "Esc goes back, to bet."}
             shown = shown._replace(prompt=Prompt("wait", due.get(shown.prompt.kind, "")), advice=None, correction="")
-        return shown._replace(standings=self._standings)
+        # On the closing screen Enter goes back, so it is not offered as a way to repeat the bet.
+        return shown._replace(standings=self._standings, last_bet=0 if self.closing_shown else shown.last_bet)
 
     def keys(self) -> list[Button]:
         """For the bottom line."""
