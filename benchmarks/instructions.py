@@ -120,17 +120,26 @@ def profile(url, tables, actions):
 
 
 def count(url, tables, actions, folder):
-    valgrind = ["valgrind", "--tool=callgrind", "--instr-atstart=no", f"--callgrind-out-file={folder}/counts"]
+    # Two calls that the server never makes mark the start and the end.
+    marks = ["--instr-atstart=no", "--zero-before=getppid", "--dump-before=getpgrp"]
+    valgrind = ["valgrind", "--tool=callgrind", *marks, f"--callgrind-out-file={folder}/counts"]
     inner = ["-m", __spec__.name, f"--tables={tables}", f"--actions={actions}", f"--inside={url}"]
     report = subprocess.run([*valgrind, sys.executable, *inner], stderr=subprocess.PIPE, text=True)
     assert report.returncode == 0, report.stderr
-    print(f"{int(re.search(r'Collected : ([0-9]+)', report.stderr)[1]) // actions:,} instructions for an action")
+    instructions = int(re.search(r"totals: ([0-9]+)", Path(folder, "counts.1").read_text())[1])
+    print(f"{instructions // actions:,} instructions for an action")
 
 
-def counting(state):
-    with subprocess.Popen(["callgrind_control", "-i", state, str(os.getpid())], stdout=subprocess.DEVNULL) as control:
+def start_counting():
+    with subprocess.Popen(["callgrind_control", "-i", "on", str(os.getpid())], stdout=subprocess.DEVNULL) as control:
         while control.poll() is None:
             sum(range(10_000))  # valgrind looks for orders only while its program runs.
+    os.getppid()
+
+
+def stop_counting():
+    os.getpgrp()
+    os._exit(0)
 
 
 if __name__ == "__main__":
@@ -142,7 +151,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     size = options.tables, options.actions or (40_000 if options.profile else 3000)
     if options.inside:
-        uvloop.run(play(options.inside, *size, lambda: counting("on"), lambda: counting("off")))
+        uvloop.run(play(options.inside, *size, start_counting, stop_counting))
     else:
         with tempfile.TemporaryDirectory() as scratch, RedisProcess(Path(scratch), appendfsync="everysec") as redis:
             profile(redis.url, *size) if options.profile else count(redis.url, *size, scratch)

@@ -60,7 +60,7 @@ class _Socket(asyncio.Protocol):
             self._done(replies)
 
     def _error(self, text: str) -> Exception:
-        error: Exception = self._connection._parser.parse_error(text)
+        error: Exception = self._connection._parser.parse_error(text)  # type: ignore[no-untyped-call]
         self.demoted |= isinstance(error, ReadOnlyError)
         if isinstance(error, ConnectionError):  # Such as a Redis that is loading, or wants a login.
             self.broken = error
@@ -70,9 +70,9 @@ class _Socket(asyncio.Protocol):
         self._lost(ConnectionError(str(exc or "Connection closed by server")))
 
     def close(self) -> None:
-        self._done = self._lost = lambda _: None
+        self._done, self._lost = lambda _: None, lambda _: None
         self._transport.abort()
-        self._connection._close()
+        self._connection._close()  # type: ignore[no-untyped-call]
 
 
 class Batcher:

@@ -44,7 +44,7 @@ class Node:
     async def _connect(self) -> AbstractConnection:
         connection = self.address.connection()
         try:
-            await connection.connect()
+            await connection.connect()  # type: ignore[no-untyped-call]
             if self._health:
                 await connection.send_command(*_WHICH_RUN)
                 with contextlib.suppress(ResponseError):
