@@ -26,6 +26,7 @@ TYPED = [
     (Order("pause"), [" PAUSE ", "/pause"]),
     (Order("skip", round=1), ["skip"]),
     (Order("kick", "Mary Ann"), ["kick  Mary Ann", "/ban Mary Ann"]),
+    (Order("kick", "Zo\ufffd"), ["kick Zo\udceb"]),
     (Order("hand_over", "Toby"), ["hand over Toby", "hand_over Toby", "Hand-over to Toby", "handover Toby"]),
     (Order("finish", rounds=3), ["finish 3", "last three rounds", "finish after 3 more rounds"]),
     (Order("finish", rounds=1), ["last round", "finish one"]),

@@ -9,6 +9,7 @@ from msgspec import Struct
 from ..errors import BadInput, did_you_mean, quoted
 from ..hosting import MOST_ROUNDS
 from ..money import parse_money
+from ..names import printable
 from ..requests import HostRequest, decode_request
 from ..rules import Rules
 from ..state import State
@@ -104,7 +105,7 @@ def stakes(least: int, most: int) -> dict[str, Any]:
 
 
 def _split(text: str) -> tuple[str, str]:
-    word, _, rest = " ".join(text[: _LONGEST + 1].split()).removeprefix("/").partition(" ")
+    word, _, rest = printable(" ".join(text[: _LONGEST + 1].split())).removeprefix("/").partition(" ")
     word = re.sub("[-_]", "", word.lower())
     return _SYNONYMS.get(word, word), rest
 
