@@ -96,5 +96,6 @@ def read_chart(cell: Callable[[Row], Iterable[Move]], cards: Sequence[Card], leg
         for move in cell(row) if row in ROWS else ():
             if move in legal:
                 return move
-    # Two aces and two deuces have no row by their total, and a split ace may not be allowed a card.
-    return "hit" if "hit" in legal and hand_value(cards)[0] < 17 else "stand"
+    if "hit" not in legal:
+        return "split" if "split" in legal else "stand"  # Split aces, which get a card in no other way.
+    return "hit" if hand_value(cards)[0] < 17 else "stand"  # Two aces and two deuces have no row by their total.

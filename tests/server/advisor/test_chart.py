@@ -40,6 +40,12 @@ def test_a_natural_that_always_wins_adds_its_payout_for_each_tie():
     assert without - house_edge(arcade) == pytest.approx(3 * both_naturals)
 
 
+def test_split_aces_that_may_not_hit_split_again_where_the_chart_would_hit():
+    european = PRESETS["european"]
+    assert chart_move(european, "AA", "A", OPENING) == "hit"
+    assert chart_move(european, "AA", "A", ("stand", "split")) == "split"
+
+
 @pytest.mark.parametrize(
     ("cards", "up", "legal", "move"),
     [
