@@ -8,7 +8,6 @@ import itertools
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import msgspec
@@ -90,17 +89,20 @@ async def actions(server: Process, seconds: float) -> None:
 
 
 async def replays(server: Process, redis: RedisProcess, lengths: tuple[int, ...]) -> None:
-    wire = await Wire.open(server.url)
-    for commits in lengths:
-        table = LongTable(f"long-{commits}", redis)
+    tables = [LongTable(f"long-{commits}", redis) for commits in lengths]
+    for table, commits in zip(tables, lengths, strict=True):
         table.play_to(commits)
+    wire = await Wire.open(server.url)
+    for table in tables:
         await wire.do("watch", table.name)
-        waits = []
+    costs: dict[int, list[float]] = {commits: [] for commits in lengths}
+    for table in tables * RUNS:
+        before = cpu_seconds(server.process.pid)
         for place in range(1, 101):
-            began = time.perf_counter()
             await wire.do("replay", table.name, round=table.game.state.round * place // 100)
-            waits.append(time.perf_counter() - began)
-        print(f"replay of a round among {commits:,} commits: median {statistics.median(waits) * 1000:.1f} ms")
+        costs[table.game.seq].append((cpu_seconds(server.process.pid) - before) * 10)
+    for commits, runs in costs.items():
+        print(f"replay of a round among {commits:,} commits: {statistics.median(runs):.1f} ms of the server's CPU")
 
 
 async def main(folder: Path, seconds: float) -> None:
