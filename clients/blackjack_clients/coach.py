@@ -46,7 +46,7 @@ class Study(NamedTuple):
 
     standard: Standard = "chart"
     system: str | None = None
-    count: TableCount | None = None
+    counting: TableCount | None = None
     review: Callable[[str], str] | None = None
     """The command that reviews the player's game at a table."""
 
@@ -127,7 +127,7 @@ class Coach:
 
     def __init__(self, player: str, hints: Hints, study: Study | None = None) -> None:
         self._study = study or Study()
-        self.tally, self.count = Tally(player, standard=self._study.standard), self._study.count
+        self.tally, self.count = Tally(player, standard=self._study.standard), self._study.counting
         self._progress = ProgressFile()
         self._played_at = ""
         self.hints = hints
