@@ -1,7 +1,7 @@
 """Drawn cards, in six sizes. `None` is a card that lies face down."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from rich.style import Style
 from textual.strip import Strip
@@ -9,7 +9,7 @@ from textual.strip import Strip
 from blackjack_protocol.cards import Card, show_card
 
 from . import palette
-from .rows import Rows, beside, joined, line
+from .rows import Rows, beside, joined, line, width_of
 
 SIZES = ((3, 1), (3, 2), (5, 3), (7, 5), (11, 7), (13, 9))
 """The width and height of each size."""
@@ -44,6 +44,12 @@ def fans(cards: Sequence[Card | None], size: int) -> Iterator[Rows]:
     if size == 1:
         # A ten keeps its margin, or it would run into the next rank.
         yield beside([[row.crop(0, 2 + face[0].text.startswith("10")) for row in face] for face in faces])
+
+
+@lru_cache(256)
+def tightest_fan(cards: tuple[Card | None, ...], size: int) -> int:
+    """The least width that a hand can be laid out in."""
+    return min(map(width_of, fans(cards, size)))
 
 
 def chips(cards: Sequence[Card | None]) -> Strip:

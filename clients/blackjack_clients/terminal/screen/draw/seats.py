@@ -8,7 +8,7 @@ from blackjack_protocol.money import show_money
 from blackjack_protocol.view.scene import ShownHand, ShownSeat
 
 from . import palette
-from .cards import SIZES, chips, fans, place
+from .cards import SIZES, chips, fans, place, tightest_fan
 from .rows import Rows, beside, blank, centred, clipped, fitting, joined, line, padded, spread, stable_width, width_of
 
 
@@ -20,7 +20,7 @@ def draw_seat(seat: ShownSeat, size: int, width: int) -> Rows:
 
 def least_width(seat: ShownSeat, size: int) -> int:
     """What `draw_seat` needs to keep to that size."""
-    tightest = [max(min(map(width_of, fans(hand.cards, size))), 3) for hand in seat.hands]
+    tightest = [max(tightest_fan(hand.cards, size), 3) for hand in seat.hands]
     return sum(tightest) + _gap(size) * (len(tightest) - 1) + 1
 
 
