@@ -89,7 +89,9 @@ async def play(url, tables, actions, start, stop):
 
     each, warm_up = actions // tables, max(10, 300 // tables)
     scripts = [script(f"table-{number}", number, each + warm_up) for number in range(tables)]
-    async with serving(Settings(store=url, port=0, rate_limit=0, ping_seconds=600, hello_seconds=600)) as server:
+    settings = Settings(store=url, port=0, rate_limit=0, ping_seconds=600, hello_seconds=600)
+    # The clock stands still, or under valgrind each table would have its head checked between two actions.
+    async with serving(settings, clock=lambda: 1_800_000_000_000) as server:
         seated = [{seat: Socket(server) for seat in SEATS} for _ in scripts]
         for socket in (socket for seats in seated for socket in seats.values()):
             await socket.ask(REQUEST.format("").encode())
