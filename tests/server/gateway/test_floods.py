@@ -265,6 +265,7 @@ GOODBYE = masked(Close(1000, "").serialize(), Opcode.CLOSE)
         (b"\xc1" + TEXT[1:], 1002),
         (b"\x81\xff" + (2**62).to_bytes(8), 1009),
     ],
+    ids=lambda value: "frames" if isinstance(value, bytes) else None,  # Masks are random, and ids must not be.
 )
 async def test_close_codes(frames, code, server, raw_to):
     raw = await raw_to(server)
