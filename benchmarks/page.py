@@ -82,8 +82,8 @@ async def visit(browser: Any, server: Any, table: str) -> dict[str, float]:
     figures = {"link to a seat on offer, ms": await page.evaluate("seatOffered")}
     await page.get_by_label("Your name").press_sequentially("Annabel", delay=250)
     figures["Sit down to Place bet, ms"] = await page.evaluate(_SIT_AND_BET)
-    await button(page, "Place bet").click()
     figures["bytes both ways until the first bet"] = link.carried
+    await button(page, "Place bet").click()
     await page.evaluate("ready('Stand')")
     await page.reload()
     figures["reload to back on the hand, ms"] = await page.evaluate("ready('Stand')")

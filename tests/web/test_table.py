@@ -49,9 +49,10 @@ async def test_a_friend_follows_a_link_and_wins_a_hand_as_the_dealer_draws_card_
     assert not await page.evaluate("isSecureContext")
     for chip in ("$10 chip", "$5 chip"):
         await button(page, chip).click()
+    await button(page, "Host's controls").wait_for()  # The last of what loads by itself.
+    assert len(link.carried) < FIRST_BET_BYTES
     await button(page, "Place bet").click()
     await holds(page, "5 of spades", "6 of hearts")
-    assert len(link.carried) < FIRST_BET_BYTES
 
     await says(page, "★ Double")
     await button(page, "Hit").click()

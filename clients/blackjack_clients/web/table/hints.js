@@ -65,12 +65,8 @@ const labels =
 
 /** @type {(advice: Advice, label: (move: string) => string, ...words: import("../dom.js").Child[]) => HTMLElement} */
 function hint(advice, label, ...words) {
-  const attributes = {
-    onclick: () => explain(advice, label),
-    "aria-label": "Why this hint?",
-    "aria-describedby": "hint",
-  };
-  return el("button", attributes, el("span", { id: "hint" }, ...words));
+  const attributes = { onclick: () => explain(advice, label), "aria-haspopup": "dialog" };
+  return el("button", attributes, el("span", {}, ...words));
 }
 
 /** @param {Advice} advice @param {(move: string) => string} label */
