@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from blackjack_protocol import BlackjackError
 from blackjack_protocol.spelling import to_ascii
 
+from ..text import shows_unicode
+
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
@@ -22,7 +24,8 @@ def tolerate_any_encoding() -> None:
     codecs.register_error("blackjack", _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="blackjack")
+            claims_too_much = stream.encoding.lower().startswith("utf") and not shows_unicode(stream)
+            stream.reconfigure(encoding="ascii" if claims_too_much else None, errors="blackjack")
 
 
 @contextlib.contextmanager

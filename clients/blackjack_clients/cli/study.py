@@ -42,9 +42,9 @@ def chosen_study(standard: Standard, count: str | None, ask: bool) -> Study:
 
 def offering_review(study: Study, client: Client, *, own_server: bool) -> Study:
     def command(table: str) -> str:
-        return shlex.join(
-            ["blackjack", "review", table if own_server else client.invite(table), "--player", client.name]
-        )
+        # A terminal may spell other letters out, and the name would then be nobody's.
+        player = client.name if client.name.isascii() else client.player[:8]
+        return shlex.join(["blackjack", "review", table if own_server else client.invite(table), "--player", player])
 
     return study._replace(review=command) if on_a_terminal() else study
 

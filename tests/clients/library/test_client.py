@@ -94,7 +94,7 @@ async def test_a_rate_limit_only_slows_the_library_down(start_server, client_of)
 
 async def test_history_and_the_list_of_tables_are_paged_through(server, client_of, monkeypatch):
     monkeypatch.setattr("blackjack_server.live.history.MOST_COMMITS", 2)
-    monkeypatch.setattr("blackjack_server.live.registry.MOST_LISTED", 1)
+    monkeypatch.setattr("blackjack_server.live.lobby.MOST_LISTED", 1)
     client = await client_of(server)
     await dealt(client)
     await client.create("u")

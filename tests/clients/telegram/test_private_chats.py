@@ -149,7 +149,7 @@ async def test_a_natural_gets_a_flourish_and_a_result_speaks_to_its_player(priva
     assert len(await private.ask("nice one")) < 200
     private.say("stick")
     await private.shows("You win $65.")
-    assert await private.ask("/stats") == "Tonight and all time: place 1 of 1, +$95, funds $195, won 100% of 2 hands."
+    assert await private.ask("/stats") == "Standings: place 1 of 1, +$95, funds $195, won 100% of 2 hands."
 
 
 async def test_a_phone_alone_chooses_rules_and_starts_afresh(private):

@@ -41,8 +41,9 @@ def test_the_shoe_is_retired_at_its_penetration():
 
 
 def test_the_shoe_is_retired_when_another_round_could_run_it_dry():
-    felt = Felt("T 7 9 T", decks=1, penetration=85)
+    felt = Felt("T 7 9 T", decks=1, penetration=85, seated=5)
     felt.bet()
+    felt.wait(15)
     assert "ShoeRetired" in kinds(felt.moves("stand"))
 
 

@@ -26,12 +26,16 @@ async def plays_on(primary, ann, bob):
         reply = await ann.ask("join", table="t")
         return reply["type"] == "snapshot"
 
+    async def read():
+        return (await bob.ask("history", table="t"))["type"] == "history"
+
     async def heard():
         await ann.ask("say", table="t", text=str(primary.port))
         await bob.ask("ping")
         return any(news.get("text") == str(primary.port) for news in bob.news)
 
     await until(accepted)
+    await until(read)  # With its clock stopped, a server that has yet to follow would never try again.
     await until(heard)
     seq = (await ann.do("leave"))["seq"]
     assert primary.client.xlen(LOG) == seq

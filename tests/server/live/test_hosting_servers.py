@@ -108,11 +108,11 @@ async def test_acts_and_results_that_a_rollback_loses_are_gone_from_the_server_t
     ann, bob = await wire_to(server), await wire_to(server, "Bob")
     await ann.do("create", cards=["AS", "9H", "KS", "7S"])
     await ann.do("join")
+    earlier = redis.client.dump("blackjack:{t}:log")
     await ann.do("bet", amount=1000)
     await bob.do("watch")
     await ann.do("kick", player="Bob")
     assert (await ann.do("standings"))["rows"][0]["profit"] == 1500
-    redis.client.xdel("blackjack:{t}:log", "3-0", "4-0")
-    redis.client.execute_command("XSETID", "blackjack:{t}:log", "2-0", "ENTRIESADDED", 2, "MAXDELETEDID", "0-1")
+    redis.client.restore("blackjack:{t}:log", 0, earlier, replace=True)
     await bob.do("say", text="I am back")
     assert ((await ann.do("standings"))["rows"], (await bob.do("join"))["state"]["kicked"]) == ([], [])
