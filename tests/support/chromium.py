@@ -12,6 +12,9 @@ import platformdirs
 from .environment import INHERITED
 
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_PACKAGES = ("chromium-headless-shell", "chromium-common", "fonts-liberation", "fonts-dejavu-core")
+_SANS = '<match><edit name="family" mode="append_last"><string>Liberation Sans</string></edit></match>'
+"""Without a default, `system-ui` is whichever font comes first."""
 
 
 @cache
@@ -38,14 +41,12 @@ def _debians(prefix):
         apt = ["apt-get", "-qq", *(f"-o{option}" for option in options)]
         fetch = ["install", "--download-only", "--reinstall", "--no-install-recommends"]
         subprocess.run([*apt, "update"], env=INHERITED, check=True)
-        subprocess.run(
-            [*apt, *fetch, "chromium-headless-shell", "chromium-common", "fonts-liberation"], env=INHERITED, check=True
-        )
+        subprocess.run([*apt, *fetch, *_PACKAGES], env=INHERITED, check=True)
         for package in (prefix / "archives").glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
             package.unlink()
         (prefix / "fonts.conf").write_text(
-            f"<fontconfig><dir>{root}/usr/share/fonts</dir><cachedir>{prefix}/fonts</cachedir></fontconfig>"
+            f"<fontconfig><dir>{root}/usr/share/fonts</dir><cachedir>{prefix}/fonts</cachedir>{_SANS}</fontconfig>"
         )
         (prefix / "complete").touch()
     folders = (

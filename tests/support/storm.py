@@ -193,6 +193,15 @@ class ClusterStorm(Storm):
         await asyncio.to_thread(self.redis.settle)
         return await self.progress()
 
+    async def start_server(self, index, tries=10):
+        """As a supervisor does. A server refuses to start until the sentinels or the nodes name a new primary."""
+        try:
+            await super().start_server(index)
+        except AssertionError as refusal:
+            if "Cannot use Redis" not in str(refusal) or not tries:
+                raise
+            await self.start_server(index, tries - 1)
+
     async def audit(self):
         return f"{await super().audit()}; play was back at most {self.slowest:.1f} s after a promotion"
 
