@@ -4,6 +4,13 @@ from playwright.async_api import expect
 
 from tests.support.browser import button, sit_down, violations
 
+_OVERLAPS = """(body) => {
+  const inFlow = (node) => node.checkVisibility() && getComputedStyle(node).position === "static";
+  const parts = [...body.children].filter(inFlow);
+  const over = (node, at) => at && node.getBoundingClientRect().top < parts[at - 1].getBoundingClientRect().bottom - 1;
+  return parts.filter(over).map((node) => node.outerHTML.slice(0, 80));
+}"""
+
 
 async def seated(browser, server, wire, cards, *, device=None, via=None, **table):
     """A page on which Ann has sat down at the new table `t`."""
@@ -40,11 +47,12 @@ async def from_menu(page, name):
 
 
 async def sheet(page, title):
-    """Waits for a sheet, which axe-core must pass and which must not scroll sideways."""
+    """Waits for a sheet, which axe-core must pass, and which must not scroll sideways or overlap itself."""
     dialog = page.get_by_role("dialog", name=title)
     await expect(dialog).to_be_visible()
     assert await violations(page) == []
     assert await dialog.locator(".body").evaluate("body => body.scrollWidth <= body.clientWidth")
+    assert await dialog.locator(".body").evaluate(_OVERLAPS) == []
     return dialog
 
 
