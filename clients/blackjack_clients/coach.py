@@ -164,10 +164,13 @@ class Coach:
         """Each table numbers its own turns."""
         self.tally.advice, self._asked_in = None, 0
 
+    def review_offer(self, table: str) -> str:
+        review = self._study.review
+        return f"See how you played: {printable(review(table))}" if review else ""
+
     def summary(self) -> list[str]:
         tally = [] if self.hints is Hints.OFF else self.tally.summary()
-        review = self._study.review
-        offer = [f"See how you played: {printable(review(self._played_at))}"] if review and self._played_at else []
+        offer = [self.review_offer(self._played_at)] if self._study.review and self._played_at else []
         return [*self._progress.notices, *tally, *(self.count.summary() if self.count else ()), *offer]
 
     def _wanted(self, table: Table) -> bool:

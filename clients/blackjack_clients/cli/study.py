@@ -14,7 +14,9 @@ from blackjack_protocol.counting import system_named
 from ..coach import Study
 from ..learning.table_count import TableCount
 from ..library.client import Client
+from ..library.tokens import LOCAL
 from ..terminal.tty import on_a_terminal
+from .servers import Server
 
 
 class Standard(StrEnum):
@@ -40,11 +42,12 @@ def chosen_study(standard: Standard, count: str | None, ask: bool) -> Study:
     return Study(standard.value, system.name, counting)
 
 
-def offering_review(study: Study, client: Client, *, own_server: bool) -> Study:
+def offering_review(study: Study, client: Client, server: Server) -> Study:
     def command(table: str) -> str:
         # A terminal may spell other letters out, and the name would then be nobody's.
         player = client.name if client.name.isascii() else client.player[:8]
-        return shlex.join(["blackjack", "review", table if own_server else client.invite(table), "--player", player])
+        source = table if server.key == LOCAL else client.invite(table)
+        return shlex.join(["blackjack", "review", source, "--player", player])
 
     return study._replace(review=command) if on_a_terminal() else study
 

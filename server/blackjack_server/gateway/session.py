@@ -188,7 +188,7 @@ class Session:
         if type(reply) is Error:
             self._shared.metrics.refused(reply.code)
             table = _table_of(request)
-            what = (type(request).__name__.lower() if request else "a request") + (table and f" at {table}")
+            what = (str(request.__struct_config__.tag) if request else "a request") + (table and f" at {table}")
             self.note(reply.code, f"was refused {what}: {reply.code}. {reply.message}", table or reply.message)
         elif did := _NEWS.get(type(request)):
             self._shared.activity.news(self.address, self.player, f"{did} a table", f"{did} {_table_of(request)}.")

@@ -2,11 +2,13 @@ import asyncio
 
 from blackjack_protocol import BadInput
 
+from ...coach import Study
 from ...library.client import Client
 from ...terminal.tty import full_screen_possible
 from ..identity import arriving
 from ..options import AnimationOption, HintsOption, NameOption, ServerOption, chosen_hints
 from ..servers import chosen_server
+from ..study import offering_review
 
 PANEL = "Play"
 
@@ -26,7 +28,8 @@ def command(
 
     async def choose() -> None:
         async with chosen_server(server) as chosen, arriving(chosen, name, _latest_tables) as arrival:
-            await ClientApp(arrival.client, hints=chosen_hints(hints), animation=animation).play()
+            study = offering_review(Study(), arrival.client, chosen)
+            await ClientApp(arrival.client, hints=chosen_hints(hints), study=study, animation=animation).play()
 
     asyncio.run(choose())
 

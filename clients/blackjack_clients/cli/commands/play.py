@@ -61,7 +61,7 @@ def command(
             if share or chosen.key != LOCAL:
                 print(f"Friends join with: blackjack play {seated.invite}", flush=True)
                 print_link(seated.invite, code=share)
-            study = offering_review(studied, arrival.client, own_server=chosen.key == LOCAL)
+            study = offering_review(studied, arrival.client, chosen)
             async with bots_beside(chosen, seated, bots):
                 if not screen:
                     return await play_plain(seated, mode, study)

@@ -12,7 +12,6 @@ from blackjack_protocol.view.hosting import hosting_news
 from blackjack_protocol.view.orders import Order
 from blackjack_protocol.view.prompt import Prompt
 
-from ...library.addresses import is_loopback
 from ..orders import Orders
 from .draw import palette
 from .draw.bars import Button
@@ -115,7 +114,6 @@ class NightView(Drawing):
         if self.menu:
             return draw_menu(self.menu.shown(), width, height)
         if self.closing_shown and self._last_night:
-            table = self._model.table
-            foot = f"See how you played: blackjack review {table.name if is_loopback(table.invite) else table.invite}"
+            foot = self._model.coach.review_offer(self._model.table.name)
             return draw_closing(self._last_night, self._model.me, width, height, foot)
         return []

@@ -89,12 +89,16 @@ async function options() {
   };
   /** @type {{ values: object, words: { preset: string } }[]} */
   const presets = (await link.request("read_rules")).choices;
-  const items = presets.map(({ words }, index) => el("option", { value: index }, words.preset));
-  const preset = selectField(
-    "Rules",
-    [el("option", { value: "", hidden: true }, "Choose a preset"), ...items],
-    (index) => take(presets[+index].values),
+  const chosen = JSON.stringify(drillRules());
+  const items = presets.map(({ values, words }, index) =>
+    el(
+      "option",
+      { value: index, selected: chosen === "{}" ? !index : chosen === JSON.stringify(values) },
+      words.preset,
+    ),
   );
+  const other = el("option", { value: "", hidden: true }, "custom");
+  const preset = selectField("Rules", [other, ...items], (index) => take(presets[+index].values));
   const text = el("input", {
     placeholder: "6D S17 DAS LS",
     autocapitalize: "off",
@@ -102,8 +106,11 @@ async function options() {
     spellcheck: "false",
     maxlength: 300,
   });
-  const onchange = async () =>
-    text.value.trim() && take((await link.request("read_rules", { text: text.value })).choices[0].values);
+  const onchange = async () => {
+    if (!text.value.trim()) return;
+    await take((await link.request("read_rules", { text: text.value })).choices[0].values);
+    other.selected = true;
+  };
   const typed = el("label", "option", el("span", {}, "Or a casino's rules"), set(text, { onchange }));
   tell();
   return el("div", "options", preset, typed, lines, optionField("system"), optionField("skill"), optionField("speed"));

@@ -1,5 +1,6 @@
 import pytest
 
+from blackjack_clients.coach import Study
 from blackjack_clients.replay.read.seekable import SeekableLog
 from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.screen import ReplayApp
@@ -74,10 +75,11 @@ async def test_a_night_ends_on_a_closing_screen_and_the_standings_keep_a_leaver(
     await bob.bet(500)
     await until(lambda: ann.turn)
     await ann.move("stand")
-    async with screen_of(ann.client, ann, size=size) as screen:
+    async with screen_of(ann.client, ann, size=size, study=Study(review="review of {}".format)) as screen:
         await screen.expect("LAST ROUND")
         await bob.leave()
         await screen.expect("Ann wins the night, up $10", "$110┤", "Best hand", "Bob lost $5 in round 1", "Your bet:")
+        await screen.expect("See how you played: review of t")
         screen.type("t")
         await screen.expect("Bob (left)", "100%", without=["wins the night, up $10  ♦"])
         screen.type("\x1bn")

@@ -10,7 +10,7 @@ from blackjack_protocol.view.closing import Closing
 from blackjack_protocol.view.ranking import Place
 
 from . import palette
-from .rows import Rows, line, padded, spread, stable_width
+from .rows import Rows, clipped, line, padded, spread, stable_width
 
 Cell = tuple[str, Style]
 
@@ -24,7 +24,7 @@ def draw_chart(closing: Closing, lines: Sequence[tuple[Place, Style]], width: in
     if rows >= 5:
         marks[rows // 2] = show_money(round((high - (high - low) * (rows // 2) / (rows - 1)) / 100) * 100)
     margin = max(map(len, marks.values()))
-    label = 8 if width >= 60 else 3
+    label = 10 if width >= 60 else 3
     columns = width - margin - label - 4
     grid: list[list[Cell]] = [[(" ", palette.PLAIN)] * columns for _ in range(rows)]
     ends: list[tuple[int, Strip]] = []
@@ -35,7 +35,7 @@ def draw_chart(closing: Closing, lines: Sequence[tuple[Place, Style]], width: in
             for row, stroke in _strokes(y if last is None else last, y):
                 grid[row][x] = (stroke, ink)
             last = y
-        ends.insert(0, (last or 0, line((f" {stable_width(place.name)}", ink)).crop(0, 1 + label)))
+        ends.insert(0, (last or 0, clipped(line((f" {stable_width(place.name)}", ink)), 1 + label)))
     names: dict[int, Strip] = {}
     for end, name in ends[:rows]:
         names[min((abs(row - end), row) for row in range(rows) if row not in names)[1]] = name
