@@ -161,6 +161,12 @@ class ClusterStorm(Storm):
     FAILOVERS = ("kill_primary", "hang_primary", "hand_over", "lagging_failover", "unseen_rollback")
     FAULTS = (*Storm.FAULTS[:4], *FAILOVERS)
     patience, slowest = 2500, 0
+    rest = 5
+    """Within two node time-outs of its election a node reuses those votes, and wins without the others knowing."""
+
+    def __init__(self, *args, **options):
+        super().__init__(*args, **options)
+        self.elected = {}
 
     def start_redis(self):
         return Cluster(self.folder, self.patience)
@@ -174,11 +180,12 @@ class ClusterStorm(Storm):
         since = len(self.ledger.acknowledged)
         await asyncio.to_thread(self.redis.settle)
         primary, replica = self.redis.roles(self.chance.choice(self.names))
+        await asyncio.sleep(self.elected.get(replica, 0) + self.rest - time.monotonic())
         self.hit = [name for name in self.names if self.primary_of(name) is primary]
         logged = {server: len(server.output) for server in self.servers}
         bring_back = await getattr(self, fault)(primary, replica)
         await asyncio.to_thread(self.redis.wait_for_promotion, replica)
-        promoted = time.monotonic()
+        promoted = self.elected[replica] = time.monotonic()
         if fault == "hand_over":
             # The old primary takes moves until the servers learn of the new one.
             await until(lambda: all("failed over" in one.output[at:] for one, at in logged.items()), HANG_SECONDS)
@@ -232,6 +239,8 @@ class ClusterStorm(Storm):
 
 
 class SentinelStorm(ClusterStorm):
+    rest = 0
+
     def start_redis(self):
         return Sentinels(self.folder, self.patience)
 

@@ -125,7 +125,8 @@ class TableScreen(Screen[None]):
         night = self._night
         self._shown = night.follow(self._shown, standings=width >= _WIDE or self._panel == "t")
         self._side.display = width >= _WIDE and not night.closing_shown
-        self._footer.styles.height = footer_height(height, crowded=bool(self._panel) or night.covers)
+        crowded = bool(self._panel or night.covers) and not self._shown.remark
+        self._footer.styles.height = footer_height(height, crowded=crowded)
         self._alarm.display = bool(self._trouble())
         self._panel, night.display = None if night.covers else self._panel, night.covers
         self._felt.display, self._page.display = not (self._panel or night.covers), bool(self._panel)

@@ -166,7 +166,7 @@ async def test_going_broke_and_rebuying_leaves_the_loss_in_the_standings(seat):
         await seen.expect("You are out of money.", "Rebuy to $100")
         seen.type("\nt")
         await seen.expect("Your bet", "Standings")
-        assert ["1", "Ann", "-$100", "$100"] in [row.split() for row in seen.rows]
+        await until(lambda: ["1", "Ann", "-$100", "$100", "0%", "1"] in [row.split() for row in seen.rows])
 
 
 async def test_chat_stays_text_and_its_letters_play_no_hand(seat):

@@ -27,7 +27,8 @@ def footer_height(window: int, *, crowded: bool) -> int:
 def draw_footer(shown: Shown, typed: str, width: int, height: int, *, feed: bool) -> Rows:
     inside = width - 2
     asking = _bet_row(shown, typed, inside) if shown.prompt.kind == "bet" else _prompt_row(shown.prompt, inside)
-    remark, gap = balanced(stable_width(shown.remark), palette.LOST, inside), blank(height >= _ROOMY)
+    gap = blank(height >= _ROOMY)
+    remark = balanced(stable_width(shown.remark), palette.LOST, inside)[: height - 1 - 2 * len(gap)]
     for_chat = feed and height > 2 and chat_is_fresh(shown.notes)
     advice = _advice(shown, inside, max(height - 1 - len(remark) - 2 * len(gap) - for_chat, 0))
     rows = centred([*advice, *gap, *remark, asking, *gap], width)
