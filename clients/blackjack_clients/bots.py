@@ -119,4 +119,5 @@ async def _choice(table: Table, turn: Turn) -> Move:
 
 async def _leave(table: Table) -> None:
     with contextlib.suppress(TimeoutError, BlackjackError):
-        await asyncio.wait_for(table.leave(), _LEAVING_SECONDS)
+        async with asyncio.timeout(_LEAVING_SECONDS):
+            await table.leave()

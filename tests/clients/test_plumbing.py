@@ -1,6 +1,8 @@
 import asyncio
 import io
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -54,3 +56,14 @@ async def test_a_signal_ends_the_block_and_its_handler_is_put_back():
         signal.raise_signal(signal.SIGTERM)
         await asyncio.Future()
     assert signal.getsignal(signal.SIGTERM) == before
+
+
+def test_a_service_takes_as_many_open_files_as_the_hard_limit_allows():
+    program = """
+import asyncio, resource
+from blackjack_clients.process import run_service
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
+run_service(asyncio.sleep(0), open_files=65_536)
+print(*resource.getrlimit(resource.RLIMIT_NOFILE))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["1000", "1000"]

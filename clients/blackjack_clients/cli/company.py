@@ -34,4 +34,5 @@ async def _until_unwanted(table: Table, player: str) -> None:
     """A page that is closed does not leave its seat, so a table that has gone quiet counts too."""
     with contextlib.suppress(TimeoutError, StopAsyncIteration):
         while table.state.seat_of(player):
-            await asyncio.wait_for(anext(table), QUIET_SECONDS)
+            async with asyncio.timeout(QUIET_SECONDS):
+                await anext(table)

@@ -228,7 +228,8 @@ class Bridge:
 
         self._rooms.tasks.spawn(check())
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(asked.wait(), _SELF_TEST_SECONDS)
+            async with asyncio.timeout(_SELF_TEST_SECONDS):
+                await asked.wait()
 
     async def _check_server(self) -> None:
         try:

@@ -80,7 +80,8 @@ class Bots:
         if keep_company and playing:
             leaving = [keep_company(replace(running.order, count=0), lambda: None) for running in playing]
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(asyncio.gather(*leaving, return_exceptions=True), _STOP_SECONDS)
+                async with asyncio.timeout(_STOP_SECONDS):
+                    await asyncio.gather(*leaving, return_exceptions=True)
 
 
 def _note_fault(task: asyncio.Task[None]) -> None:

@@ -59,7 +59,8 @@ class Lobby:
 
     async def close(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._write(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._write()
         self._tasks.cancel()
         if self._survey:
             self._survey.cancel()

@@ -89,7 +89,8 @@ class Visitors:
             with contextlib.suppress(TimeoutError, StoreUnavailable):
                 await self._notices.follow(self._table)
                 await self._notices.tell(self._table, _encode(_Who(ask, text)))
-                await asyncio.wait_for(answered.wait(), ASK_SECONDS)
+                async with asyncio.timeout(ASK_SECONDS):
+                    await answered.wait()
         finally:
             del self._asked[ask]
 

@@ -83,7 +83,8 @@ class Outboxes:
             if (wait := self._due_at(box, box.jobs[job]) - time.monotonic()) > 0:
                 box.posted.clear()
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(box.posted.wait(), wait)
+                    async with asyncio.timeout(wait):
+                        await box.posted.wait()
                     await asyncio.sleep(timings.linger)
                 continue
             async with self._overall:
