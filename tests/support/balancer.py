@@ -13,7 +13,7 @@ class Balancer:
 
     def __init__(self, ports, chance=random):
         self.ports, self._chance = ports, chance
-        self._links, self._muted = {}, set()
+        self._links, self._muted, self._lags = {}, set(), {}
         self.carried = bytearray()
 
     async def __aenter__(self):
@@ -35,6 +35,9 @@ class Balancer:
     def mute(self):
         self._muted.update(self._links)
 
+    def slow_the_newest(self, seconds):
+        self._lags[list(self._links)[-1]] = seconds
+
     async def _relay(self, reader, writer):
         self._links[writer] = asyncio.current_task()
         with contextlib.suppress(OSError):
@@ -47,6 +50,8 @@ class Balancer:
         with contextlib.suppress(OSError):
             while (data := await reader.read(65536)) and not writer.is_closing():
                 self.carried += data
+                if writer in self._lags:
+                    await asyncio.sleep(self._lags[writer])
                 if writer not in self._muted:
                     writer.write(data)
         writer.close()

@@ -6,6 +6,7 @@ import pytest
 
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol.hosting import is_kicked
+from tests.support.balancer import Balancer
 from tests.support.bot_api import user
 from tests.support.telegram import ANN, BOB, CY, GROUP, Chat
 from tests.support.waiting import until
@@ -68,6 +69,21 @@ async def test_an_admin_can_kick_the_host_and_has_no_power_at_another_table(grou
     other = await stacked(group, "2")
     await other.join()
     assert await group.ask("/pause", CY) == "Cy: Only the host, Tom, can do that."
+
+
+async def test_a_user_whose_connection_lags_is_answered_from_what_the_chat_was_told(bot, group, server):
+    async with Balancer([server.port]) as bot.server:
+        await bot.start(held_bet=600)
+        bot.api.statuses[GROUP, CY["id"]] = "administrator"
+        group.say("/play")
+        await group.shows("Round 1")
+        await group.press("New Game")
+        await group.shows("Ann")
+        bot.server.slow_the_newest(0.3)
+        group.say("/kick ann", CY)
+        await group.hears("removes Ann")
+        assert "You have been removed" in await group.press("New Game")
+        await bot.stop()
 
 
 async def test_a_guest_who_sits_first_does_not_take_the_table_from_the_admins(api, group, server, client_of):

@@ -100,9 +100,14 @@ class Room:
             await watcher.close()
 
     async def table_of(self, user: int, name: str) -> Table:
-        """The table on this user's own connection."""
+        """The table on this user's own connection, once that has all that the chat may have been told."""
         self._slow.is_back(self.services.player(user))
-        return await self.players.table((await self.table()).name, user, name)
+        watched = await self.table()
+        own = await self.players.table(watched.name, user, name)
+        with contextlib.suppress(StopAsyncIteration):
+            while own.seq < watched.seq:
+                await anext(own)
+        return own
 
     def member(self, user: int, name: str) -> Member:
         """A new member is stored at once, before they can take a seat that a restart would forget."""
