@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from blackjack_server.store import StoreUnavailable, open_store
-from tests.support.redis import free_port
-from tests.support.replicated import Cluster, Sentinels
+from blackjack_server.store import Entry, StoreUnavailable, open_store
+from tests.support.balancer import Balancer
+from tests.support.redis import RedisProcess, free_port
+from tests.support.replicated import Cluster, Sentinels, role
 from tests.support.waiting import until
 from tests.support.wire import http
 
@@ -65,6 +66,40 @@ async def test_moves_and_news_follow_each_kind_of_failover(replicated, start_ser
     second.pause()
     await plays_on(first, ann, bob)
     assert (await http(servers[0], "/healthz"))[0] == 200
+
+
+async def test_a_commit_decided_before_a_failover_is_not_carried_to_the_new_primary(own_redis, tmp_path, stack):
+    follows = f"127.0.0.1 {own_redis.port}"
+    own_redis.client.config_set("repl-diskless-sync-delay", 0)
+    replica = stack.enter_context(RedisProcess(tmp_path / "replica", replicaof=follows))
+    await until(lambda: role(replica)["master_link_status"] == "up")
+    one_name = await stack.enter_async_context(Balancer([own_redis.port]))
+    store = await open_store(f"redis://127.0.0.1:{one_name.port}")
+    stack.push_async_callback(store.close)
+    before = store.rollbacks.epoch("t")
+
+    replica.client.replicaof("NO", "ONE")
+    one_name.ports = [replica.port]
+    one_name.cut()
+    with pytest.raises(StoreUnavailable, match="just failed over"):
+        await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
+    assert not replica.client.exists(LOG)
+    assert store.rollbacks.epoch("t").name != before.name
+    assert await store.commits.last("t") is None
+
+
+async def test_each_failover_that_sentinels_count_is_a_new_epoch(tmp_path, stack):
+    """Though it ends at the same primary, whose run is unbroken, or at one that has yet to answer."""
+    redis = stack.enter_context(Sentinels(tmp_path, count=1, patience=60_000))
+    store = await open_store(redis.url)
+    stack.push_async_callback(store.close)
+    epochs = [store.rollbacks.epoch("t")]
+    for term, port in enumerate((redis.nodes[0].port, free_port()), 1):
+        news = f"127.0.0.1,{free_port()},{'a' * 40},{term},cards,127.0.0.1,{port},{term}"
+        redis.sentinels[0].client.publish("__sentinel__:hello", news)
+        await until(lambda: store.rollbacks.epoch("t") not in epochs)
+        epochs.append(store.rollbacks.epoch("t"))
+        assert epochs[-1].took_over
 
 
 async def test_a_url_may_name_spare_nodes_of_a_cluster(cluster, redis):

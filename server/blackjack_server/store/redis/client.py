@@ -95,7 +95,9 @@ class RedisClient(Health):
 
     async def probe(self) -> None:
         async def try_a_write(node: Node, tag: int) -> Any:
-            reply = await self.send("EVAL", _PROBE, 1, f"blackjack:{{{tag}}}:probe")
+            epoch, reply = node.epoch, await self.send("EVAL", _PROBE, 1, f"blackjack:{{{tag}}}:probe")
+            if node.epoch != epoch:  # The call that meets a failover fails, though the new primary may be well.
+                return await try_a_write(node, tag)
             if node.epoch and not isinstance(reply, Exception):
                 await node.identify()
             return reply

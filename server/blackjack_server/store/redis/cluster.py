@@ -66,6 +66,8 @@ class Cluster(Topology):
             node = self._node_at((reply.host or node.address.place[0], reply.port))
             if not isinstance(reply, MovedError):
                 node.send("ASKING")
+            elif node not in self._tags:
+                break  # A failover that the slot map has yet to show. The command was decided without knowing of it.
             reply = await node.send(*command)
         return reply
 

@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import re
+import secrets
 
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import ResponseError
+from redis.exceptions import ConnectionError, ResponseError
 
 from ..interface import Epoch, Health
 from .address import Address
@@ -16,11 +17,16 @@ _WHICH_RUN = ("INFO", "replication")
 
 
 class Node:
-    """Replies are Redis's own, with no parsing by redis-py. Without `health`, its failures are no outage."""
+    """Replies are Redis's own, with no parsing by redis-py. Without `health`, its failures are no outage.
 
-    def __init__(self, address: Address, health: Health | None = None) -> None:
-        self.address = address
-        self.epoch: Epoch | None = None
+    `term` counts the failovers that led here, for a primary that was deposed and restored with its run unbroken.
+    """
+
+    def __init__(self, address: Address, health: Health | None = None, term: int = 0) -> None:
+        self.address, self._term = address, term
+        self._unknown = Epoch(secrets.token_hex(6), took_over=True)
+        self.epoch: Epoch | None = self._unknown
+        """Until the node has answered, anything may have been lost."""
         self.failing = False
         self.dropped = asyncio.Event()
         """Set when the connection is given up, and then replaced. Other connections to the node should go too."""
@@ -34,7 +40,10 @@ class Node:
     def _note_run(self, info: bytes | Exception) -> None:
         """Redis takes a new replication id whenever it starts or is promoted, and then keeps the old one second."""
         if isinstance(info, bytes) and len(ids := re.findall(r"master_replid2?:(\w+)", info.decode())) == 2:
-            self.epoch = Epoch(ids[0][:12], took_over=any(digit != "0" for digit in ids[1]))
+            name = f"{ids[0][:12]}-{self._term}" if self._term else ids[0][:12]
+            self.epoch = Epoch(name, took_over=bool(self._term or ids[1].strip("0")))
+        elif isinstance(info, bytes | ResponseError) and self.epoch is self._unknown:
+            self.epoch = None
 
     def _note_call(self, seconds: float, failed: bool) -> None:
         self.failing = failed
@@ -46,14 +55,23 @@ class Node:
         try:
             await connection.connect()  # type: ignore[no-untyped-call]
             if self._health:
-                await connection.send_command(*_WHICH_RUN)
-                with contextlib.suppress(ResponseError):
-                    self._note_run(await connection.read_response())
+                await self._check_run(connection)
         except BaseException:
             with contextlib.suppress(*FAILURES):
                 await connection.disconnect(nowait=True)
             raise
         return connection
+
+    async def _check_run(self, connection: AbstractConnection) -> None:
+        """What waits for this connection was decided under the last one's epoch, and must not outlive a failover."""
+        before = self.epoch
+        await connection.send_command(*_WHICH_RUN)
+        try:
+            self._note_run(await connection.read_response())
+        except ResponseError as refusal:
+            self._note_run(refusal)
+        if self.epoch and self.epoch.took_over and before not in (self.epoch, self._unknown):
+            raise ConnectionError("it has just failed over")
 
     def _note_drop(self) -> None:
         dropped, self.dropped = self.dropped, asyncio.Event()

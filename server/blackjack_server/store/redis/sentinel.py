@@ -59,7 +59,7 @@ class _Sentinel:
 class Sentinels(Topology):
     def __init__(self, address: Address, health: Health, sentinels: list[_Sentinel], first: _Answer) -> None:
         self._address, self._health, self._sentinels, self._followed = address, health, sentinels, first
-        self._node = Node(address.at(first.primary), health)
+        self._node = Node(address.at(first.primary), health, first.failovers)
         self.send = lambda *command: self._node.send(*command)
         self._moving = asyncio.Lock()
         self._tasks = Tasks()
@@ -89,11 +89,11 @@ class Sentinels(Topology):
         # One sentinel may be behind. If they all are, they were set up afresh.
         if latest.failovers <= self._followed.failovers and answers != [latest] * len(self._sentinels):
             return
-        moved, self._followed = latest.primary != self._followed.primary, latest
+        moved, self._followed = latest != self._followed, latest
         if moved:
             _logger.warning("Redis failed over. The primary is now %s:%d.", *latest.primary)
             await self._node.close()
-            node = Node(self._address.at(latest.primary), self._health)
+            node = Node(self._address.at(latest.primary), self._health, latest.failovers)
             try:
                 await node.identify()
             finally:
