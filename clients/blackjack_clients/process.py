@@ -35,10 +35,15 @@ def run_service(main: Coroutine[None, None, None], *, open_files: int) -> None:
         runner.run(main)
 
 
+def collect_rarely() -> None:
+    """By default the collector runs every 700 objects, and walks the growing heap again and again during imports."""
+    gc.set_threshold(20_000)
+
+
 def freeze_heap() -> None:
     """Call once all is imported. That lives for good, and a collection that walks it is a pause in every game."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    collect_rarely()
 
 
 @contextlib.contextmanager

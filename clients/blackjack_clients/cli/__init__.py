@@ -12,6 +12,7 @@ import typer
 
 from blackjack_protocol import BlackjackError
 
+from ..process import collect_rarely
 from . import commands
 from .output import tolerate_any_encoding, until_output_ends
 
@@ -19,6 +20,7 @@ _PANELS = ("Play", "Learn", "Check a log", "Chat", "Host")
 
 
 def main() -> None:
+    collect_rarely()
     tolerate_any_encoding()
     args = sys.argv[1:]
     if args == ["--version"]:
