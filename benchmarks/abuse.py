@@ -15,7 +15,7 @@ from pathlib import Path
 
 from websockets.frames import Opcode
 
-from blackjack_protocol import moves
+from blackjack_protocol.game import moves
 from blackjack_server.store import open_store
 from tests.support.processes import Commands
 from tests.support.raw import RawSocket, masked, request_frame

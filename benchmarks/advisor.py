@@ -2,7 +2,7 @@
 
 With no argument: every two-card hand, and some longer ones, against every up card, under four sets
 of rules, from full and depleted shoes. Or give CSV files shaped like tests/data/expected_values.csv,
-and their values are checked as well. `--json` prints only the CPU times, for `mathematics`.
+and their values are checked as well. `--json` prints only the CPU times.
 """
 
 import csv

@@ -22,8 +22,10 @@ from pathlib import Path
 import msgspec
 import uvloop
 
-from blackjack_clients.process import freeze_heap
-from blackjack_protocol import moves, requests, total
+from blackjack_clients.machine.process import freeze_heap
+from blackjack_protocol import total
+from blackjack_protocol.game import moves
+from blackjack_protocol.wire import requests
 from blackjack_server.game import Player
 from blackjack_server.gateway import Settings, serving
 from blackjack_server.gateway.connection import Connection

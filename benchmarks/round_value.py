@@ -7,7 +7,7 @@ from statistics import fmean
 
 from blackjack_protocol import PRESETS, Rules
 from blackjack_protocol.cards import DECK, PIPS, is_natural
-from blackjack_protocol.strategy import UP_CARDS
+from blackjack_protocol.game.strategy import UP_CARDS
 from blackjack_server.advisor import expected_values
 from blackjack_server.advisor.rounds import round_value
 from blackjack_server.advisor.spot import unseen_counts

@@ -14,7 +14,8 @@ import msgspec
 from websockets.asyncio.client import ClientConnection
 
 from benchmarks.server import SEATS, LongTable, cpu_seconds
-from blackjack_protocol import Commit, State, fold, moves, total
+from blackjack_protocol import Commit, State, fold, total
+from blackjack_protocol.game import moves
 from tests.support.processes import Commands, Process
 from tests.support.redis import RedisProcess
 from tests.support.waiting import until

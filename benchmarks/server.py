@@ -14,7 +14,9 @@ from typing import Any
 
 import msgspec
 
-from blackjack_protocol import moves, requests, total
+from blackjack_protocol import total
+from blackjack_protocol.game import moves
+from blackjack_protocol.wire import requests
 from blackjack_server.game import Player
 from blackjack_server.offline import OfflineTable
 from tests.support.processes import Commands

@@ -8,7 +8,7 @@ import math
 
 from PIL import Image, ImageDraw, ImageFont
 
-from blackjack_clients.card_files import FOLDER, card_file
+from blackjack_clients.machine.card_files import FOLDER, card_file
 from blackjack_protocol.cards import DECK, Card
 
 Point = tuple[float, float]

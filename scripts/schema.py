@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from blackjack_protocol import Rules
-from blackjack_protocol.replies import ServerMessage
-from blackjack_protocol.requests import WireRequest
+from blackjack_protocol.wire.replies import ServerMessage
+from blackjack_protocol.wire.requests import WireRequest
 
 
 def schema() -> Any:
@@ -22,7 +22,7 @@ def schema() -> Any:
         "$defs": {"Request": request, "ServerMessage": message, **definitions},
     }
     # A name that both a request and an event or a reply have is qualified, and the package's name adds nothing.
-    return json.loads(msgspec.json.encode(document).replace(b"blackjack_protocol.", b""))
+    return json.loads(msgspec.json.encode(document).replace(b"blackjack_protocol.", b"").replace(b"wire.", b""))
 
 
 if __name__ == "__main__":

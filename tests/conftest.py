@@ -14,7 +14,7 @@ from tests.support.redis import RedisProcess, redis_server
 from tests.support.waiting import Clock
 from tests.support.wire import Wire
 
-pytest_plugins = ["tests.support.browser", "tests.support.cluster", "tests.support.release"]
+pytest_plugins = ["tests.support.browser", "tests.support.cluster"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)

@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator
 from blackjack_protocol import BlackjackError, Refusal, State, total
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
-from blackjack_protocol.names import derived_token, player_id
-from blackjack_protocol.state import Seat, Turn
+from blackjack_protocol.game.state import Seat, Turn
+from blackjack_protocol.wire.names import derived_token, player_id
 
-from . import Table, connect
+from .library.client import Table, connect
 
 PACE = 1.0
 """The seconds that a bot takes over a move."""

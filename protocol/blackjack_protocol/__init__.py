@@ -6,9 +6,9 @@ The names in `__all__` and the event classes in `blackjack_protocol.events` are 
 from .cards import total
 from .errors import BadInput, BlackjackError, Refusal
 from .events import Commit
-from .folding import apply, fold
+from .game.folding import apply, fold
+from .game.state import State
 from .rules import PRESETS, Rules
-from .state import State
 
 __all__ = [
     "PRESETS",

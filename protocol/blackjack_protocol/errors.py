@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Literal
 
+from .text import ENGLISH, Words, lazy_tr, sentences, speaking
+from .text.names import printable
+
 Code = Literal[
     "bad_request",
     "unsupported_protocol",
@@ -30,7 +33,22 @@ Code = Literal[
 
 
 class BlackjackError(Exception):
-    """Something that a person can put right. The text names the cause and what to do."""
+    """Something that a person can put right. The text names the cause and what to do.
+
+    It holds whole sentences. `message` has them in the reader's language, and `str` in English, for logs and programs.
+    """
+
+    def __init__(self, *words: Words | None) -> None:
+        super().__init__(*words)
+        self.words = words
+
+    @property
+    def message(self) -> str:
+        return sentences(*self.words)
+
+    def __str__(self) -> str:
+        with speaking(ENGLISH):
+            return self.message
 
 
 class BadInput(BlackjackError, ValueError):
@@ -40,13 +58,10 @@ class BadInput(BlackjackError, ValueError):
 class Refusal(BlackjackError):
     """A request that was understood and turned down. It changed nothing."""
 
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(code, message)
+    def __init__(self, code: Code, *words: Words | None) -> None:
+        super().__init__(*words)
+        self.args = (code, *words)
         self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
 
 
 @contextlib.contextmanager
@@ -65,7 +80,7 @@ def quoted(text: object) -> str:
     return repr(text if len(text) <= 40 else text[:40] + "...")
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence, with a leading space, that suggests the nearest choice. Empty if none is near."""
+def did_you_mean(word: str, choices: Iterable[str]) -> Words:
+    """A sentence that suggests the nearest choice. Empty if none is near."""
     near = get_close_matches(word[:64].lower(), list(choices), n=1)
-    return f" Did you mean '{near[0]}'?" if near else ""
+    return lazy_tr("Did you mean '{choice}'?", choice=printable(near[0])) if near else ""

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, fields, force_setattr, replace
 from .cards import DECK, PIPS
 from .errors import Refusal, did_you_mean, quoted
 from .lacking import lacking
-from .money import show_money
+from .text import Words, show_money
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
@@ -146,7 +146,7 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
     base = PRESETS.get("classic" if preset is None else preset)
     if base is None:
         near = did_you_mean(preset or "", PRESETS)
-        raise _bad(f"There is no preset {quoted(preset)}.{near} The presets are {', '.join(PRESETS)}.")
+        raise _bad(f"There is no preset {quoted(preset)}.", near, f"The presets are {', '.join(PRESETS)}.")
     for name, value in overrides.items():
         check_name(name)
         if name in _WORDS and isinstance(value, str) and value not in _WORDS[name]:
@@ -170,8 +170,8 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
 
 def check_name(name: str) -> None:
     if name not in RULE_NAMES:
-        near = did_you_mean(name, RULE_NAMES) or f" The rules are {', '.join(RULE_NAMES)}."
-        raise _bad(lacking(name) or f"There is no rule {quoted(name)}.{near}")
+        near = did_you_mean(name, RULE_NAMES) or f"The rules are {', '.join(RULE_NAMES)}."
+        raise _bad(missing) if (missing := lacking(name)) else _bad(f"There is no rule {quoted(name)}.", near)
 
 
 def _of_its_type(name: str, value: object) -> Any:
@@ -187,14 +187,6 @@ def values_of(name: str) -> str:
     if name in _RANGES:
         return "a whole number from {} to {}".format(*_RANGES[name])
     return "true or false" if name in FLAGS else "a list of cents" if name == "bet_choices" else "a whole number"
-
-
-def needed_overrides(preset: str | None, overrides: Mapping[str, object]) -> dict[str, object]:
-    """Those that make a difference to `make_rules`, so that an older server is not sent a rule that is off."""
-    base = PRESETS.get("classic" if preset is None else preset)
-    # Naming `seats` always does: it is then refused where it would have been lowered. So does 1 for true.
-    same = [(name, type(value), value) for name, value in asdict(base).items() if name != "seats"] if base else []
-    return {name: value for name, value in overrides.items() if (name, type(value), value) not in same}
 
 
 def _check_ranges(rules: Rules) -> None:
@@ -220,5 +212,18 @@ def _check_amounts(rules: Rules) -> None:
         raise _bad(f"starting_funds must cover the smallest bet, {show_money(rules.smallest_bet)}.")
 
 
-def _bad(message: str) -> Refusal:
-    return Refusal("bad_rules", message)
+def _bad(*words: Words) -> Refusal:
+    return Refusal("bad_rules", *words)
+
+
+def preset_name(rules: Rules) -> str:
+    """The preset that these rules equal, or `custom`."""
+    return next((name for name, preset in PRESETS.items() if preset == rules), "custom")
+
+
+def show_stakes(rules: Rules) -> str:
+    """`$1 to $100`, or `$1, $5 or $10`."""
+    if not rules.bet_choices:
+        return f"{show_money(rules.min_bet)} to {show_money(rules.max_bet)}"
+    *most, last = map(show_money, sorted(set(rules.bet_choices)))
+    return f"{', '.join(most)} or {last}" if most else last

@@ -1,7 +1,8 @@
-from blackjack_clients.coach import Tally, hint
-from blackjack_protocol import State, fold, requests
-from blackjack_protocol.moves import chosen_move
-from blackjack_protocol.replies import Advice
+from blackjack_clients.coach.coach import Tally, hint
+from blackjack_protocol import State, fold
+from blackjack_protocol.game.moves import chosen_move
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.replies import Advice
 from tests.support.hands import Felt, player
 
 STAND = Advice("", "t", 1, "stand", {"hit": -0.4, "stand": -0.15, "double": -0.1502}, "Because\x1b.")

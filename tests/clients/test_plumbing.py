@@ -6,11 +6,12 @@ import sys
 
 import pytest
 
-from blackjack_clients.backoff import backoff
-from blackjack_clients.private_file import private_file
-from blackjack_clients.process import until_interrupted
-from blackjack_clients.text import columns, decode, shows_unicode
-from blackjack_protocol.spelling import to_ascii, trimmed
+from blackjack_clients.library.backoff import backoff
+from blackjack_clients.machine.files import private_file
+from blackjack_clients.machine.process import until_interrupted
+from blackjack_clients.machine.text import columns, decode, shows_unicode
+from blackjack_protocol.text.names import trimmed
+from blackjack_protocol.view.wording import to_ascii
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

@@ -1,4 +1,4 @@
-"""A whole night on two servers, with every kind of client and the first release's."""
+"""A whole night on two servers, with every kind of client."""
 
 import asyncio
 
@@ -10,12 +10,12 @@ from tests.support.telegram import CY, QUICK_LIMITS, Bot, Chat
 from tests.support.waiting import until
 from tests.web.pages import bet, says
 
-# Ann, Bob, Old and Cy, against 18 each time: 19, 17, 18 and 20, and then 16, 20, 19 and 20.
+# Ann, Bob, Di and Cy, against 18 each time: 19, 17, 18 and 20, and then 16, 20, 19 and 20.
 CARDS = "T 9 T T 9 9 8 8 K 9  9 T T T 9 7 Q 9 J 9"
 
 
 async def test_a_night_goes_through_a_pause_new_stakes_a_kick_and_a_crash_to_its_finish(
-    blackjack, release, redis, browser, stack, home, client_of
+    blackjack, redis, browser, stack, home, client_of
 ):
     serve = ("--redis", redis.url, "--allow-origin", f"http://{HOST}")
     one, two = await asyncio.gather(blackjack.serve(*serve), blackjack.serve(*serve))
@@ -27,8 +27,8 @@ async def test_a_night_goes_through_a_pause_new_stakes_a_kick_and_a_crash_to_its
     bob = await browser.open(one, "/t/t")
     await sit_down(bob, "Bob")
     await ann.expect("Bob takes seat 2")
-    old = await release.start("play", "t", "--server", two.url, "--name", "Old", "--hints", "off")
-    await old.expect("Your wager")
+    di = await blackjack.start("play", "t", "--server", two.url, "--name", "Di", "--hints", "off")
+    await di.expect("Your wager")
     bot = Bot(await stack.enter_async_context(FakeBotApi(**QUICK_LIMITS)), two, home / "telegram")
     await bot.start()
     stack.push_async_callback(bot.stop)
@@ -40,14 +40,14 @@ async def test_a_night_goes_through_a_pause_new_stakes_a_kick_and_a_crash_to_its
         cy.say(f"/bet {dollars[3]}", CY)
         await ann.expect(f"Cy bets ${dollars[3]}")
         await bet(bob, dollars[1])
-        old.type(dollars[2])
+        di.type(dollars[2])
         ann.type(dollars[0])
         await ann.expect("(H)it")
 
     async def the_others_stand():
         await button(bob, "Stand").click()
-        await old.expect("(H)it")
-        old.type("s")
+        await di.expect("(H)it")
+        di.type("s")
         await until(lambda: any("Stand" in label for label in cy.tables[-1].buttons))
         await cy.press("Stand", CY)
 
@@ -67,7 +67,7 @@ async def test_a_night_goes_through_a_pause_new_stakes_a_kick_and_a_crash_to_its
     ann.type("s")
     await the_others_stand()
     await ann.expect("You change the rules: bets are $5 to $50.")
-    await old.expect("Your wager")
+    await di.expect("Your wager")
     ann.type("last round")
     await says(bob.locator(".notices"), "Last round")
 
@@ -84,17 +84,14 @@ async def test_a_night_goes_through_a_pause_new_stakes_a_kick_and_a_crash_to_its
     await says(bob.get_by_role("dialog"), winner)
     await expect(bob.locator(".chart .trend")).to_have_count(4)
     await until(lambda: any(winner in message.text for message in cy.messages))
-    await old.expect("Funds: $105")
+    await di.expect("Funds: $105")
     ann.type("reshuffle")
     await ann.expect("matched the commitment")
-    for player in (old, ann):
+    for player in (di, ann):
         player.type("q")
-    assert await asyncio.gather(old.ended(), ann.ended()) == [0, 0]
+    assert await asyncio.gather(di.ended(), ann.ended()) == [0, 0]
     assert ([person.player for person in seen.state.kicked], bot.api.faults) == ([pest.player], [])
 
-    verified, refused = await asyncio.gather(
-        blackjack.run("verify", "t", "--redis", redis.url), release.run("verify", "t", "--redis", redis.url, status=1)
-    )
+    verified = await blackjack.run("verify", "t", "--redis", redis.url)
     assert "All 20 cards of 1 retired shoe" in verified
     assert "Each act of a host was theirs to make: 5 in all." in verified
-    assert "from a newer format" in refused

@@ -2,7 +2,8 @@ import pytest
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.cards import hand_value, parse_cards, show_cards, with_suits
-from blackjack_protocol.money import parse_money, show_money
+from blackjack_protocol.text import show_money
+from blackjack_protocol.typed.bets import parse_money
 
 
 @pytest.mark.parametrize(

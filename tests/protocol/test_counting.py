@@ -2,7 +2,7 @@ import pytest
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.cards import DECK
-from blackjack_protocol.counting import SYSTEMS, count_of, running_count, show_count, system_named, tag, true_count
+from blackjack_protocol.game.counting import SYSTEMS, count_of, running_count, show_count, system_named, tag, true_count
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,16 @@ import msgspec
 import pytest
 
 from blackjack_protocol import BadInput, State
-from blackjack_protocol import requests as r
-from blackjack_protocol.narration import narrate
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.typed.orders import USAGE, is_order, parse_order
 from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.controls import controls_for
-from blackjack_protocol.view.orders import USAGE, Order, is_order, parse_order
+from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.prompt import last_bet, prompt_for
 from blackjack_protocol.view.scenes import scenes_of
 from blackjack_protocol.view.table import view_of
-from blackjack_protocol.wording import seat_name
+from blackjack_protocol.wire import requests as r
+from blackjack_protocol.wire.orders import Order
 from blackjack_server.game import decide, standings
 from tests.support.hands import Felt, player
 from tests.support.logs import game_night

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from blackjack_protocol import BadInput, Refusal
-from blackjack_protocol.mini_app import MiniAppKey, User
+from blackjack_protocol.wire.mini_app import MiniAppKey, User
 from tests.support.bot_api import TOKEN, launch_data, user
 
 KEY = MiniAppKey.of_bot(TOKEN, "s" * 64)

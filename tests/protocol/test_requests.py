@@ -4,9 +4,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.names import printable
-from blackjack_protocol.requests import Hello, WireRequest, decode_request, request_id
 from blackjack_protocol.rules import RULE_NAMES, make_rules
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.requests import Hello, WireRequest, decode_request, request_id
 
 FIELDS = sorted({field for kind in WireRequest.__args__ for field in kind.__struct_fields__})
 VALUES = st.recursive(

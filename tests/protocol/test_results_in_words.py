@@ -4,9 +4,10 @@ import pytest
 
 from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.report.results import results_table
-from blackjack_protocol import Refusal, State, fold, requests
-from blackjack_protocol.narration import narrate
+from blackjack_protocol import Refusal, State, fold
+from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.table import view_of
+from blackjack_protocol.wire import requests
 from tests.support.hands import Felt, player
 from tests.support.logs import lines
 

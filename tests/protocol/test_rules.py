@@ -9,8 +9,7 @@ import msgspec
 import pytest
 
 from blackjack_protocol import PRESETS, Refusal, Rules, rules
-from blackjack_protocol.rules import make_rules, needed_overrides
-from tests.support.release import with_later_rules
+from blackjack_protocol.rules import make_rules
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -69,7 +68,8 @@ def later(monkeypatch):
     module = types.ModuleType("blackjack_protocol.later_rules")
     module.__package__ = "blackjack_protocol"
     monkeypatch.setitem(sys.modules, module.__name__, module)
-    exec(with_later_rules(source, *fields), vars(module))
+    added = "".join(f"    {field}\n" for field in fields)
+    exec(source.replace("    # A later rule goes here", added + "    #"), vars(module))
     return module
 
 
@@ -107,13 +107,6 @@ def test_a_later_rule_in_use_is_sent(later):
     in_use = later.make_rules(None, {"sealed": False})
     assert msgspec.to_builtins(in_use) == msgspec.to_builtins(Rules()) | {"sealed": False}
     assert msgspec.json.decode(msgspec.json.encode(in_use), type=later.Rules) == in_use
-    assert later.needed_overrides(None, msgspec.structs.asdict(in_use)) == {"seats": 7, "sealed": False}
-
-
-def test_only_overrides_that_could_matter_are_needed():
-    assert needed_overrides("vegas", {"decks": 6, "surrender": True, "max_hands": 2}) == {"max_hands": 2}
-    for preset, refused in ((None, {"decks": 1, "seats": 7}), (None, {"double": 1, "deks": 6}), ("x", {"decks": 6})):
-        assert needed_overrides(preset, refused) == refused
 
 
 def test_the_rules_shape_reads_the_same_in_every_process_as_snapshots_need():

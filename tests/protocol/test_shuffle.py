@@ -4,9 +4,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from blackjack_protocol import State, apply, requests
+from blackjack_protocol import State, apply
 from blackjack_protocol.events import ShoeRetired
-from blackjack_protocol.shuffle import commitment, seeded_secret, shoe_was_fair, shuffled
+from blackjack_protocol.game.shuffle import commitment, seeded_secret, shoe_was_fair, shuffled
+from blackjack_protocol.wire import requests
 from tests.support.hands import Felt
 
 SECRET = bytes(range(32))

@@ -4,14 +4,16 @@ from typing import get_args
 import msgspec
 import pytest
 
-from blackjack_protocol import PRESETS, Refusal, State, fold, requests
+from blackjack_protocol import PRESETS, Refusal, State, fold
 from blackjack_protocol.events import Move
 from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
 from blackjack_protocol.view.prompt import prompt_for, suggested_bets
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.view.standings import Names, Standings, ranked
 from blackjack_protocol.view.steps import steps_of
-from blackjack_protocol.view.table import View, view_of
+from blackjack_protocol.view.table import view_of
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.scenes import View
 from tests.support.hands import NAMES, Felt, player, random_step
 
 

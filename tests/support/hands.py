@@ -6,9 +6,11 @@ import random
 
 import pytest
 
-from blackjack_protocol import Refusal, moves, requests
+from blackjack_protocol import Refusal
 from blackjack_protocol.cards import parse_cards, with_suits
-from blackjack_protocol.names import player_id
+from blackjack_protocol.game import moves
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.names import player_id
 from blackjack_server.game import OPERATOR, Player
 from blackjack_server.offline import OfflineTable
 

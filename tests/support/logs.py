@@ -6,7 +6,7 @@ from functools import cache
 
 import msgspec
 
-from blackjack_protocol import requests
+from blackjack_protocol.wire import requests
 from blackjack_server.game import OPERATOR
 from blackjack_server.store import Entry, open_store
 

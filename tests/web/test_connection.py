@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from blackjack_protocol.names import player_id
+from blackjack_protocol.wire.names import player_id
 from tests.conftest import PAGES
 from tests.support.balancer import Balancer
 from tests.support.browser import HOST, button, sit_down, violations

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from blackjack_protocol.counting import SYSTEMS
-from blackjack_protocol.learning.progress import unpack
+from blackjack_protocol.game.counting import SYSTEMS
+from blackjack_protocol.wire.progress import unpack
 from tests.support.browser import button, sit_down, violations
 
 SAMPLE = json.loads((Path(__file__).parents[1] / "data" / "formats" / "browser-progress-1.json").read_text())

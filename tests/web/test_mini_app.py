@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from blackjack_clients.telegram.store import bridge_secret
-from blackjack_protocol.mini_app import MiniAppKey
+from blackjack_protocol.wire.mini_app import MiniAppKey
 from tests.support.bot_api import TOKEN, FakeBotApi, launch_data
 from tests.support.browser import button, violations
 from tests.support.telegram import ANN, BOB, GROUP, QUICK_LIMITS, Bot, Chat

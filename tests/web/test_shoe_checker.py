@@ -13,7 +13,7 @@ import pytest
 
 from blackjack_clients.cli.options import PAGES
 from blackjack_protocol import State, fold
-from blackjack_protocol.shuffle import commitment, shuffled
+from blackjack_protocol.game.shuffle import commitment, shuffled
 from tests.support.hands import Felt
 from tests.support.logs import TABLES, busy_table, editable
 

@@ -8,12 +8,12 @@ import msgspec
 from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Dealt, Move
-from blackjack_protocol.money import show_money
-from blackjack_protocol.names import derived_token
+from blackjack_protocol.text import show_money
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.view.phrases import best_move
 from blackjack_protocol.view.prompt import usual_bet
+from blackjack_protocol.wire.names import derived_token
 
 from ..library.client import Client, Table
 from ..library.tokens import token_for

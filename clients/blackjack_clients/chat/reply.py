@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blackjack_protocol import State
-from blackjack_protocol.money import show_money
+from blackjack_protocol.rules import show_stakes
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for, question
-from blackjack_protocol.view.scene import ShownHand, ShownSeat, scene_of
-from blackjack_protocol.wording import show_stakes
+from blackjack_protocol.view.scene import scene_of
+from blackjack_protocol.wire.scenes import ShownHand, ShownSeat
 
-from ..card_files import card_file
+from ..machine.card_files import card_file
 
 _LABELS = {"newgame": NEW_GAME} | {move: words.chat_label for move, words in MOVES.items()}
 

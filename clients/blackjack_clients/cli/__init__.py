@@ -12,7 +12,7 @@ import typer
 
 from blackjack_protocol import BlackjackError
 
-from ..process import collect_rarely
+from ..machine.process import collect_rarely
 from . import commands
 from .output import tolerate_any_encoding, until_output_ends
 

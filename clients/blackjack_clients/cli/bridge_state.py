@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 
-from ..library.tokens import home
-from ..private_file import private_file
-from ..text import decode
+from ..machine.files import home, private_file
+from ..machine.text import decode
 
 # A backup says whether the state lay beside an embedded log, or apart from the tables, and it goes back likewise.
 _BESIDE, _APART = "data/telegram/", "home/telegram/"

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import cast
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.names import web_address
+from blackjack_protocol.wire.names import web_address
 from blackjack_server.gateway import Settings, addresses, serving
 from blackjack_server.metrics import ROW, Metrics
 from blackjack_server.store import open_store
 
-from ..invite import print_link
-from ..process import freeze_heap, log_to_stderr, on_stop_signal, run_service
+from ..machine.process import freeze_heap, log_to_stderr, on_stop_signal, run_service
+from ..terminal.invite import print_link
 from .log_format import LogFormat
 
 _logger = logging.getLogger("blackjack")

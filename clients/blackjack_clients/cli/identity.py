@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.money import show_money
-from blackjack_protocol.names import printable
-from blackjack_protocol.wording import shown_name
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import printable, shown_name
 
 from ..library.client import Client
 from ..library.tokens import LOCAL, keep_token, kept_secret, kept_tokens, made_for, token_file
-from ..remembered import remember
+from ..machine.remembered import remember
 from ..terminal.tty import ask_yes_or_no, on_a_terminal
 from .options import chosen_name, login_name
 from .servers import Server

@@ -5,7 +5,7 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 
 
 class LogFormat(logging.Formatter):

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from blackjack_protocol import Refusal, State, apply, replies, requests
+from blackjack_protocol import Refusal, State, apply
 from blackjack_protocol.events import HostEvent, NightEnded
-from blackjack_protocol.money import show_money
-from blackjack_protocol.names import printable
-from blackjack_protocol.narration import narrate_event
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import printable, shown_name
+from blackjack_protocol.typed.orders import ALREADY_SO, parse_order
 from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.hosting import hosting_news
-from blackjack_protocol.view.orders import ALREADY_SO, parse_order
-from blackjack_protocol.wording import describe_rules, seat_name, shown_name
+from blackjack_protocol.view.narration import narrate_event
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.wire import replies, requests
 
 from ..library.link import new_id
 from ..replay.read.commits import decode_commit

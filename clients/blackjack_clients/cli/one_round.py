@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.wire.requests import UNREADABLE
 from blackjack_server.store import DamagedLog
 from blackjack_server.store.rounds import before_round
 

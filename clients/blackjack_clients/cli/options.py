@@ -8,12 +8,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.mini_app import MiniAppKey
-from blackjack_protocol.names import MAX_NAME, check_text, printable
+from blackjack_protocol.text.names import MAX_NAME, printable
+from blackjack_protocol.wire.mini_app import MiniAppKey
+from blackjack_protocol.wire.names import check_text
 
-from ..coach import Hints
-from ..library.tokens import home
-from ..remembered import recalled, remember
+from ..coach.coach import Hints
+from ..machine.files import home
+from ..machine.remembered import recalled, remember
 
 PAGES = Path(__file__).parents[1] / "web"
 """The browser's pages, which every server that a command starts is handed."""

@@ -9,9 +9,9 @@ import sys
 from collections.abc import Iterator
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.spelling import to_ascii
+from blackjack_protocol.view.wording import to_ascii
 
-from ..text import shows_unicode
+from ..machine.text import shows_unicode
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from blackjack_protocol import PRESETS, BadInput, Rules
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 from blackjack_protocol.typed.rules import MOST_CHARACTERS, TypedRules, parse_rules
 
-from ..text import as_text
+from ..machine.text import as_text
 
 _LIKE_A_PATH = re.compile(r"^[.~/]|\\|\.[a-z]{2,4}$", re.IGNORECASE)
 

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from blackjack_protocol import BadInput, BlackjackError, Commit, Rules
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Opened
-from blackjack_protocol.wording import preset_name
+from blackjack_protocol.rules import preset_name
 
 from ..bots import bots_at, shortfall
 from ..library.client import Client, Table

@@ -69,5 +69,5 @@ async def suggesting(client: Client, table: str, advice: str = "") -> AsyncItera
         names = []
         with contextlib.suppress(BlackjackError):
             names = [listing.table for listing in await client.tables(players_first=True, limit=500)]
-        near = did_you_mean(table, names) or " 'blackjack tables' lists the public ones."
-        raise Refusal("no_such_table", f"There is no table '{table}'.{near} {advice}".rstrip()) from None
+        near = did_you_mean(table, names) or "'blackjack tables' lists the public ones."
+        raise Refusal("no_such_table", f"There is no table '{table}'.", near, advice) from None

@@ -14,7 +14,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.names import TABLE_PATTERN, printable
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.names import TABLE_PATTERN
 
 from ..replay.read.lines import Damage, lines_of
 from ..replay.read.steps import Step

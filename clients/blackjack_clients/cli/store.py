@@ -7,7 +7,7 @@ from pathlib import Path
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import did_you_mean
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 from blackjack_server.store import Store, open_store
 from blackjack_server.store.sqlite import FILE
 
@@ -30,5 +30,5 @@ async def opened(location: str | Path, *, write: bool = False, create: bool = Fa
 
 async def no_such_table(store: Store, table: str) -> BadInput:
     names = await store.directory.public_names("", 1000)
-    near = did_you_mean(table, names) or " 'blackjack tables' lists the public ones."
-    return BadInput(f"There is no table '{table}' in {store.description}.{near}")
+    near = did_you_mean(table, names) or "'blackjack tables' lists the public ones."
+    return BadInput(f"There is no table '{table}' in {store.description}.", near)

@@ -9,10 +9,10 @@ from typer import Option
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import Card
-from blackjack_protocol.counting import system_named
+from blackjack_protocol.game.counting import system_named
 
-from ..coach import Study
-from ..learning.table_count import TableCount
+from ..coach.coach import Study
+from ..coach.table_count import TableCount
 from ..library.client import Client
 from ..library.tokens import LOCAL
 from ..terminal.tty import on_a_terminal

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.names import table_name
+from blackjack_protocol.wire.names import table_name
 
 DEFAULT_PORT = 8765
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}

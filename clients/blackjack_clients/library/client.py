@@ -7,16 +7,19 @@ import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, Self
 
-from blackjack_protocol import Refusal, State, moves, replies, requests
+from blackjack_protocol import Refusal, State
 from blackjack_protocol.cards import parse_cards, with_suits
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
-from blackjack_protocol.learning.marks import Standard
-from blackjack_protocol.names import MAX_CHAT, MAX_NAME, check_text, table_name
-from blackjack_protocol.replies import Advice, Ok, Snapshot
-from blackjack_protocol.rules import needed_overrides
-from blackjack_protocol.state import Hand, Seat, Turn
-from blackjack_protocol.view.orders import Act, Order, skip_order
+from blackjack_protocol.game import moves
+from blackjack_protocol.game.state import Hand, Seat, Turn
+from blackjack_protocol.text.names import MAX_NAME
+from blackjack_protocol.typed.orders import skip_order
+from blackjack_protocol.wire import replies, requests
+from blackjack_protocol.wire.lessons import Standard
+from blackjack_protocol.wire.names import MAX_CHAT, check_text, table_name
+from blackjack_protocol.wire.orders import Act, Order
+from blackjack_protocol.wire.replies import Advice, Ok, Snapshot
 
 from .addresses import server_url
 from .feed import Feed, Feeds
@@ -105,7 +108,7 @@ class Client:
         """
         stacked = with_suits(parse_cards(cards)) if cards else None
         name = table and table_name(table)
-        overrides = needed_overrides(preset, rules or {}) or None
+        overrides = dict(rules) if rules else None
         request = requests.Create(request_id or new_id(), name, preset, overrides, private or None, stacked, seed)
         return (await self._link.request(request, replies.Ok, TIMEOUT_SECONDS)).table or ""
 

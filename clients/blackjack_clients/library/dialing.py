@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidMessage, InvalidProxy, InvalidStatus, I
 from websockets.proxy import get_proxy
 from websockets.uri import parse_uri
 
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 
 from .addresses import is_loopback
 

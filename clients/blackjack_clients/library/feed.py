@@ -8,11 +8,11 @@ from collections.abc import Callable
 import msgspec
 
 from blackjack_protocol import BlackjackError, Commit, Refusal, State, fold
-from blackjack_protocol.names import printable
-from blackjack_protocol.people import speaker_label
-from blackjack_protocol.replies import Closed, Said, Snapshot
-from blackjack_protocol.requests import UNREADABLE, Watch
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.people import speaker_label
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.replies import Closed, Said, Snapshot
+from blackjack_protocol.wire.requests import UNREADABLE, Watch
 
 from .link import Link, TableMessage, new_id
 from .updates import Chat, Committed, LinkChanged, Resynced, Update

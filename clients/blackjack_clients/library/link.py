@@ -12,13 +12,14 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from blackjack_protocol import BlackjackError, Commit, Refusal, replies
+from blackjack_protocol import BlackjackError, Commit, Refusal
 from blackjack_protocol.errors import Code
-from blackjack_protocol.names import printable
-from blackjack_protocol.replies import Closed, Error, Reply, Said, Scenes, ServerMessage, Snapshot, Welcome
-from blackjack_protocol.requests import UNREADABLE, Hello, History, Request
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire import replies
+from blackjack_protocol.wire.replies import Closed, Error, Reply, Said, Scenes, ServerMessage, Snapshot, Welcome
+from blackjack_protocol.wire.requests import UNREADABLE, Hello, History, Request
 
-from ..backoff import backoff
+from .backoff import backoff
 from .dialing import proxy_for, why_unreachable
 
 TableMessage = Commit | Snapshot | Said | Closed

@@ -1,7 +1,6 @@
 """The player's secret: one file for each server and name, so that no server learns another's."""
 
 import contextlib
-import os
 import re
 import secrets
 from hashlib import sha256
@@ -9,25 +8,16 @@ from itertools import product
 from pathlib import Path
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.names import player_id
+from blackjack_protocol.wire.names import player_id
 
-from ..private_file import private_file
-from ..text import decode
+from ..machine.files import home, private_file
+from ..machine.text import decode
 
 LOCAL = "local"
 """In place of a URL, for the server that a command brings along, whose port differs each time."""
 
 _MOST_WORDS = 8
 _TOKEN = re.compile("[!-~]{32,128}")
-
-
-def home() -> Path:
-    """The folder for tokens and the embedded log."""
-    if folder := os.environ.get("BLACKJACK_HOME"):
-        return Path(folder).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_data_path("blackjack", appauthor=False)
 
 
 def token_file(server: str, name: str) -> Path:

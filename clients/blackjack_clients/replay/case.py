@@ -12,11 +12,11 @@ from msgspec.structs import asdict, replace
 from blackjack_protocol import PRESETS, BadInput, Rules, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card, is_natural
-from blackjack_protocol.folding import transitions
-from blackjack_protocol.moves import insurance_price, legal_moves, move_of, next_to_insure
-from blackjack_protocol.payouts import at_stake
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.moves import insurance_price, legal_moves, move_of, next_to_insure
+from blackjack_protocol.game.payouts import at_stake
+from blackjack_protocol.game.state import Seat
 from blackjack_protocol.rules import MAX_AMOUNT
-from blackjack_protocol.state import Seat
 
 from .read.steps import Step, of_round
 

@@ -7,12 +7,12 @@ import secrets
 from msgspec.structs import asdict
 
 from blackjack_protocol import BadInput, Refusal
-from blackjack_protocol.money import show_money
-from blackjack_protocol.names import MAX_NAME, printable
-from blackjack_protocol.narration import narrate
+from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.rules import MAX_SECONDS
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import MAX_NAME, printable
+from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.phrases import table_and_rules
-from blackjack_protocol.wording import seat_name
 
 from ..library.client import Table, connect
 from ..library.updates import Committed

@@ -12,8 +12,8 @@ from pathlib import Path
 from telegram.error import RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError, Refusal
-from blackjack_protocol.mini_app import MiniAppKey, User
 from blackjack_protocol.view.phrases import NEW_GAME
+from blackjack_protocol.wire.mini_app import MiniAppKey, User
 
 from ..library.link import Unreachable
 from .botapi.client import BotApi, seconds_to_wait

@@ -5,9 +5,9 @@ import logging
 import time
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.mini_app import MiniAppKey, User, user_token
-from blackjack_protocol.names import player_id
-from blackjack_protocol.requests import PROTOCOL, Hello
+from blackjack_protocol.wire.mini_app import MiniAppKey, User, user_token
+from blackjack_protocol.wire.names import player_id
+from blackjack_protocol.wire.requests import PROTOCOL, Hello
 
 from ..library.feed import Feeds
 from ..library.link import Link, Unreachable, new_id

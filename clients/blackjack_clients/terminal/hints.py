@@ -3,8 +3,8 @@
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
 
-from ..coach import Coach, Hints
-from ..remembered import remember
+from ..coach.coach import Coach, Hints
+from ..machine.remembered import remember
 
 _TOLD = {
     Hints.BEFORE: "Hints come before each move.",

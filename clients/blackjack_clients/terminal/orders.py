@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.hosting import bet_is_down
-from blackjack_protocol.view.orders import ALREADY_SO, Order
+from blackjack_protocol.game.hosting import bet_is_down
+from blackjack_protocol.typed.orders import ALREADY_SO
+from blackjack_protocol.wire.orders import Order
 
 from ..library.client import Table
 

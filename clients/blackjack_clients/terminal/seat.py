@@ -3,8 +3,8 @@
 import asyncio
 
 from blackjack_protocol import BlackjackError, Refusal
-from blackjack_protocol.money import show_money
-from blackjack_protocol.payouts import at_stake
+from blackjack_protocol.game.payouts import at_stake
+from blackjack_protocol.text import show_money
 
 from ..library.client import Client, Table
 

@@ -3,8 +3,8 @@
 import re
 
 from ..errors import BadInput, quoted
-from ..money import parse_money, show_money
 from ..rules import Rules
+from ..text import show_money
 
 BET_WORDS = ("all", "half", "max", "min")
 
@@ -38,3 +38,15 @@ def parse_bet(text: str, rules: Rules, funds: int) -> int:
         smallest = show_money(rules.smallest_bet)
         raise BadInput(f"{quoted(typed)} comes to {show_money(most)}, and the smallest bet here is {smallest}.")
     return max(legal)
+
+
+_AMOUNT = re.compile(r"\$? *(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.(\d{1,2}))? *(k)? *(?:\$|dollars?)?")
+
+
+def parse_money(text: str) -> int:
+    """Read dollars as people type them (`10`, `$10`, `1,000`, `7.50`, `1k`) and return cents."""
+    found = _AMOUNT.fullmatch(text.strip().lower())
+    if not found:
+        raise BadInput(f"{quoted(text.strip())} is no amount. Type a number of dollars, such as 10 or $10.")
+    cents = int(found[1].replace(",", "")) * 100 + int((found[2] or "").ljust(2, "0"))
+    return cents * 1000 if found[3] else cents

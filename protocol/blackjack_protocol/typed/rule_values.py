@@ -5,8 +5,9 @@ from typing import get_args
 
 from ..errors import BadInput, quoted
 from ..lacking import lacking
-from ..money import parse_money, show_money
 from ..rules import AMOUNTS, FLAGS, Odds
+from ..text import show_money
+from .bets import parse_money
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0", "none")
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,9})"

@@ -156,7 +156,7 @@ def _unknown(text: str, start: int) -> str:
         return f"{word} needs an equals sign and a value, as in decks=2."
     near = did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)])
     return (
-        f"{quoted(word)} is no preset, rule or shorthand.{near} The presets are {', '.join(PRESETS)}. "
+        f"{quoted(word)} is no preset, rule or shorthand.{near and ' '}{near} The presets are {', '.join(PRESETS)}. "
         f"A rule is written as in decks=2, and shorthand as in {' '.join(shorthand.WORDS)}."
     )
 

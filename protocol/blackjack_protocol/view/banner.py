@@ -1,25 +1,12 @@
 """The line across the felt: whose turn it is, or how the last round ended."""
 
-from typing import Literal
-
-from msgspec import Struct
-
 from ..cards import is_natural
 from ..events import Settled, SettledSeat
-from ..money import show_money
-from ..state import State, Turn
-from ..wording import OUTCOMES, seat_name, show_outcome
-
-Tone = Literal["dealing", "waiting", "your_turn", "result", "won", "lost", "even"]
-
-
-class Banner(Struct, frozen=True, gc=False, omit_defaults=True):
-    """For one `player`, or else for everyone. `short` is for a line too narrow for `words`."""
-
-    tone: Tone
-    words: str
-    short: str = ""
-    player: str | None = None
+from ..game.people import seat_name
+from ..game.state import State, Turn
+from ..text import show_money
+from ..wire.scenes import Banner, Tone
+from .wording import OUTCOMES, show_outcome
 
 
 def banners_of(state: State) -> tuple[Banner, ...]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..replies import Standings, StandingsRow
-from ..state import State
-from ..wording import seat_name
-from .ranking import Place, labels, placed, share_won
+from ..game.people import seat_name
+from ..game.state import State
+from ..wire.replies import Standings, StandingsRow
+from ..wire.scenes import Place
+from .ranking import labels, placed, share_won
 
 PROFIT = "Profit is all that a player has won at this table. Rebuys are left out."
 

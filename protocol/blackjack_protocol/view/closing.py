@@ -1,42 +1,12 @@
 """The end of a night: who won, how everyone's funds went, and the best and the worst hand."""
 
-from collections.abc import Iterator
-
-from msgspec import Struct
-
-from ..cards import Card, is_natural
+from ..cards import is_natural
 from ..events import NightEnded, NotableHand
-from ..money import show_money
-from ..wording import listed, plural, show_hand, shown_name
-from .ranking import Place, labels, placed, share_won
-
-
-class Highlight(Struct, frozen=True, gc=False):
-    """`words` say who won or lost what, and when. `hands` says `cards` and `dealer` in words."""
-
-    title: str
-    words: str
-    hands: str
-    cards: tuple[Card, ...]
-    dealer: tuple[Card, ...]
-
-
-class Closing(Struct, frozen=True, gc=False):
-    """Each place's `trend` has its funds after each of `rounds`. All of them lie from `low` to `high`."""
-
-    night: int
-    title: str
-    subtitle: str
-    places: tuple[Place, ...]
-    rounds: tuple[int, ...]
-    low: int
-    high: int
-    highlights: tuple[Highlight, ...]
-
-    def lines(self) -> Iterator[str]:
-        yield f"The night is over. {self.title}. {self.subtitle}."
-        yield from map(str, self.places)
-        yield from (f"{hand.title}: {hand.words}, with {hand.hands}." for hand in self.highlights)
+from ..text import show_money
+from ..text.names import shown_name
+from ..wire.scenes import Closing, Highlight, Place
+from .ranking import labels, placed, share_won
+from .wording import listed, plural, show_hand
 
 
 def closing_of(ended: NightEnded) -> Closing:

@@ -2,40 +2,18 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
-
-from ..hosting import clock_is_open, is_kicked, may_resume
-from ..money import show_money
-from ..people import speaker_label
-from ..rules import Rules
-from ..state import Person, State
-from ..wording import last_rounds, seat_name, show_stakes
-from .orders import USAGE, Act, Order, skip_order, stakes
+from ..game.hosting import clock_is_open, is_kicked, may_resume
+from ..game.people import seat_name, speaker_label
+from ..game.state import Person, State
+from ..rules import Rules, show_stakes
+from ..text import show_money
+from ..typed.orders import USAGE, skip_order, stakes
+from ..wire.orders import Act, Control, Option, Order
 from .ranking import labels
+from .wording import last_rounds
 
 _SMALLEST_BETS = [dollars * 10**power for power in range(2, 9) for dollars in (1, 5, 25)]
 _CLOCKS = {"Quick": (15, 10), "Usual": (30, 15), "Relaxed": (60, 30), "No hurry": (300, 120)}
-
-
-class Option(Struct, frozen=True):
-    label: str
-    order: Order
-
-
-class Control(Struct, frozen=True, omit_defaults=True):
-    """It sends its `order`, or else `asks` which of its `options` to send.
-
-    `key` stays the same while the `label` changes. `does` explains it, or gives the present setting. `typed` is the
-    command that takes any other value, as `parse_order` reads it.
-    """
-
-    key: str
-    label: str
-    does: str
-    order: Order | None = None
-    asks: str = ""
-    options: tuple[Option, ...] = ()
-    typed: str = ""
 
 
 _PAUSE = Control("p", "Pause", USAGE["pause"], Order("pause"))

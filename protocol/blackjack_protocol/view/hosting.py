@@ -2,27 +2,15 @@
 
 from typing import assert_never
 
-from msgspec import Struct
-
 from .. import events as e
-from ..moves import awaited
-from ..names import likeness
-from ..rules import Rules
-from ..state import State
-from ..wording import in_words, last_rounds, listed, marked, seat_name, show_stakes, shown_name
-from .controls import Control, skip_control
-
-
-class Hosting(Struct, frozen=True, omit_defaults=True):
-    """`notices` say `paused`, `locked` and `countdown` in a word or three. Only the `host` can use `skip`."""
-
-    host: str
-    name: str
-    notices: tuple[str, ...] = ()
-    paused: bool = False
-    locked: bool = False
-    countdown: str = ""
-    skip: Control | None = None
+from ..game.moves import awaited
+from ..game.people import seat_name
+from ..game.state import State
+from ..rules import Rules, show_stakes
+from ..text.names import likeness, marked, shown_name
+from ..wire.scenes import Hosting
+from .controls import skip_control
+from .wording import in_words, last_rounds, listed
 
 
 def hosting_of(state: State) -> Hosting | None:

@@ -1,12 +1,12 @@
 """The sentences that more than one front end says."""
 
 from ..events import Move
-from ..names import printable
-from ..state import State
-from ..wording import describe_rules, preset_name
+from ..game.state import State
+from ..rules import preset_name
+from ..text.names import printable
 from .moves import MOVES
+from .rules import describe_rules
 
-AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
 PRACTICE = "Practice table: its cards were set up or seeded."
 NEW_GAME = "🎰 New Game"
 """The button in a chat that takes a seat and bets."""

@@ -1,45 +1,15 @@
 """What a player may do now."""
 
-from typing import Literal
-
-from msgspec import Struct
-
-from ..depth import waits_for_shoe
-from ..events import Move
-from ..hosting import is_kicked
-from ..money import show_money
-from ..moves import SHOE_TOO_LOW, awaited, insurance_price, may_bet, may_rebuy
+from ..game.depth import waits_for_shoe
+from ..game.hosting import is_kicked
+from ..game.moves import awaited, insurance_price, may_bet, may_rebuy
+from ..game.people import seat_name
+from ..game.refusals import SHOE_TOO_LOW
+from ..game.state import State, Turn
 from ..rules import Rules
-from ..state import State, Turn
-from ..wording import seat_name
+from ..text import show_money
+from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought
-
-Action = Move | Literal["join", "rebuy"]
-
-
-class Choice(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`action` is the request to send. `confirm` is a question to ask a person first, once, in case of a slip."""
-
-    action: Action
-    key: str
-    label: str
-    confirm: str = ""
-
-
-class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`number` is the turn or the round that an answer is for.
-
-    `chips` are bets that the player could place. Unless `only_chips`, so are whole dollars from `least` to `most`.
-    """
-
-    kind: Literal["move", "bet", "rebuy", "sit", "wait"]
-    words: str = ""
-    choices: tuple[Choice, ...] = ()
-    number: int = 0
-    chips: tuple[int, ...] = ()
-    least: int = 0
-    most: int = 0
-    only_chips: bool = False
 
 
 def prompt_for(state: State, me: str | None) -> Prompt:

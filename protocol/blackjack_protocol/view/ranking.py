@@ -3,34 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ..money import show_money
-from ..names import likeness
-from ..wording import marked, plural, shown_name
-
-
-class Place(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`share` is that of the hands that were won, in words. Equal profits share a `place`."""
-
-    player: str
-    name: str
-    net: int
-    funds: int
-    hands: int
-    share: str
-    place: int = 0
-    gone: bool = False
-    trend: tuple[int | None, ...] = ()
-
-    @property
-    def record(self) -> str:
-        money = f"{show_money(self.net, signed=True)}, funds {show_money(self.funds)}"
-        return f"{money}, won {self.share} of {plural(self.hands, 'hand')}"
-
-    def __str__(self) -> str:
-        return f"{self.place}. {self.name}: {self.record}{', has left' * self.gone}."
+from ..text.names import likeness, marked, shown_name
+from ..wire.scenes import Place
 
 
 def share_won(won: int, hands: int) -> str:

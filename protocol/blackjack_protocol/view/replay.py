@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from .. import events as e
-from ..payouts import at_stake
-from ..state import Seat, State
-from .scenes import SentScene, scene_after, visible
+from ..game.payouts import at_stake
+from ..game.state import Seat, State
+from ..wire.scenes import SentScene
+from .scenes import scene_after, visible
 from .steps import Step, steps_of
 
 

@@ -1,80 +1,18 @@
 """The table as it is drawn: values and words, with nothing left for a front end to work out."""
 
 from collections.abc import Mapping
-from typing import Literal
 
-from msgspec import Struct
-
-from ..cards import Card, hand_value, is_natural, show_card
-from ..depth import waits_for_shoe
-from ..events import Outcome, SettledHand
-from ..money import show_money
-from ..moves import may_rebuy
-from ..payouts import at_stake, insurance_net
-from ..state import Seat, State, Status
-from ..wording import seat_name, show_net, show_outcome, show_total, shown_name
-
-Stage = Literal["betting", "playing", "settled"]
-
-
-class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A null card lies face down. `total` is `points` in words, such as `soft 18` or `blackjack`.
-
-    Once the hand is settled, `result` says how, and `verdict` does so in one word. Those and `net` count the seat's
-    insurance too, unless the hand is one of several.
-    """
-
-    cards: tuple[Card | None, ...]
-    total: str
-    points: int
-    soft: bool = False
-    status: Status = "open"
-    bet: int = 0
-    to_play: bool = False
-    outcome: Outcome | None = None
-    net: int = 0
-    result: str = ""
-    verdict: str = ""
-
-    def __str__(self) -> str:
-        return f"{' '.join(show_card(card) if card else '?' for card in self.cards)} ({self.total})"
-
-
-class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`name` tells namesakes apart, and `plain_name` does not. `stake` includes `insurance`.
-
-    `promised` is a bet that its player has asked for and that is not down yet. `status` stands in place of the cards
-    of a seat that has none.
-    """
-
-    seat: int
-    player: str
-    name: str
-    plain_name: str
-    funds: int
-    hands: tuple[ShownHand, ...] = ()
-    note: str = ""
-    stake: int = 0
-    insurance: int = 0
-    promised: int = 0
-    to_play: bool = False
-    sitting_out: bool = False
-    leaving: bool = False
-    broke: bool = False
-    status: str = ""
-    profit: int = 0
-    host: bool = False
-
-
-class Scene(Struct, frozen=True, gc=False):
-    round: int
-    stage: Stage
-    practice: bool
-    dealer: ShownHand | None
-    seats: tuple[ShownSeat, ...]
-
-    def seat_of(self, player: str | None) -> ShownSeat | None:
-        return next((seat for seat in self.seats if seat.player == player), None)
+from ..cards import hand_value, is_natural
+from ..events import SettledHand
+from ..game.depth import waits_for_shoe
+from ..game.moves import may_rebuy
+from ..game.payouts import at_stake, insurance_net
+from ..game.people import seat_name
+from ..game.state import Seat, State, Status
+from ..text import show_money
+from ..text.names import shown_name
+from ..wire.scenes import Scene, ShownHand, ShownSeat, Stage
+from .wording import show_net, show_outcome, show_total
 
 
 def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:

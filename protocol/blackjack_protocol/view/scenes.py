@@ -2,56 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import events as e
-from ..narration import narrate_event
-from ..rules import Rules
-from ..state import State
-from ..wording import describe_rules, preset_name, show_stakes
-from .controls import Control, steady_controls
-from .phrases import AIM
-from .prompt import Prompt, prompt_for
+from ..game.state import State
+from ..rules import Rules, preset_name, show_stakes
+from ..wire.orders import Control
+from ..wire.scenes import ONLOOKER, Prompt, SentScene, ShownRules
+from .controls import steady_controls
+from .narration import narrate_event
+from .prompt import prompt_for
+from .rules import describe_rules
 from .steps import Step, steps_of
-from .table import View, view_of
+from .table import view_of
 
-ONLOOKER = ""
-"""The key in `prompts` for anyone without a seat."""
 _CHANGES_CONTROLS = (e.Joined, e.Left, e.HostEvent)
-
-
-class ShownRules(Struct, frozen=True, gc=False):
-    """`preset` may be `custom`, and `lines` has a sentence or two for each topic."""
-
-    preset: str
-    stakes: str
-    lines: tuple[str, ...]
-    seats: int
-    advice: bool
-    aim: str = AIM
-
-
-class SentScene(Struct, frozen=True, omit_defaults=True):
-    """`view` is shown `pause` seconds after the cards last moved. `events` are the types of those that led to it.
-
-    `own_lines` replaces `lines` for each player whom they address. A player who has bet again need not wait out a
-    pause that `clears_result`. Only the last scene of a commit has `prompts`, by player. `rules` comes with a snapshot,
-    and when they change. So does `controls`, by player, which replaces all that came before. In a replay, `seq` is the
-    commit that the scene is from.
-    """
-
-    view: View
-    lines: tuple[str, ...]
-    own_lines: dict[str, tuple[str, ...]] = {}
-    events: tuple[str, ...] = ()
-    pause: float = 0
-    clears_result: bool = False
-    moves_cards: bool = False
-    prompts: dict[str, Prompt] = {}
-    rules: ShownRules | None = None
-    seq: int = 0
-    controls: dict[str, tuple[Control, ...]] | None = None
 
 
 def shown_rules(rules: Rules) -> ShownRules:

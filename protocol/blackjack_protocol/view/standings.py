@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from .. import events as e
-from ..payouts import insurance_net
-from ..wording import marked, shown_name
+from ..game.payouts import insurance_net
+from ..text.names import marked, shown_name
 
 _COUNTED = frozenset((e.Dealt, e.Settled, e.Insured, e.Joined, e.Left, e.Rebought))
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from .. import events as e
 from ..cards import Card
-from ..folding import transitions
-from ..state import State
+from ..game.folding import transitions
+from ..game.state import State
 
 _DEAL, _DRAW, _RESULT_IN_VIEW = 0.18, 0.65, 2.0
 _BESIDE_THE_CARDS = (

@@ -1,46 +1,12 @@
 """A whole table on a screen: the scene, and all that stands around the cards."""
 
-from typing import Literal
-
-from msgspec import Struct
-
-from ..depth import shoe_used
-from ..state import State
-from .banner import Banner, banners_of
-from .closing import Closing, closing_of
-from .hosting import Hosting, hosting_of
-from .scene import Scene, ShownHand, scene_of
-
-
-class Clock(Struct, frozen=True, gc=False):
-    """`seconds` is its whole length."""
-
-    until: Literal["move", "deal"]
-    deadline: int
-    seconds: int
-
-    def seconds_left(self, now: int) -> int:
-        return max(-((now - self.deadline) // 1000), 0)
-
-
-class View(Struct, frozen=True, gc=False):
-    """It is the same for every viewer, so it can be encoded once for all.
-
-    `shoe_used` runs from 0 to 1 at the shuffle, and is null where each round has a fresh shoe. `closing` is there
-    from the end of a night to the next deal.
-    """
-
-    scene: Scene
-    dealer_caption: str
-    banners: tuple[Banner, ...]
-    motto: str
-    shoe_used: float | None
-    clock: Clock | None
-    hosting: Hosting | None = None
-    closing: Closing | None = None
-
-    def banner_for(self, me: str | None) -> Banner:
-        return next(banner for banner in self.banners if banner.player in (me, None))
+from ..game.depth import shoe_used
+from ..game.state import State
+from ..wire.scenes import Clock, ShownHand, View
+from .banner import banners_of
+from .closing import closing_of
+from .hosting import hosting_of
+from .scene import scene_of
 
 
 def view_of(state: State) -> View:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import Card, is_natural
 from blackjack_protocol.events import Move
-from blackjack_protocol.strategy import CODES, UP_CARDS, Row, column_of, hands_of, read_chart
+from blackjack_protocol.game.strategy import CODES, UP_CARDS, Row, column_of, hands_of, read_chart
 
 from .spot import typed_spot
 from .values import analyse

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import PIPS, Card
-from blackjack_protocol.counting import System
 from blackjack_protocol.events import Move
-from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS, Index, Row, column_of, read_chart
+from blackjack_protocol.game.counting import System
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Index, Row, column_of, read_chart
 
 from .chart import Values, chart_code, of_play, ranking, row_values
 from .mean_shoe import MeanShoe, mean_shoe

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import DECK, PIPS, Card
-from blackjack_protocol.counting import System, running_count, tag
+from blackjack_protocol.game.counting import System, running_count, tag
 
 _DEPTH = 2 / 3
 """How much of what the table deals is gone. Counts stray further late in a shoe, so this is past the middle."""

@@ -2,7 +2,7 @@
 
 from blackjack_protocol.cards import is_natural, show_card
 from blackjack_protocol.events import Move
-from blackjack_protocol.wording import show_total
+from blackjack_protocol.view.wording import show_total
 
 from .spot import Spot
 from .values import Analysis, ten_share

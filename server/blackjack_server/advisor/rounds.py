@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import RANKS, Card
-from blackjack_protocol.moves import legal_moves
-from blackjack_protocol.payouts import natural_pays
+from blackjack_protocol.game.moves import legal_moves
+from blackjack_protocol.game.payouts import natural_pays
 
 from .chart import house_edge, of_play
 from .draws import VALUES, Floats

@@ -14,7 +14,7 @@ import numpy as np
 
 from blackjack_protocol import Rules, total
 from blackjack_protocol.cards import PIPS, RANKS
-from blackjack_protocol.moves import legal_moves
+from blackjack_protocol.game.moves import legal_moves
 from blackjack_protocol.rules import hands_covered
 
 from .dealer import Prospects, prospects

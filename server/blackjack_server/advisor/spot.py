@@ -8,8 +8,8 @@ from typing import NamedTuple
 from blackjack_protocol import BadInput, Rules, State, total
 from blackjack_protocol.cards import PIPS, RANKS, Card, parse_card, parse_cards, show_card, show_cards
 from blackjack_protocol.events import Move
-from blackjack_protocol.moves import legal_moves
-from blackjack_protocol.wording import plural
+from blackjack_protocol.game.moves import legal_moves
+from blackjack_protocol.view.wording import plural
 
 AMPLE = 8
 """More stakes than any run of splits and doubles can use."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from blackjack_protocol import BadInput, total
 from blackjack_protocol.cards import PIPS, is_natural
 from blackjack_protocol.events import Move
-from blackjack_protocol.payouts import natural_pays
+from blackjack_protocol.game.payouts import natural_pays
 
 from .dealer import prospects
 from .playing import after_a_card, play_out

@@ -2,10 +2,11 @@
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import BetPlaced, Dealt, DealtHand, SatOut
-from blackjack_protocol.hosting import bet_is_down
-from blackjack_protocol.moves import awaited, check_bet, check_funds, check_no_bet, check_shoe_covers
-from blackjack_protocol.requests import Bet
-from blackjack_protocol.state import Seat
+from blackjack_protocol.game.hosting import bet_is_down
+from blackjack_protocol.game.moves import awaited
+from blackjack_protocol.game.refusals import check_bet, check_funds, check_no_bet, check_shoe_covers
+from blackjack_protocol.game.state import Seat
+from blackjack_protocol.wire.requests import Bet
 
 from .dealer import carry_on
 from .draft import Draft

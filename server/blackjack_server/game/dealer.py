@@ -10,7 +10,7 @@ from blackjack_protocol.events import (
     Stood,
     TurnStarted,
 )
-from blackjack_protocol.moves import (
+from blackjack_protocol.game.moves import (
     INSURANCE_MOVES,
     dealer_draws,
     moves_of,
@@ -18,7 +18,7 @@ from blackjack_protocol.moves import (
     next_to_play,
     shoe_is_spent,
 )
-from blackjack_protocol.payouts import settlement
+from blackjack_protocol.game.payouts import settlement
 
 from .draft import Draft
 from .shoe import hole_card, next_cards, retire_shoe

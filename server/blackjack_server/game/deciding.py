@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from blackjack_protocol import Refusal, State
 from blackjack_protocol.events import FORMAT, Opened, ReshuffleAsked
-from blackjack_protocol.ledger import night_is_due
-from blackjack_protocol.moves import check_turn
-from blackjack_protocol.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
+from blackjack_protocol.game.ledger import night_is_due
+from blackjack_protocol.game.refusals import check_turn
+from blackjack_protocol.game.shuffle import check_stack
+from blackjack_protocol.game.state import Person, Seat, Turn
 from blackjack_protocol.rules import make_rules
-from blackjack_protocol.shuffle import check_stack
-from blackjack_protocol.state import Person, Seat, Turn
+from blackjack_protocol.wire.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
 
 from . import betting, hosting, seating, shoe, turns
 from .draft import Draft, Player, SecretSource

@@ -4,10 +4,10 @@ import copy
 from collections.abc import Sequence
 from typing import assert_never
 
-from blackjack_protocol import Refusal, State, requests
+from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.hosting import (
+from blackjack_protocol.game.hosting import (
     CHANGEABLE,
     MOST_KICKED,
     bet_is_down,
@@ -17,10 +17,11 @@ from blackjack_protocol.hosting import (
     is_kicked,
     may_resume,
 )
-from blackjack_protocol.ledger import Ledger
-from blackjack_protocol.people import meant_by, present, told_apart
-from blackjack_protocol.state import Person
-from blackjack_protocol.wording import shown_name
+from blackjack_protocol.game.ledger import Ledger
+from blackjack_protocol.game.people import meant_by, present, told_apart
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.text.names import shown_name
+from blackjack_protocol.wire import requests
 
 from . import seating, turns
 from .betting import close_betting

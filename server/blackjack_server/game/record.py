@@ -6,8 +6,8 @@ from msgspec import Struct, field
 
 from blackjack_protocol import Commit, State, apply
 from blackjack_protocol.cards import Card
-from blackjack_protocol.ledger import COUNTED, Ledger
-from blackjack_protocol.shuffle import shuffled
+from blackjack_protocol.game.ledger import COUNTED, Ledger
+from blackjack_protocol.game.shuffle import shuffled
 
 RETRY_WINDOW = 256
 

@@ -4,11 +4,11 @@ from math import inf
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import Joined, Leaving, Left, Rebought
-from blackjack_protocol.hosting import idle_deadline, why_barred
-from blackjack_protocol.ledger import Record
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import may_rebuy
-from blackjack_protocol.state import Seat
+from blackjack_protocol.game.hosting import idle_deadline, why_barred
+from blackjack_protocol.game.ledger import Record
+from blackjack_protocol.game.moves import may_rebuy
+from blackjack_protocol.game.state import Seat
+from blackjack_protocol.text import show_money
 
 from .betting import deal_if_ready
 from .dealer import carry_on, start_clock

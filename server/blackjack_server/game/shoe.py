@@ -1,10 +1,10 @@
 """Opening, drawing from and retiring the shoe."""
 
 from blackjack_protocol.cards import Card
-from blackjack_protocol.depth import shoe_is_short
 from blackjack_protocol.events import ReshuffleAsked, ShoeCommitted, ShoeRetired, Shuffled
-from blackjack_protocol.shuffle import commitment, seeded_secret
-from blackjack_protocol.state import Seat
+from blackjack_protocol.game.depth import shoe_is_short
+from blackjack_protocol.game.shuffle import commitment, seeded_secret
+from blackjack_protocol.game.state import Seat
 
 from .draft import Draft
 

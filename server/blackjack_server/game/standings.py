@@ -2,10 +2,10 @@
 
 import heapq
 
-from blackjack_protocol import requests
-from blackjack_protocol.ledger import MOST_PLACES, Tonight
-from blackjack_protocol.replies import Standings, StandingsRow
+from blackjack_protocol.game.ledger import MOST_PLACES, Tonight
 from blackjack_protocol.view.ranking import labels
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.replies import Standings, StandingsRow
 
 from .record import Game
 

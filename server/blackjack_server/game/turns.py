@@ -3,8 +3,9 @@
 from typing import assert_never
 
 from blackjack_protocol.events import Doubled, Hit, Insured, Move, Split, Stood, Surrendered
-from blackjack_protocol.moves import check_move, check_turn, insurance_price
-from blackjack_protocol.state import Seat, Turn
+from blackjack_protocol.game.moves import insurance_price
+from blackjack_protocol.game.refusals import check_move, check_turn
+from blackjack_protocol.game.state import Seat, Turn
 
 from .dealer import carry_on
 from .draft import Draft

@@ -6,7 +6,7 @@ Within a minute nothing is said twice, and each address has so many lines. The r
 import logging
 from collections import Counter, defaultdict
 
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 
 from ..game import Player
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
 
 from blackjack_protocol import BlackjackError, Refusal
-from blackjack_protocol.names import derived_token
+from blackjack_protocol.wire.names import derived_token
 
 MOST_BOTS = 60
 MOST_BOTS_AN_ADDRESS = 12

@@ -7,7 +7,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
-from blackjack_protocol.names import TABLE_PATTERN
+from blackjack_protocol.wire.names import TABLE_PATTERN
 
 from ..store import StoreUnavailable
 from .origins import host_trusted, origin_allowed

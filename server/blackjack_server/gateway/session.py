@@ -9,10 +9,11 @@ import msgspec
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.errors import ignoring
-from blackjack_protocol.mini_app import user_token
-from blackjack_protocol.names import player_id
-from blackjack_protocol.replies import Error, Ok, Pong, Reply, Welcome
-from blackjack_protocol.requests import (
+from blackjack_protocol.rules import RULE_NAMES, make_rules
+from blackjack_protocol.wire.mini_app import user_token
+from blackjack_protocol.wire.names import player_id
+from blackjack_protocol.wire.replies import Error, Ok, Pong, Reply, Welcome
+from blackjack_protocol.wire.requests import (
     PROTOCOL,
     Bet,
     Bots,
@@ -33,7 +34,6 @@ from blackjack_protocol.requests import (
     decode_request,
     request_id,
 )
-from blackjack_protocol.rules import RULE_NAMES, make_rules
 
 from ..game import Player
 from ..live import Job

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
-from blackjack_protocol.mini_app import MiniAppKey
+from blackjack_protocol.wire.mini_app import MiniAppKey
 
 from .bots import KeepCompany
 

@@ -7,11 +7,11 @@ from functools import partial
 from typing import TypeVar
 
 from blackjack_protocol import BadInput, Refusal, State
-from blackjack_protocol.counting import system_named
-from blackjack_protocol.learning.counts import NO_ADVICE
-from blackjack_protocol.replies import Advice, CountReply
-from blackjack_protocol.requests import Advise, Count
-from blackjack_protocol.state import Turn
+from blackjack_protocol.game.counting import system_named
+from blackjack_protocol.game.state import Turn
+from blackjack_protocol.view.counts import NO_ADVICE
+from blackjack_protocol.wire.replies import Advice, CountReply
+from blackjack_protocol.wire.requests import Advise, Count
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ async def on_thread(thread: ThreadPoolExecutor, job: Callable[[], T]) -> T:
 def _advice(request: Advise, state: State, turn: Turn) -> Advice:
     from ..advisor import advise_turn  # NumPy loads on first use, and on this thread.
     from ..advisor.chart import chart_move
-    from ..learning.lessons import lesson_of
+    from ..teaching.lessons import lesson_of
 
     cards = state.seat(turn.seat).hands[turn.hand].cards
     chart = chart_move(state.rules, cards, state.dealer[0], turn.moves)
@@ -49,6 +49,6 @@ def _advice(request: Advise, state: State, turn: Turn) -> Advice:
 
 
 def _count(request: Count, state: State) -> CountReply:
-    from ..learning.answers import counted
+    from ..teaching.answers import counted
 
     return counted(request, state)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from blackjack_protocol import State
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from ..game import Private
 from ..store import DamagedLog, Store

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from blackjack_protocol import replies, requests
 from blackjack_protocol.events import Settled
+from blackjack_protocol.wire import replies, requests
 
 from ..store import Commits
 from ..store.rounds import before_round, commit_of

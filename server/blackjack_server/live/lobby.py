@@ -9,7 +9,7 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from blackjack_protocol import replies, requests
+from blackjack_protocol.wire import replies, requests
 
 from ..game import Game
 from ..store import DamagedLog, Store, StoreUnavailable

@@ -1,9 +1,10 @@
 """What a page asks so that it need hold no rules, no parser and no wording of its own. None of it reads the store."""
 
-from blackjack_protocol import PRESETS, BadInput, Refusal, State, replies, requests
+from blackjack_protocol import PRESETS, BadInput, Refusal, State
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.typed.rules import TypedRules, parse_rules
 from blackjack_protocol.view.scenes import shown_rules
+from blackjack_protocol.wire import replies, requests
 
 
 def read_rules(request: requests.ReadRules) -> replies.RuleSets:

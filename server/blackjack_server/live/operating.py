@@ -5,8 +5,8 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from blackjack_protocol import BlackjackError, Refusal
-from blackjack_protocol.replies import Error, Reply
-from blackjack_protocol.requests import TableRequest
+from blackjack_protocol.wire.replies import Error, Reply
+from blackjack_protocol.wire.requests import TableRequest
 
 from ..game import OPERATOR, Game
 from ..metrics import Metrics

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from blackjack_protocol.replies import Error
+from blackjack_protocol.wire.replies import Error
 
 from ..store import DamagedLog, Health, StoreUnavailable
 

@@ -4,8 +4,8 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from blackjack_protocol.replies import Ok, Reply
-from blackjack_protocol.requests import (
+from blackjack_protocol.wire.replies import Ok, Reply
+from blackjack_protocol.wire.requests import (
     Advise,
     Bots,
     Count,
@@ -23,9 +23,9 @@ from ..game import check_welcome, no_such_table, open_turn, standings
 from ..store import Store
 from .advice import advice, count
 from .history import history
-from .learning import review
 from .lookups import read_bet
 from .replay import replay
+from .reviews import review
 from .table import LiveTable
 from .watchers import Peer
 

@@ -6,19 +6,20 @@ import heapq
 import logging
 import time
 
-from blackjack_protocol import Refusal, replies, requests
+from blackjack_protocol import Refusal
+from blackjack_protocol.wire import replies, requests
 
 from ..game import OPERATOR, Game
 from ..metrics import TABLES, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..tasks import Tasks
 from .deadlines import Clock
-from .learning import drill
 from .lobby import Lobby
 from .outages import Outages, unavailable
 from .paced import PacedCommits
 from .reads import Read, read
 from .replica import WORTH_SAVING
+from .reviews import drill
 from .table import LiveTable
 from .watchers import Framing, Job, Peer
 

@@ -4,9 +4,10 @@ import asyncio
 
 import msgspec
 
-from blackjack_protocol import Commit, Refusal, State, replies, requests
+from blackjack_protocol import Commit, Refusal, State
 from blackjack_protocol.view.replay import replayed
 from blackjack_protocol.view.scenes import shown_rules
+from blackjack_protocol.wire import replies, requests
 
 from ..store import Commits
 from .history import history

@@ -8,10 +8,10 @@ import msgspec
 
 from blackjack_protocol import Commit
 from blackjack_protocol.events import FORMAT, Opened, ShoeCommitted
-from blackjack_protocol.names import printable
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.game.shuffle import commitment
 from blackjack_protocol.rules import RULE_NAMES
-from blackjack_protocol.shuffle import commitment
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from ..game import Draft, Game, Private
 from ..store import Commits, DamagedLog, Entry, Rewritten, Snapshots, StoreUnavailable, pages

@@ -4,8 +4,8 @@ import msgspec
 from msgspec.structs import replace
 
 from blackjack_protocol import Commit, State
-from blackjack_protocol.replies import Scenes, Snapshot
 from blackjack_protocol.view.scenes import scene_now, scenes_of
+from blackjack_protocol.wire.replies import Scenes, Snapshot
 
 _encode = msgspec.json.Encoder().encode
 _decode_commit = msgspec.json.Decoder(Commit).decode

@@ -16,9 +16,9 @@ from functools import partial
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from blackjack_protocol.replies import Closed, Error, Ok, Reply, Snapshot
-from blackjack_protocol.requests import Change, Create, HandOver, Join, Kick, Pardon, Watch
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.wire.replies import Closed, Error, Ok, Reply, Snapshot
+from blackjack_protocol.wire.requests import Change, Create, HandOver, Join, Kick, Pardon, Watch
 
 from ..game import Draft, Game, SecretSource, decide
 from ..metrics import COMMITS, CONFLICTS, Metrics

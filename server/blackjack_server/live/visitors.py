@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 
 from blackjack_protocol import State
-from blackjack_protocol.people import meant_by, present, speaker_label
-from blackjack_protocol.replies import Said
-from blackjack_protocol.requests import UNREADABLE, Say
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.people import meant_by, present, speaker_label
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.wire.replies import Said
+from blackjack_protocol.wire.requests import UNREADABLE, Say
 
 from ..game import Player
 from ..store import Notices, StoreUnavailable

@@ -7,8 +7,8 @@ from typing import Protocol
 from msgspec.json import encode
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.replies import Reply, Snapshot
-from blackjack_protocol.requests import Bots, Create, Drill, Join, Say, TableRequest, Tables, Watch
+from blackjack_protocol.wire.replies import Reply, Snapshot
+from blackjack_protocol.wire.requests import Bots, Create, Drill, Join, Say, TableRequest, Tables, Watch
 
 from ..game import Player
 from .scenes import SceneFeed

@@ -5,17 +5,18 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import SupportsIndex, TypedDict
 
-from blackjack_protocol import PRESETS, BadInput, Refusal, State, requests
+from blackjack_protocol import PRESETS, BadInput, Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import parse_cards, show_cards, with_suits
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.folding import transitions
-from blackjack_protocol.narration import narrate_event
-from blackjack_protocol.shuffle import check_stack
-from blackjack_protocol.spelling import to_ascii, trimmed
-from blackjack_protocol.state import Turn
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.shuffle import check_stack
+from blackjack_protocol.game.state import Turn
+from blackjack_protocol.text.names import trimmed
 from blackjack_protocol.view.moves import typed_move
-from blackjack_protocol.wording import OUTCOMES, show_hand
+from blackjack_protocol.view.narration import narrate_event
+from blackjack_protocol.view.wording import OUTCOMES, show_hand, to_ascii
+from blackjack_protocol.wire import requests
 
 from ..game import Player
 from .table import OfflineTable

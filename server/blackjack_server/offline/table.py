@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 
 from blackjack_protocol import Commit
-from blackjack_protocol.requests import Change
+from blackjack_protocol.wire.requests import Change
 
 from ..game import Draft, Game, Player, Private, decide, expire
 

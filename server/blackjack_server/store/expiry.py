@@ -8,7 +8,7 @@ from collections.abc import Callable
 import msgspec
 
 from blackjack_protocol import Commit
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from .interface import DamagedLog, Store, StoreUnavailable
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.wire.requests import UNREADABLE
 
 TIMEOUT_SECONDS = 2.0
 SLOW_SECONDS = 1.0

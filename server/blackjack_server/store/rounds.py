@@ -3,7 +3,7 @@
 import msgspec
 
 from blackjack_protocol import Commit
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from .interface import Commits, DamagedLog
 

@@ -11,7 +11,7 @@ from blackjack_clients.chat.reply import reply_to
 from blackjack_clients.library.tokens import LOCAL
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.cards import parse_cards, with_suits
-from blackjack_protocol.names import player_id
+from blackjack_protocol.wire.names import player_id
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import signal
 import pytest
 import segno
 
-from blackjack_clients.invite import print_link
+from blackjack_clients.terminal.invite import print_link
 from tests.support.waiting import until
 from tests.support.wire import http
 

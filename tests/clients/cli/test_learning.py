@@ -10,7 +10,7 @@ import pytest
 from blackjack_clients.cli.commands import advise, rules
 from blackjack_clients.cli.rules_file import chosen_rules
 from blackjack_protocol import PRESETS
-from blackjack_protocol.strategy import ROWS
+from blackjack_protocol.game.strategy import ROWS
 
 
 async def test_advise_reads_cards_as_people_type_them(blackjack):

@@ -11,7 +11,7 @@ from blackjack_clients.replay.read.seekable import SeekableLog
 from blackjack_clients.replay.read.steps import of_round, steps
 from blackjack_clients.replay.report.history import hand_history
 from blackjack_clients.replay.screen import ReplayApp
-from blackjack_protocol import requests
+from blackjack_protocol.wire import requests
 from blackjack_server.store.sqlite.database import Database
 from tests.support.hands import Felt
 from tests.support.logs import busy_table, entries, flags, lines, put, saved

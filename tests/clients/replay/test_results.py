@@ -3,13 +3,13 @@ import json
 
 import pytest
 
-from blackjack_clients.coach import Tally
+from blackjack_clients.coach.coach import Tally
 from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.report.formats import as_csv
 from blackjack_clients.replay.report.results import Result, results
 from blackjack_clients.replay.report.summary import summary
-from blackjack_protocol import requests
-from blackjack_protocol.replies import Advice
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.replies import Advice
 from blackjack_server.advisor import advise_turn
 from tests.support.hands import Felt, player
 from tests.support.logs import busy_table, lines, saved, two_rounds

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blackjack_clients.replay import Damage, Mismatch, verify
-from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK
+from blackjack_protocol.wire import requests
 from blackjack_server.game import Draft, replace_shoe
 from tests.support.hands import Felt
 from tests.support.logs import busy_table, editable, leaves, lines, two_rounds

@@ -1,6 +1,6 @@
 import random
 
-from blackjack_protocol.money import show_money
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.scene import scene_of
 from tests.support.telegram import ANN, BOB, CY, GROUP
 from tests.support.waiting import until

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from blackjack_clients.telegram.store import Store
-from blackjack_protocol.hosting import is_kicked
+from blackjack_protocol.game.hosting import is_kicked
 from tests.support.balancer import Balancer
 from tests.support.bot_api import user
 from tests.support.telegram import ANN, BOB, CY, GROUP, Chat

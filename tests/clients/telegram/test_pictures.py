@@ -6,12 +6,13 @@ import re
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
-from blackjack_clients.card_files import FOLDER, card_file
+from blackjack_clients.machine.card_files import FOLDER, card_file
 from blackjack_clients.telegram.render.caption import caption
 from blackjack_clients.telegram.render.image import draw_table, drawable_name
-from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK
-from blackjack_protocol.view.scene import ShownSeat, scene_of
+from blackjack_protocol.view.scene import scene_of
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.scenes import ShownSeat
 from tests.support.hands import Felt, random_step
 
 

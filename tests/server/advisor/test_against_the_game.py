@@ -8,9 +8,9 @@ from functools import cache
 
 import pytest
 
-from blackjack_protocol import requests
 from blackjack_protocol.cards import PIPS
 from blackjack_protocol.events import Settled
+from blackjack_protocol.wire import requests
 from blackjack_server.advisor import advise_turn, expected_values
 from blackjack_server.game import decide, shoe
 from tests.support.hands import Felt, player, random_step

@@ -3,8 +3,8 @@
 import pytest
 
 from blackjack_protocol import PRESETS, Rules
-from blackjack_protocol.counting import SYSTEMS
-from blackjack_protocol.strategy import ROWS
+from blackjack_protocol.game.counting import SYSTEMS
+from blackjack_protocol.game.strategy import ROWS
 from blackjack_server.advisor.chart import house_edge
 from blackjack_server.advisor.indices import index_move, indices_of, insurance_index
 from blackjack_server.advisor.mean_shoe import mean_shoe

@@ -3,7 +3,7 @@
 import pytest
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.requests import Leave
+from blackjack_protocol.wire.requests import Leave
 from tests.support.hands import Felt, kinds, play
 
 

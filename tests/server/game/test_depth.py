@@ -5,15 +5,16 @@ import random
 import pytest
 
 from blackjack_clients.replay import verify
-from blackjack_protocol import PRESETS, moves
-from blackjack_protocol.depth import players_covered, reserves_every_seat
+from blackjack_protocol import PRESETS
 from blackjack_protocol.events import Dealt
-from blackjack_protocol.folding import transitions
-from blackjack_protocol.requests import Bet, Join, Leave
+from blackjack_protocol.game import moves, refusals
+from blackjack_protocol.game.depth import players_covered, reserves_every_seat
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.state import State
 from blackjack_protocol.rules import make_rules
-from blackjack_protocol.state import State
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.wording import describe_rules
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.wire.requests import Bet, Join, Leave
 from blackjack_server.game import Draft, replace_shoe
 from tests.support.hands import Felt, kinds, player, random_step
 from tests.support.logs import lines
@@ -68,7 +69,7 @@ def test_with_a_bet_down_the_shoe_stays_and_the_newcomer_waits_a_round():
     felt = covering_only(2)
     felt.bet("Ann")
     assert kinds(felt.do("Cy", Join)) == "Joined"
-    assert prompt_for(felt.state, player("Cy").id).words == moves.SHOE_TOO_LOW
+    assert prompt_for(felt.state, player("Cy").id).words == str(refusals.SHOE_TOO_LOW)
     assert felt.refusal("Cy", Bet, amount=500) == "wrong_phase"
     assert "Dealt" in kinds(felt.bet("Bob"))
     while felt.state.turn:

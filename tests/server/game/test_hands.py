@@ -1,6 +1,6 @@
 import pytest
 
-from blackjack_protocol.requests import Bet, Hit, Rebuy, Stand
+from blackjack_protocol.wire.requests import Bet, Hit, Rebuy, Stand
 from tests.support.hands import Felt, kinds, play
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from blackjack_protocol import Refusal
-from blackjack_protocol import requests as r
-from blackjack_protocol.hosting import MOST_KICKED
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.hosting import MOST_KICKED
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.wire import requests as r
 from blackjack_server.game import OPERATOR, decide
 from tests.support.hands import Felt, kinds, player
 

@@ -2,9 +2,9 @@ import random
 
 import msgspec
 
-from blackjack_protocol import requests as r
-from blackjack_protocol.ledger import MOST_PLACES, MOST_POINTS
+from blackjack_protocol.game.ledger import MOST_PLACES, MOST_POINTS
 from blackjack_protocol.view.standings import Standings
+from blackjack_protocol.wire import requests as r
 from blackjack_server.game import Game, standings
 from blackjack_server.game.standings import MOST_ROWS
 from blackjack_server.live import snapshots

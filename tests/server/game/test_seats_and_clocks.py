@@ -1,5 +1,5 @@
 from blackjack_protocol.events import Insured, Joined, Left, Rebought, Stood, TurnStarted
-from blackjack_protocol.requests import Join, Leave, Rebuy
+from blackjack_protocol.wire.requests import Join, Leave, Rebuy
 from tests.support.hands import Felt, kinds, player
 
 

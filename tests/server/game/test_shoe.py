@@ -2,8 +2,8 @@ import pytest
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import Shuffled
-from blackjack_protocol.requests import Reshuffle
-from blackjack_protocol.shuffle import commitment, seeded_secret, shuffled
+from blackjack_protocol.game.shuffle import commitment, seeded_secret, shuffled
+from blackjack_protocol.wire.requests import Reshuffle
 from tests.support.hands import Felt, kinds
 
 

@@ -11,7 +11,7 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from blackjack_protocol.mini_app import MiniAppKey
+from blackjack_protocol.wire.mini_app import MiniAppKey
 from blackjack_server.gateway import Settings, addresses, serving
 
 FILES = {

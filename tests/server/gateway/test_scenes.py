@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from blackjack_protocol import PRESETS, requests
-from blackjack_protocol.mini_app import MiniAppKey, user_token
-from blackjack_protocol.names import player_id
+from blackjack_protocol import PRESETS
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.mini_app import MiniAppKey, user_token
+from blackjack_protocol.wire.names import player_id
 from blackjack_server.live import scenes
 from tests.support.bot_api import TOKEN, launch_data, user
 from tests.support.hands import Felt

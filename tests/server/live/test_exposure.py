@@ -48,9 +48,7 @@ def ann_at(wire_to):
     return lambda server: wire_to(server, token="a" * 32)
 
 
-async def test_the_duty_outlives_its_server_and_the_first_release_obeys_it(
-    redis, start_server, ann_at, release, blackjack
-):
+async def test_the_duty_outlives_its_server(redis, start_server, ann_at, blackjack):
     first = await start_server(redis.url)
     ann = await ann_at(first)
     await in_mid_round(ann)
@@ -60,8 +58,7 @@ async def test_the_duty_outlives_its_server_and_the_first_release_obeys_it(
     go_back(redis, seq)
     assert (await ann.do("watch"))["state"]["shoe"]["reshuffle_asked"]
     await first.close()
-    assert await play_on(await ann_at(await release.serve("--redis", redis.url))) == 2
-    await release.run("verify", "t", "--redis", redis.url)
+    assert await play_on(await ann_at(await start_server(redis.url))) == 2
     assert "1 shoe early and unasked" in await blackjack.run("verify", "t", "--redis", redis.url)
 
 

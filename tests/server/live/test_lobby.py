@@ -6,7 +6,6 @@ import pytest
 from blackjack_server.live import lobby
 from blackjack_server.store import Entry
 from tests.support.hands import Felt
-from tests.support.logs import flags
 from tests.support.waiting import until
 
 
@@ -94,23 +93,3 @@ async def test_the_indexes_are_only_caches(key, redis, start_server, wire_to):
     assert await pages(ann) == [list("ba")]
     redis.client.set(key, "junk")
     assert await pages(ann) == [list("ba")]
-
-
-async def test_both_releases_list_each_others_tables(store, start_server, wire_to, client_of, release):
-    old, new = await release.serve(*flags(store)), await start_server(store)
-    ann, bob = await wire_to(old), await wire_to(new, "Bob")
-    await bob.do("create", "a")
-    assert await pages(bob) == [["a"]]
-    await ann.do("create", "b")
-    await ann.do("create", "c")
-    assert await pages(bob) == [list("abc")]
-    await ann.do("join", "c")
-
-    async def found():
-        return (await bob.ask("tables", order="players", limit=1))["tables"][0]["table"] == "c"
-
-    await until(found)
-    for server in (old, new):
-        client = await client_of(server, token="t" * 32)
-        assert [row.table for row in await client.tables()] == list("abc")
-        assert [row.table for row in await client.tables(players_first=True, limit=2)] == list("ca")

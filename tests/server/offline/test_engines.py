@@ -8,9 +8,9 @@ import pytest
 
 from blackjack_protocol import PRESETS, Rules
 from blackjack_protocol.cards import DECK
-from blackjack_protocol.counting import SYSTEMS
+from blackjack_protocol.game.counting import SYSTEMS
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS
 from blackjack_protocol.rules import make_rules
-from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS
 from blackjack_server.game import record
 from blackjack_server.offline.simulation import game_engine
 from blackjack_server.offline.simulation.fast import make_tables

@@ -3,8 +3,8 @@
 import pytest
 
 from blackjack_protocol import PRESETS, BadInput, Rules
-from blackjack_protocol.counting import SYSTEMS
-from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS
+from blackjack_protocol.game.counting import SYSTEMS
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS
 from blackjack_server.offline.simulation.chart_file import parse_chart
 from blackjack_server.offline.simulation.ramp import parse_ramp, usual_ramp
 

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from blackjack_protocol import PRESETS, BlackjackError, Rules
-from blackjack_protocol.counting import SYSTEMS
-from blackjack_protocol.strategy import ROWS, UP_CARDS
+from blackjack_protocol.game.counting import SYSTEMS
+from blackjack_protocol.game.strategy import ROWS, UP_CARDS
 from blackjack_server.advisor.chart import house_edge
 from blackjack_server.advisor.indices import index_move
 from blackjack_server.offline.simulation import game_engine, running

@@ -5,11 +5,12 @@ from typer import Argument, Option
 
 from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.cards import Card, show_card
-from blackjack_protocol.strategy import Row, column_of
+from blackjack_protocol.game.strategy import Row, column_of
+from blackjack_protocol.rules import preset_name
 from blackjack_protocol.typed.hands import Total, parse_hand, parse_up_card
-from blackjack_protocol.wording import plural, preset_name, show_hand
+from blackjack_protocol.view.wording import plural, show_hand
 
-from ...coach import hint
+from ...coach.coach import hint
 from ..options import RulesOption
 from ..rules_file import chosen_rules
 

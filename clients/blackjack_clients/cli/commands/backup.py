@@ -11,10 +11,11 @@ from typing import IO, Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.names import printable, table_name
-from blackjack_protocol.wording import plural
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.view.wording import plural
+from blackjack_protocol.wire.names import table_name
 
-from ...private_file import private_file
+from ...machine.files import private_file
 from ..options import DataOption, RedisOption, chosen_store
 
 PANEL = "Host"

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 from typer import Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.wording import plural
+from blackjack_protocol.view.wording import plural
 
 from ...bots import PACE, bots_at, shortfall
 from ...library.client import Table
 from ...library.tokens import token_for
-from ...process import until_interrupted
+from ...machine.process import until_interrupted
 from ...terminal.plain.play import tell_forever
 from ..options import ServerOption, TableArgument
 from ..seating import MAIN

@@ -6,11 +6,12 @@ from typer import Option
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import show_card
-from blackjack_protocol.counting import System, running_count, show_count, system_named, tag
-from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS, Row
-from blackjack_protocol.wording import describe_rules, preset_name
+from blackjack_protocol.game.counting import System, running_count, show_count, system_named, tag
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Row
+from blackjack_protocol.rules import preset_name
+from blackjack_protocol.view.rules import describe_rules
 
-from ...text import columns
+from ...machine.text import columns
 from ..options import RulesOption, SystemOption
 from ..rules_file import chosen_rules
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.names import table_name
-from blackjack_protocol.wording import plural
+from blackjack_protocol.view.wording import plural
+from blackjack_protocol.wire.names import table_name
 
-from ...text import decode
+from ...machine.text import decode
 from ..options import DataOption, RedisOption, chosen_store
 
 PANEL = "Host"

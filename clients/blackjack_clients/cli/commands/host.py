@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.view.orders import USAGE
+from blackjack_protocol.typed.orders import USAGE
 
 from ..options import DataOption, RedisOption, ServerOption, chosen_store
 

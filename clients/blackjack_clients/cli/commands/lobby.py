@@ -2,7 +2,7 @@ import asyncio
 
 from blackjack_protocol import BadInput
 
-from ...coach import Study
+from ...coach.coach import Study
 from ...library.client import Client
 from ...terminal.tty import full_screen_possible
 from ..identity import arriving

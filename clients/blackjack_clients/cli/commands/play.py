@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ...invite import print_link
 from ...library.client import Client
 from ...library.tokens import LOCAL
+from ...terminal.invite import print_link
 from ...terminal.plain.play import play_plain
 from ...terminal.tty import full_screen_possible
 from ..identity import arriving

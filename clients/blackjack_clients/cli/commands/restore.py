@@ -8,7 +8,8 @@ from typing import Annotated, cast
 
 from typer import Argument
 
-from blackjack_protocol.names import printable, table_name
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.names import table_name
 
 from ...replay.read.lines import lines_of
 from ..options import DataOption, RedisOption, chosen_store

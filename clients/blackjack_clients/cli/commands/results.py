@@ -9,10 +9,10 @@ from typer import Option
 from blackjack_protocol import BadInput
 from blackjack_protocol.view.sparkline import ASCII_BLOCKS, BLOCKS
 
+from ...machine.text import shows_unicode
 from ...replay.read.spans import within
 from ...replay.read.steps import steps
 from ...replay.report.players import of_player
-from ...text import shows_unicode
 from ..options import DataOption, RedisOption, ServerOption
 from ..source import NightOption, PlayerOption, RoundsOption, SourceArgument, reading
 

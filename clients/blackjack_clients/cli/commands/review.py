@@ -9,30 +9,24 @@ import msgspec
 from typer import Option
 
 from blackjack_protocol import BadInput, Rules
-from blackjack_protocol.counting import System, system_named
 from blackjack_protocol.errors import did_you_mean, quoted
-from blackjack_protocol.learning.review import Report, Reviewed
-from blackjack_protocol.names import printable
+from blackjack_protocol.game.counting import System, system_named
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.review import Report, Reviewed
 
+from ...machine.text import shows_unicode
 from ...replay.read.lines import Damage
 from ...replay.read.partial import UntilError
 from ...replay.read.spans import within
 from ...replay.read.steps import steps
 from ...replay.report.players import is_player
-from ...text import shows_unicode
-from ..options import (
-    DataOption,
-    RedisOption,
-    ServerOption,
-    SystemOption,
-    chosen_name,
-)
+from ..options import DataOption, RedisOption, ServerOption, SystemOption, chosen_name
 from ..progress import Bar
 from ..source import NightOption, RoundsOption, SourceArgument, reading
 from ..study import Standard, StandardOption
 
 if TYPE_CHECKING:
-    from blackjack_server.learning.rounds import Round
+    from blackjack_server.teaching.rounds import Round
 
 PANEL = "Learn"
 
@@ -57,10 +51,10 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Review a player's game: accuracy, skill against luck, and the mistakes that keep coming back."""
-    from blackjack_server.learning.drills.course import preset_like
-    from blackjack_server.learning.rounds import rounds_of
+    from blackjack_server.teaching.drills.course import preset_like
+    from blackjack_server.teaching.rounds import rounds_of
 
-    from ...learning.review import review_lines
+    from ...terminal.train.review import review_lines
 
     counted = system_named(system)
     with (
@@ -91,7 +85,7 @@ def command(
 
 
 def _report(rounds: Sequence["Round"], rules: Rules, who: Reviewed, standard: Standard, system: System) -> Report:
-    from blackjack_server.learning.review import Reviewer
+    from blackjack_server.teaching.review import Reviewer
 
     reviewer, bar = Reviewer(rules, who, standard.value, system), Bar("rounds")
     try:
@@ -105,7 +99,7 @@ def _report(rounds: Sequence["Round"], rules: Rules, who: Reviewed, standard: St
 
 
 def _chosen(rounds: Sequence["Round"], wanted: str | None) -> Reviewed:
-    from blackjack_server.learning.review import players_of
+    from blackjack_server.teaching.review import players_of
 
     players, name = players_of(rounds), wanted or chosen_name(None)
     if not players:
@@ -122,11 +116,11 @@ def _chosen(rounds: Sequence["Round"], wanted: str | None) -> Reviewed:
     if not wanted:
         raise BadInput(f"Say whose game to review, with --player NAME. These have played here: {listed}.")
     near = did_you_mean(wanted, [name.casefold() for name in names])
-    raise BadInput(printable(f"Nobody called {quoted(wanted)} finished a round here.{near} These did: {listed}."))
+    raise BadInput(f"Nobody called {quoted(wanted)} finished a round here.", near, printable(f"These did: {listed}."))
 
 
 def _add_to_drills(report: Report) -> None:
-    from ...learning.progress_file import ProgressFile
+    from ...coach.progress_file import ProgressFile
 
     file = ProgressFile()
     with file.changing() as progress:

@@ -7,8 +7,8 @@ from typer import Option
 from blackjack_protocol import BadInput
 from blackjack_server import play_blackjack_multi
 
+from ...machine.text import columns
 from ...terminal.tty import on_a_terminal
-from ...text import columns
 
 PANEL = "Learn"
 

@@ -6,10 +6,10 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from blackjack_protocol import Rules
-from blackjack_protocol.money import show_money
-from blackjack_protocol.rules import AMOUNTS, FLAGS, values_of
+from blackjack_protocol.rules import AMOUNTS, FLAGS, preset_name, values_of
+from blackjack_protocol.text import show_money
 from blackjack_protocol.typed.rules import EXAMPLES
-from blackjack_protocol.wording import describe_rules, preset_name
+from blackjack_protocol.view.rules import describe_rules
 
 from ..rules_file import chosen_rules
 

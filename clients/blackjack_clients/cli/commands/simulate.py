@@ -10,12 +10,12 @@ from typing import Annotated
 from typer import Exit, Option
 
 from blackjack_protocol import BadInput, Rules
-from blackjack_protocol.counting import System, system_named
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.money import parse_money
-from blackjack_protocol.names import printable
-from blackjack_protocol.strategy import Cells
-from blackjack_protocol.wording import plural
+from blackjack_protocol.game.counting import System, system_named
+from blackjack_protocol.game.strategy import Cells
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.typed.bets import parse_money
+from blackjack_protocol.view.wording import plural
 from blackjack_server.offline.simulation.chart_file import parse_chart
 from blackjack_server.offline.simulation.plan import Engine, Strategy, make_plan
 from blackjack_server.offline.simulation.ramp import Ramp, parse_ramp, usual_ramp
@@ -23,7 +23,7 @@ from blackjack_server.offline.simulation.report import COUNT_HEADS, Trial, as_ob
 from blackjack_server.offline.simulation.results import Tally
 from blackjack_server.offline.simulation.running import simulate
 
-from ...text import columns, decode
+from ...machine.text import columns, decode
 from ..options import RulesOption, SystemOption
 from ..progress import Bar
 from ..rules_file import chosen_rules

@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.names import printable
-from blackjack_protocol.replies import Listing
-from blackjack_protocol.wording import preset_name, show_stakes
+from blackjack_protocol.rules import preset_name, show_stakes
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.replies import Listing
 
-from ...text import columns
+from ...machine.text import columns
 from ..options import DataOption, RedisOption, ServerOption, chosen_store
 from ..servers import chosen_server
 

@@ -9,13 +9,13 @@ from typer import Option
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.mini_app import MiniAppKey
-from blackjack_protocol.names import printable
-from blackjack_protocol.wording import plural
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.view.wording import plural
+from blackjack_protocol.wire.mini_app import MiniAppKey
 
 from ...library.addresses import server_url
-from ...library.tokens import home
-from ...process import freeze_heap, log_to_stderr, run_service, until_interrupted
+from ...machine.files import home
+from ...machine.process import freeze_heap, log_to_stderr, run_service, until_interrupted
 
 PANEL = "Chat"
 

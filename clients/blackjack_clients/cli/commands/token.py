@@ -8,7 +8,7 @@ from blackjack_protocol import BadInput
 
 from ...library.addresses import server_url
 from ...library.tokens import LOCAL, keep_token, token_file, token_for
-from ...text import decode
+from ...machine.text import decode
 from ..options import NameOption, ServerOption, chosen_name
 
 PANEL = "Play"

@@ -5,11 +5,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.counting import system_named
-from blackjack_protocol.learning import drills
-from blackjack_protocol.wording import describe_rules
+from blackjack_protocol.game.counting import system_named
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.wire import drills
 
-from ...learning.sitting import Sitting
+from ...terminal.train.sitting import Sitting
 from ...terminal.tty import full_screen_possible
 from ..options import PlainOption, RulesOption, SystemOption
 from ..rules_file import chosen_rules
@@ -45,7 +45,7 @@ def command(
     progress: Annotated[bool, Option("--progress", help="Show what you know, and your trend over days.")] = False,
 ) -> None:
     """Drill the chart, counting or index plays. What you miss, here or at a table, comes back."""
-    from blackjack_server.learning.drills.course import Course
+    from blackjack_server.teaching.drills.course import Course
 
     if skill and drill is not Kind.COUNT:
         raise BadInput("--skill belongs to the count drill. Run: blackjack train count --skill " + skill)
@@ -55,14 +55,14 @@ def command(
     course = Course(drill.value, chosen, system_named(system), skill.value if skill else None)
     sitting = Sitting(course, seed, speed)
     if progress or plain or not full_screen_possible():
-        from ...learning.plain import print_mastery, train_plain
+        from ...terminal.train.plain import print_mastery, train_plain
 
         if progress:
             print_mastery(sitting)
         else:
             asyncio.run(train_plain(sitting, describe_rules(chosen).of_play))
         return
-    from ...learning.screen import DrillApp
+    from ...terminal.train.screen import DrillApp
 
     app = DrillApp(sitting, sitting.ask())
     error = asyncio.run(app.run_to_end())

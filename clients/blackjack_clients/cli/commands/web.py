@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from blackjack_protocol.names import web_address
+from blackjack_protocol.wire.names import web_address
 
-from ...invite import print_link
 from ...library.tokens import LOCAL
-from ...process import until_interrupted
+from ...machine.process import until_interrupted
+from ...terminal.invite import print_link
 from ..options import RulesOption, ServerOption, TableArgument
 from ..rules_file import chosen_rules
 from ..seating import chosen_table

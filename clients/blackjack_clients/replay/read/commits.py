@@ -10,8 +10,8 @@ from msgspec.structs import asdict
 from blackjack_protocol import BadInput, Commit, Refusal
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import FORMAT, Event, Opened
-from blackjack_protocol.requests import UNREADABLE
 from blackjack_protocol.rules import make_rules
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from .lines import Damage
 

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from blackjack_protocol import Refusal, State, fold
 from blackjack_protocol import events as e
-from blackjack_protocol.moves import check_bet
-from blackjack_protocol.requests import UNREADABLE
-from blackjack_protocol.state import Seat
+from blackjack_protocol.game.refusals import check_bet
+from blackjack_protocol.game.state import Seat
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from .commits import decode_commit
 

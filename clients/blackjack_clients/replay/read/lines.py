@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from typing import cast
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.names import printable
-from blackjack_protocol.spelling import trimmed
+from blackjack_protocol.text.names import printable, trimmed
 
-from ...text import as_text
+from ...machine.text import as_text
 
 LONGEST_LINE = 1024 * 1024
 _MOST_PADDING = 50_000
@@ -22,11 +21,13 @@ class Damage(BadInput):
     """A log cannot be read from this `line` on. All that came before it was sound."""
 
     def __init__(self, line: int, problem: str) -> None:
-        super().__init__(line, problem)
+        super().__init__()
+        self.args = (line, problem)
         self.line = line
         self.problem = printable(problem)
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> str:
         return f"Line {self.line}: {self.problem}"
 
 

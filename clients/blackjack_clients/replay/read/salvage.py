@@ -7,7 +7,7 @@ import msgspec
 
 from blackjack_protocol import BadInput, Commit, State
 from blackjack_protocol import events as e
-from blackjack_protocol.requests import UNREADABLE
+from blackjack_protocol.wire.requests import UNREADABLE
 
 from .commits import check_opening
 from .steps import UNOPENED, Step, applied, is_time

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from blackjack_protocol import BadInput, fold
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.wording import plural
+from blackjack_protocol.view.wording import plural
 
 from .commits import decode_commit
 from .partial import UntilError

@@ -7,8 +7,8 @@ from msgspec import Struct
 from blackjack_protocol import BadInput, Commit, Refusal, State, apply
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK
-from blackjack_protocol.hosting import CHANGEABLE, changed_rules
-from blackjack_protocol.wording import plural
+from blackjack_protocol.game.hosting import CHANGEABLE, changed_rules
+from blackjack_protocol.view.wording import plural
 
 from .commits import read_commits
 from .lines import Damage

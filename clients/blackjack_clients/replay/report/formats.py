@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from ...text import columns
+from ...machine.text import columns
 from ..read.partial import UntilError
 
 Row = TypeVar("Row")

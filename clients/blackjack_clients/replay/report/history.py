@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from blackjack_protocol import State
 from blackjack_protocol import events as e
-from blackjack_protocol.folding import transitions
-from blackjack_protocol.money import show_money
-from blackjack_protocol.names import printable
-from blackjack_protocol.narration import narrate_event
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.view.narration import narrate_event
 from blackjack_protocol.view.phrases import table_and_rules
-from blackjack_protocol.wording import seat_name
 
 from ..read.steps import Step
 from .players import is_player

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from blackjack_protocol import BadInput
 from blackjack_protocol import events as e
 from blackjack_protocol.errors import did_you_mean, quoted
-from blackjack_protocol.names import printable
-from blackjack_protocol.state import Seat
+from blackjack_protocol.game.state import Seat
 
 from ..read.steps import Step
 
@@ -34,8 +33,8 @@ def of_player(steps: Iterable[Step], wanted: str) -> Iterator[Step]:
         if not found:
             names.update(seat.name.casefold() for seat in step.after.seats)
     if not found:
-        near = did_you_mean(wanted, names) or " 'blackjack results SOURCE --summary' lists the players."
-        raise BadInput(printable(f"Nobody called {quoted(wanted)} is in this part of the log.{near}"))
+        near = did_you_mean(wanted, names) or "'blackjack results SOURCE --summary' lists the players."
+        raise BadInput(f"Nobody called {quoted(wanted)} is in this part of the log.", near)
 
 
 def _concerns(event: e.Event, seat: Seat) -> bool:

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from blackjack_protocol.cards import show_cards
 from blackjack_protocol.events import Dealt, Outcome, Settled
-from blackjack_protocol.money import show_money
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.standings import Names
-from blackjack_protocol.wording import show_outcome
+from blackjack_protocol.view.wording import show_outcome
 
 from ..read.steps import Step
 from .formats import as_table

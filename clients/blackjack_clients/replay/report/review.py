@@ -8,12 +8,12 @@ from msgspec import Struct
 from blackjack_protocol import BadInput, State
 from blackjack_protocol.cards import show_card, show_cards
 from blackjack_protocol.events import Move
-from blackjack_protocol.learning.marks import TIE, Advised
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import chosen_move
+from blackjack_protocol.game.moves import chosen_move
+from blackjack_protocol.text import show_money
+from blackjack_protocol.view.marks import TIE, Advised
 from blackjack_protocol.view.standings import Names
 
-from ...text import columns
+from ...machine.text import columns
 from ..read.lines import Damage
 from ..read.partial import UntilError
 from ..read.steps import Step

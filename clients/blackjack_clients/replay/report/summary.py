@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from blackjack_protocol import events as e
-from blackjack_protocol.money import show_money
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.sparkline import BLOCKS, sparkline
 from blackjack_protocol.view.standings import Names, Standing, Standings, ranked
 

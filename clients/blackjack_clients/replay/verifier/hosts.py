@@ -2,10 +2,11 @@
 
 from typing import assert_never
 
-from blackjack_protocol import Refusal, State, hosting
+from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
-from blackjack_protocol.ledger import Ledger, night_is_due
-from blackjack_protocol.state import Person
+from blackjack_protocol.game import hosting
+from blackjack_protocol.game.ledger import Ledger, night_is_due
+from blackjack_protocol.game.state import Person
 
 from .mismatch import Mismatch, same, same_deadline, shown, unexpected
 

@@ -10,9 +10,9 @@ import msgspec
 from blackjack_protocol import Commit
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import ShoeRetired
-from blackjack_protocol.names import printable
 from blackjack_protocol.rules import RULE_NAMES
-from blackjack_protocol.wording import plural
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.view.wording import plural
 
 from ..read.commits import UPGRADE, read_commits
 from ..read.lines import Damage

@@ -6,9 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from blackjack_protocol import BlackjackError, State
-from blackjack_protocol.money import show_money
-from blackjack_protocol.names import printable
-from blackjack_protocol.wording import shown_name
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import printable, shown_name
 
 _MONEY = ("amount", "bet", "funds", "net", "profit", "tonight")
 _CLOCK_SLACK_MS = 1000
@@ -21,7 +20,8 @@ class Where(NamedTuple):
     round: int
     seat: int | None = None
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> str:
         names = [f"{shown_name(seat.name)} (seat {seat.seat})" for seat in self.state.seats if seat.seat == self.seat]
         return ", ".join([f"round {self.round}", *names])
 
@@ -36,7 +36,8 @@ class Mismatch(BlackjackError):
         self.seat: int | None = None
         """The seat of the part of an event that differs, such as one of a settlement's hands."""
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> str:
         lines = [f"FAILED at seq {self.seq}: {self.what}", f"  expected: {self.expected}", f"  found:    {self.found}"]
         lines += [f"  in:       {self.where}"] if self.where else []
         return "\n".join(map(printable, lines))

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from blackjack_protocol import Commit, State, apply
 from blackjack_protocol import events as e
-from blackjack_protocol.ledger import COUNTED, Ledger
-from blackjack_protocol.moves import awaited
+from blackjack_protocol.game.ledger import COUNTED, Ledger
+from blackjack_protocol.game.moves import awaited
 
 from .hosts import Hosts
 from .mismatch import Mismatch, Where, has_passed, same, unexpected

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from blackjack_protocol import State, moves
+from blackjack_protocol import State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import is_natural
-from blackjack_protocol.payouts import settlement
-from blackjack_protocol.state import Seat, Turn
-from blackjack_protocol.wording import show_hand
+from blackjack_protocol.game import moves
+from blackjack_protocol.game.payouts import settlement
+from blackjack_protocol.game.state import Seat, Turn
+from blackjack_protocol.view.wording import show_hand
 
 from .mismatch import Mismatch, Where, has_passed, same, same_deadline, unexpected
 from .shoes import Shoes

@@ -2,13 +2,13 @@
 
 from blackjack_protocol import State
 from blackjack_protocol import events as e
-from blackjack_protocol.hosting import idle_deadline, why_barred
-from blackjack_protocol.ledger import Ledger, Record
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import awaited, may_bet, may_rebuy
-from blackjack_protocol.requests import ENTROPY
-from blackjack_protocol.state import Seat
-from blackjack_protocol.wording import show_stakes
+from blackjack_protocol.game.hosting import idle_deadline, why_barred
+from blackjack_protocol.game.ledger import Ledger, Record
+from blackjack_protocol.game.moves import awaited, may_bet, may_rebuy
+from blackjack_protocol.game.state import Seat
+from blackjack_protocol.rules import show_stakes
+from blackjack_protocol.text import show_money
+from blackjack_protocol.wire.requests import ENTROPY
 
 from .mismatch import has_passed, same, same_deadline, unexpected
 

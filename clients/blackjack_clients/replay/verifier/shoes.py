@@ -6,9 +6,9 @@ from collections import Counter
 from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card
-from blackjack_protocol.depth import players_covered, shoe_is_short
-from blackjack_protocol.shuffle import check_stack, commitment, shuffled
-from blackjack_protocol.wording import plural
+from blackjack_protocol.game.depth import players_covered, shoe_is_short
+from blackjack_protocol.game.shuffle import check_stack, commitment, shuffled
+from blackjack_protocol.view.wording import plural
 
 from .mismatch import Mismatch, Where, same, shown, unexpected
 from .seats import seat_in

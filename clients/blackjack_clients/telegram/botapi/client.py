@@ -13,7 +13,7 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile,
 from telegram.error import BadRequest, RetryAfter, TelegramError
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.spelling import trimmed
+from blackjack_protocol.text.names import trimmed
 
 from .transport import Transport
 from .updates import KINDS, ChatMember, Update

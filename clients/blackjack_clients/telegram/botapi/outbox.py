@@ -10,7 +10,7 @@ from typing import Protocol
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
-from ...backoff import backoff
+from ...library.backoff import backoff
 from ..timings import Timings
 from .client import seconds_to_wait
 

@@ -10,7 +10,7 @@ from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError
 
-from ...backoff import backoff
+from ...library.backoff import backoff
 from ..store import Store
 from ..timings import Timings
 from .client import NEW_TOKEN, BotApi, seconds_to_wait

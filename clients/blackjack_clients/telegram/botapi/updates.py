@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from blackjack_protocol.mini_app import User as User
+from blackjack_protocol.wire.mini_app import User as User
 
 KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from PIL import Image, ImageDraw, ImageFont
 
-from blackjack_protocol.spelling import to_ascii
+from blackjack_protocol.view.wording import to_ascii
 
 T = TypeVar("T")
 

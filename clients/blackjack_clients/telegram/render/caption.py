@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from blackjack_protocol import State
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import awaited
+from blackjack_protocol.game.moves import awaited
+from blackjack_protocol.rules import show_stakes
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.banner import your_result
 from blackjack_protocol.view.hosting import hosting_of
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import question
-from blackjack_protocol.view.scene import Scene, ShownHand, ShownSeat
-from blackjack_protocol.wording import show_stakes
+from blackjack_protocol.wire.scenes import Scene, ShownHand, ShownSeat
 
 _MOST_UNITS = 1024
 _STAGES = {"betting": "place your bets", "playing": "in play", "settled": "result"}

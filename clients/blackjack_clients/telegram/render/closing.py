@@ -2,8 +2,8 @@
 
 from PIL import Image, ImageDraw
 
-from blackjack_protocol.money import show_money
-from blackjack_protocol.view.closing import Closing
+from blackjack_protocol.text import show_money
+from blackjack_protocol.wire.scenes import Closing
 
 from .canvas import FELT, GOLD, PALE, PANEL, WHITE, WIDTH, drawable, jpeg, write
 from .caption import fits, name_html

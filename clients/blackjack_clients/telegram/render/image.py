@@ -6,10 +6,10 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from blackjack_protocol.cards import Card
-from blackjack_protocol.money import show_money
-from blackjack_protocol.view.scene import Scene, ShownHand, ShownSeat
+from blackjack_protocol.text import show_money
+from blackjack_protocol.wire.scenes import Scene, ShownHand, ShownSeat
 
-from ...card_files import card_file
+from ...machine.card_files import card_file
 from .canvas import FELT, GOLD, INK, LOST, MARGIN, PALE, PANEL, WHITE, WIDTH, WON, drawable, jpeg, lettering, write
 
 _CARD_SHAPE = 1.4

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from zlib import crc32
 
 from blackjack_protocol import Rules
-from blackjack_protocol.money import show_money
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import NEW_GAME
-from blackjack_protocol.view.prompt import Prompt, suggested_bets
+from blackjack_protocol.view.prompt import suggested_bets
+from blackjack_protocol.wire.scenes import Prompt
 
 Row = tuple[tuple[str, str], ...]
 Keyboard = tuple[Row, ...]

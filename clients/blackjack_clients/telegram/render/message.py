@@ -7,11 +7,12 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from blackjack_protocol import State
-from blackjack_protocol.money import show_money
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.view.scene import Scene, scene_of
-from blackjack_protocol.wording import seat_name
+from blackjack_protocol.view.scene import scene_of
+from blackjack_protocol.wire.scenes import Scene
 
 from ..binding import Binding
 from .caption import caption, cut, name_html

@@ -2,13 +2,13 @@
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.events import Move
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import check_bet, check_funds, check_no_bet, check_turn
-from blackjack_protocol.state import Turn
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.game.refusals import check_bet, check_funds, check_no_bet, check_turn
+from blackjack_protocol.game.state import Turn
+from blackjack_protocol.text import show_money
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.phrases import NEW_GAME, after_reshuffle, best_move
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.wording import seat_name
 
 from ...library.client import Table
 from ..botapi.updates import User

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from blackjack_protocol.names import derived_token
+from blackjack_protocol.wire.names import derived_token
 
 from ...bots import bots_at
 from ...library.client import Table

@@ -3,10 +3,12 @@
 from html import escape
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.view.moves import typed_move
-from blackjack_protocol.view.phrases import AIM, NEW_GAME
+from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.wording import describe_rules, show_stakes
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.wire.scenes import AIM
 
 from ..botapi.updates import User
 from ..render.caption import name_html

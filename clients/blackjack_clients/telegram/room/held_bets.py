@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 from blackjack_protocol import BlackjackError, Refusal, State
-from blackjack_protocol.moves import awaited
-from blackjack_protocol.state import Seat
+from blackjack_protocol.game.moves import awaited
+from blackjack_protocol.game.state import Seat
 
 from ...bots import is_bot
 from ...library.client import Table

@@ -2,11 +2,12 @@
 
 from blackjack_protocol import Refusal, State
 from blackjack_protocol.errors import ignoring
-from blackjack_protocol.people import meant_by, present
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.people import meant_by, present
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.typed.orders import USAGE, parse_order
 from blackjack_protocol.view.controls import steady_controls
 from blackjack_protocol.view.hosting import hosting_news
-from blackjack_protocol.view.orders import USAGE, Order, parse_order
+from blackjack_protocol.wire.orders import Order
 
 from ...library.client import Table
 from ..botapi.updates import User

@@ -4,7 +4,7 @@ import contextlib
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.errors import ignoring
-from blackjack_protocol.hosting import is_kicked
+from blackjack_protocol.game.hosting import is_kicked
 
 from ..botapi.updates import User
 from .hosting import hosts_table, kick

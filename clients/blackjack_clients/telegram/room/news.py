@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from blackjack_protocol import State
 from blackjack_protocol import events as e
-from blackjack_protocol.folding import transitions
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.game.state import Person
 from blackjack_protocol.view.closing import closing_of
 from blackjack_protocol.view.hosting import tell_act
-from blackjack_protocol.wording import seat_name
 
 from ...library.updates import Chat, Committed
 from ..binding import Binding

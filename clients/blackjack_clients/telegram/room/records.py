@@ -1,7 +1,7 @@
 """/funds, /stats and /top."""
 
-from blackjack_protocol.money import show_money
-from blackjack_protocol.payouts import at_stake
+from blackjack_protocol.game.payouts import at_stake
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.boards import boards_of
 from blackjack_protocol.view.phrases import NEW_GAME
 

@@ -10,7 +10,7 @@ from functools import partial
 from blackjack_protocol import BlackjackError, Refusal, Rules, State
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Settled
-from blackjack_protocol.folding import transitions
+from blackjack_protocol.game.folding import transitions
 
 from ...library.client import Table
 from ...library.updates import Chat, Committed, Resynced

@@ -3,8 +3,8 @@
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
-from blackjack_protocol.mini_app import user_token
-from blackjack_protocol.names import player_id
+from blackjack_protocol.wire.mini_app import user_token
+from blackjack_protocol.wire.names import player_id
 
 from ...library.client import Client, connect
 from ..botapi.client import BotApi

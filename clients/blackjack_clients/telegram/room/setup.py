@@ -4,9 +4,10 @@ from html import escape
 
 from blackjack_protocol import PRESETS, BadInput, Refusal, Rules
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.names import web_address
 from blackjack_protocol.typed.rules import EXAMPLES, parse_rules
-from blackjack_protocol.wording import describe_rules, plural
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.view.wording import plural
+from blackjack_protocol.wire.names import web_address
 
 from ...bots import shortfall
 from ...library.addresses import server_url, table_or_invite

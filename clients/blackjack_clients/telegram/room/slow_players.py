@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from blackjack_protocol import Commit, State
 from blackjack_protocol.events import Insured, Stood
-from blackjack_protocol.moves import awaited
+from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.view.prompt import prompt_for, question
 from blackjack_protocol.view.scene import scene_of
 

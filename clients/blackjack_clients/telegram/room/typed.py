@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple, Self
 
+from blackjack_protocol.typed.orders import is_order
 from blackjack_protocol.view.moves import typed_move
-from blackjack_protocol.view.orders import is_order
 
 from ..botapi.updates import Message
 

@@ -1,9 +1,9 @@
 """The count in the line client."""
 
 from blackjack_protocol import State
-from blackjack_protocol.learning.counts import ASK
+from blackjack_protocol.view.counts import ASK
 
-from ...learning.table_count import TableCount
+from ...coach.table_count import TableCount
 from .questions import Question
 
 

@@ -4,13 +4,13 @@ import sys
 from collections.abc import Iterator
 
 from blackjack_protocol import State
-from blackjack_protocol.money import show_money
-from blackjack_protocol.view.closing import Closing
+from blackjack_protocol.text import show_money
+from blackjack_protocol.typed.orders import USAGE
 from blackjack_protocol.view.hosting import hosting_news
-from blackjack_protocol.view.orders import USAGE
 from blackjack_protocol.view.sparkline import ASCII_BLOCKS, BLOCKS, sparkline
+from blackjack_protocol.wire.scenes import Closing
 
-from ...text import columns, shows_unicode
+from ...machine.text import columns, shows_unicode
 
 _CHART_WIDTH = 32
 

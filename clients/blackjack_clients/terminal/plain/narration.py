@@ -6,13 +6,13 @@ from typing import assert_never
 from blackjack_protocol import State
 from blackjack_protocol.cards import show_cards
 from blackjack_protocol.events import HandedOver, NightEnded, Paused, Rebought, Resumed, Settled, TurnStarted
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import awaited
-from blackjack_protocol.narration import narrate
+from blackjack_protocol.game.moves import awaited
+from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.closing import closing_of
+from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.phrases import link_news, says, table_and_rules
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.wording import seat_name
 
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update

@@ -7,17 +7,19 @@ from collections.abc import Coroutine, Iterable
 from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
-from blackjack_protocol.hosting import KICKED, is_kicked
+from blackjack_protocol.game.hosting import KICKED, is_kicked
+from blackjack_protocol.typed.orders import is_order, parse_order
 from blackjack_protocol.view.boards import standings_lines
-from blackjack_protocol.view.orders import Order, is_order, parse_order
-from blackjack_protocol.view.phrases import AIM, after_reshuffle
+from blackjack_protocol.view.phrases import after_reshuffle
+from blackjack_protocol.wire.orders import Order
+from blackjack_protocol.wire.scenes import AIM
 
-from ...coach import Coach, Hints, Study, hint, note_of
-from ...invite import print_link
+from ...coach.coach import Coach, Hints, Study, hint, note_of
 from ...library.client import Table
 from ...library.updates import Committed, Resynced
-from ...process import until_interrupted
+from ...machine.process import until_interrupted
 from ..hints import switch_hints
+from ..invite import print_link
 from ..orders import Orders
 from ..seat import leave
 from ..tty import on_a_terminal

@@ -8,14 +8,16 @@ from blackjack_protocol import BadInput
 from blackjack_protocol.cards import show_cards
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
-from blackjack_protocol.folding import transitions
-from blackjack_protocol.money import show_money
-from blackjack_protocol.moves import INSURANCE_MOVES
-from blackjack_protocol.state import Turn
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.moves import INSURANCE_MOVES
+from blackjack_protocol.game.state import Turn
+from blackjack_protocol.rules import show_stakes
+from blackjack_protocol.text import show_money
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.moves import keyed_label, typed_move
-from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
-from blackjack_protocol.wording import show_hand, show_stakes
+from blackjack_protocol.view.prompt import last_bet, prompt_for
+from blackjack_protocol.view.wording import show_hand
+from blackjack_protocol.wire.scenes import Prompt
 
 from ...library.client import Table
 from ...library.updates import Committed

@@ -10,9 +10,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from blackjack_protocol.spelling import trimmed
+from blackjack_protocol.text.names import trimmed
 
-from ...text import typed
+from ...machine.text import typed
 
 _LONGEST = 4096
 _MOST_WAITING = 1000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from blackjack_protocol import BlackjackError
 
-from ...coach import Coach, Hints, Study
+from ...coach.coach import Coach, Hints, Study
 from ...library.client import Client, Table
 from ..seat import join_or_watch
 from .base import BlackjackApp

@@ -16,9 +16,9 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.spelling import to_ascii
+from blackjack_protocol.view.wording import to_ascii
 
-from ...process import on_stop_signal
+from ...machine.process import on_stop_signal
 from .draw import palette, rows
 
 Result = TypeVar("Result")

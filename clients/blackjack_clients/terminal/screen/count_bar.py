@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from blackjack_protocol import BadInput, State
-from blackjack_protocol.learning.counts import ASK
+from blackjack_protocol.view.counts import ASK
 
-from ...learning.table_count import TableCount
+from ...coach.table_count import TableCount
 from .draw import palette
 from .draw.rows import Rows, centred, fitting, line
 from .input import ERASING, edited

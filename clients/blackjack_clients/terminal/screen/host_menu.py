@@ -4,8 +4,8 @@ Nothing is chosen at first and no letter acts by itself, so chat that is typed h
 """
 
 from blackjack_protocol import State
-from blackjack_protocol.view.controls import Control, Option
-from blackjack_protocol.view.orders import Order, parse_order
+from blackjack_protocol.typed.orders import parse_order
+from blackjack_protocol.wire.orders import Control, Option, Order
 
 from .draw.hosting import ROW, ShownMenu
 from .input import edited

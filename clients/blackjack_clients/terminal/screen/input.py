@@ -8,12 +8,12 @@ from typing import NamedTuple
 from textual import events
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.money import parse_money, show_money
-from blackjack_protocol.moves import why_not
-from blackjack_protocol.names import printable
-from blackjack_protocol.typed.bets import BET_WORDS, parse_bet
+from blackjack_protocol.game.refusals import why_not
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.typed.bets import BET_WORDS, parse_bet, parse_money
 from blackjack_protocol.view.moves import typed_move
-from blackjack_protocol.view.prompt import Choice, Prompt
+from blackjack_protocol.wire.scenes import Choice, Prompt
 
 from ...library.client import Table
 

@@ -10,8 +10,9 @@ from textual.screen import Screen
 from textual.strip import Strip
 
 from blackjack_protocol import PRESETS, BlackjackError, Rules
-from blackjack_protocol.replies import Listing
-from blackjack_protocol.wording import describe_rules, preset_name, show_stakes
+from blackjack_protocol.rules import preset_name, show_stakes
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.wire.replies import Listing
 
 from ...library.client import Client
 from ...library.link import Unreachable

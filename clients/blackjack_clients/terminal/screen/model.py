@@ -10,16 +10,17 @@ from rich.style import Style
 
 from blackjack_protocol import BadInput, BlackjackError, State
 from blackjack_protocol import events as e
-from blackjack_protocol.hosting import is_kicked
-from blackjack_protocol.names import web_address
-from blackjack_protocol.narration import narrate_event, shoe_verdict
-from blackjack_protocol.shuffle import shoe_was_fair
-from blackjack_protocol.state import Person
+from blackjack_protocol.game.hosting import is_kicked
+from blackjack_protocol.game.shuffle import shoe_was_fair
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.view.narration import narrate_event, shoe_verdict
 from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
-from blackjack_protocol.view.prompt import Prompt, last_bet, prompt_for
+from blackjack_protocol.view.prompt import last_bet, prompt_for
 from blackjack_protocol.view.table import view_of
+from blackjack_protocol.wire.names import web_address
+from blackjack_protocol.wire.scenes import Prompt
 
-from ...coach import Coach
+from ...coach.coach import Coach
 from ...library.addresses import is_loopback
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.replies import Standings
-from blackjack_protocol.view.closing import Closing
-from blackjack_protocol.view.controls import Control, controls_for
+from blackjack_protocol.view.controls import controls_for
 from blackjack_protocol.view.hosting import hosting_news
-from blackjack_protocol.view.orders import Order
-from blackjack_protocol.view.prompt import Prompt
+from blackjack_protocol.wire.orders import Control, Order
+from blackjack_protocol.wire.replies import Standings
+from blackjack_protocol.wire.scenes import Closing, Prompt
 
 from ..orders import Orders
 from .draw import palette

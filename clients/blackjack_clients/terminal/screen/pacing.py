@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from blackjack_protocol import State
-from blackjack_protocol.moves import awaited
+from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.view.steps import Step, steps_of
 
 from ...library.updates import Committed, Resynced

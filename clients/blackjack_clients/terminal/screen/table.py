@@ -13,8 +13,8 @@ from textual.strip import Strip
 from textual.timer import Timer
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.names import MAX_CHAT, web_address
-from blackjack_protocol.view.prompt import Prompt
+from blackjack_protocol.wire.names import MAX_CHAT, web_address
+from blackjack_protocol.wire.scenes import Prompt
 
 from .count_bar import CountBar
 from .draw.bars import Button, draw_alarm, draw_chat_line, draw_header, draw_keys

@@ -9,7 +9,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from blackjack_protocol import State
-from blackjack_protocol.view.table import View, view_of
+from blackjack_protocol.view.table import view_of
+from blackjack_protocol.wire.scenes import View
 
 from .draw.felt import draw_felt
 from .draw.rows import Rows, line, padded

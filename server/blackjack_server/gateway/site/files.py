@@ -9,7 +9,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from blackjack_protocol.names import TABLE_PATTERN, web_address
+from blackjack_protocol.wire.names import TABLE_PATTERN, web_address
 
 from .bundle import bundled, reached
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from blackjack_protocol import BadInput
 from blackjack_protocol.cards import show_card
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS, Cells, Row
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Cells, Row
 
 _RANKS = {show_card(rank).lower(): rank for rank in UP_CARDS} | dict.fromkeys(("1", "11", "ace"), "A") | {"t": "T"}
 _MOVES = {code.lower(): moves for code, moves in CODES.items()} | {

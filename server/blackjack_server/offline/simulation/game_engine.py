@@ -6,10 +6,11 @@ from itertools import islice
 
 from msgspec.structs import asdict, replace
 
-from blackjack_protocol import Rules, State, requests
-from blackjack_protocol.counting import count_of
+from blackjack_protocol import Rules, State
 from blackjack_protocol.events import Move
-from blackjack_protocol.state import Turn
+from blackjack_protocol.game.counting import count_of
+from blackjack_protocol.game.state import Turn
+from blackjack_protocol.wire import requests
 
 from ...game import Player
 from ..table import OfflineTable

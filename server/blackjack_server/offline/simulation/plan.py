@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from blackjack_protocol import Rules, State
 from blackjack_protocol.cards import Card
-from blackjack_protocol.counting import System
 from blackjack_protocol.events import Move
-from blackjack_protocol.moves import dealer_draws
-from blackjack_protocol.strategy import CODES, ROWS, UP_CARDS, Cells, Row, column_of, hands_of, read_chart
+from blackjack_protocol.game.counting import System
+from blackjack_protocol.game.moves import dealer_draws
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Cells, Row, column_of, hands_of, read_chart
 
 _EVERY_CELL = [(row, up) for row in ROWS for up in UP_CARDS]
 

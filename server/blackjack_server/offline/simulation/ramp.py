@@ -5,10 +5,11 @@ import unicodedata
 from typing import NamedTuple
 
 from blackjack_protocol import BadInput, Rules
-from blackjack_protocol.counting import System, show_count
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.money import parse_money, show_money
+from blackjack_protocol.game.counting import System, show_count
 from blackjack_protocol.rules import MAX_AMOUNT
+from blackjack_protocol.text import show_money
+from blackjack_protocol.typed.bets import parse_money
 
 MOST_COUNT = 99
 _MOST_STEPS, _MOST_LENGTH = 40, 1000

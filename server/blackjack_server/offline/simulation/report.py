@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from blackjack_protocol import Rules
-from blackjack_protocol.counting import System, show_count
-from blackjack_protocol.money import show_money
-from blackjack_protocol.wording import plural, preset_name, show_stakes
+from blackjack_protocol.game.counting import System, show_count
+from blackjack_protocol.rules import preset_name, show_stakes
+from blackjack_protocol.text import show_money
+from blackjack_protocol.view.wording import plural
 
 from .plan import Engine, Strategy
 from .ramp import Ramp

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from functools import partial
 
 from blackjack_protocol import Rules
-from blackjack_protocol.shuffle import seeded_secret
+from blackjack_protocol.game.shuffle import seeded_secret
 
 from . import game_engine
 from .plan import Engine, Plan

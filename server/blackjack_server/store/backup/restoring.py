@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.errors import did_you_mean
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 
 from ..cursor import PAGE
 from ..interface import Commits, DamagedLog, Entry
@@ -50,7 +50,7 @@ async def _plan(commits: Commits, lines: Lines, only: Collection[str]) -> dict[s
         except DamagedLog as difference:
             conflicts.append(printable(f"Table '{table}' exists with a different history: {difference}."))
     for table in sorted(set(only) - set(names)):
-        raise BadInput(printable(f"This backup has no table '{table}'.{did_you_mean(table, names)}"))
+        raise BadInput(printable(f"This backup has no table '{table}'."), did_you_mean(table, names))
     if conflicts:
         cure = "Nothing was restored. Back up and delete what is in the way, or name only the other tables."
         raise BlackjackError("\n".join([*conflicts, cure]))

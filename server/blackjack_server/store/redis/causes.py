@@ -2,7 +2,7 @@
 
 from redis.exceptions import AuthenticationError, RedisError, ResponseError
 
-from blackjack_protocol.names import printable
+from blackjack_protocol.text.names import printable
 
 from ..interface import StoreUnavailable
 

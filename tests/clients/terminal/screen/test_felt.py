@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from blackjack_clients.terminal.screen.draw import palette
 from blackjack_clients.terminal.screen.draw.cards import SIZES, fans
 from blackjack_clients.terminal.screen.draw.felt import draw_felt
-from blackjack_protocol import requests
 from blackjack_protocol.cards import DECK, PIPS, show_card
 from blackjack_protocol.view.table import view_of
+from blackjack_protocol.wire import requests
 from blackjack_server.game import Player
 from tests.support.hands import NAMES, Felt, player, random_step
 

@@ -1,6 +1,6 @@
 import pytest
 
-from blackjack_clients.coach import Study
+from blackjack_clients.coach.coach import Study
 from blackjack_clients.replay.read.seekable import SeekableLog
 from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.screen import ReplayApp

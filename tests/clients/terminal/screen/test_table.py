@@ -3,8 +3,8 @@
 import pytest
 from textual import events
 
-from blackjack_clients.coach import Hints
-from blackjack_protocol.shuffle import shuffled
+from blackjack_clients.coach.coach import Hints
+from blackjack_protocol.game.shuffle import shuffled
 from tests.support.hands import NAMES
 from tests.support.screens import screen_of
 from tests.support.waiting import until

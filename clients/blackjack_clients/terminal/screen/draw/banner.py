@@ -5,8 +5,7 @@ from math import ceil
 from rich.style import Style
 from textual.strip import Strip
 
-from blackjack_protocol.view.banner import Banner, Tone
-from blackjack_protocol.view.table import Clock
+from blackjack_protocol.wire.scenes import Banner, Clock, Tone
 
 from . import palette
 from .rows import clipped, fitting, line, stable_width

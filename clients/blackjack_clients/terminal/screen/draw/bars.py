@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.strip import Strip
 
-from blackjack_protocol.wording import preset_name
+from blackjack_protocol.rules import preset_name
 
 from . import palette
 from .hosting import draw_badges

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rich.style import Style
 from textual.strip import Strip
 
-from blackjack_protocol.money import show_money
+from blackjack_protocol.text import show_money
 from blackjack_protocol.view.boards import PROFIT, Board, boards_of, seated_board
-from blackjack_protocol.view.ranking import Place
+from blackjack_protocol.wire.scenes import Place
 
 from . import palette
 from .rows import Rows, blank, line, spread, stable_width, wrapped

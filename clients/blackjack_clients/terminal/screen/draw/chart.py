@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.style import Style
 from textual.strip import Strip
 
-from blackjack_protocol.money import show_money
-from blackjack_protocol.view.closing import Closing
-from blackjack_protocol.view.ranking import Place
+from blackjack_protocol.text import show_money
+from blackjack_protocol.wire.scenes import Closing, Place
 
 from . import palette
 from .rows import Rows, clipped, line, padded, spread, stable_width

@@ -1,6 +1,6 @@
 """The closing screen: the winner, the chart beside the ranking, and the best and the worst hand."""
 
-from blackjack_protocol.view.closing import Closing, Highlight
+from blackjack_protocol.wire.scenes import Closing, Highlight
 
 from . import palette
 from .boards import draw_places

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from textual.strip import Strip
 
 from blackjack_protocol.cards import Card
-from blackjack_protocol.view.scene import ShownSeat
-from blackjack_protocol.view.table import View
+from blackjack_protocol.wire.scenes import ShownSeat, View
 
 from . import palette
 from .banner import draw_banner

@@ -2,13 +2,13 @@
 
 from textual.strip import Strip
 
-from blackjack_protocol.learning.marks import VALUES, show_values
-from blackjack_protocol.money import show_money
+from blackjack_protocol.rules import show_stakes
+from blackjack_protocol.text import show_money
+from blackjack_protocol.view.marks import VALUES, show_values
 from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.view.prompt import Prompt
-from blackjack_protocol.wording import show_stakes
+from blackjack_protocol.wire.scenes import Prompt
 
-from ....coach import RECOMMENDED, note_of
+from ....coach.coach import RECOMMENDED, note_of
 from . import palette
 from .bars import Button, key_name
 from .journal import chat_is_fresh, draw_brief_notes

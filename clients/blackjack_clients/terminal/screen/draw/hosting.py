@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from textual.strip import Strip
 
-from blackjack_protocol.view.controls import Control, Option
-from blackjack_protocol.view.hosting import Hosting
+from blackjack_protocol.wire.orders import Control, Option
+from blackjack_protocol.wire.scenes import Hosting
 
 from . import palette
 from .rows import Rows, blank, clickable, clipped, line, padded, stable_width

@@ -6,7 +6,7 @@ Each colour keeps its hue when it is rounded to a 256-colour terminal's.
 
 from rich.style import Style
 
-from blackjack_protocol.state import Status
+from blackjack_protocol.game.state import Status
 
 FELT_COLOUR, BAR_COLOUR, PANEL_COLOUR = "#0c552e", "#141414", "#222222"
 TEXT_COLOUR, GOLD_COLOUR, GREY_COLOUR = "#f2f2ec", "#ffd75f", "#a8a8a8"

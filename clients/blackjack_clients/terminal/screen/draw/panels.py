@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
-from blackjack_protocol.moves import INSURANCE_MOVES
+from blackjack_protocol.game.moves import INSURANCE_MOVES
+from blackjack_protocol.rules import preset_name
 from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.view.phrases import AIM, PRACTICE
-from blackjack_protocol.wording import describe_rules, preset_name
+from blackjack_protocol.view.phrases import PRACTICE
+from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.wire.scenes import AIM
 
-from ....invite import THIS_MACHINE_ONLY, qr_lines
 from ....library.addresses import is_loopback
+from ...invite import THIS_MACHINE_ONLY, qr_lines
 from . import palette
 from .boards import draw_brief_standings, draw_standings
 from .journal import draw_notes

@@ -11,10 +11,10 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from blackjack_protocol.names import printable
-from blackjack_protocol.spelling import to_ascii
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.view.wording import to_ascii
 
-from ....text import shows_unicode
+from ....machine.text import shows_unicode
 from .palette import PLAIN
 
 Rows = list[Strip]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from textual.strip import Strip
 
-from blackjack_protocol.money import show_money
-from blackjack_protocol.view.scene import ShownHand, ShownSeat
+from blackjack_protocol.text import show_money
+from blackjack_protocol.wire.scenes import ShownHand, ShownSeat
 
 from . import palette
 from .cards import SIZES, chips, fans, place, tightest_fan

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blackjack_protocol import State
-from blackjack_protocol.replies import Advice, Standings
-from blackjack_protocol.view.prompt import Prompt
-from blackjack_protocol.view.table import View
+from blackjack_protocol.wire.replies import Advice, Standings
+from blackjack_protocol.wire.scenes import Prompt, View
 
 from .journal import Note
 

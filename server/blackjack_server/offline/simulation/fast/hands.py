@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 from blackjack_protocol import Rules, State, apply
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import PIPS, RANKS, Card, hand_value, is_natural
-from blackjack_protocol.moves import dealer_draws
-from blackjack_protocol.state import Hand, Seat
+from blackjack_protocol.game.moves import dealer_draws
+from blackjack_protocol.game.state import Hand, Seat
 
 from ..results import BET
 

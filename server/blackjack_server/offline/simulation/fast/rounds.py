@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from blackjack_protocol.counting import running_count
-from blackjack_protocol.depth import reserve
+from blackjack_protocol.game.counting import running_count
+from blackjack_protocol.game.depth import reserve
 from blackjack_protocol.rules import DECK_PIPS, Rules
 
 from .tables import Flags, Ints, Tables

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import PIPS, Card, is_natural
-from blackjack_protocol.counting import System, tag
 from blackjack_protocol.events import Move
-from blackjack_protocol.moves import insurance_price, legal_moves
-from blackjack_protocol.payouts import insurance_net, settlement
-from blackjack_protocol.state import Hand
-from blackjack_protocol.strategy import UP_CARDS, column_of, row_by_total, row_of
+from blackjack_protocol.game.counting import System, tag
+from blackjack_protocol.game.moves import insurance_price, legal_moves
+from blackjack_protocol.game.payouts import insurance_net, settlement
+from blackjack_protocol.game.state import Hand
+from blackjack_protocol.game.strategy import UP_CARDS, column_of, row_by_total, row_of
 
 from ..plan import Plan
 from ..results import BET

@@ -1,0 +1,169 @@
+"""Teaching from the advisor's figures: the words of a hint, the price of a mistake, and a sitting's tally."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from blackjack_protocol import BlackjackError, Commit, State
+from blackjack_protocol import events as e
+from blackjack_protocol.game.moves import chosen_move
+from blackjack_protocol.text import show_money
+from blackjack_protocol.text.names import printable
+from blackjack_protocol.view.marks import STANDARDS, VALUES, Advised, lesson_for, show_cost, show_values
+from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.wording import plural
+from blackjack_protocol.wire.lessons import Mark, Standard
+from blackjack_protocol.wire.replies import Advice
+
+from ..library.client import Table
+from ..library.updates import Committed
+from .progress_file import ProgressFile
+from .table_count import TableCount
+
+RECOMMENDED = "The recommended strategy is to:"
+_WAIT_SECONDS = 5
+
+
+class Hints(StrEnum):
+    BEFORE = "before"
+    AFTER = "after"
+    OFF = "off"
+
+
+class Study(NamedTuple):
+    """What the player has set out to learn."""
+
+    standard: Standard = "chart"
+    system: str | None = None
+    counting: TableCount | None = None
+    review: Callable[[str], str] | None = None
+    """The command that reviews the player's game at a table."""
+
+
+def hint(advice: Advised, note: str = "") -> list[str]:
+    """The recommendation, each move's value, the reason, and any `note` on where the chart differs."""
+    return [
+        f"{RECOMMENDED} {MOVES[advice.best].label}",
+        f"  {VALUES} {show_values(advice)}",
+        *(f"  {printable(words)}" for words in (advice.reason, note) if words),
+    ]
+
+
+def note_of(advice: Advice) -> str:
+    return advice.lesson.note if advice.lesson else ""
+
+
+@dataclass
+class Tally:
+    """One player's sitting. Set `advice` before sending each move, and pass every commit to `follow`."""
+
+    player: str
+    advice: Advice | None = None
+    standard: Standard = "chart"
+    hands: int = 0
+    net: int = 0
+    moves: int = 0
+    best_moves: int = 0
+    """Those that were no mistake."""
+    cost: int = 0
+    differed: int = 0
+    """Moves that were no mistake, but that exact play would have bettered."""
+    hidden: float = 0
+
+    def follow(self, before: State, commit: Commit) -> Mark | None:
+        """Count a commit, given the state before it. Returns the mark if it holds the player's move."""
+        for event in commit.events:
+            if isinstance(event, e.Settled):
+                for result in event.seats:
+                    if result.player == self.player:
+                        self.hands += sum(hand.seat == result.seat for hand in event.hands)
+                        self.net += result.net
+        advice, move = self.advice, chosen_move(commit)
+        if not (advice and move and move in advice.ev and before.turn and before.turn.turn == advice.turn):
+            return None
+        # The first release's server knows no chart.
+        lesson = advice.lesson or lesson_for(before, advice, "exact", advice.best)
+        mark = lesson.marks[move]
+        self.moves += 1
+        self.best_moves += not mark.mistake
+        self.cost += round(mark.avoidable)
+        self.differed += not mark.mistake and mark.cost > 1e-6
+        self.hidden += 0 if mark.mistake else mark.cost
+        return mark
+
+    def summary(self) -> list[str]:
+        """What to say on leaving: nothing, if nothing was played."""
+        if not (self.hands or self.moves):
+            return []
+        played, result = f"You played {plural(self.hands, 'hand')}", f"Result: {show_money(self.net, signed=True)}"
+        if not self.moves:
+            return [f"{played}. {result}."]
+        # Rounded down, so that only faultless play reads as 100%.
+        share = f"{self.best_moves:,} of {plural(self.moves, 'decision')} ({100 * self.best_moves // self.moves}%)"
+        rest = show_money(self.net + self.cost, signed=True)
+        lines = [
+            f"{played}, and made the best move in {share}.",
+            f"{result}. Mistakes cost {show_money(self.cost)}; the rest, {rest}, was luck and the house edge.",
+        ]
+        if self.differed:
+            shoe = f"In {self.differed:,} of them the shoe favoured another move, by {show_cost(self.hidden)} in all"
+            lines.insert(1, f"That is by {STANDARDS[self.standard]}. {shoe}, which is no mistake.")
+        return lines
+
+
+class Coach:
+    """One player's hints. Play never depends on them: advice that fails or is late is left out."""
+
+    def __init__(self, player: str, hints: Hints, study: Study | None = None) -> None:
+        self._study = study or Study()
+        self.tally, self.count = Tally(player, standard=self._study.standard), self._study.counting
+        self._progress = ProgressFile()
+        self._played_at = ""
+        self.hints = hints
+        self._asked_in = 0
+
+    def due(self, table: Table) -> bool:
+        """Whether the player has a turn on which advice is still to be asked."""
+        return self._wanted(table) and table.turn is not None and table.turn.turn != self._asked_in
+
+    async def ask(self, table: Table) -> None:
+        # A table answers in order, so this reply comes before the commit of any move that follows it.
+        if self._wanted(table):
+            self._asked_in = table.state.last_turn
+            with contextlib.suppress(TimeoutError, BlackjackError):
+                async with asyncio.timeout(min(_WAIT_SECONDS, table.state.rules.turn_seconds / 3)):
+                    self.tally.advice = await table.advise(self._study.standard, self._study.system)
+
+    def advice_for(self, turn: int) -> Advice | None:
+        """What to show before the move."""
+        advice = self.tally.advice
+        return advice if self.hints is Hints.BEFORE and advice and advice.turn == turn else None
+
+    def follow(self, update: Committed) -> str | None:
+        """Keep count, and return any correction to show after the move."""
+        hands, mark = self.tally.hands, self.tally.follow(update.before, update.commit)
+        if self.tally.hands > hands:
+            self._played_at = update.commit.table
+        if mark and mark.slip:
+            with contextlib.suppress(BlackjackError), self._progress.changing() as progress:
+                progress.add([mark.slip])
+        return printable(mark.words) if mark and mark.words and self.hints is Hints.AFTER else None
+
+    def change_table(self) -> None:
+        """Each table numbers its own turns."""
+        self.tally.advice, self._asked_in = None, 0
+
+    def review_offer(self, table: str) -> str:
+        review = self._study.review
+        return f"See how you played: {printable(review(table))}" if review else ""
+
+    def summary(self) -> list[str]:
+        tally = [] if self.hints is Hints.OFF else self.tally.summary()
+        offer = [self.review_offer(self._played_at)] if self._study.review and self._played_at else []
+        return [*self._progress.notices, *tally, *(self.count.summary() if self.count else ()), *offer]
+
+    def _wanted(self, table: Table) -> bool:
+        return self.hints is not Hints.OFF and table.state.rules.advice

@@ -1,0 +1,57 @@
+"""Progress as rows of text: the chart by mastery, and the trend. Each stage has a sign, so colour is never needed."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.text import Text
+
+from blackjack_protocol.wire.drills import STAGES, Day, Grid, Mastery, Square, Stage
+
+_STYLES: dict[Stage, str] = {
+    "new": "#c6c6c6 on #3a3a3a",
+    "missed": "#000000 on #f08a80",
+    "learning": "#000000 on #f2cf4a",
+    "known": "#000000 on #afd7af",
+    "mastered": "bold #ffffff on #00875f",
+}
+_GAP, _BAR = 3, 20
+
+
+def mastery_rows(mastery: Mastery, width: int, *, unicode: bool = True) -> list[Text]:
+    first, *others = (_grid(grid) for grid in mastery.grids)
+    rest = [row for grid in others for row in (Text(), *grid)]
+    left = max(map(len, first))
+    if rest and left + _GAP + max(map(len, rest)) <= width:
+        pairs = zip_longest(first, rest[1:], fillvalue=Text())
+        first, rest = [Text.assemble(one, " " * (left + _GAP - len(one)), other) for one, other in pairs], []
+    keys = [
+        Text.assemble((f" {key.sign or ' '} ", _STYLES[key.stage]), f" {key.label} {key.count}")
+        for key in mastery.legend
+    ]
+    legend = [Text("  ").join(keys)] if sum(len(key) + 2 for key in keys) <= width + 2 else keys
+    trend = [Text(), Text("Right answers by day", "bold"), *_trend(mastery.days, unicode)] if mastery.days else []
+    return [Text(" ".join(mastery.words)), *legend, Text(), *first, *rest, *trend]
+
+
+def _grid(grid: Grid) -> list[Text]:
+    labels = max(len(grid.title), *(len(row.label) for row in grid.rows), 0)
+    width = max(2, *(len(square.text) for row in grid.rows for square in row.squares), 0)
+    align = ">" if len(grid.heads) > 1 else "<"
+
+    def cell(square: Square) -> tuple[str, str]:
+        return (square.text + STAGES[square.stage].sign).ljust(width + 1), _STYLES[square.stage]
+
+    head = Text(f"{grid.title:{align}{labels}} " + " ".join(head.ljust(width) for head in grid.heads), "bold")
+    return [head, *(Text.assemble(f"{row.label:{align}{labels}} ", *map(cell, row.squares)) for row in grid.rows)]
+
+
+def _trend(days: Sequence[Day], unicode: bool) -> list[Text]:
+    full, empty = "█░" if unicode else "#."
+    return [
+        Text.assemble(
+            f"{day.day:<7}",
+            ((full * (day.percent * _BAR // 100)).ljust(_BAR, empty), "#5faf7d"),
+            f" {day.percent:>3}% of {day.asked:,}",
+        )
+        for day in days
+    ]

@@ -1,0 +1,52 @@
+"""One sitting at a drill: the course that the command hands over, joined to the progress file."""
+
+from datetime import date
+from random import Random
+from typing import Protocol
+
+from blackjack_protocol.wire.drills import Feedback, Mastery, Question
+from blackjack_protocol.wire.progress import Topic
+
+from ...coach.progress_file import ProgressFile
+
+
+class Course(Protocol):
+    topic: str
+    title: str
+    setting: str
+
+    def ask(self, topic: Topic, today: date, chance: Random) -> Question: ...
+    def mark(self, topic: Topic, today: date, ticket: str, given: str) -> Feedback: ...
+    def mastery(self, topic: Topic, today: date) -> Mastery: ...
+
+
+class Sitting:
+    def __init__(self, course: Course, seed: int | None = None, speed: float = 1) -> None:
+        self.title, self.setting, self.speed = course.title, course.setting, speed
+        self.asked = self.right = self.streak = 0
+        self._course, self._file, self._chance = course, ProgressFile(), Random(seed)
+
+    def ask(self) -> Question:
+        return self._course.ask(self._file.read().topic(self._course.topic), date.today(), self._chance)
+
+    def answer(self, question: Question, given: str) -> Feedback:
+        """Raises `BadInput` for what is no answer."""
+        with self._file.changing() as progress:
+            feedback = self._course.mark(progress.topic(self._course.topic), date.today(), question.ticket, given)
+        self.asked += 1
+        self.right += feedback.right
+        self.streak = self.streak + 1 if feedback.right else 0
+        return feedback
+
+    def mastery(self) -> Mastery:
+        return self._course.mastery(self._file.read().topic(self._course.topic), date.today())
+
+    def take_notices(self) -> list[str]:
+        notices, self._file.notices = self._file.notices, []
+        return notices
+
+    def summary(self) -> list[str]:
+        if not self.asked:
+            return []
+        share = f"{self.right:,} of {self.asked:,} right ({100 * self.right // self.asked}%)"
+        return [f"You got {share}. Add --progress to this command to see what you know."]

@@ -1,0 +1,59 @@
+"""The verifiable shuffle: a shoe's order follows from the server's secret and the players' entropy."""
+
+import hmac
+import struct
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import sha256, shake_256
+
+from ..cards import DECK, Card, show_card
+from ..errors import Refusal, quoted
+from ..events import ShoeRetired
+from .state import State
+
+
+def commitment(secret: bytes) -> str:
+    return sha256(b"commit" + secret).hexdigest()
+
+
+def seeded_secret(seed: int, shoe: int) -> bytes:
+    return sha256(f"{seed}:{shoe}".encode()).digest()
+
+
+def shuffled(secret: bytes, entropy: Sequence[str], decks: int, stacked: Sequence[Card] = ()) -> list[Card]:
+    """The whole shoe, first card first."""
+    cards = DECK * decks
+    key = hmac.digest(secret, ",".join(entropy).encode(), "sha256")
+    tags = struct.unpack("16s" * len(cards), shake_256(key).digest(16 * len(cards)))
+    rest = [cards[index] for index in sorted(range(len(cards)), key=tags.__getitem__)]
+    for card in stacked:
+        rest.remove(card)
+    return [*stacked, *rest]
+
+
+def check_stack(cards: Sequence[Card], decks: int, *, decks_fixed: bool = False) -> None:
+    """Refuse cards for the top of a shoe that could not supply them."""
+    for card, copies in Counter(cards).items():
+        if card not in DECK:
+            raise Refusal("bad_rules", f"{quoted(card)} is no card. Write rank then suit, such as AS or TD.")
+        if copies > decks:
+            raise Refusal(
+                "bad_rules",
+                f"The cards list {show_card(card)} {copies} times, but this shoe holds {decks}. "
+                f"Use other cards{'' if decks_fixed else ' or more decks'}.",
+            )
+
+
+def shoe_was_fair(state: State, retired: ShoeRetired) -> bool:
+    """Whether the cards seen in `state`, just before `retired`, are those that were committed to."""
+    shoe = state.shoe
+    try:
+        secret = bytes.fromhex(retired.secret)
+        order = shuffled(secret, shoe.entropy or (), state.rules.decks, retired.stacked)
+    except ValueError:
+        return False
+    return (
+        commitment(secret) == shoe.commitment
+        and (state.practice or not retired.stacked)
+        and tuple(order[: len(shoe.seen)]) == shoe.seen
+    )

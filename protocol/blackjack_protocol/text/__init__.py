@@ -1,0 +1,46 @@
+"""Words for people: the catalogue of sentences, numbers and money, and the names that people give themselves."""
+
+from .catalogue import (
+    ENGLISH,
+    LANGUAGE,
+    Language,
+    Lazy,
+    Words,
+    all_of,
+    lazy_tr,
+    lazy_trc,
+    lazy_trn,
+    listed,
+    one_of,
+    sentences,
+    show_number,
+    show_percent,
+    speaking,
+    tr,
+    trc,
+    trn,
+)
+from .money import lazy_money, show_money
+
+__all__ = [
+    "ENGLISH",
+    "LANGUAGE",
+    "Language",
+    "Lazy",
+    "Words",
+    "all_of",
+    "lazy_money",
+    "lazy_tr",
+    "lazy_trc",
+    "lazy_trn",
+    "listed",
+    "one_of",
+    "sentences",
+    "show_money",
+    "show_number",
+    "show_percent",
+    "speaking",
+    "tr",
+    "trc",
+    "trn",
+]

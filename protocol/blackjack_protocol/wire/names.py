@@ -1,0 +1,43 @@
+"""Table names, player ids, and the text that players may send."""
+
+import hmac
+import re
+from functools import lru_cache
+from hashlib import sha256
+
+from ..errors import Refusal, quoted
+from ..text.names import _UNSAFE
+
+MAX_CHAT = 300
+TABLE_PATTERN = "[A-Za-z0-9-]{1,40}"
+
+_TABLE = re.compile(TABLE_PATTERN)
+
+
+@lru_cache(maxsize=16_384)
+def table_name(text: str) -> str:
+    """The table that `text` names, with upper case folded."""
+    if not _TABLE.fullmatch(text):
+        raise Refusal("bad_request", f"{quoted(text)} is no table name. Use 1 to 40 of a-z, 0-9 and '-'.")
+    return text.lower()
+
+
+def check_text(what: str, text: str, most: int) -> None:
+    if not 1 <= len(text) <= most:
+        raise Refusal("bad_request", f"{what} must have 1 to {most} characters, not {len(text)}.")
+    if _UNSAFE.search(text):
+        raise Refusal("bad_request", f"{what} may not hold control or bidi-override characters. Remove them.")
+
+
+def web_address(url: str) -> str:
+    """The address at which a browser finds a server or an invite: `http` for `ws`, and `https` for `wss`."""
+    return "http" + url[2:] if url.startswith("ws") else url
+
+
+def derived_token(secret: str, user: str) -> str:
+    """Funds hang on this, so it never changes."""
+    return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
+
+
+def player_id(token: str) -> str:
+    return sha256(b"player" + token.encode()).hexdigest()[:32]

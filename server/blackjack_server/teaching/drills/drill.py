@@ -1,0 +1,92 @@
+"""What the drills have in common: their shape, dealing a hand for a cell, and reading a move."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import permutations
+from random import Random
+from typing import NamedTuple, Protocol
+
+from blackjack_protocol import BadInput, Rules
+from blackjack_protocol.cards import DECK, PIPS, Card, show_card, total
+from blackjack_protocol.errors import quoted
+from blackjack_protocol.events import Move
+from blackjack_protocol.game.strategy import ROWS, UP_CARDS, Row, hands_of, row_of
+from blackjack_protocol.view.marks import cell_name
+from blackjack_protocol.view.moves import MOVES, typed_move
+from blackjack_protocol.view.wording import show_hand
+from blackjack_protocol.wire.drills import Answer, Feedback, Grid, Question
+from blackjack_protocol.wire.progress import Topic
+
+CELLS: Mapping[str, tuple[Row, Card]] = {cell_name(row, up): (row, up) for row in ROWS for up in UP_CARDS}
+
+
+class Marked(NamedTuple):
+    feedback: Feedback
+    loss: int = 0
+    """What the answer would have cost at a table, in hundredths of the bet."""
+
+
+class Exercise(NamedTuple):
+    question: Question
+    mark: Callable[[str], Marked]
+    """Raises `BadInput` for what is no answer at all."""
+
+
+class Drill(Protocol):
+    topic: str
+    title: str
+    spaced: bool
+    """Facts are spaced. Skills are not: they only get harder."""
+
+    def weights(self) -> Mapping[str, float]:
+        """How much each subject deserves asking, as far as that is known without the advisor."""
+
+    def fact_of(self, subject: str) -> str | None:
+        """What there is to learn of a subject under these rules, if anything. This is where the advisor's time goes."""
+
+    def exercise(self, fact: str, level: int, chance: Random) -> Exercise | None:
+        """None if these rules have no such fact."""
+
+    def grids(self, topic: Topic) -> tuple[Grid, ...]: ...
+
+
+def deals(row: Row, up: Card, rules: Rules, chance: Random, size: int) -> Iterator[tuple[tuple[Card, ...], Card]]:
+    """A few hands of so many cards in this cell, each with its up card, so that the rule is learnt and not the hand."""
+    hands = hands_of(row) if size == 2 else _three_card_hands(row, up in "789TA")
+    for hand in chance.sample(hands, min(len(hands), 8)):
+        deck, cards = chance.sample(DECK, len(DECK)), list[Card]()
+        for rank in (*(chance.sample(hand, 2) if size == 2 else hand), up):
+            twin = cards[0][0] if row.kind == "pair" and len(cards) == 1 and rules.split_by == "rank" else ""
+            cards.append(next(c for c in deck if PIPS[c] == PIPS[rank] and c.startswith(twin) and c not in cards))
+        yield tuple(cards[:-1]), cards[-1]
+
+
+@cache
+def _three_card_hands(row: Row, strong_dealer: bool) -> list[tuple[Card, ...]]:
+    """Those whose first two cards a player might well have hit."""
+    hard = (*range(5, 9), *(range(12, 17) if strong_dealer else ()))
+    starts = [two for two in permutations(UP_CARDS, 2) if total(two) in (range(13, 17) if "A" in two else hard)]
+    return [(*two, third) for two in starts for third in UP_CARDS if row_of((*two, third)) == row]
+
+
+def decision(cards: tuple[Card, ...], up: Card, legal: Sequence[Move], setting: str = "") -> Question:
+    choices = tuple(Answer(move, MOVES[move].key, MOVES[move].label) for move in legal)
+    words = f"{show_hand(cards)} against the dealer's {show_card(up)}."
+    return Question("", words, setting, cards=cards, dealer=up, choices=choices)
+
+
+def given_move(text: str, legal: Sequence[Move]) -> Move:
+    move = {"yes": "insure", "no": "decline"}.get(text.strip().lower()) or typed_move(text)
+    for one in legal:
+        if one == move:
+            return one
+    *most, last = (f"{MOVES[one].key} to {one}" for one in legal)
+    problem = f"You cannot {move} here." if move else f"{quoted(text.strip())} is no move."
+    raise BadInput(f"{problem} Type {', '.join(most)} or {last}.")
+
+
+def on_move(given: Move, right: Move, reasons: Callable[[], Sequence[str]]) -> Feedback:
+    label = MOVES[right].label
+    if given == right:
+        return Feedback(True, right, f"Right: {label}.", ())
+    return Feedback(False, right, f"Wrong: the answer is {label}, not {MOVES[given].label}.", tuple(reasons()))
