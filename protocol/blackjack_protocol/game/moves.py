@@ -65,7 +65,7 @@ def next_to_play(state: State) -> tuple[Seat, int] | None:
 
 def moves_of(state: State, seat: Seat, index: int) -> tuple[Move, ...]:
     hand = seat.hands[index]
-    return legal_moves(state.rules, hand.cards, len(seat.hands), seat.funds >= hand.bet)
+    return legal_moves(state.rules, hand.cards, seat.hands_with(index), seat.funds >= hand.bet)
 
 
 def move_of(event: e.MoveEvent) -> Move:

@@ -1,6 +1,9 @@
 """What each hand and seat wins or loses."""
 
 from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
 
 from ..cards import Card, is_natural, total
 from ..events import Outcome, Settled, SettledHand, SettledSeat
@@ -8,30 +11,44 @@ from ..rules import Rules
 from .state import Hand, Seat, State
 
 
+class Wager(Struct, frozen=True, gc=False):
+    """One stake of a seat's. `net` is 0 until the round is settled. A hand also has an `outcome` then."""
+
+    kind: Literal["hand", "insurance"]
+    stake: int
+    net: int = 0
+    outcome: Outcome | None = None
+
+
+def wagers(state: State, seat: Seat, *, final: bool = False) -> list[Wager]:
+    """What a seat staked in the latest round dealt: its hands in order, and then the rest. `final` pays them now."""
+    paid = final or state.phase == "betting"
+    found = [_paid(state, hand) if paid else Wager("hand", hand.bet) for hand in seat.hands]
+    if seat.insurance:
+        found.append(Wager("insurance", seat.insurance, insurance_net(seat.insurance, state.dealer) if paid else 0))
+    return found
+
+
 def settlement(state: State) -> Settled:
     """The result of the round, once the dealer has finished."""
-    dealer, dealer_natural = total(state.dealer), is_natural(state.dealer)
     hands, seats = [], []
     for seat in state.seats:
-        if not seat.bet:
-            continue
-        staked = seat.insurance or 0
-        net = insurance_net(staked, state.dealer) if staked else 0
-        for index, hand in enumerate(seat.hands):
-            points = total(hand.cards)
-            outcome, won = _result(state.rules, hand, points, dealer, dealer_natural)
-            hands.append(SettledHand(seat.seat, index, hand.cards, points, hand.bet, outcome, won))
-            staked += hand.bet
-            net += won
-        seats.append(SettledSeat(seat.seat, seat.player, net, seat.funds + staked + net))
-    return Settled(state.round, state.dealer, dealer, tuple(hands), tuple(seats))
+        if seat.bet:
+            funds, net = seat.funds, 0
+            for index, wager in enumerate(wagers(state, seat, final=True)):
+                funds, net = funds + wager.stake + wager.net, net + wager.net
+                if wager.outcome:
+                    cards = seat.hands[index].cards
+                    hands.append(
+                        SettledHand(seat.seat, index, cards, total(cards), wager.stake, wager.outcome, wager.net)
+                    )
+            seats.append(SettledSeat(seat.seat, seat.player, net, funds))
+    return Settled(state.round, state.dealer, total(state.dealer), tuple(hands), tuple(seats))
 
 
 def at_stake(state: State, seat: Seat) -> int:
-    """All that a seat has on the table: its bet or, once cards are out, every hand's bet and the insurance."""
-    if state.phase == "betting":
-        return seat.bet
-    return sum(hand.bet for hand in seat.hands) + (seat.insurance or 0)
+    """All that a seat has on the table: its bet or, once cards are out, all its wagers."""
+    return seat.bet if state.phase == "betting" else sum([wager.stake for wager in wagers(state, seat)])
 
 
 def insurance_net(stake: int, dealer: Sequence[Card]) -> int:
@@ -43,19 +60,21 @@ def natural_pays(rules: Rules, bet: int) -> int:
     return bet * int(wins) // int(stake)
 
 
-def _result(rules: Rules, hand: Hand, points: int, dealer: int, dealer_natural: bool) -> tuple[Outcome, int]:
-    if hand.status == "bust":
-        return "player_bust", -hand.bet
-    if hand.status == "surrendered":
-        return "dealer_wins", -hand.bet // 2
-    if hand.status == "natural":
-        if dealer_natural and not rules.blackjack_always_wins:
-            return "push", 0
-        return "player_wins", natural_pays(rules, hand.bet)
-    if dealer_natural:
-        return "dealer_wins", -hand.bet
+def _paid(state: State, hand: Hand) -> Wager:
+    bet, status = hand.bet, hand.status
+    if status == "bust":
+        return Wager("hand", bet, -bet, "player_bust")
+    if status == "surrendered":
+        return Wager("hand", bet, -bet // 2, "dealer_wins")
+    dealer = total(state.dealer)
+    dealer_natural = dealer == 21 and len(state.dealer) == 2
+    if status == "natural":
+        if dealer_natural and not state.rules.blackjack_always_wins:
+            return Wager("hand", bet, 0, "push")
+        return Wager("hand", bet, natural_pays(state.rules, bet), "player_wins")
     if dealer > 21:
-        return "dealer_bust", hand.bet
-    if points == dealer:
-        return "push", 0
-    return ("player_wins", hand.bet) if points > dealer else ("dealer_wins", -hand.bet)
+        return Wager("hand", bet, bet, "dealer_bust")
+    points = total(hand.cards)
+    if dealer_natural or points < dealer:
+        return Wager("hand", bet, -bet, "dealer_wins")
+    return Wager("hand", bet, bet, "player_wins") if points > dealer else Wager("hand", bet, 0, "push")

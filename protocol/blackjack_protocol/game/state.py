@@ -35,6 +35,10 @@ class Seat(Struct, frozen=True, gc=False):
     profit: int = 0
     active_at: int = 0
 
+    def hands_with(self, index: int) -> int:
+        """How many hands the cards that were dealt with hand `index` have become: 1 unless they were split."""
+        return len(self.hands)
+
 
 class Turn(Struct, frozen=True, gc=False):
     turn: int

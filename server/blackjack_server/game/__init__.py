@@ -4,7 +4,7 @@ from .deciding import decide, expire, no_such_table, open_turn, replace_shoe
 from .draft import Draft, Player, SecretSource
 from .hosting import OPERATOR
 from .record import Game, Private
-from .seating import check_welcome
+from .seating import check_welcome, may_read
 from .standings import standings
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "check_welcome",
     "decide",
     "expire",
+    "may_read",
     "no_such_table",
     "open_turn",
     "replace_shoe",

@@ -47,6 +47,11 @@ def check_welcome(game: Game, player: Player) -> None:
         raise Refusal("not_allowed", why)
 
 
+def may_read(game: Game, player: Player) -> bool:
+    """Whether this player may see anything of the table. Knowing its name is enough."""
+    return game.seq > 0
+
+
 def _idle(draft: Draft) -> list[int]:
     """The seats that a newcomer to a full table may take, longest idle first."""
     state = draft.state
