@@ -16,10 +16,10 @@ _SMALLEST_BETS = [dollars * 10**power for power in range(2, 9) for dollars in (1
 _CLOCKS = {"Quick": (15, 10), "Usual": (30, 15), "Relaxed": (60, 30), "No hurry": (300, 120)}
 
 
-_PAUSE = Control("p", "Pause", USAGE["pause"], Order("pause"))
+_PAUSE = Control("p", "Pause", str(USAGE["pause"]), Order("pause"))
 _RESUME = Control("p", "Resume", "start the clocks again", Order("resume"))
-_LOCK = Control("l", "Lock", USAGE["lock"], Order("lock"))
-_UNLOCK = Control("l", "Unlock", USAGE["unlock"], Order("unlock"))
+_LOCK = Control("l", "Lock", str(USAGE["lock"]), Order("lock"))
+_UNLOCK = Control("l", "Unlock", str(USAGE["unlock"]), Order("unlock"))
 
 
 def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
@@ -57,13 +57,15 @@ def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = (
         Control("b", "Stakes", f"now {show_stakes(rules)}", None, "What may be bet?", _stakes(rules), "stakes"),
         Control("c", "Clocks", clocks, None, "How long does everyone get?", _clocks(rules), "clocks"),
         Control("a", f"Turn advice {'off' if rules.advice else 'on'}", "for everyone", advice),
-        Control("k", "Kick", USAGE["kick NAME"], None, "Whom do you remove?", whom("kick", others | heard), "kick"),
+        Control(
+            "k", "Kick", str(USAGE["kick NAME"]), None, "Whom do you remove?", whom("kick", others | heard), "kick"
+        ),
         Control("u", "Pardon", "let someone back", None, "Whom do you let back?", whom("pardon", kicked), "pardon"),
         _UNLOCK if state.locked else _LOCK,
         Control(
             "o",
             "Hand over",
-            USAGE["hand over NAME"],
+            str(USAGE["hand over NAME"]),
             None,
             "Who is the new host?",
             whom("hand_over", others),

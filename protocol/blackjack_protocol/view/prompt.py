@@ -39,7 +39,7 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         words = "Sitting out. Your bet:" if seat.sitting_out else "Your bet:"
         return Prompt("bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices))
     if state.phase == "betting" and waits_for_shoe(state, seat):
-        return Prompt("wait", SHOE_TOO_LOW)
+        return Prompt("wait", str(SHOE_TOO_LOW))
     if seat.sitting_out:
         return _to_sit("You are sitting out.", "Play the next round")
     if state.phase == "betting":
