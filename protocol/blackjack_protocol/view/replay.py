@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from .. import events as e
-from ..game.payouts import at_stake
-from ..game.state import Seat, State
+from ..game.round import rounds_of
+from ..game.state import State
+from ..text import tr
 from ..wire.scenes import SentScene
 from .scenes import scene_after, visible
 from .steps import Step, steps_of
@@ -17,13 +18,14 @@ from .steps import Step, steps_of
 
 def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:
     """`commits` run from a deal to its settlement or, if the round is still being played, to the state `latest`."""
-    dealt = next(event for event in commits[0].events if isinstance(event, e.Dealt))
-    settled = next((event for event in commits[-1].events if isinstance(event, e.Settled)), None)
-    state = _before_the_deal(latest, dealt, settled)
+    played = next(rounds_of(commits, (), latest))
+    # The rules of play never change, so today's will do.
+    # Translators: This stands for the name of a host who has no hand in a replayed round.
+    state = played.opening(State(latest.rules, latest.private, latest.practice, host_name=tr("The host")))
     for commit in commits:
         steps: list[Step] = []
         for event in commit.events:
-            if event is dealt or (state.phase == "playing" and _concerns_those_shown(state, event)):
+            if event is played.dealt or (state.phase == "playing" and _concerns_those_shown(state, event)):
                 steps += steps_of(state, replace(commit, events=(event,)))
                 state = steps[-1].state
         for together in visible(steps) if steps else ():
@@ -31,17 +33,6 @@ def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:
             yield replace(
                 scene, view=replace(scene.view, shoe_used=None, clock=None, hosting=None), own_lines={}, seq=commit.seq
             )
-
-
-def _before_the_deal(latest: State, dealt: e.Dealt, settled: e.Settled | None) -> State:
-    """Funds are worked back from where the round ends. The rules of play never change, so today's will do."""
-    if settled:
-        brought = {seat.seat: seat.funds - seat.net for seat in settled.seats}
-    else:
-        brought = {seat.seat: seat.funds + at_stake(latest, seat) for seat in latest.seats}
-    seats = [Seat(hand.seat, hand.player, hand.name, brought[hand.seat] - hand.bet, hand.bet) for hand in dealt.hands]
-    table = State(latest.rules, latest.private, latest.practice, host_name="The host")
-    return replace(table, round=dealt.round - 1, seats=tuple(seats))
 
 
 def _concerns_those_shown(state: State, event: e.Event) -> bool:
