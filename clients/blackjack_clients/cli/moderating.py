@@ -67,7 +67,7 @@ def _told(state: State, json: bytes | None, me: str | None) -> list[str]:
         if isinstance(event, HostEvent | NightEnded):
             before, state = state, apply(state, event, 0)
             lines += narrate_event(before, event, state, me)
-    return lines or [ALREADY_SO]
+    return lines or [str(ALREADY_SO)]
 
 
 def _status(state: State, me: str | None) -> Iterator[str]:

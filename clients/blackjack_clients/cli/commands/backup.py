@@ -11,8 +11,8 @@ from typing import IO, Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.view.wording import plural
 from blackjack_protocol.wire.names import table_name
 
 from ...machine.files import private_file
@@ -56,7 +56,7 @@ def command(
                         raise await no_such_table(store, name)
             with _private_output(path, force) as file:
                 saved = await back_up(store.commits, names or await store.directory.names(), file, files)
-        done = f"Backed up {plural(saved.tables, 'table')}, {plural(saved.commits, 'commit')}"
+        done = f"Backed up {counted(saved.tables, 'table')}, {counted(saved.commits, 'commit')}"
         done += ", and the Telegram bridge's secret and chats" if files else ""
         print(done + ("." if path == "-" else f", to {printable(path)}"), file=sys.stderr if path == "-" else None)
         if saved.left_out:

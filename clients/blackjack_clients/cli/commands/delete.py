@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.view.wording import plural
+from blackjack_protocol.text.english import counted
 from blackjack_protocol.wire.names import table_name
 
 from ...machine.text import decode
@@ -39,11 +39,14 @@ def command(
 
     async def delete(at_seq: int | None) -> bool:
         async with opened(location, write=True) as store:
-            return await store.commits.delete(name, at_seq)
+            try:
+                return await store.commits.delete(name, at_seq)
+            except DamagedLog as damage:
+                raise BlackjackError(f"Table '{name}' cannot be deleted: {damage}.") from None
 
     seq, where = asyncio.run(look())
     if not yes:
-        history = plural(seq, "commit") if seq else "unreadable log"
+        history = counted(seq, "commit") if seq else "unreadable log"
         print(f"Delete table '{name}' from {where}, with its {history} and everyone's funds?")
         print("This cannot be undone. (y/N)", end=" ", flush=True)
         answer = decode(sys.stdin.buffer.readline(99)) if sys.stdin else ""

@@ -13,9 +13,9 @@ from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.game.counting import System, system_named
 from blackjack_protocol.game.strategy import Cells
+from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.typed.bets import parse_money
-from blackjack_protocol.view.wording import plural
 from blackjack_server.offline.simulation.chart_file import parse_chart
 from blackjack_server.offline.simulation.plan import Engine, Strategy, make_plan
 from blackjack_server.offline.simulation.ramp import Ramp, parse_ramp, usual_ramp
@@ -89,7 +89,7 @@ def command(
         if kept and bets:
             print("", *columns(COUNT_HEADS, count_rows(tally, bets), "<>>>>"), sep="\n")
     if tally.total() < rounds:
-        print(f"Stopped after {tally.total():,} of {plural(rounds, 'round')}.", file=sys.stderr)
+        print(f"Stopped after {tally.total():,} of {counted(rounds, 'round')}.", file=sys.stderr)
         raise Exit(130)
 
 

@@ -8,7 +8,7 @@ from blackjack_protocol import Rules
 from blackjack_protocol.game.counting import System, show_count
 from blackjack_protocol.rules import preset_name, show_stakes
 from blackjack_protocol.text import show_money
-from blackjack_protocol.view.wording import plural
+from blackjack_protocol.text.english import counted
 
 from .plan import Engine, Strategy
 from .ramp import Ramp
@@ -38,7 +38,7 @@ def summary(trial: Trial, tally: Tally) -> Iterator[str]:
     totals = Totals.of(tally, trial.ramp)
     edge, margin = totals.house_edge, totals.margin
     played = f"the chart in {trial.chart}" if trial.chart else f"{trial.strategy} strategy"
-    yield f"{plural(totals.rounds, 'round')} of {preset_name(trial.rules)} rules, {played}, seed {trial.seed}."
+    yield f"{counted(totals.rounds, 'round')} of {preset_name(trial.rules)} rules, {played}, seed {trial.seed}."
     if not totals.bets:
         yield "The count never reached a bet of the ramp. Start it lower, or deal deeper."
         return
