@@ -113,7 +113,7 @@ def _introduction(room: Room, state: State, user: User | None) -> str:
     admins = (
         ["This group's admins have the same powers."] if room.binding.is_group and room.binding.at_own_table else []
     )
-    return name_html(" ".join([*hosting_news(state, me), *admins])) + f"\n/skip · {USAGE['skip'].capitalize()}."
+    return name_html(" ".join([*hosting_news(state, me), *admins])) + f"\n/skip · {str(USAGE['skip']).capitalize()}."
 
 
 def _typed(order: Order) -> str:
