@@ -29,7 +29,7 @@ class Orders:
                 raise
             self._waiting = order
             return WAITING
-        return None if changed else ALREADY_SO
+        return None if changed else str(ALREADY_SO)
 
     def take_due(self) -> Order | None:
         """The order that was waiting, once it can be given."""

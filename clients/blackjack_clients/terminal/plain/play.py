@@ -233,7 +233,7 @@ class _LineClient:
         elif is_order(typed):
             await self._give(parse_order(text, table.state))
         elif is_kicked(table.state, table.client.player):
-            self._say([KICKED])
+            self._say([str(KICKED)])
         elif question:
             await question.answer(typed)
         elif table.seat and table.seat.sitting_out:
