@@ -1,18 +1,22 @@
-"""A table's public commits, a page at a time, from a server or straight from a store."""
+"""A table's public commits, from a server or straight from a store: a page at a time, or one round."""
 
 import contextlib
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
 from blackjack_protocol import BlackjackError
 from blackjack_server.store import DamagedLog, Rewritten, pages
+from blackjack_server.store.rounds import before_round
 
 from ..library.updates import Committed, Resynced
+from ..replay.read.commits import decode_commit
+from ..replay.read.excerpt import excerpt
+from ..replay.read.steps import Folded, no_round
 from .servers import chosen_server, suggesting
 from .store import no_such_table, opened
 
-_PAGE = 1000
+_PAGE, _ROUND_PAGE = 1000, 32
 _POLL_SECONDS = 0.1
 
 
@@ -66,3 +70,26 @@ async def from_server(server: str, table: str, follow: bool) -> AsyncGenerator[P
                     break
             else:
                 raise Rewritten(table)
+
+
+async def round_from_store(location: str | Path, table: str, number: int) -> list[Folded] | None:
+    async with opened(location) as store:
+
+        async def read(after: int) -> AsyncIterator[bytes]:
+            while page := await store.commits.read(table, after, _ROUND_PAGE):
+                for entry in page:
+                    yield entry.commit
+                after = page[-1].seq
+
+        if not (head := await store.commits.last(table)):
+            return None
+        if (last := decode_commit(head.commit).round) < number:
+            raise no_round(number, last)
+        return await excerpt(read, await before_round(store.commits, table, head.seq, number) + 1)
+
+
+async def round_from_server(server: str, table: str, number: int) -> list[Folded] | None:
+    async with chosen_server(server) as chosen, chosen.connect() as client:
+        if deal := await anext(client.history(table, round=number), None):
+            return await excerpt(lambda after: client.history(table, after=after), decode_commit(deal).seq)
+        raise no_round(number, (await client.watch(table)).state.round)

@@ -13,15 +13,16 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from blackjack_protocol import BadInput
+from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import TABLE_PATTERN
+from blackjack_protocol.wire.requests import UNREADABLE
+from blackjack_server.store import DamagedLog
 
-from ..replay.read.lines import Damage, lines_of
-from ..replay.read.steps import Step
-from .one_round import one_round
+from ..replay.read.lines import Damage, lines_of, on_one_line
+from ..replay.read.steps import Folded
 from .options import chosen_store
-from .pages import Page, from_server, from_store
+from .pages import Page, from_server, from_store, round_from_server, round_from_store
 from .progress import Bar
 from .servers import locate
 
@@ -42,7 +43,7 @@ class Source:
     lines: Iterator[bytes]
     kind: Literal["file", "store", "server"]
     bar: Bar
-    round: Callable[[int], list[Step] | None] = lambda _: None
+    round: Callable[[int], list[Folded] | None] = lambda _: None
     """The steps of one round, if they can be had without reading all before it."""
 
 
@@ -68,8 +69,13 @@ def reading(
         pages = from_server(server, table, follow) if server else from_store(chosen_store(redis, data), table, follow)
         lines = stack.enter_context(contextlib.closing(_unpaged(pages, progress)))
 
-        def only(number: int) -> list[Step] | None:
-            return asyncio.run(one_round(server or chosen_store(redis, data), table, number, is_server=bool(server)))
+        def only(number: int) -> list[Folded] | None:
+            # A reading of the whole log says what is wrong, and where.
+            with contextlib.suppress(Refusal, Damage, DamagedLog, *UNREADABLE):
+                if server:
+                    return asyncio.run(round_from_server(server, table, number))
+                return asyncio.run(round_from_store(chosen_store(redis, data), table, number))
+            return None
 
         yield Source(lines, "server" if server else "store", progress, only)
 
@@ -119,7 +125,6 @@ def _unpaged(pages: AsyncGenerator[Page, None], bar: Bar) -> Generator[bytes, No
                     count += 1
                     if count % _LINES_A_TICK == 0:
                         bar.show(count, page.head and count / page.head)
-                    # A line break in JSON is white space, and another program may have stored one.
-                    yield commit.replace(b"\n", b" ").replace(b"\r", b" ")
+                    yield on_one_line(commit)
         finally:
             runner.run(pages.aclose())

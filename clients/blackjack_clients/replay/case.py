@@ -17,12 +17,13 @@ from blackjack_protocol.game.moves import insurance_price, legal_moves, move_of,
 from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.game.state import Seat
 from blackjack_protocol.rules import MAX_AMOUNT
+from blackjack_protocol.text import lazy_tr
 
-from .read.steps import Step, of_round
+from .read.steps import Folded, of_round
 
 
 @dataclass(frozen=True)
-class Round:
+class Case:
     table: str
     number: int
     rules: Rules
@@ -34,7 +35,7 @@ class Round:
     settled: e.Settled | None
 
 
-def extract_round(steps: Iterable[Step], number: int) -> Round:
+def extract_round(steps: Iterable[Folded], number: int) -> Case:
     dealt, end, start, funds = None, State(), 0, _Funds()
     moves: list[e.Move] = []
     for step in of_round(steps, number):
@@ -48,11 +49,12 @@ def extract_round(steps: Iterable[Step], number: int) -> Round:
             if "playing" in (before.phase, state.phase):
                 end = state
     if dealt is None:
-        raise BadInput(f"Round {number} has no deal in this log. 'blackjack verify' finds what is wrong.")
+        problem = lazy_tr("Round {number} has no deal in this log.", number=number)
+        raise BadInput(problem, lazy_tr("'blackjack verify' finds what is wrong."))
     rules = replace(end.rules, starting_funds=funds.choose(end.rules))
     settled = end.settled if end.phase == "betting" else None
     moves = funds.with_insurance(rules.starting_funds, moves)
-    return Round(step.commit.table, number, rules, dealt.hands, _cards(end, start), tuple(moves), settled)
+    return Case(step.commit.table, number, rules, dealt.hands, _cards(end, start), tuple(moves), settled)
 
 
 def _cards(state: State, start: int) -> tuple[Card, ...]:
@@ -85,8 +87,8 @@ class _Funds:
         if isinstance(event, e.Insured):
             self._insured.add(seat.seat)
             return
-        hand = seat.hands[event.hand]
-        rich, poor = (legal_moves(before.rules, hand.cards, len(seat.hands), can_pay) for can_pay in (True, False))
+        hand, hands = seat.hands[event.hand], seat.hands_with(event.hand)
+        rich, poor = (legal_moves(before.rules, hand.cards, hands, can_pay) for can_pay in (True, False))
         if rich != poor:
             self._second_stake(before, seat, hand.bet)
 
@@ -114,7 +116,7 @@ class _Funds:
         return [*answers, *rest]
 
 
-def as_case(played: Round) -> str:
+def as_case(played: Case) -> str:
     """The round in the form of `tests/data/rounds.json`. What it expects is what the log says happened."""
     settled = played.settled
     if settled is None:

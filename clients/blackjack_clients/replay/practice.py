@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.rules import MAX_SECONDS
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import listed, sentences, show_money, tr
 from blackjack_protocol.text.names import MAX_NAME, printable
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.phrases import table_and_rules
@@ -18,32 +18,33 @@ from ..library.client import Table, connect
 from ..library.updates import Committed
 from ..terminal.plain.questions import QUIT, Questions
 from ..terminal.plain.stdin import StdinLines
-from .case import Round
+from .case import Case
 
 _NO_HURRY = {"turn_seconds": MAX_SECONDS, "bet_seconds": MAX_SECONDS}
 
 
-async def practise(played: Round, url: str, *, at_keyboard: bool) -> None:
+async def practise(played: Case, url: str, *, at_keyboard: bool) -> None:
     """Open the table on the server at `url`, place the round's bets, and ask for each move."""
     async with contextlib.AsyncExitStack() as stack:
         seats: dict[int, Table] = {}
         name = ""
         for hand in played.hands:
-            player = printable(hand.name)[:MAX_NAME] or "Player"
+            player = printable(hand.name)[:MAX_NAME] or tr("Player")
             client = await stack.enter_async_context(connect(url, player, token=secrets.token_hex(32)))
             rules = asdict(played.rules) | _NO_HURRY
             name = name or await client.create(rules=rules, cards=played.cards, private=True)
             seats[hand.seat] = await client.join(name, hand.seat)
         # The last to sit down has seen nothing yet, so its updates start with the first bet.
         seen = seats[played.hands[-1].seat]
-        print(f"Round {played.number} of table {printable(played.table)}, dealt again. You play every seat; q leaves.")
+        again = tr("Round {number} of table {table}, dealt again.", number=played.number, table=printable(played.table))
+        print(sentences(again, tr("You play every seat; q leaves.")))
         print(*table_and_rules(name, seen.state, clocks=False), sep="\n")
         for hand in played.hands:
             await seats[hand.seat].bet(hand.bet)
         if await _play(seats, seen, at_keyboard) and played.settled:
             names = {hand.seat: seat_name(seen.state, hand.seat) for hand in played.hands}
             nets = (f"{names[seat.seat]} {show_money(seat.net, signed=True)}" for seat in played.settled.seats)
-            print(f"In the log: {', '.join(nets)}.")
+            print(tr("In the log: {results}.", results=listed(nets)))
 
 
 async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool:
@@ -65,7 +66,7 @@ async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool
         question = questions[turn.seat].current()
         assert question
         if question.context and question.key != asked:
-            print(f"As {seat_name(seen.state, turn.seat)}. {question.context}")
+            print(sentences(tr("As {name}.", name=seat_name(seen.state, turn.seat)), question.context))
         asked = question.key
         print(question.prompt, end=" " if at_keyboard else "\n", flush=True)
         while not stdin.lines:
@@ -73,9 +74,9 @@ async def _play(seats: dict[int, Table], seen: Table, at_keyboard: bool) -> bool
             await typed.wait()
         answer = stdin.take()
         if answer is None or answer.lower() in QUIT:
-            print("Goodbye.")
+            print(tr("Goodbye."))
             return False
         try:
             await question.answer(" ".join(answer.lower().split()))
         except (BadInput, Refusal) as error:
-            print(error)
+            print(error.message)

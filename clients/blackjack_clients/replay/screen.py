@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.text import lazy_tr, sentences, tr
 from blackjack_protocol.view.closing import closing_of
 from blackjack_protocol.view.hosting import hosting_of
 
@@ -21,19 +22,17 @@ from ..terminal.screen.draw.hosting import draw_badges
 from ..terminal.screen.draw.rows import Rows, fitting, line, spread, stable_width, wrapped
 from ..terminal.screen.input import key_of
 from ..terminal.screen.widgets import Drawing, Page, TableView, redraw_bars
+from .read.commits import decode_envelope
 from .read.seekable import SeekableLog
-from .read.steps import Step
-from .report.history import sentences
+from .read.steps import Folded
+from .report.history import tell_commit
 
 _KEYS = (
-    " Left/Right commit   Up/Down round   Home/End   G go to round   E events   J/K scroll   Q quit",
-    " Left/Right commit  Up/Down round  G go to round  E events  J/K scroll  Q quit",
-    " Arrows step  G round  E events  Q quit",
+    # Translators: The next three are one bar of keys, for a wide, a middling and a narrow terminal.
+    lazy_tr("Left/Right commit   Up/Down round   Home/End   G go to round   E events   J/K scroll   Q quit"),
+    lazy_tr("Left/Right commit  Up/Down round  G go to round  E events  J/K scroll  Q quit"),
+    lazy_tr("Arrows step  G round  E events  Q quit"),
 )
-
-
-class _Events(msgspec.Struct):
-    events: list[msgspec.Raw]
 
 
 class ReplayApp(BlackjackApp[None]):
@@ -44,7 +43,7 @@ class ReplayApp(BlackjackApp[None]):
     Page { width: 40%; max-width: 64; padding: 0 0 0 1; }
     """
 
-    def __init__(self, steps: SeekableLog, seq: int = 1, whole: Iterator[Step] | None = None) -> None:
+    def __init__(self, steps: SeekableLog, seq: int = 1, whole: Iterator[Folded] | None = None) -> None:
         """If `steps` is only a part, the `whole` log is read behind the screen, and then takes its place."""
         super().__init__()
         self.seq = seq
@@ -69,7 +68,7 @@ class ReplayApp(BlackjackApp[None]):
         if self._whole:
             self.run_worker(self._read_whole(self._whole))
 
-    async def _read_whole(self, steps: Iterator[Step]) -> None:
+    async def _read_whole(self, steps: Iterator[Folded]) -> None:
         try:
             whole = await asyncio.to_thread(SeekableLog, itertools.takewhile(lambda _: self.is_running, steps))
         except BlackjackError as error:
@@ -126,9 +125,9 @@ class ReplayApp(BlackjackApp[None]):
         if seq := self.steps.deal_of(number):
             self.seq = seq
         elif self._whole:
-            self._notice = " The other rounds are still being read."
+            self._notice = tr("The other rounds are still being read.")
         else:
-            self._notice = f" There is no round {number}: the last is {self.steps.rounds}."
+            self._notice = tr("There is no round {number}: the last is {last}.", number=number, last=self.steps.rounds)
 
     def _show(self) -> None:
         step = self.steps[self.seq]
@@ -146,33 +145,36 @@ class ReplayApp(BlackjackApp[None]):
 
     def _closing_screen(self, width: int, height: int) -> Rows:
         ended = self.steps[self.seq].after.ended
-        return draw_closing(closing_of(ended), None, width, height, "C shows the cards") if ended else []
+        return draw_closing(closing_of(ended), None, width, height, tr("C shows the cards")) if ended else []
 
     def _title(self, width: int, _: int) -> Rows:
         step, steps = self.steps[self.seq], self.steps
         time = datetime.fromtimestamp(step.commit.at / 1000, UTC).astimezone()
-        practice = " (practice)" if step.after.practice else ""
+        title = tr("Replay (practice)") if step.after.practice else tr("Replay")
         badges = draw_badges(hosting_of(step.after))
-        name = line((f" Replay{practice} ", palette.GOLD), stable_width(step.commit.table), badges)
+        name = line((f" {title} ", palette.GOLD), stable_width(step.commit.table), badges)
         rounds, last = ("...", "...") if self._whole else (steps.rounds, steps.last)
-        place = f" Round {step.after.round}/{rounds}  seq {self.seq}/{last} "
-        return [spread(name, line(place, (f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else "", palette.GREY)), width)]
+        place = tr("Round {at}/{rounds}  seq {seq}/{last}", at=step.after.round, rounds=rounds, seq=self.seq, last=last)
+        when = f" {time:%Y-%m-%d %H:%M:%S} " if width >= 80 else ""
+        return [spread(name, line(f" {place} ", (when, palette.GREY)), width)]
 
     def _damage(self, width: int, _: int) -> Rows:
-        return wrapped(stable_width(f"The replay ends early. {self.steps.damage}"), palette.LOST, width)
+        why = self.steps.damage and self.steps.damage.message
+        return wrapped(stable_width(sentences(tr("The replay ends early."), why)), palette.LOST, width)
 
     def _events(self, width: int) -> Rows:
         step = self.steps[self.seq]
-        rows = [row for text in sentences(step) for row in wrapped(stable_width(text), palette.PLAIN, width, "  ")]
-        rows += [line(), line((f"Raw events of commit {self.seq}", palette.GOLD))]
-        for event in msgspec.json.decode(step.json, type=_Events).events:
+        rows = [row for text in tell_commit(step) for row in wrapped(stable_width(text), palette.PLAIN, width, "  ")]
+        rows += [line(), line((tr("Raw events of commit {seq}", seq=self.seq), palette.GOLD))]
+        for event in decode_envelope(step.json).events:
             text = msgspec.json.format(bytes(event), indent=0).decode(errors="replace")
             rows += wrapped(stable_width(text), palette.GREY, width, "  ")
         return rows
 
     def _keys(self, width: int, _: int) -> Rows:
         if self._typed is not None:
-            return [line((f" Go to round (1-{self.steps.rounds}), then Enter: ", palette.GOLD), self._typed)]
+            asked = tr("Go to round (1-{last}), then Enter:", last=self.steps.rounds)
+            return [line((f" {asked} ", palette.GOLD), self._typed)]
         if self._notice:
-            return [line((self._notice, palette.LOST))]
-        return [fitting(width, *(line((keys, palette.GREY)) for keys in _KEYS))]
+            return [line((f" {self._notice}", palette.LOST))]
+        return [fitting(width, *(line((f" {keys}", palette.GREY)) for keys in _KEYS))]

@@ -2,33 +2,31 @@
 
 import asyncio
 
-import msgspec
-
-from blackjack_protocol import Commit, Refusal, State
+from blackjack_protocol import Refusal, State
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.view.replay import replayed
 from blackjack_protocol.view.scenes import shown_rules
 from blackjack_protocol.wire import replies, requests
 
 from ..store import Commits
+from ..store.rounds import commit_of
 from .history import history
 
 MOST_COMMITS = 200
 """More than seven seats of four hands take. Only people who keep coming and going make a round longer."""
-
-_decode_commit = msgspec.json.Decoder(Commit).decode
 
 
 async def replay(log: Commits, request: requests.Replay, state: State, head: int) -> replies.Replayed:
     """`state` is the table after commit `head`."""
     table, number = request.table, request.round
     if number > state.round:
-        latest = f"The latest is round {state.round}." if state.round else "Play one first."
-        raise Refusal("bad_request", f"That round has not been dealt at this table. {latest}")
+        latest = lazy_tr("The latest is round {last}.", last=state.round) if state.round else lazy_tr("Play one first.")
+        raise Refusal("bad_request", lazy_tr("That round has not been dealt at this table."), latest)
     page = await history(log, requests.History(request.id, table, round=number, limit=MOST_COMMITS), head)
     if page.more:
-        cure = f"Use 'blackjack replay {table} --round {number}'."
-        raise Refusal("limit_reached", f"Round {number} is too long to replay here. {cure}")
-    commits, scenes = tuple(map(_decode_commit, page.commits)), []
+        cure = lazy_tr("Use 'blackjack replay {table} --round {number}'.", table=table, number=number)
+        raise Refusal("limit_reached", lazy_tr("Round {number} is too long to replay here.", number=number), cure)
+    commits, scenes = tuple(commit_of(bytes(json)) for json in page.commits), []
     for scene in replayed(state, commits):
         scenes.append(scene)
         await asyncio.sleep(0)

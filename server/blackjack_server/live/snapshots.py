@@ -1,5 +1,6 @@
 """Stored snapshots: a private cache that bounds the time to load a table."""
 
+import re
 from hashlib import sha256
 
 import msgspec
@@ -10,7 +11,14 @@ from ..game import Game
 
 _REVISION = 1
 """Raise it when the fold changes its meaning. A change of shape is noticed by itself."""
-_VERSION = f"{_REVISION} {FORMAT} {msgspec.inspect.type_info(Game)}".encode()
+
+
+def shape_of(kind: type) -> str:
+    """The names, types and defaults of its fields at every depth. Moving a class to another module changes nothing."""
+    return re.sub(r"<class '[^']*'>", "", str(msgspec.inspect.type_info(kind)))
+
+
+_VERSION = f"{_REVISION} {FORMAT} {shape_of(Game)}".encode()
 
 
 def _seal(table: str, body: bytes) -> bytes:

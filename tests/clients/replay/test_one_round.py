@@ -4,7 +4,6 @@ import gzip
 
 import pytest
 
-from blackjack_clients.cli.one_round import _steps
 from blackjack_clients.replay.case import extract_round
 from blackjack_clients.replay.read import excerpt
 from blackjack_clients.replay.read.seekable import SeekableLog
@@ -19,8 +18,9 @@ from tests.support.waiting import until
 
 
 async def near(log, number):
-    async def read(after, limit):
-        return [step.json for step in log[after : after + limit]]
+    async def read(after):
+        for step in log[after:]:
+            yield step.json
 
     return await excerpt.excerpt(read, next(step.commit.seq for step in log if step.commit.round == number))
 
@@ -34,21 +34,24 @@ def play(felt, rounds):
 
 @pytest.mark.parametrize("table", range(6))
 async def test_every_round_of_a_busy_table_reads_the_same(table, monkeypatch):
-    monkeypatch.setattr(excerpt, "LOOK_BACK", 24)
+    monkeypatch.setattr(excerpt, "LOOK_BACKS", (24, 96))
     log = list(steps(lines(busy_table(table).commits)))
     sure = 0
     for number in range(1, log[-1].commit.round + 1):
         found, whole = await near(log, number), list(of_round(log, number))
-        assert found.lines == [step.json for step in whole]
-        if found.sure:
+        if found:
             sure += 1
-            assert list(hand_history(_steps(found))) == list(hand_history(whole))
-            assert extract_round(_steps(found), number) == extract_round(whole, number)
+            assert [step.json for step in found] == [step.json for step in whole]
+            assert {(seat.player, seat.funds) for step in found for seat in step.after.seats} <= {
+                (seat.player, seat.funds) for step in whole for seat in step.after.seats
+            }
+            assert list(hand_history(found)) == list(hand_history(whole))
+            assert extract_round(found, number) == extract_round(whole, number)
     assert sure > 0.7 * number
 
 
 async def test_someone_who_sat_out_for_long_takes_the_whole_log_to_name(monkeypatch):
-    monkeypatch.setattr(excerpt, "LOOK_BACK", 4)
+    monkeypatch.setattr(excerpt, "LOOK_BACKS", (8,))
     felt = Felt(seated=2, penetration=0)
     felt.bet("Ann", 100)
     felt.wait(15)
@@ -58,7 +61,7 @@ async def test_someone_who_sat_out_for_long_takes_the_whole_log_to_name(monkeypa
     felt.do("Bob", requests.Leave)
     play(felt, 1)
     log = list(steps(lines(felt.commits)))
-    assert [(await near(log, number)).sure for number in (11, 12)] == [True, False]
+    assert [bool(await near(log, number)) for number in (11, 12)] == [True, False]
 
 
 @pytest.fixture(scope="module")

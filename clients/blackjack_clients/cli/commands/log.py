@@ -6,7 +6,7 @@ from typer import Option
 
 from ...replay.read.commits import read_commits
 from ...replay.read.salvage import salvaged
-from ...replay.read.steps import Step, of_round, steps
+from ...replay.read.steps import Folded, of_round, steps
 from ...replay.report.history import hand_history
 from ...replay.report.players import of_player
 from ..options import DataOption, RedisOption, ServerOption
@@ -46,7 +46,7 @@ def _whole(log: Source) -> Iterator[bytes]:
     return (line for _, line, _ in read_commits(log.lines)) if log.kind == "file" else log.lines
 
 
-def _warning_once(salvage: Iterator[Step]) -> Iterator[Step]:
+def _warning_once(salvage: Iterator[Folded]) -> Iterator[Folded]:
     warned = False
     for step in salvage:
         if step.notes and not warned:

@@ -9,11 +9,11 @@ from typer import Option
 from blackjack_protocol import BadInput
 
 from ...library.updates import Resynced
-from ...replay.case import Round, as_case, extract_round
+from ...replay.case import Case, as_case, extract_round
 from ...replay.read.lines import Damage
 from ...replay.read.partial import UntilError
 from ...replay.read.seekable import SeekableLog
-from ...replay.read.steps import Step, no_round, of_round, steps
+from ...replay.read.steps import Folded, no_round, of_round, steps
 from ...replay.report.history import hand_history
 from ...terminal.plain.narration import tell
 from ...terminal.tty import full_screen_possible, on_a_terminal
@@ -66,7 +66,7 @@ def command(
         asyncio.run(_practise(extracted))
 
 
-def _state_lines(played: Iterator[Step], at: int | None, json: bool) -> Iterator[str]:
+def _state_lines(played: Iterator[Folded], at: int | None, json: bool) -> Iterator[str]:
     with UntilError(played, Damage) as sound:
         step = None
         for step in sound:
@@ -82,7 +82,7 @@ def _no_commit(at: int, last: int) -> BadInput:
     return BadInput(f"There is no commit {at}: this log ends at seq {last}.")
 
 
-def _step_through(whole: SeekableLog, round: int | None, at: int | None, rest: Iterator[Step] | None) -> None:
+def _step_through(whole: SeekableLog, round: int | None, at: int | None, rest: Iterator[Folded] | None) -> None:
     from ...replay.screen import ReplayApp
 
     start = whole.deal_of(round) if round else at or whole.deal_of(1) or 1
@@ -96,7 +96,7 @@ def _step_through(whole: SeekableLog, round: int | None, at: int | None, rest: I
         raise app.steps.damage
 
 
-async def _practise(played: Round) -> None:
+async def _practise(played: Case) -> None:
     from ...replay.practice import practise
 
     async with chosen_server(None) as chosen:

@@ -20,12 +20,25 @@ UPGRADE = "Upgrade blackjack to read it."
 
 _EVENTS = [kind.__name__ for kind in get_args(Event)]
 
+
+class Envelope(msgspec.Struct):
+    """A commit whose events are left as JSON."""
+
+    seq: int
+    events: list[msgspec.Raw]
+    table: str = ""
+    commit_id: str = ""
+    round: int = 0
+    at: int = 0
+
+
 decode_commit = msgspec.json.Decoder(Commit).decode
+decode_envelope = msgspec.json.Decoder(Envelope).decode
 
 
-def read_commits(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes, Commit]]:
-    """Each commit, after its line's number and text. Raises `Damage`."""
-    table, seq, number = "", 0, 0
+def read_commits(lines: Iterable[bytes], after: Commit | None = None) -> Iterator[tuple[int, bytes, Commit]]:
+    """Each commit, from the first or from `after`, with its line's number and text. Raises `Damage`."""
+    table, seq, number = (after.table, after.seq, 0) if after else ("", 0, 0)
     for number, line in enumerate(lines, 1):
         # A log that was copied from a bug report may still have its Markdown fence.
         if not line or line.isspace() or line.startswith(b"```"):

@@ -31,6 +31,11 @@ class Damage(BadInput):
         return f"Line {self.line}: {self.problem}"
 
 
+def on_one_line(commit: bytes) -> bytes:
+    """A line break in JSON is white space, and another program may have stored one."""
+    return commit.replace(b"\n", b" ").replace(b"\r", b" ")
+
+
 def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
     """Each line in UTF-8, blank ones too, so that they can be numbered. Raises `Damage`."""
     number, padding = 1, 0

@@ -9,29 +9,20 @@ from blackjack_protocol import BadInput, Commit, State
 from blackjack_protocol import events as e
 from blackjack_protocol.wire.requests import UNREADABLE
 
-from .commits import check_opening
-from .steps import UNOPENED, Step, applied, is_time
+from .commits import Envelope, check_opening, decode_envelope
+from .steps import UNOPENED, Folded, applied, is_time
 
 _decode_event = msgspec.json.Decoder(e.Event).decode
 _MAY_BE_WRONG = "Hands and funds may be wrong until the next deal."
 
 
-class _Envelope(msgspec.Struct):
-    seq: int
-    events: list[msgspec.Raw]
-    table: str = ""
-    commit_id: str = ""
-    round: int = 0
-    at: int = 0
-
-
-def salvaged(lines: Iterable[bytes]) -> Iterator[Step]:
+def salvaged(lines: Iterable[bytes]) -> Iterator[Folded]:
     """A step for every line. What cannot be folded is left out of its commit, and put in its notes."""
-    state, last, sound = UNOPENED, _Envelope(0, []), True
+    state, last, sound = UNOPENED, Envelope(0, []), True
     for line in lines:
         notes: list[str] = []
         try:
-            found = msgspec.json.decode(line, type=_Envelope)
+            found = decode_envelope(line)
         except UNREADABLE:
             found = msgspec.structs.replace(last, seq=last.seq + 1, events=[])
             notes.append(f"This entry cannot be read: {_shown(line)} {_MAY_BE_WRONG}")
@@ -53,7 +44,7 @@ def salvaged(lines: Iterable[bytes]) -> Iterator[Step]:
         sound &= not notes
         last = found
         commit = Commit(found.table, found.seq, found.commit_id, found.round, at, tuple(events))
-        yield Step(commit, line, before, state, tuple(notes))
+        yield Folded(commit, line, before, state, tuple(notes))
 
 
 def _known(raw: msgspec.Raw, notes: list[str]) -> e.Event | None:

@@ -5,11 +5,10 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from blackjack_protocol import State, fold
+from blackjack_protocol import State
 
-from .commits import decode_commit
 from .partial import UntilError
-from .steps import Step
+from .steps import Folded, refolded
 
 _BLOCK = 250
 
@@ -17,11 +16,11 @@ _BLOCK = 250
 class SeekableLog:
     """Commits are kept compressed, in blocks that each start with their state. One block at a time is unpacked."""
 
-    def __init__(self, steps: Iterable[Step]) -> None:
+    def __init__(self, steps: Iterable[Folded]) -> None:
         self.first = self.last = self._rounds_before = 0
         self._deals = array("q")
         self._blocks: list[tuple[State, bytes]] = []
-        self._open: list[Step] = []
+        self._open: list[Folded] = []
         sound = UntilError(steps)
         for step in sound:
             if not self.first:
@@ -59,13 +58,9 @@ class SeekableLog:
     def _deal(self, place: int) -> int | None:
         return self._deals[place] if 0 <= place < len(self._deals) else None
 
-    def __getitem__(self, seq: int) -> Step:
+    def __getitem__(self, seq: int) -> Folded:
         block, place = divmod(seq - self.first, _BLOCK)
         if not self._open or self._open[0].commit.seq != seq - place:
             state, packed = self._blocks[block]
-            self._open = []
-            for line in zlib.decompress(packed).split(b"\n"):
-                commit = decode_commit(line)
-                before, state = state, fold(state, commit)
-                self._open.append(Step(commit, line, before, state))
+            self._open = list(refolded(state, zlib.decompress(packed).split(b"\n")))
         return self._open[place]

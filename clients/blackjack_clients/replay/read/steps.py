@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from blackjack_protocol import BadInput, Commit, Refusal, State, apply
+from blackjack_protocol import BadInput, Commit, Refusal, State, apply, fold
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK
 from blackjack_protocol.game.hosting import CHANGEABLE, changed_rules
-from blackjack_protocol.view.wording import plural
+from blackjack_protocol.text import lazy_trn
 
-from .commits import read_commits
+from .commits import decode_commit, read_commits
 from .lines import Damage
 
 UNOPENED = State()
@@ -19,7 +19,9 @@ _CARDS = frozenset(DECK)
 _LAST_TIME = 32_503_680_000_000  # The year 3000, beyond which some systems have no calendar.
 
 
-class Step(Struct, frozen=True, gc=False):
+class Folded(Struct, frozen=True, gc=False):
+    """A commit, as stored and decoded, between the state before it and the state after it."""
+
     commit: Commit
     json: bytes
     before: State
@@ -38,10 +40,12 @@ class Step(Struct, frozen=True, gc=False):
         return self.commit.round + (not self.in_play)
 
 
-def steps(lines: Iterable[bytes]) -> Iterator[Step]:
-    """Raises `Damage` after the last step that can be shown."""
-    state = UNOPENED
-    for number, line, commit in read_commits(lines):
+Step = Folded
+
+
+def steps(lines: Iterable[bytes], state: State = UNOPENED, last: Commit | None = None) -> Iterator[Folded]:
+    """From the log's start, or on from the commit `last` and its `state`. Raises `Damage` where it must stop."""
+    for number, line, commit in read_commits(lines, last):
         before = state
         if not is_time(commit.at):
             raise Damage(number, f"The commit at seq {commit.seq} has an impossible time. Save the log again.")
@@ -51,7 +55,15 @@ def steps(lines: Iterable[bytes]) -> Iterator[Step]:
                 problem = f"At seq {commit.seq}, {type(event).__name__} does not fit the table as it stands."
                 raise Damage(number, f"{problem} 'blackjack verify' finds the first thing that is wrong.")
             state = after
-        yield Step(commit, line, before, state)
+        yield Folded(commit, line, before, state)
+
+
+def refolded(state: State, lines: Iterable[bytes]) -> Iterator[Folded]:
+    """Lines that `steps` has passed once already, and so need no checks."""
+    for line in lines:
+        commit = decode_commit(line)
+        before, state = state, fold(state, commit)
+        yield Folded(commit, line.strip(), before, state)
 
 
 def is_time(at: int) -> bool:
@@ -111,9 +123,9 @@ def _fits(state: State, event: e.Event) -> bool:
             return True
 
 
-def of_round(all_steps: Iterable[Step], number: int) -> Iterator[Step]:
+def of_round(all_steps: Iterable[Folded], number: int) -> Iterator[Folded]:
     """The steps of one round, from the betting on it to its settlement. Nothing after it is read."""
-    betting: list[Step] = []
+    betting: list[Folded] = []
     found, last = False, 0
     for step in all_steps:
         if found and step.round > number:
@@ -132,4 +144,11 @@ def of_round(all_steps: Iterable[Step], number: int) -> Iterator[Step]:
 
 
 def no_round(number: int, last: int) -> BadInput:
-    return BadInput(f"There is no round {number}: this log has {plural(last, 'round')}.")
+    return BadInput(
+        lazy_trn(
+            "There is no round {number}: this log has {count} round.",
+            "There is no round {number}: this log has {count} rounds.",
+            last,
+            number=number,
+        )
+    )

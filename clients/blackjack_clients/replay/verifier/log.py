@@ -6,18 +6,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
-from blackjack_protocol import Commit
+from blackjack_protocol import Commit, State, apply
+from blackjack_protocol import events as e
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.events import ShoeRetired
+from blackjack_protocol.game.ledger import COUNTED, Ledger
+from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.rules import RULE_NAMES
+from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.view.wording import plural
 
-from ..read.commits import UPGRADE, read_commits
+from ..read.commits import UPGRADE, decode_envelope, read_commits
 from ..read.lines import Damage
-from .mismatch import Mismatch, Where
-from .referee import Referee
+from .hosts import Hosts
+from .mismatch import Mismatch, Where, has_passed, same, unexpected
+from .rounds import Rounds, dealer_must_act
+from .seats import SeatEvent, Seats
+from .shoes import ShoeEvent, Shoes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,15 +46,15 @@ class Verified:
 
     def __str__(self) -> str:
         lines = [
-            f"OK: table {printable(self.table)}, {plural(self.commits, 'commit')}, {plural(self.rounds, 'round')}.",
+            f"OK: table {printable(self.table)}, {counted(self.commits, 'commit')}, {counted(self.rounds, 'round')}.",
             "The sequence is whole, and every move, dealer's draw, payout and balance follows the rules.",
         ]
         if self.retired_shoes:
-            cards, shoes = plural(self.checked_cards, "card"), plural(self.retired_shoes, "retired shoe")
+            cards, shoes = counted(self.checked_cards, "card"), counted(self.retired_shoes, "retired shoe")
             lines.append(f"All {cards} of {shoes} follow from the commitments and the players' entropy.")
         if self.unchecked_rounds:
             lines.append(
-                f"The cards of {plural(self.unchecked_rounds, 'round')} in the open shoe cannot be checked yet. "
+                f"The cards of {counted(self.unchecked_rounds, 'round')} in the open shoe cannot be checked yet. "
                 "To open them, ask for a reshuffle from a seat: that retires the shoe and reveals its secret. "
                 "Then verify the table again."
             )
@@ -56,7 +62,7 @@ class Verified:
             lines.append("The open shoe has dealt 0 rounds, so no card is waiting for a reshuffle to be checked.")
         if self.unasked_shoes:
             lines.append(
-                f"The server retired {plural(self.unasked_shoes, 'shoe')} early and unasked. "
+                f"The server retired {counted(self.unasked_shoes, 'shoe')} early and unasked. "
                 "It should do that only after a restore, or when its store may have lost commits."
             )
         if self.host_acts:
@@ -65,6 +71,90 @@ class Verified:
         if self.practice:
             lines.append("This is a practice table: whoever opened it chose its cards or its seed.")
         return "\n".join(lines)
+
+
+class Referee:
+    """Follows a table commit by commit, and hands each event to the check that it concerns."""
+
+    def __init__(self) -> None:
+        self.state = State()
+        self.shoes = Shoes()
+        self._ledger = Ledger()
+        self.hosts = Hosts(self._ledger)
+        self._seats = Seats(self._ledger)
+        self._rounds = Rounds(self.shoes)
+        self._at = 0
+
+    def take(self, commit: Commit) -> None:
+        """Raises `Mismatch`, after which the referee is of no further use but for its `state` and `shoes`."""
+        if commit.at < self._at:
+            raise Mismatch("the commit's time, 'at'", f"{self._at} or later", str(commit.at))
+        self._at = commit.at
+        if not commit.events:
+            raise Mismatch("the commit's events", "at least one", "none")
+        for event in commit.events:
+            try:
+                if self.hosts.skipping:
+                    self.hosts.check_skipped(event)
+                self._check(event, commit)
+            except Mismatch as mismatch:
+                mismatch.where = mismatch.where or self.where(mismatch.seat or getattr(event, "seat", None))
+                raise
+            if type(event) in COUNTED:
+                self._ledger.follow(self.state, event)
+            self.state = apply(self.state, self._with_time_out(event) if type(event) is e.Insured else event, commit.at)
+        if owed := self._owed():
+            raise Mismatch("the commit is cut short", owed, "the end of the commit")
+        same(self.state.round, commit.round, "the commit's round")
+
+    def where(self, seat: int | None = None) -> Where:
+        """Between rounds, it is the round to come."""
+        state = self.state
+        return Where(state, state.round + (state.phase == "betting"), seat)
+
+    def _check(self, event: e.Event, commit: Commit) -> None:
+        state = self.state
+        # The protocol leaves open whether late seats are sat out before the deal or after it.
+        if dealer_must_act(state) and type(event) is not e.SatOut:
+            self._rounds.check_dealer(state, event, commit)
+        elif isinstance(event, e.MoveEvent):
+            self._rounds.check_move(state, event, commit)
+        elif isinstance(event, SeatEvent):
+            if isinstance(event, e.BetPlaced) and not self.shoes.open:
+                raise unexpected(event, "ShoeCommitted, before anyone bets")
+            self._seats.check(state, event, commit.at)
+        elif isinstance(event, e.Dealt):
+            self.hosts.check_deal(state, event)
+            self._rounds.check_deal(state, event, commit.seq)
+            if late := awaited(state):
+                has_passed(state.bet_deadline, commit.at, "a deal with bets still awaited")
+                self._seats.late = {seat.seat for seat in late}
+        elif isinstance(event, ShoeEvent):
+            self.shoes.check(state, event)
+        elif isinstance(event, e.TurnStarted):
+            self._rounds.check_clock(state, event, commit)
+        elif isinstance(event, e.HostEvent):
+            self.hosts.check(state, event, commit)
+        elif isinstance(event, e.NightEnded):
+            self.hosts.check_ending(state, event)
+        elif commit.seq > 1 or event is not commit.events[0]:
+            raise unexpected(event, f"a move in turn {state.turn.turn}" if state.turn else "a bet or a change of seats")
+
+    def _with_time_out(self, event: e.Insured) -> e.Insured:
+        """`timed_out` is optional here, and a decline by the clock must not count as a sign of life."""
+        deadline = self.state.deadline
+        return replace(event, timed_out=True) if deadline and deadline <= self._at and not event.amount else event
+
+    def _owed(self) -> str | None:
+        state = self.state
+        if dealer_must_act(state):
+            return "the round to go on, to the next turn or to Settled"
+        if state.turn:
+            if state.turn.deadline is None and len(state.seats) > 1 and not state.paused:
+                return "TurnStarted with a deadline, since the player has company"
+        elif any(seat.bet for seat in state.seats) and not awaited(state):
+            return "Dealt, since there is a bet and nobody to wait for"
+        return self._seats.owed(state) or self.shoes.owed(state) or self.hosts.owed(state)
 
 
 def verify(lines: Iterable[bytes]) -> Verified:
@@ -98,19 +188,15 @@ def verify(lines: Iterable[bytes]) -> Verified:
     )
 
 
-def _refuse_unknown_rules(number: int, line: bytes) -> None:
-    """A rule that is not known here could make an honest table look crooked."""
-    for rule in msgspec.json.decode(msgspec.json.decode(line, type=_Opening).events[0], type=_Opened).rules:
-        if rule not in RULE_NAMES:
-            raise Damage(number, f"This table has the rule {quoted(rule)}, from a newer format. {UPGRADE}")
-
-
 class _Opened(msgspec.Struct):
     rules: dict[str, msgspec.Raw]
 
 
-class _Opening(msgspec.Struct):
-    events: list[msgspec.Raw]
+def _refuse_unknown_rules(number: int, line: bytes) -> None:
+    """A rule that is not known here could make an honest table look crooked."""
+    for rule in msgspec.json.decode(decode_envelope(line).events[0], type=_Opened).rules:
+        if rule not in RULE_NAMES:
+            raise Damage(number, f"This table has the rule {quoted(rule)}, from a newer format. {UPGRADE}")
 
 
 def _wrong_card(referee: Referee, rest: Iterable[Commit]) -> Mismatch | None:
@@ -118,6 +204,6 @@ def _wrong_card(referee: Referee, rest: Iterable[Commit]) -> Mismatch | None:
     with contextlib.suppress(Damage, Mismatch):
         for commit in rest:
             for event in commit.events:
-                if isinstance(event, ShoeRetired) and event.shoe >= referee.state.shoe.number:
+                if isinstance(event, e.ShoeRetired) and event.shoe >= referee.state.shoe.number:
                     return referee.shoes.wrong_card(referee.state, event)
     return None

@@ -20,8 +20,7 @@ class Where(NamedTuple):
     round: int
     seat: int | None = None
 
-    @property
-    def message(self) -> str:
+    def __str__(self) -> str:
         names = [f"{shown_name(seat.name)} (seat {seat.seat})" for seat in self.state.seats if seat.seat == self.seat]
         return ", ".join([f"round {self.round}", *names])
 

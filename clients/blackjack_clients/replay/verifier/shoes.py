@@ -8,7 +8,7 @@ from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card
 from blackjack_protocol.game.depth import players_covered, shoe_is_short
 from blackjack_protocol.game.shuffle import check_stack, commitment, shuffled
-from blackjack_protocol.view.wording import plural
+from blackjack_protocol.text.english import counted
 
 from .mismatch import Mismatch, Where, same, shown, unexpected
 from .seats import seat_in
@@ -125,6 +125,6 @@ class Shoes:
         for seq, _, card, where in self._shown:
             copies[card] += 1
             if copies[card] > decks:
-                expected = f"{card} at most {plural(decks, 'time')}"
+                expected = f"{card} at most {counted(decks, 'time')}"
                 return Mismatch(f"the cards of shoe {state.shoe.number}", expected, f"{card} once more", seq, where)
         return None
