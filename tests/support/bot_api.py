@@ -82,7 +82,7 @@ def _chat(id):
 
 class FakeBotApi:
     def __init__(self, chat_gap=1.0, group_window=60.0, overall_window=1.0):
-        self.token, self.commands, self.faults, self.calls, self.presses = TOKEN, [], [], [], {}
+        self.token, self.commands, self.faults, self.calls, self.presses = TOKEN, {}, [], [], {}
         self.messages = defaultdict(dict)
         self.blocked, self.migrated, self.no_photos = set(), {}, set()
         self.has_main_web_app = False
@@ -232,7 +232,7 @@ class FakeBotApi:
         for entry in commands:
             if not (re.fullmatch("[a-z0-9_]{1,32}", entry["command"]) and 1 <= len(entry["description"]) <= 256):
                 self._refuse("Bad Request: BOT_COMMAND_INVALID")
-        self.commands = [entry["command"] for entry in commands]
+        self.commands = {entry["command"]: entry["description"] for entry in commands}
         return True
 
     def _answerCallbackQuery(self, callback_query_id, **answer):

@@ -8,7 +8,7 @@ import msgspec
 from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Dealt, Move
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import lazy_tr, show_money, tr
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.view.phrases import best_move
@@ -28,7 +28,8 @@ CREATE_ID = "chat"
 def typed_action(text: str) -> Action:
     if action := _OTHERS.get(text.strip().lower()) or typed_move(text):
         return action
-    raise BadInput(f"{quoted(text)} is no action. Give newgame, hit, stand, double, split, hint or status.")
+    cure = lazy_tr("Give newgame, hit, stand, double, split, hint or status.")
+    raise BadInput(lazy_tr("{typed} is no action.", typed=quoted(text)), cure)
 
 
 def user_id(text: str) -> str:
@@ -55,7 +56,7 @@ async def act(table: Table, action: Action, bet: str | None) -> str:
         if action == "status":
             return ""
         if not table.turn:
-            return "That hand is over." if table.state.round else ""
+            return tr("That hand is over.") if table.state.round else ""
         if action == "hint":
             advice = await table.advise()
             return best_move(advice.best, advice.reason)
@@ -71,10 +72,10 @@ async def act(table: Table, action: Action, bet: str | None) -> str:
 async def _new_game(table: Table, bet: str | None) -> str:
     state, told = table.state, ""
     if state.phase == "playing":
-        return "Finish this hand first."
+        return tr("Finish this hand first.")
     if table.may_rebuy:
         await table.rebuy()
-        told = f"You were out of money, so you rebuy to {show_money(state.rules.starting_funds)}."
+        told = tr("You were out of money, so you rebuy to {amount}.", amount=show_money(state.rules.starting_funds))
     funds = table.seat.funds if table.seat else 0
     if bet is None:
         amount = usual_bet(state.rules, await _last_bet(table, state), funds)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from blackjack_protocol import State
 from blackjack_protocol.rules import show_stakes
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import sentences, show_money, tr
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import NEW_GAME
-from blackjack_protocol.view.prompt import prompt_for, question
+from blackjack_protocol.view.prompt import question
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.wire.scenes import ShownHand, ShownSeat
+from blackjack_protocol.wire.scenes import ShownHand
 
 from ..machine.card_files import card_file
 
@@ -35,7 +35,7 @@ class Reply:
                 "channel": "telegram",
                 "target": f"user:{user}",
                 "text": "\n".join(line for line in self.lines if isinstance(line, str)),
-                "buttons": [[{"text": _LABELS[word], "data": word}] for word in self.buttons],
+                "buttons": [[{"text": str(_LABELS[word]), "data": word}] for word in self.buttons],
                 "media": [str(line) for line in self.lines if isinstance(line, Path)],
                 "status": self.status,
             }
@@ -46,27 +46,26 @@ def reply_to(state: State, player: str, told: str = "") -> Reply:
     scene = scene_of(state)
     seat = next(seat for seat in scene.seats if seat.player == player)
     lines: list[str | Path] = [told] if told else []
-    funds = f"Funds: {show_money(seat.funds)}."
+    funds, again = tr("Funds: {amount}.", amount=show_money(seat.funds)), tr("New game?")
     if not (scene.dealer and seat.hands):
-        lines += [f"No hand has been dealt yet. Bets are {show_stakes(state.rules)} of play money.", funds, "New game?"]
-        return Reply(lines, ("newgame",), "no_hand")
-    lines.append(f"Round {scene.round}")
-    for number, hand in enumerate(seat.hands, 1):
-        which = f"Your hand {number}" if len(seat.hands) > 1 else "Your hand"
-        lines += [f"{which}: {hand}, bet {show_money(hand.bet)}", *map(card_file, hand.cards)]
-    lines += [f"Dealer: {scene.dealer}", *map(card_file, scene.dealer.cards)]
-    prompt = prompt_for(state, player)
+        first = tr("No hand has been dealt yet. Bets are {stakes} of play money.", stakes=show_stakes(state.rules))
+        return Reply([*lines, first, funds, again], ("newgame",), "no_hand")
+    lines.append(tr("Round {round}", round=scene.round))
+    results = []
+    for n, hand in enumerate(seat.hands, 1):
+        if len(seat.hands) > 1:
+            lines.append(tr("Your hand {n}: {hand}, bet {bet}", n=n, hand=hand, bet=show_money(hand.bet)))
+            results.append(tr("Hand {n}: {result}.", n=n, result=hand.result))
+        else:
+            lines.append(tr("Your hand: {hand}, bet {bet}", hand=hand, bet=show_money(hand.bet)))
+            results.append(tr("{result}.", result=hand.result))
+        lines += map(card_file, hand.cards)
+    lines += [tr("Dealer: {hand}", hand=scene.dealer), *map(card_file, scene.dealer.cards)]
     if state.turn:
-        moves = tuple(choice.action for choice in prompt.choices)
-        return Reply([*lines, funds, question(state, state.turn)], moves, "in_progress")
-    again = "You are out of money. A new game starts with a rebuy. New game?" if prompt.kind == "rebuy" else "New game?"
-    return Reply([*lines, *_results(seat), funds, again], ("newgame",), _outcome(seat.hands))
-
-
-def _results(seat: ShownSeat) -> list[str]:
-    if len(seat.hands) == 1:
-        return [f"{seat.hands[0].result}."]
-    return [f"Hand {number}: {hand.result}." for number, hand in enumerate(seat.hands, 1)]
+        return Reply([*lines, funds, question(state, state.turn)], state.turn.moves, "in_progress")
+    if seat.broke:
+        again = sentences(tr("You are out of money. A new game starts with a rebuy."), again)
+    return Reply([*lines, *results, funds, again], ("newgame",), _outcome(seat.hands))
 
 
 def _outcome(hands: tuple[ShownHand, ...]) -> str:

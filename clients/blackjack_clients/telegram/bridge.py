@@ -2,16 +2,16 @@
 
 import asyncio
 import contextlib
-import logging
 import sqlite3
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from functools import partial
 from pathlib import Path
 
 from telegram.error import RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError, Refusal
+from blackjack_protocol.text import Words, lazy_tr, tr
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.wire.mini_app import MiniAppKey, User
 
@@ -19,27 +19,25 @@ from ..library.link import Unreachable
 from .botapi.client import BotApi, seconds_to_wait
 from .botapi.polling import new_updates, retry
 from .botapi.updates import Membership, Message, Press, Update
+from .mini_app import mini_app_works
 from .render.keyboard import read_data
-from .room import membership
+from .room import actions, hosting
 from .room.commands import addressed, run_command, welcome
-from .room.presses import OUTDATED, once, press
 from .room.room import Room
 from .room.rooms import Rooms
 from .room.typed import MENU, Command, read_command
 from .store import Store
+from .tasks import logger
 from .timings import Timings
 
-_WAIT = "One moment: waiting for the table's server."
-_AWAY = "The table's server cannot be reached. Your seat and funds are safe: try again in a moment."
-_UNSEATED = f"You have no seat at this table. Press {NEW_GAME} to take one."
-_STALE = "That message waited too long for the bot, so nothing was done. Send it again if you still mean it."
-_PRIVATE = "This bot is private. Whoever runs it can let this chat in, with --allow-chat {}."
+_WAIT = lazy_tr("One moment: waiting for the table's server.")
+_AWAY = lazy_tr("The table's server cannot be reached. Your seat and funds are safe: try again in a moment.")
+_UNSEATED = lazy_tr("You have no seat at this table. Press {button} to take one.", button=NEW_GAME)
+_STALE = lazy_tr("That message waited too long for the bot, so nothing was done. Send it again if you still mean it.")
+_NO_MINI_APP = "In @BotFather, set the bot's Main Mini App to the server's https address."
 _MOST_TURNED_AWAY = 10_000
-_FAULT = "The bot met a fault of its own. Tell whoever runs it."
 _LATEST_ANSWER_SECONDS = 10
 _SELF_TEST_SECONDS = 2
-
-_logger = logging.getLogger("blackjack.telegram")
 
 
 class Bridge:
@@ -60,7 +58,7 @@ class Bridge:
             await self._check_server()
             await self._check_mini_app()
             self._rooms.start()
-            _logger.info("Dealing at https://t.me/%s for the server at %s.", services.api.username, services.server)
+            logger.info("Dealing at https://t.me/%s for the server at %s.", services.api.username, services.server)
             async for update in new_updates(services.api, services.store, services.timings):
                 self._route(update)
         except sqlite3.Error as error:
@@ -72,7 +70,7 @@ class Bridge:
 
     def _route(self, update: Update) -> None:
         if update.callback_query:
-            self._pressed(update.callback_query)
+            self._rooms.tasks.spawn(self._pressed(update.callback_query))
         elif message := update.message:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 here = message.chat.id
@@ -97,25 +95,19 @@ class Bridge:
             welcome(room, offer_table=True)
 
     def _came_or_went(self, chat: int, user: User, *, gone: bool) -> None:
-        async def act(room: Room) -> None:
-            await self._attempt(room, None, partial(membership.remove if gone else membership.readmit, room, user))
-
+        act = hosting.remove if gone else hosting.readmit
         for room in self._rooms.of_chat(chat) if self.services.allows(chat) else ():
             if user.id in (room.binding.members if gone else room.binding.removed):
                 room.binding.active_at = time.time()
-                self._rooms.tasks.spawn(act(room))
+                self._rooms.tasks.spawn(self._attempt(room, None, partial(act, room, user)))
 
     def _admits(self, chat: int) -> bool:
         """A chat that is not listed is told so once, and nothing about it is stored."""
         if self.services.allows(chat):
             return True
-
-        async def tell() -> None:
-            await self.services.api.send_text(chat, 0, _PRIVATE.format(chat))
-
         if chat not in self._turned_away and len(self._turned_away) < _MOST_TURNED_AWAY:
             self._turned_away.add(chat)
-            self.services.outboxes.post(chat, tell)
+            self.services.outboxes.post(chat, partial(self.services.api.send, chat, 0, _private(chat)))
         return False
 
     def _typed(self, message: Message) -> None:
@@ -132,7 +124,7 @@ class Bridge:
         room = self._rooms.get(chat, message.topic)
         room.binding.active_at = time.time()
         if command.acts and time.time() - message.date > self.services.timings.stale:
-            room.notes.add("" if command.may_be_talk else _STALE)
+            room.notes.add("" if command.may_be_talk else str(_STALE))
             return
         turn = room.binding.shown.turn if room.binding.shown else 0
 
@@ -142,13 +134,14 @@ class Bridge:
 
         self._rooms.tasks.spawn(reply())
 
-    def _pressed(self, pressed: Press) -> None:
+    def _pressed(self, pressed: Press) -> Coroutine[None, None, None]:
+        """Notes what the press meant as it arrived, and returns the work that answers it."""
         message, user, data = pressed.message, pressed.sender, read_data(pressed.data)
         if message and not self.services.allows(message.chat.id):
-            return self._rooms.tasks.spawn(self._answer(pressed, _PRIVATE.format(message.chat.id)))
+            return self._answer(pressed, _private(message.chat.id))
         room, command = message and self._rooms.of_message(message), Command.of_button(pressed.data)
         if not (message and room and (room.binding.table or command)):
-            return self._rooms.tasks.spawn(self._answer(pressed, OUTDATED))
+            return self._answer(pressed, actions.OUTDATED)
         room.binding.active_at = time.time()
         shown = room.binding.shown
         shown = shown if shown and shown.message == message.message_id else None
@@ -156,11 +149,11 @@ class Bridge:
 
         async def act() -> str:
             if not command:
-                return await press(room, user, data, shown)
+                return await actions.press(room, user, data, shown)
             room.notes.add(await run_command(room, user, command, 0))
             return ""
 
-        guarded = act if hint else partial(once, room, user, time.monotonic(), act)
+        guarded = act if hint else partial(actions.once, room, user, time.monotonic(), act)
 
         async def reply() -> None:
             work = asyncio.create_task(self._attempt(room, user, guarded))
@@ -176,7 +169,7 @@ class Bridge:
             finally:
                 work.cancel()
 
-        return self._rooms.tasks.spawn(reply())
+        return reply()
 
     async def _attempt(
         self, room: Room, user: User | None, work: Callable[[], Awaitable[str | None]]
@@ -185,27 +178,27 @@ class Bridge:
         try:
             async with asyncio.timeout(self.services.timings.server), room.lock:
                 if user:
-                    await membership.check(room, user)
+                    await hosting.check_member(room, user)
                 return True, await work() or ""
         except (TimeoutError, Unreachable):
-            return False, _AWAY
+            return False, str(_AWAY)
         except Refusal as refusal:
             if refusal.code == "bad_password":
-                _logger.error("%s", refusal)
-            return False, {"not_seated": _UNSEATED, "bad_password": _AWAY}.get(refusal.code, refusal.message)
+                logger.error("%s", refusal)
+            return False, str({"not_seated": _UNSEATED, "bad_password": _AWAY}.get(refusal.code, refusal.message))
         except BlackjackError as error:
-            return False, str(error)
+            return False, error.message
         except Exception:
-            _logger.exception("Chat %d met a fault in the bridge.", room.binding.chat)
-            return False, _FAULT
+            logger.exception("Chat %d met a fault in the bridge.", room.binding.chat)
+            return False, tr("The bot met a fault of its own. Tell whoever runs it.")
 
-    async def _answer(self, pressed: Press, text: str, *, alert: bool = False) -> None:
+    async def _answer(self, pressed: Press, text: Words, *, alert: bool = False) -> None:
         """Only a 429 says for sure that an answer did not arrive, so nothing else is tried again."""
         with contextlib.suppress(TelegramError, TimeoutError):
             async with asyncio.timeout(_LATEST_ANSWER_SECONDS):
                 while True:
                     try:
-                        return await self.services.api.answer(pressed.id, text, alert=alert)
+                        return await self.services.api.answer(pressed.id, str(text), alert=alert)
                     except RetryAfter as error:
                         await asyncio.sleep(seconds_to_wait(error))
 
@@ -216,24 +209,23 @@ class Bridge:
 
     async def _check_mini_app(self) -> None:
         """A server that is up answers before the first message is sent. One that is not is tried again meanwhile."""
-        services, api = self.services, self.services.api
-        bot, asked = User(int(api.bot_id), username=api.username), asyncio.Event()
+        services, bot = self.services, User(int(self.services.api.bot_id), username=self.services.api.username)
 
         async def check() -> None:
-            retry_seconds = services.timings.retry
-            await services.mini_app.check(
-                services.server, self._key, bot, has_app=api.has_mini_app, retry_seconds=retry_seconds
-            )
-            asked.set()
+            if not services.api.has_mini_app:
+                logger.info("The Mini App is off. %s", _NO_MINI_APP)
+            elif await mini_app_works(services.server, self._key, bot, services.timings.retry):
+                services.has_mini_app.set()
 
-        self._rooms.tasks.spawn(check())
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_SELF_TEST_SECONDS):
-                await asked.wait()
+        await asyncio.wait([self._rooms.tasks.spawn(check())], timeout=_SELF_TEST_SECONDS)
 
     async def _check_server(self) -> None:
         try:
             async with self.services.connect():
                 pass
         except Unreachable as error:
-            _logger.warning("%s The bot goes on, and will play once it is there.", error)
+            logger.warning("%s The bot goes on, and will play once it is there.", error)
+
+
+def _private(chat: int) -> str:
+    return tr("This bot is private. Whoever runs it can let this chat in, with {flag}.", flag=f"--allow-chat {chat}")

@@ -1,7 +1,6 @@
-"""The button that opens a chat's table as a Mini App. It is shown only once it is known to work."""
+"""The Mini App's self-test. The button that opens it is shown only once this has passed."""
 
 import asyncio
-import logging
 import time
 
 from blackjack_protocol import Refusal
@@ -11,31 +10,20 @@ from blackjack_protocol.wire.requests import PROTOCOL, Hello
 
 from ..library.feed import Feeds
 from ..library.link import Link, Unreachable, new_id
+from .tasks import logger
 
-_NOT_SET = "In @BotFather, set the bot's Main Mini App to the server's https address."
 _NO_KEY = "Start the server with BLACKJACK_TELEGRAM_KEY set to what 'blackjack telegram --print-key' prints."
 
-_logger = logging.getLogger("blackjack.telegram")
 
-
-class MiniApp:
-    def __init__(self) -> None:
-        self._bot = ""
-
-    def link(self, table: str) -> str | None:
-        """A plain link, since a `web_app` button works in no group."""
-        return f"https://t.me/{self._bot}?startapp={table}" if self._bot else None
-
-    async def check(self, server: str, key: MiniAppKey, bot: User, *, has_app: bool, retry_seconds: float) -> None:
-        """Sign in as a page would, and offer the button if the server takes that for the bridge's own player."""
-        if not has_app:
-            return _logger.info("The Mini App is off. %s", _NOT_SET)
-        while (agreed := await _server_agrees(server, key, bot)) is None:
-            await asyncio.sleep(retry_seconds)
-        if not agreed:
-            return _logger.warning("The Mini App is off: the server does not have this bridge's key. %s", _NO_KEY)
-        self._bot = bot.username
-        return _logger.info("The Mini App is on.")
+async def mini_app_works(server: str, key: MiniAppKey, bot: User, retry_seconds: float) -> bool:
+    """Sign in as a page would, and see whether the server takes that for the bridge's own player."""
+    while (agreed := await _server_agrees(server, key, bot)) is None:
+        await asyncio.sleep(retry_seconds)
+    if agreed:
+        logger.info("The Mini App is on.")
+    else:
+        logger.warning("The Mini App is off: the server does not have this bridge's key. %s", _NO_KEY)
+    return agreed
 
 
 async def _server_agrees(server: str, key: MiniAppKey, user: User) -> bool | None:

@@ -1,19 +1,20 @@
-"""Work in the background, and work for later."""
+"""Work in the background, work for later, and the log that the whole bridge writes to."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 
-_logger = logging.getLogger("blackjack.telegram")
+logger = logging.getLogger("blackjack.telegram")
 
 
 class Tasks:
     def __init__(self) -> None:
-        self._running: set[asyncio.Task[None]] = set()
+        self._running: set[asyncio.Task[object]] = set()
 
-    def spawn(self, work: Coroutine[None, None, None]) -> None:
+    def spawn(self, work: Coroutine[None, None, object]) -> asyncio.Task[object]:
         self._running.add(task := asyncio.create_task(work))
         task.add_done_callback(self._ended)
+        return task
 
     async def cancel(self) -> None:
         """End them all, except the one that asks."""
@@ -22,14 +23,14 @@ class Tasks:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
 
-    def _ended(self, task: asyncio.Task[None]) -> None:
+    def _ended(self, task: asyncio.Task[object]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            _logger.error("The bridge met a fault of its own.", exc_info=error)
+            logger.error("The bridge met a fault of its own.", exc_info=error)
 
 
 class Timer:
-    def __init__(self, callback: Callable[[], None]) -> None:
+    def __init__(self, callback: Callable[[], object]) -> None:
         self._callback = callback
         self._handle: asyncio.TimerHandle | None = None
 

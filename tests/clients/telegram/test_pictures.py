@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 from blackjack_clients.machine.card_files import FOLDER, card_file
+from blackjack_clients.telegram.markup import as_html
 from blackjack_clients.telegram.render.caption import caption
 from blackjack_clients.telegram.render.image import draw_table, drawable_name
 from blackjack_protocol.cards import DECK
@@ -68,7 +69,7 @@ def test_the_fullest_table_fits_a_caption_and_a_small_photo():
     while turn := felt.state.turn:
         felt.moves("split" if "split" in turn.moves else "hit")
     scene = scene_of(felt.state, 1)
-    text = html.unescape(re.sub("<.*?>", "", caption(scene, felt.state, {})))
+    text = html.unescape(re.sub("<.*?>", "", as_html(caption(scene, felt.state, {}))))
     assert len(text.encode("utf-16-le")) <= 2048 and text.count("funds") == 7
     assert len(draw_table(scene)) < 100_000
 
@@ -80,5 +81,5 @@ def test_any_state_can_be_told():
         state = felt.state
         for round in {state.round or 1, state.round + (state.phase == "betting")}:
             scene = scene_of(state, round)
-            assert caption(scene, state, {}).startswith(f"<b>Round {round}</b>")
+            assert as_html(caption(scene, state, {})).startswith(f"<b>Round {round}</b>")
             assert step % 40 or len(draw_table(scene)) < 100_000

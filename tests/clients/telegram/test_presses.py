@@ -62,7 +62,7 @@ async def test_new_game_shows_what_it_stakes_after_a_rebuy_too(private, stacked)
     private.say("70")
     await private.shows("bet $70")
     private.say("stay")
-    await private.shows("You lose $70.")
+    await private.shows("You lose $70")
     await private.press("Rebuy")
     assert "🎰 New Game · $70" in (await private.shows("funds $70")).buttons
     assert await private.press("New Game") == "You bet $70."

@@ -142,13 +142,13 @@ async def test_start_is_welcomed_and_a_wish_to_play_is_dealt(private):
 async def test_a_natural_gets_a_flourish_and_a_result_speaks_to_its_player(private, stacked):
     await stacked(private, "A 9 K 9  T 6 3 T 9")
     private.say("$20")
-    await private.shows("🎉 Blackjack! 🎉", "You win $30.")
+    await private.shows("🎉 Blackjack! 🎉", "You win $30")
     private.say("half")
     await private.shows("Round 2", "bet $65")
     assert (await private.ask("Hint?")).startswith("Best: ✋ Stand. ")
     assert len(await private.ask("nice one")) < 200
     private.say("stick")
-    await private.shows("You win $65.")
+    await private.shows("You win $65")
     assert await private.ask("/stats") == "Standings: place 1 of 1, +$95, funds $195, won 100% of 2 hands."
 
 

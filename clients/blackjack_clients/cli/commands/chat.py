@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text import lazy_tr
 
 from ...chat.dealing import act, own_table, typed_action, user_id, user_token
 from ...chat.reply import Reply, reply_to
@@ -14,6 +15,7 @@ from ..servers import chosen_server
 PANEL = "Chat"
 
 _PATIENCE_SECONDS = 20
+_NO_ANSWER = lazy_tr("The server does not answer. Later, 'status' shows where the hand is.")
 
 
 def command(
@@ -41,7 +43,7 @@ def command(
                     table = await own_table(client)
                     told = await act(table, action, bet)
             except TimeoutError:
-                raise BlackjackError("The server does not answer. Later, 'status' shows where the hand is.") from None
+                raise BlackjackError(_NO_ANSWER) from None
             return reply_to(table.state, client.player, told)
 
     reply = asyncio.run(deal())

@@ -9,8 +9,8 @@ from typer import Option
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
+from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.view.wording import plural
 from blackjack_protocol.wire.mini_app import MiniAppKey
 
 from ...library.addresses import server_url
@@ -87,7 +87,7 @@ def _forget(user: int) -> None:
         print(f"The bridge keeps nothing of user {user}.")
         return
     tables = sorted({name for binding in found for name in (binding.table, binding.own) if name})
-    print(f"User {user} is erased from {plural(len(found), 'chat')}.")
+    print(f"User {user} is erased from {counted(len(found), 'chat')}.")
     print(f"The server's logs still have the name that they played under, and their hands: {', '.join(tables)}.")
     print("'blackjack delete TABLE' removes a whole table.")
 

@@ -1,11 +1,11 @@
 """Every call that the bridge makes to the Bot API."""
 
 import contextlib
-import logging
 import re
 import warnings
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from functools import partial
 from urllib.parse import urlsplit
 
 import msgspec
@@ -13,8 +13,11 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile,
 from telegram.error import BadRequest, RetryAfter, TelegramError
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text import Words, lazy_tr
 from blackjack_protocol.text.names import trimmed
 
+from ..markup import as_html
+from ..tasks import logger
 from .transport import Transport
 from .updates import KINDS, ChatMember, Update
 
@@ -22,8 +25,6 @@ Buttons = Sequence[Sequence[tuple[str, str]]]
 """Rows of labels, each with its data or an https link."""
 
 NEW_TOKEN = "Copy it from @BotFather into TELEGRAM_BOT_TOKEN."
-
-_logger = logging.getLogger("blackjack.telegram")
 
 
 def bot_token(text: str) -> str:
@@ -69,11 +70,11 @@ class BotApi:
         me = await self._bot.get_me()
         self.username, self.has_mini_app = me.username or "", bool(me.has_main_web_app)
 
-    async def set_menu(self, commands: Mapping[str, str]) -> None:
+    async def set_menu(self, commands: Mapping[str, Words]) -> None:
         try:
-            await self._bot.set_my_commands(list(commands.items()))
+            await self._bot.set_my_commands([(command, str(about)) for command, about in commands.items()])
         except BadRequest as error:
-            _logger.warning("Telegram refused the command menu: %s. Typed commands still work.", error)
+            logger.warning("Telegram refused the command menu: %s. Typed commands still work.", error)
 
     async def delete_webhook(self) -> None:
         await self._bot.delete_webhook()
@@ -84,7 +85,7 @@ class BotApi:
             found = await self._bot.do_api_request("getChatMember", {"chat_id": chat, "user_id": user})
             return msgspec.convert(found, ChatMember)
         except (TelegramError, msgspec.ValidationError):
-            raise BlackjackError("Telegram did not say what you may do in this group. Try again.") from None
+            raise BlackjackError(lazy_tr("Telegram did not say what you may do in this group. Try again.")) from None
 
     async def updates(self, offset: int | None, wait: int) -> list[Update]:
         """Each is decoded by itself, since `Bot.get_updates` fails the whole batch for one that it cannot read."""
@@ -94,7 +95,7 @@ class BotApi:
             try:
                 updates.append(msgspec.convert(raw, Update))
             except msgspec.ValidationError as error:
-                _logger.warning("Skipped an update that could not be read: %s.", error)
+                logger.warning("Skipped an update that could not be read: %s.", error)
                 updates.append(Update(raw["update_id"]))
         return updates
 
@@ -104,31 +105,17 @@ class BotApi:
             text = units[:398].decode("utf-16-le", "ignore") + "…"
         await self._bot.answer_callback_query(press_id, text or None, show_alert=alert or None)
 
-    async def send_text(self, chat: int, topic: int, html: str, buttons: Buttons = ()) -> int:
-        bare = LinkPreviewOptions(is_disabled=True)
-        message = await self._bot.send_message(
-            chat,
-            html,
-            "HTML",
-            reply_markup=_markup(buttons),
-            message_thread_id=topic or None,
-            link_preview_options=bare,
-        )
-        return message.message_id
+    async def send(self, chat: int, topic: int, text: str, buttons: Buttons = (), jpeg: bytes | None = None) -> int:
+        """With a `jpeg`, the text is its caption. Returns the message's id."""
+        if jpeg:
+            send = partial(self._bot.send_photo, chat, InputFile(jpeg, "table.jpg"))
+        else:
+            send = partial(self._bot.send_message, chat, link_preview_options=LinkPreviewOptions(is_disabled=True))
+        markup, thread = _markup(buttons), topic or None
+        return (await send(as_html(text), parse_mode="HTML", reply_markup=markup, message_thread_id=thread)).message_id
 
-    async def send_photo(self, chat: int, topic: int, jpeg: bytes, html: str, buttons: Buttons) -> int:
-        message = await self._bot.send_photo(
-            chat,
-            InputFile(jpeg, "table.jpg"),
-            html,
-            parse_mode="HTML",
-            reply_markup=_markup(buttons),
-            message_thread_id=topic or None,
-        )
-        return message.message_id
-
-    async def edit_photo(self, chat: int, message: int, jpeg: bytes, html: str, buttons: Buttons) -> None:
-        media = InputMediaPhoto(jpeg, html, "HTML", filename="table.jpg")
+    async def edit_photo(self, chat: int, message: int, jpeg: bytes, text: str, buttons: Buttons) -> None:
+        media = InputMediaPhoto(jpeg, as_html(text), "HTML", filename="table.jpg")
         try:
             await self._bot.edit_message_media(media, chat, message, reply_markup=_markup(buttons))
         except BadRequest as error:

@@ -2,22 +2,19 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections.abc import Awaitable, Callable
 from enum import IntEnum
-from typing import Protocol
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from ...library.backoff import backoff
+from ..tasks import logger
 from ..timings import Timings
 from .client import seconds_to_wait
 
-Job = Callable[[], Awaitable[None]]
+Job = Callable[[], Awaitable[object]]
 """Makes one call, with whatever is the latest when its turn comes. It is run again if the call fails."""
-
-_logger = logging.getLogger("blackjack.telegram")
 
 
 class Priority(IntEnum):
@@ -26,12 +23,6 @@ class Priority(IntEnum):
     PLAY = 0
     TALK = 1
     TIDYING = 2
-
-
-class ChatEvents(Protocol):
-    def chat_moved(self, old: int, new: int) -> None: ...
-
-    def chat_closed(self, chat: int) -> None: ...
 
 
 class _Outbox:
@@ -46,8 +37,8 @@ class _Outbox:
 
 
 class Outboxes:
-    def __init__(self, timings: Timings, events: ChatEvents) -> None:
-        self._timings, self._events = timings, events
+    def __init__(self, timings: Timings, moved: Callable[[int, int], None], closed: Callable[[int], None]) -> None:
+        self._timings, self._chat_moved, self._chat_closed = timings, moved, closed
         self._boxes: dict[int, _Outbox] = {}
         self._overall = asyncio.Lock()
         self._last_call = 0.0
@@ -116,15 +107,15 @@ class Outboxes:
         except RetryAfter as error:
             return seconds_to_wait(error)
         except ChatMigrated as error:
-            self._events.chat_moved(chat, error.new_chat_id)
+            self._chat_moved(chat, error.new_chat_id)
         except Forbidden:
-            self._events.chat_closed(chat)
+            self._chat_closed(chat)
         except BadRequest as error:
-            _logger.warning("Telegram refused a message for chat %d: %s.", chat, error)
+            logger.warning("Telegram refused a message for chat %d: %s.", chat, error)
         except TelegramError as error:
             if not failures:
-                _logger.warning("A message for chat %d did not get through, and will be sent again: %s", chat, error)
+                logger.warning("A message for chat %d did not get through, and will be sent again: %s", chat, error)
             return backoff(failures, self._timings.retry, 32 * self._timings.retry)
         except Exception:
-            _logger.exception("A message for chat %d met a fault in the bridge.", chat)
+            logger.exception("A message for chat %d met a fault in the bridge.", chat)
         return 0

@@ -1,7 +1,6 @@
 """Long polling that gets past outages and a rival, and yields each update once."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import TypeVar
@@ -12,6 +11,7 @@ from blackjack_protocol import BlackjackError
 
 from ...library.backoff import backoff
 from ..store import Store
+from ..tasks import logger
 from ..timings import Timings
 from .client import NEW_TOKEN, BotApi, seconds_to_wait
 from .updates import Update
@@ -22,8 +22,6 @@ _RIVAL = "Another program is polling with this bot's token (409). Stop that one.
 _WEBHOOK_SET = (
     "Another program has given this bot a webhook (409). Stop it, and restart the bridge, which calls deleteWebhook."
 )
-
-_logger = logging.getLogger("blackjack.telegram")
 
 
 async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]]) -> T:
@@ -45,10 +43,10 @@ async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]])
             trouble = f"Cannot reach the Bot API: {api.describe(error).rstrip('.: ')}. Check the network."
         else:
             if told:
-                _logger.info("The Bot API answers again.")
+                logger.info("The Bot API answers again.")
             return result
         if trouble != told:
-            _logger.warning("%s Trying again.", told := trouble)
+            logger.warning("%s Trying again.", told := trouble)
         failures += 1
         await asyncio.sleep(wait)
 
@@ -65,7 +63,7 @@ async def _first_updates(api: BotApi) -> list[Update]:
         if not _is_webhook(error):
             raise
     await api.delete_webhook()
-    _logger.warning("This bot had a webhook, which keeps updates from the bridge. It has been deleted.")
+    logger.warning("This bot had a webhook, which keeps updates from the bridge. It has been deleted.")
     return []
 
 

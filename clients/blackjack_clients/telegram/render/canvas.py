@@ -6,6 +6,7 @@ import math
 import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache, lru_cache
 from typing import TypeVar
 
@@ -26,7 +27,8 @@ _drawing = ThreadPoolExecutor(1, "drawing")
 
 
 async def drawn(draw: Callable[[T], bytes], subject: T) -> bytes:
-    return await asyncio.get_running_loop().run_in_executor(_drawing, draw, subject)
+    """On the drawing thread, in the caller's language."""
+    return await asyncio.get_running_loop().run_in_executor(_drawing, copy_context().run, draw, subject)
 
 
 def jpeg(image: Image.Image) -> bytes:

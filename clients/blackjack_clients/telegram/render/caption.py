@@ -1,31 +1,21 @@
-"""The table message's caption, in Telegram's HTML. It tells the whole state without the picture."""
+"""The table message's caption. It tells the whole state without the picture."""
 
-import html
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import product
 
 from blackjack_protocol import State
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.rules import show_stakes
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import lazy_tr, listed, sentences, show_money, tr
 from blackjack_protocol.view.banner import your_result
 from blackjack_protocol.view.hosting import hosting_of
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import question
 from blackjack_protocol.wire.scenes import Scene, ShownHand, ShownSeat
 
-_MOST_UNITS = 1024
-_STAGES = {"betting": "place your bets", "playing": "in play", "settled": "result"}
+from ..markup import bold, fits_a_caption, named
 
-
-def name_html(name: str, user: int | None = None) -> str:
-    """With a `user`, a mention."""
-    text = html.escape(name, quote=False)
-    if any(unicodedata.bidirectional(char) in ("R", "AL") for char in name):
-        text = f"\u200e{text}\u200e"  # Or the cards and amounts beside it would be laid out right to left.
-    return f'<a href="tg://user?id={user}">{text}</a>' if user else text
+_STAGES = {"betting": lazy_tr("place your bets"), "playing": lazy_tr("in play"), "settled": lazy_tr("result")}
 
 
 def caption(
@@ -33,40 +23,34 @@ def caption(
 ) -> str:
     """As much as fits: a crowded table loses its long names first, and then its cards.
 
-    `solo` is the one player who can be spoken to as "you". `footer` is HTML, and stands between rounds.
+    `solo` is the one player who can be spoken to as "you". `footer` stands between rounds.
     """
     hosting = hosting_of(state)
-    title = [
-        _STAGES[scene.stage],
-        *(["practice table"] if scene.practice else []),
-        *(hosting.notices if hosting else ()),
-    ]
+    title = [bold(tr("Round {round}", round=scene.round)), str(_STAGES[scene.stage])]
+    title += [tr("practice table")] if scene.practice else []
     for detail, longest in product((2, 1, 0), (48, 10)):
         names = {seat.seat: cut(seat.name, longest) for seat in scene.seats}
-        lines = [" · ".join([f"<b>Round {scene.round}</b>", *title])]
+        lines = [" · ".join([*title, *(hosting.notices if hosting else ())])]
         if hosting and hosting.name and [seat.host for seat in scene.seats] not in ([], [True]):
-            lines.append(f"Host: {name_html(cut(hosting.name, longest))}")
+            lines.append(tr("Host: {name}", name=named(cut(hosting.name, longest))))
         if scene.dealer:
-            lines.append(f"<b>Dealer</b>: {scene.dealer}")
+            lines.append(bold(tr("Dealer")) + f": {scene.dealer}")
         for seat in scene.seats:
-            lines += ["", *_seat(seat, name_html(names[seat.seat]), detail, numbered=len(scene.seats) > 1)]
+            lines += ["", *_seat(seat, named(names[seat.seat]), detail, numbered=len(scene.seats) > 1)]
         lines += ["", *_headline(scene, state, names, solo), *_prompt(scene, state, names, mentions, footer)]
         text = "\n".join(lines)
-        if fits(text):
+        if fits_a_caption(text):
             break
     return text
 
 
-def fits(caption: str) -> bool:
-    return len(html.unescape(re.sub("<[^>]*>", "", caption)).encode("utf-16-le")) <= 2 * _MOST_UNITS
-
-
 def _headline(scene: Scene, state: State, names: Mapping[int, str], solo: str | None) -> list[str]:
     naturals = [seat for seat in scene.seats if seat.hands and seat.hands[0].status == "natural"]
-    who = "" if [seat.player for seat in naturals] == [solo] else ", ".join(names[seat.seat] for seat in naturals)
-    lines = [f"🎉 <b>Blackjack{name_html(who and f' for {who}')}!</b> 🎉"] if naturals else []
+    who = listed(named(names[seat.seat]) for seat in naturals)
+    cheer = tr("Blackjack!") if [seat.player for seat in naturals] == [solo] else tr("Blackjack for {who}!", who=who)
+    lines = [f"🎉 {bold(cheer)} 🎉"] if naturals else []
     results = state.settled.seats if state.settled and scene.stage == "settled" else ()
-    return lines + [f"<b>{your_result(result.net)}.</b>" for result in results if result.player == solo]
+    return lines + [bold(your_result(result.net)) for result in results if result.player == solo]
 
 
 def cut(name: str, longest: int) -> str:
@@ -74,9 +58,8 @@ def cut(name: str, longest: int) -> str:
 
 
 def _seat(seat: ShownSeat, name: str, detail: int, *, numbered: bool) -> list[str]:
-    title = f"{f'{seat.seat}. ' if numbered else ''}<b>{name}</b> · funds {show_money(seat.funds)}"
-    if seat.note:
-        title += f" · {seat.note}"
+    who = f"{seat.seat}. {bold(name)}" if numbered else bold(name)
+    title = " · ".join(filter(None, (who, tr("funds {amount}", amount=show_money(seat.funds)), seat.note)))
     if detail:
         return [title, *(_hand(hand, detail) for hand in seat.hands)]
     net = show_money(sum(hand.net for hand in seat.hands), signed=True)
@@ -86,22 +69,23 @@ def _seat(seat: ShownSeat, name: str, detail: int, *, numbered: bool) -> list[st
 
 def _hand(hand: ShownHand, detail: int) -> str:
     cards = str(hand) if detail > 1 else hand.total
-    return f"{'👉 ' if hand.to_play else ''}{cards} · {hand.result or f'bet {show_money(hand.bet)}'}"
+    money = hand.result or tr("bet {amount}", amount=show_money(hand.bet))
+    return f"{'👉 ' if hand.to_play else ''}{cards} · {money}"
 
 
 def _prompt(
     scene: Scene, state: State, names: Mapping[int, str], mentions: Mapping[str, int], footer: Sequence[str]
 ) -> list[str]:
+    rules, lines = state.rules, []
+    called = {seat.seat: named(names[seat.seat], mentions.get(seat.player)) for seat in scene.seats}
     if turn := state.turn:
-        who = name_html(names[turn.seat], mentions.get(state.seat(turn.seat).player))
-        clock = f" ({state.rules.turn_seconds} s)" if turn.deadline else ""
-        return [f"{who} to play. {question(state, turn)}{clock}"]
-    lines = []
-    if broke := [name_html(names[seat.seat]) for seat in scene.seats if seat.broke]:
-        lines.append(f"Out of money: {', '.join(broke)}. A rebuy gives {show_money(state.rules.starting_funds)}.")
-    if state.bet_deadline:
-        undecided = {seat.seat for seat in scene.seats if not seat.promised}
-        late = [name_html(names[s.seat], mentions.get(s.player)) for s in awaited(state) if s.seat in undecided]
-        if late:
-            lines.append(f"Waiting up to {state.rules.bet_seconds} s for {', '.join(late)}.")
-    return [*lines, *footer, f"Press {NEW_GAME} to play, or pick a bet ({show_stakes(state.rules)})."]
+        clock = turn.deadline and tr("({seconds} s)", seconds=rules.turn_seconds)
+        return [sentences(tr("{name} to play.", name=called[turn.seat]), question(state, turn), clock)]
+    if broke := listed(named(names[seat.seat]) for seat in scene.seats if seat.broke):
+        funds = show_money(rules.starting_funds)
+        lines.append(tr("Out of money: {who}. A rebuy gives {amount}.", who=broke, amount=funds))
+    undecided = {seat.seat for seat in scene.seats if not seat.promised}
+    if state.bet_deadline and (late := listed(called[seat.seat] for seat in awaited(state) if seat.seat in undecided)):
+        lines.append(tr("Waiting up to {seconds} s for {who}.", seconds=rules.bet_seconds, who=late))
+    how = tr("Press {button} to play, or pick a bet ({stakes}).", button=NEW_GAME, stakes=show_stakes(rules))
+    return [*lines, *footer, how]

@@ -2,11 +2,11 @@
 
 from PIL import Image, ImageDraw
 
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import show_money, tr, trc
 from blackjack_protocol.wire.scenes import Closing
 
+from ..markup import bold, fits_a_caption, named
 from .canvas import FELT, GOLD, PALE, PANEL, WHITE, WIDTH, drawable, jpeg, write
-from .caption import fits, name_html
 
 _COLOURS = (GOLD, "#7fd1ff", "#ff9ecb", "#b6f28f", "#ffab70", "#c9b0ff", WHITE)
 _LEFT, _TOP, _RIGHT, _BOTTOM, _ROW = 150, 150, WIDTH - 60, 480, 50
@@ -16,11 +16,14 @@ _SCALE = 3
 
 def closing_caption(closing: Closing) -> str:
     """The last places give way where there is no room for all."""
-    head = [f"🏆 <b>{name_html(closing.title)}</b>", closing.subtitle, ""]
-    places = [name_html(str(place)) for place in closing.places]
-    hands = [f"<b>{hand.title}</b>: {name_html(hand.words)}, with {hand.hands}." for hand in closing.highlights]
+    head = [f"🏆 {bold(named(closing.title))}", closing.subtitle, ""]
+    places = [named(str(place)) for place in closing.places]
+    hands = [
+        tr("{title}: {words}, with {hands}.", title=bold(hand.title), words=named(hand.words), hands=hand.hands)
+        for hand in closing.highlights
+    ]
     texts = ("\n".join([*head, *places[:count], "", *hands]).strip() for count in range(len(places), -1, -1))
-    return next(filter(fits, texts))
+    return next(filter(fits_a_caption, texts))
 
 
 def draw_closing(closing: Closing) -> bytes:
@@ -32,12 +35,12 @@ def draw_closing(closing: Closing) -> bytes:
     image.paste(_chart(closing), (_LEFT - 10, _TOP - 10))
     for amount, y in {closing.low: _BOTTOM, closing.high: _TOP}.items():
         write(image, show_money(amount), _LEFT - 16, y - 16, 24, PALE, align=1, most=_LEFT - 44)
-    write(image, "start", _LEFT, _BOTTOM + 16, 24, PALE)
-    write(image, "end", _RIGHT, _BOTTOM + 16, 24, PALE, align=1)
+    write(image, trc("of a night", "start"), _LEFT, _BOTTOM + 16, 24, PALE)
+    write(image, trc("of a night", "end"), _RIGHT, _BOTTOM + 16, 24, PALE, align=1)
     for row, (place, colour) in enumerate(zip(places, _COLOURS, strict=False)):
         y = _BOTTOM + 74 + row * _ROW
         ImageDraw.Draw(image).rounded_rectangle((36, y + 16, 84, y + 26), 5, colour)
-        write(image, f"{place.place}. {drawable(place.name) or 'Player'}", 100, y, 32, colour, most=370)
+        write(image, f"{place.place}. " + (drawable(place.name) or tr("Player")), 100, y, 32, colour, most=370)
         write(image, show_money(place.net, signed=True), 630, y, 32, WHITE, align=1, most=150)
         write(image, show_money(place.funds), WIDTH - 36, y, 32, PALE, align=1, most=160)
     return jpeg(image)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from blackjack_protocol.cards import Card
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import show_money, tr, trc
 from blackjack_protocol.wire.scenes import Scene, ShownHand, ShownSeat
 
 from ...machine.card_files import card_file
@@ -28,16 +28,16 @@ def draw_table(scene: Scene) -> bytes:
     ]
     image = Image.new("RGB", (WIDTH, dealer_height + (sum(heights) + 12 * len(rows) or 100) + 8), FELT)
 
-    write(image, f"Round {scene.round}", MARGIN + 4, 22, 32, PALE)
+    write(image, tr("Round {round}", round=scene.round), MARGIN + 4, 22, 32, PALE)
     if scene.practice:
-        write(image, "Practice", WIDTH - MARGIN - 4, 22, 32, GOLD, align=1)
+        write(image, trc("kind of table", "Practice"), WIDTH - MARGIN - 4, 22, 32, GOLD, align=1)
     if scene.dealer:
-        write(image, f"Dealer: {scene.dealer.total}", WIDTH // 2, 18, 38, WHITE, align=0.5)
+        write(image, tr("Dealer: {hand}", hand=scene.dealer.total), WIDTH // 2, 18, 38, WHITE, align=0.5)
     else:
-        write(image, "Place your bets", WIDTH // 2, 18, 38, GOLD, align=0.5)
+        write(image, tr("Place your bets"), WIDTH // 2, 18, 38, GOLD, align=0.5)
     _fan(image, scene.dealer.cards if scene.dealer else (None, None), MARGIN, 76, WIDTH - 2 * MARGIN, card)
     if not rows:
-        write(image, "Every seat is free", WIDTH // 2, dealer_height + 20, 38, PALE, align=0.5)
+        write(image, tr("Every seat is free"), WIDTH // 2, dealer_height + 20, 38, PALE, align=0.5)
 
     top, column = dealer_height, (WIDTH - 2 * MARGIN + 12) // columns
     for row, height in zip(rows, heights, strict=True):
@@ -53,7 +53,7 @@ def draw_table(scene: Scene) -> bytes:
 def drawable_name(seat: ShownSeat, *, numbered: bool = False) -> str:
     name = drawable(seat.plain_name)
     if not name:
-        return f"Seat {seat.seat}"
+        return tr("Seat {seat}", seat=seat.seat)
     return f"{seat.seat}. {name}" if numbered else name
 
 
@@ -80,7 +80,7 @@ def _seat(
         name = name[:-2].rstrip() + "…"
     write(image, name, left + 14, top + 10, text, GOLD if to_play else WHITE, most=right - left - 40 - funds)
     if not seat.hands:
-        note = seat.note or ("out of money" if seat.broke else "no bet")
+        note = seat.note or (tr("out of money") if seat.broke else tr("no bet"))
         colour = GOLD if (seat.stake or seat.promised) and not seat.leaving else PALE
         write(image, note, (left + right) // 2, (top + bottom) // 2, text, colour, align=0.5, most=right - left - 20)
     for index, hand in enumerate(seat.hands):
@@ -92,15 +92,15 @@ def _seat(
 
 
 def _hand_label(image: Image.Image, hand: ShownHand, middle: int, top: int, text: int, most: int) -> None:
-    total = hand.total.capitalize()
     if hand.to_play:
-        half = min(most, lettering(total, text).width + 30) // 2
+        half = min(most, lettering(hand.total, text).width + 30) // 2
         ImageDraw.Draw(image).rounded_rectangle((middle - half, top, middle + half, top + text * 1.2), 14, GOLD)
-    write(image, total, middle, top, text, INK if hand.to_play else WHITE, align=0.5, most=most)
-    money, colour = f"bet {show_money(hand.bet)}", PALE
-    if hand.outcome:
-        verb, colour = ("Wins", WON) if hand.net > 0 else ("Loses", LOST) if hand.net else (hand.verdict, WHITE)
-        money = f"{verb} {show_money(abs(hand.net))}" if hand.net else verb
+    write(image, hand.total, middle, top, text, INK if hand.to_play else WHITE, align=0.5, most=most)
+    money, colour = hand.verdict or tr("bet {amount}", amount=show_money(hand.bet)), WHITE if hand.outcome else PALE
+    if hand.net > 0:
+        money, colour = tr("Wins {amount}", amount=show_money(hand.net)), WON
+    elif hand.net:
+        money, colour = tr("Loses {amount}", amount=show_money(-hand.net)), LOST
     write(image, money, middle, top + round(text * 1.2), text, colour, align=0.5, most=most)
 
 

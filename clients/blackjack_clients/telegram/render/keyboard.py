@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from blackjack_protocol import Rules
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import Words, lazy_tr, show_money
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import suggested_bets
@@ -18,12 +18,9 @@ from blackjack_protocol.wire.scenes import Prompt
 Row = tuple[tuple[str, str], ...]
 Keyboard = tuple[Row, ...]
 
-LABELS = {"hint": "💡 Hint", "newgame": NEW_GAME, "rebuy": "💵 Rebuy"}
+LABELS: dict[str, Words] = {"hint": lazy_tr("💡 Hint"), "newgame": NEW_GAME, "rebuy": lazy_tr("💵 Rebuy")}
 """What each button says, by the word that its data starts with."""
 LABELS |= {move: words.chat_label for move, words in MOVES.items()}
-
-OPEN_TABLE = "📱 Open the table"
-"""The button that opens the Mini App."""
 
 _DATA = re.compile("([a-z]+)(?::([0-9]{1,12}):([0-9a-f]{8})(?::([0-9]{1,12}))?)?")
 
@@ -69,7 +66,7 @@ def menu(commands: Mapping[str, str], width: int = 2) -> Keyboard:
 
 
 def button(table: str, word: str, number: int) -> tuple[str, str]:
-    return LABELS[word], f"{word}:{number}:{table_tag(table)}"
+    return str(LABELS[word]), f"{word}:{number}:{table_tag(table)}"
 
 
 def _rows(buttons: Row, width: int) -> Keyboard:

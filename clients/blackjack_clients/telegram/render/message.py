@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from blackjack_protocol import State
 from blackjack_protocol.game.people import seat_name
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import listed, show_money, tr
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wire.scenes import Scene
 
-from ..binding import Binding
-from .caption import caption, cut, name_html
-from .keyboard import OPEN_TABLE, Keyboard, Row, amount_rows, button, menu, move_rows, new_game_row
+from ..binding import Binding, Shown
+from ..markup import named
+from .caption import caption, cut
+from .keyboard import Keyboard, Row, amount_rows, button, menu, move_rows, new_game_row
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,17 @@ class Content:
     def digest(self) -> str:
         return sha256(repr((self.scene, self.caption, self.keyboard)).encode()).hexdigest()[:16]
 
+    def shown_in(self, message: int) -> Shown:
+        has_buttons = bool(self.keyboard)
+        return Shown(message, self.table, self.scene.round, self.turn, self.next_round, self.digest, has_buttons)
+
 
 def content_of(
     binding: Binding, state: State, ended: State | None, last_round: int, held_seconds: float, app: str | None = None
 ) -> Content:
     """`ended` is the table as its latest round was settled, and `last_round` the round that was shown before.
 
-    `app` is the link to the Mini App, where there is one.
+    `app` is the bot's name, if its Mini App works. The button is a plain link, since `web_app` works in no group.
     """
     table, users, waiting = binding.table or "", binding.seated_users(state), binding.promised(state).values()
     held = any(member.due > time.time() for member in waiting)
@@ -49,20 +54,20 @@ def content_of(
     round = state.round + (state.phase == "betting" and (opened or not _holds_its_result(shown)))
     promised = {member.player: member.amount or 0 for member in waiting}
     scene = scene_of(shown if round == state.round else state, round, promised)
-    footer = [f"The deal waits {held_seconds:g} s for more players."] if held else []
+    footer = [tr("The deal waits {seconds} s for more players.", seconds=f"{held_seconds:g}")] if held else []
 
     prompts = {prompt.kind: prompt for prompt in (prompt_for(state, player) for player in users)}
     keyboard = move_rows(table, state.rules, prompts["move"]) if "move" in prompts else ()
     if "rebuy" in prompts:
         keyboard += ((button(table, "rebuy", state.round + 1),),)
     if binding.is_group or not any(seat.bet and seat.player in users for seat in state.seats):
-        row, listed = _new_game(binding, state)
+        row, bets = _new_game(binding, state)
         keyboard += (row,) if state.turn else (row, *amount_rows(table, state.rules, state.round + 1))
-        footer += listed
+        footer += bets
     if state.paused and users:
-        keyboard += menu({"▶️ Resume": "/resume"})
+        keyboard += menu({"▶️ " + tr("Resume"): "/resume"})
     if app:
-        keyboard += (((OPEN_TABLE, app),),)
+        keyboard += menu({"📱 " + tr("Open the table"): f"https://t.me/{app}?startapp={table}"})
 
     alone = not binding.is_group or len(scene.seats) == 1
     solo = next(iter(users), None) if alone else None
@@ -81,11 +86,11 @@ def _new_game(binding: Binding, state: State) -> tuple[Row, list[str]]:
         amount = max(higher.values(), default=smallest)
         return new_game_row(table, round, show_money(amount), amount), []
     each = [f"{cut(seat_name(state, seat), 12)} {show_money(amount)}" for seat, amount in higher.items()]
-    others = f"others {show_money(smallest)}"
+    stakes = listed([*each, tr("others {amount}", amount=show_money(smallest))])
     if len(each) == 1:
-        return new_game_row(table, round, f"{each[0]}, {others}", None), []
-    amounts = " / ".join(map(show_money, higher.values()))
-    return new_game_row(table, round, amounts, None), [f"{NEW_GAME} bets: {name_html(', '.join(each))}, {others}."]
+        return new_game_row(table, round, stakes, None), []
+    line = tr("{button} bets: {stakes}.", button=NEW_GAME, stakes=named(stakes))
+    return new_game_row(table, round, " / ".join(map(show_money, higher.values())), None), [line]
 
 
 def _as_settled(state: State, ended: State) -> State:

@@ -1,9 +1,10 @@
-"""Carrying out a command. Replies are Telegram HTML."""
-
-from html import escape
+"""Carrying out a command."""
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.rules import show_stakes
+from blackjack_protocol.text import lazy_tr, sentences, show_money, tr, trc
+from blackjack_protocol.view.boards import boards_of
 from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
@@ -11,33 +12,35 @@ from blackjack_protocol.view.rules import describe_rules
 from blackjack_protocol.wire.scenes import AIM
 
 from ..botapi.updates import User
-from ..render.caption import name_html
+from ..markup import bold, named
 from ..render.keyboard import LABELS, menu
-from . import actions, hosting, records, setup
+from . import actions, hosting, setup
 from .notes import Note
 from .room import Room
 from .typed import MENU, Command
 
-_HELP = "\n".join(
-    [
-        f"<b>Blackjack</b>, for play money. {AIM}",
-        f"\n{NEW_GAME} seats you and bets the amount that it shows. On your turn press {LABELS['hit']} for a card "
-        f"or {LABELS['stand']} to stop, or type hit, stand, h or s. {LABELS['hint']} gives the best move.\n",
-        *(f"/{command} · {about}" for command, about in MENU.items()),
-    ]
-)
-_WELCOME = f"Welcome! This is <b>blackjack</b>, for play money. {AIM} Press {NEW_GAME} to be dealt in, or send /help."
-_UNKNOWN = "I did not understand that. Try /play, /bet 20, hit or stand, or /help."
-_ANONYMOUS = f"I cannot tell who sent that. Press {NEW_GAME} instead, or turn off anonymity."
+_TOP = 10
+_ANONYMOUS = lazy_tr("I cannot tell who sent that. Press {button} instead, or turn off anonymity.", button=NEW_GAME)
 
 
 def welcome(room: Room, *, offer_table: bool = False) -> None:
-    room.notes.add(Note(_WELCOME, menu({"🃏 Show the table": "/play"}) if offer_table else ()))
+    hello = tr("Welcome! This is {blackjack}, for play money.", blackjack=bold(trc("the game", "blackjack")))
+    text = sentences(hello, AIM, tr("Press {button} to be dealt in, or send /help.", button=NEW_GAME))
+    room.notes.add(Note(text, menu({"🃏 " + tr("Show the table"): "/play"}) if offer_table else ()))
+
+
+def _help() -> str:
+    what = sentences(tr("{blackjack}, for play money.", blackjack=bold(trc("the game", "Blackjack"))), AIM)
+    how = sentences(
+        tr("{button} seats you and bets the amount that it shows.", button=NEW_GAME),
+        tr("On your turn press {hit} for a card or {stand} to stop, or type hit, stand, h or s.", **LABELS),
+        tr("{hint} gives the best move.", **LABELS),
+    )
+    return "\n".join([what, "", how, "", *(f"/{command} · {about}" for command, about in MENU.items())])
 
 
 def addressed(room: Room, user: User | None, text: str) -> str:
-    who = f"<b>{name_html(user.name)}</b>: " if user and room.binding.is_group else ""
-    return text and who + escape(text, quote=False)
+    return f"{bold(named(user.name))}: {text}" if text and user and room.binding.is_group else text
 
 
 async def run_command(room: Room, user: User | None, command: Command, shown_turn: int) -> str:
@@ -45,9 +48,9 @@ async def run_command(room: Room, user: User | None, command: Command, shown_tur
     argument = command.argument
     match command.word:
         case "help":
-            return _HELP
+            return _help()
         case "unknown":
-            return _UNKNOWN
+            return tr("I did not understand that. Try /play, /bet 20, hit or stand, or /help.")
         case "start" if not argument:
             welcome(room)
             await _show(room, user)
@@ -60,14 +63,14 @@ async def run_command(room: Room, user: User | None, command: Command, shown_tur
         case "tables":
             await setup.list_tables(room)
         case "rules":
-            other = ["For other rules, send /new with them."] if argument else []
-            return escape("\n".join([*describe_rules((await room.table()).state.rules), *other]), quote=False)
+            other = [tr("For other rules, send /new with them.")] if argument else []
+            return "\n".join([*describe_rules((await room.table()).state.rules), *other])
         case "top":
-            return await records.top(room)
+            return await _top(room)
         case "host" if len(argument) <= 1:
             await hosting.show_controls(room, user, argument)
         case _ if not (user or command.by_anonymous_admin):
-            return _ANONYMOUS
+            return str(_ANONYMOUS)
         case "start" | "join":
             return await setup.join(room, user, argument)
         case "new":
@@ -77,7 +80,7 @@ async def run_command(room: Room, user: User | None, command: Command, shown_tur
         case _ if user:
             return addressed(room, user, await _run_as_player(room, user, command, shown_turn))
         case _:
-            return _ANONYMOUS
+            return str(_ANONYMOUS)
     return ""
 
 
@@ -88,11 +91,11 @@ async def _run_as_player(room: Room, user: User, command: Command, shown_turn: i
         return ""
     match word:
         case "bet" if not argument:
-            return f"Name an amount, as in /bet 20. This table takes {show_stakes(state.rules)}."
+            return tr("Name an amount, as in /bet 20. This table takes {stakes}.", stakes=show_stakes(state.rules))
         case "bet" | "newgame":
             await actions.new_game(room, user, argument or None)
         case "move" | "hint" if not state.turn:
-            return f"No hand is being played. Press {NEW_GAME}."
+            return tr("No hand is being played. Press {button}.", button=NEW_GAME)
         case "move" if move := typed_move(argument):
             await actions.move(room, user, move, shown_turn)
         case "hint":
@@ -102,14 +105,14 @@ async def _run_as_player(room: Room, user: User, command: Command, shown_turn: i
         case "bots":
             return await setup.add_bots(room, user, argument)
         case _:
-            plain = {"funds": records.funds, "stats": records.stats, "leave": actions.leave}
+            plain = {"funds": _funds, "stats": _stats, "leave": actions.leave}
             return await (plain | {"reshuffle": actions.reshuffle, "rebuy": actions.rebuy})[word](room, user)
     return ""
 
 
 async def _say(room: Room, user: User, text: str) -> None:
     if not text:
-        raise BadInput("Send /say with your words, as in /say good luck.")
+        raise BadInput(lazy_tr("Send /say with your words, as in /say good luck."))
     table = await room.table_of(user.id, user.name)
     room.news.own_talk.add(said := (table.client.player, text))
     try:
@@ -133,3 +136,35 @@ async def _deal_or_show(room: Room, user: User | None) -> None:
     state = (await room.table()).state
     if user and prompt_for(state, room.services.player(user.id)).kind in ("bet", "sit"):
         await actions.new_game(room, user, state.rules.smallest_bet)
+
+
+async def _funds(room: Room, user: User) -> str:
+    table, player = await room.table(), room.services.player(user.id)
+    if seat := table.state.seat_of(player):
+        funds, stake = show_money(seat.funds), show_money(at_stake(table.state, seat))
+        have = tr("You have {funds}, and {stake} at stake.", funds=funds, stake=stake)
+        profit = tr("Your profit here is {amount}.", amount=show_money(seat.profit, signed=True))
+        return sentences(have if seat.bet else tr("You have {funds}.", funds=funds), profit)
+    for row in (await (await room.table_of(user.id, user.name)).standings()).rows:
+        if row.player == player:
+            return tr("You have {amount} waiting at this table.", amount=show_money(row.funds))
+    amount = show_money(table.state.rules.starting_funds)
+    return tr("You start with {amount} when you press {button}.", amount=amount, button=NEW_GAME)
+
+
+async def _stats(room: Room, user: User) -> str:
+    table = await room.table_of(user.id, user.name)
+    lines = [
+        tr("{board}: place {place} of {last}, {record}.", board=title, place=my.place, last=len(rows), record=my.record)
+        for title, rows, _ in boards_of(await table.standings())
+        for my in rows
+        if my.player == table.client.player
+    ]
+    return "\n".join(lines) or tr("You have played no hand at this table. Press {button}.", button=NEW_GAME)
+
+
+async def _top(room: Room) -> str:
+    return "\n\n".join(
+        "\n".join([bold(board.title), *(named(str(line)) for line in (*board.places[:_TOP], board.note) if line)])
+        for board in boards_of(await (await room.table()).standings())
+    )

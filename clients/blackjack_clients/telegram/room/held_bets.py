@@ -7,14 +7,14 @@ from collections.abc import Callable
 from blackjack_protocol import BlackjackError, Refusal, State
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.game.state import Seat
+from blackjack_protocol.text import sentences, tr
 
 from ...bots import is_bot
 from ...library.client import Table
 from ..binding import Binding, Member
-from ..render.caption import name_html
+from ..markup import named
 from ..tasks import Tasks, Timer
-from .connections import Players
-from .services import Services
+from .services import Players, Services
 
 
 class HeldBets:
@@ -81,7 +81,8 @@ class HeldBets:
                     await table.bet(member.amount or 0, round=member.round)
         except Refusal as refusal:
             self.withdraw(member, member.round - 1)
-            self._refused(f"{name_html(member.name, user)}, your bet was not placed. {name_html(str(refusal))}")
+            told = tr("{name}, your bet was not placed.", name=named(member.name, user))
+            self._refused(sentences(told, named(refusal.message)))
         except (TimeoutError, BlackjackError):
             pass  # The server is away, and the bet is tried again.
 

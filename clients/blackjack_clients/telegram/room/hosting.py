@@ -1,9 +1,13 @@
-"""The host's powers in a chat, which its admins share at its own table."""
+"""The host's powers in a chat, which its admins share at its own table. They also remove whoever leaves the group."""
 
-from blackjack_protocol import Refusal, State
+import contextlib
+
+from blackjack_protocol import Refusal
 from blackjack_protocol.errors import ignoring
+from blackjack_protocol.game.hosting import is_kicked
 from blackjack_protocol.game.people import meant_by, present
 from blackjack_protocol.game.state import Person
+from blackjack_protocol.text import lazy_tr, sentences, tr
 from blackjack_protocol.typed.orders import USAGE, parse_order
 from blackjack_protocol.view.controls import steady_controls
 from blackjack_protocol.view.hosting import hosting_news
@@ -11,11 +15,13 @@ from blackjack_protocol.wire.orders import Order
 
 from ...library.client import Table
 from ..botapi.updates import User
-from ..render.caption import name_html
+from ..markup import code, named
 from ..render.keyboard import menu
-from .connections import BRIDGE
 from .notes import Note
 from .room import Room
+from .services import BRIDGE
+
+_GONE = lazy_tr("You are no longer in this group, so you cannot play at its table.")
 
 
 async def is_admin(room: Room, user: User | None) -> bool:
@@ -34,10 +40,10 @@ async def give_order(room: Room, user: User | None, text: str) -> None:
         await (await room.table_of(user.id if user else BRIDGE, user.name if user else "Telegram")).host(order)
         return
     hosting = Person(state.host or "", state.host_name)
-    named = meant_by(order.player or "", state, present(state, [hosting]))
-    if order.type == "kick" and [person.player for person in named] == [state.host]:
+    meant = meant_by(order.player or "", state, present(state, [hosting]))
+    if order.type == "kick" and [person.player for person in meant] == [state.host]:
         host, order = await _depose(room, host, me), Order("kick", state.host)
-    room.news.admin, seq = Person(me, user.name if user else "An admin"), host.seq
+    room.news.admin, seq = Person(me, user.name if user else tr("An admin")), host.seq
     try:
         await host.host(order)
     finally:
@@ -58,12 +64,6 @@ async def keep_host(room: Room) -> None:
     """Before an invite goes out: a guest who sat down first would be a host that the admins cannot act for."""
     if room.binding.at_own_table and (await room.table()).state.host == "":
         await _sit_briefly(await room.table())
-
-
-async def kick(room: Room, player: str) -> None:
-    if host := await hosts_table(room):
-        with ignoring("not_allowed"):  # They never played.
-            await (await _depose(room, host) if host.state.host == player else host).host("kick", player=player)
 
 
 async def _depose(room: Room, host: Table, heir: str | None = None) -> Table:
@@ -96,24 +96,18 @@ async def show_controls(room: Room, user: User | None, key: str) -> None:
     """The host's buttons or, given the key of one, its choices. Whether a press counts is judged when it comes."""
     state = (await room.table()).state
     if not state.host:
-        raise Refusal("not_allowed", "This table has no host yet. The next player to sit down will be.")
+        raise Refusal("not_allowed", lazy_tr("This table has no host yet. The next player to sit down will be."))
     controls = steady_controls(state, state.host)
     if chosen := next((control for control in controls if control.key == key and control.options), None):
         usage = next(usage for usage in USAGE if usage.startswith(chosen.typed)).replace("hand over", "handover")
         options = {option.label: _typed(option.order) for option in chosen.options}
-        return room.notes.add(Note(f"{chosen.asks} You can also type it: <code>/{usage}</code>", menu(options, 1)))
-    buttons = {
-        control.label: _typed(control.order) if control.order else f"/host {control.key}" for control in controls
-    }
-    return room.notes.add(Note(_introduction(room, state, user), menu(buttons)))
-
-
-def _introduction(room: Room, state: State, user: User | None) -> str:
+        text = sentences(chosen.asks, tr("You can also type it: {command}", command=code(f"/{usage}")))
+        return room.notes.add(Note(text, menu(options, 1)))
+    buttons = {one.label: _typed(one.order) if one.order else f"/host {one.key}" for one in controls}
     me = room.services.player(user.id) if user and not room.binding.is_group else None
-    admins = (
-        ["This group's admins have the same powers."] if room.binding.is_group and room.binding.at_own_table else []
-    )
-    return name_html(" ".join([*hosting_news(state, me), *admins])) + f"\n/skip · {str(USAGE['skip']).capitalize()}."
+    admins = room.binding.is_group and room.binding.at_own_table and tr("This group's admins have the same powers.")
+    text = f"{named(sentences(*hosting_news(state, me), admins))}\n/skip · {USAGE['skip']}"
+    return room.notes.add(Note(text, menu(buttons)))
 
 
 def _typed(order: Order) -> str:
@@ -122,3 +116,35 @@ def _typed(order: Order) -> str:
         pairs = (f"{name}={'null' if value is None else value}" for name, value in order.rules.items())
         return f"/set {' '.join(pairs).lower()}"
     return f"/{order.type} {order.player or ('' if order.rounds is None else order.rounds)}".strip()
+
+
+async def remove(room: Room, user: User) -> None:
+    """At the chat's own table they are kicked too, since its name would let them back in from elsewhere."""
+    binding, table = room.binding, await room.table()
+    player = room.services.player(user.id)
+    if user.id not in binding.members or user.id in binding.removed or is_kicked(table.state, player):
+        return
+    binding.removed.append(user.id)
+    room.held_bets.withdraw(binding.members[user.id], table.state.round)
+    with contextlib.suppress(Refusal):
+        if host := await hosts_table(room):
+            await (await _depose(room, host) if host.state.host == player else host).host("kick", player=player)
+    with ignoring("not_seated"):
+        await (await room.table_of(user.id, user.name)).leave()
+
+
+async def readmit(room: Room, user: User) -> None:
+    if user.id in room.binding.removed:
+        if host := await hosts_table(room):
+            with ignoring("not_allowed"):
+                await host.host("pardon", player=room.services.player(user.id))
+        room.binding.removed.remove(user.id)
+        room.services.store.save(room.binding)
+
+
+async def check_member(room: Room, user: User) -> None:
+    """Their old buttons still reach the bot, and Telegram does not always say when someone is back."""
+    if user.id in room.binding.removed:
+        if (await room.services.api.member(room.binding.chat, user.id)).is_gone:
+            raise Refusal("not_allowed", _GONE)
+        await readmit(room, user)

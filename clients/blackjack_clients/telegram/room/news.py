@@ -1,7 +1,5 @@
 """What a chat is told that its table message cannot show: time-outs, the host's acts, talk and the night's end."""
 
-from html import escape
-
 from msgspec.structs import replace
 
 from blackjack_protocol import State
@@ -9,13 +7,14 @@ from blackjack_protocol import events as e
 from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.game.state import Person
+from blackjack_protocol.text import tr
 from blackjack_protocol.view.closing import closing_of
 from blackjack_protocol.view.hosting import tell_act
 
 from ...library.updates import Chat, Committed
 from ..binding import Binding
+from ..markup import bold, code, named
 from ..render.canvas import drawn
-from ..render.caption import name_html
 from ..render.closing import closing_caption, draw_closing
 from .notes import Note, Notes
 
@@ -31,8 +30,8 @@ class News:
     def hear(self, chat: Chat) -> None:
         if (chat.player, chat.text) in self.own_talk:
             return self.own_talk.remove((chat.player, chat.text))
-        # In <code>, Telegram makes no link, mention or command of a stranger's words.
-        return self._notes.talk(f"💬 <b>{name_html(chat.label)}</b>: <code>{escape(chat.text, quote=False)}</code>")
+        # In code, Telegram makes no link, mention or command of a stranger's words.
+        return self._notes.talk(f"💬 {bold(named(chat.label))}: {code(chat.text)}")
 
     async def tell(self, update: Committed) -> None:
         binding, skipped = self._binding, False
@@ -40,11 +39,10 @@ class News:
         for before, event, after in transitions(update.before, update.commit) if concerned else ():
             if isinstance(event, e.Stood | e.Insured):
                 if event.timed_out and not skipped and binding.anyone_playing(before):
-                    what = "stands" if isinstance(event, e.Stood) else "takes no insurance"
-                    self._notes.add(f"⏰ {name_html(seat_name(before, event.seat))} ran out of time, and {what}.")
+                    self._notes.add(f"⏰ {_timed_out(event, named(seat_name(before, event.seat)))}")
             elif isinstance(event, e.HostEvent):
                 skipped = isinstance(event, e.Skipped)
-                self._notes.add(f"👑 {name_html(self._act(before, event, after))}")
+                self._notes.add(f"👑 {named(self._act(before, event, after))}")
             elif isinstance(event, e.NightEnded):
                 closing = closing_of(event)
                 self._notes.add(Note(closing_caption(closing), picture=await drawn(draw_closing, closing)))
@@ -54,3 +52,9 @@ class News:
         if admin and event.by == before.host:
             before, event = replace(before, host_name=admin.name), replace(event, by=admin.player)
         return tell_act(before, event, after, None)
+
+
+def _timed_out(event: e.Stood | e.Insured, name: str) -> str:
+    if isinstance(event, e.Stood):
+        return tr("{name} ran out of time, and stands.", name=name)
+    return tr("{name} ran out of time, and takes no insurance.", name=name)

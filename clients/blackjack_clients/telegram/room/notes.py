@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from telegram.error import BadRequest, TelegramError
 
+from blackjack_protocol.text import trn
+
 from ..binding import Binding
-from ..botapi.outbox import Priority
+from ..botapi.outbox import Job, Priority
 from ..render.keyboard import Keyboard
 from .services import Services
 
@@ -18,9 +20,9 @@ _LENGTH = 2000
 
 
 class Note(NamedTuple):
-    """With a `picture`, `html` is its caption. `sent` is given the id of the message."""
+    """With a `picture`, `text` is its caption. `sent` is given the id of the message."""
 
-    html: str
+    text: str
     buttons: Keyboard = ()
     picture: bytes | None = None
     sent: Callable[[int], None] | None = None
@@ -36,29 +38,30 @@ class Notes:
         self._notes: list[Note] = []
         self._talk: deque[str] = deque(maxlen=_MOST_TALK)
         self._unsaid = 0
-        self._silent = False
+        self.silent = False
+        """Once set, the chat is sent nothing more."""
 
     def add(self, note: Note | str) -> None:
         note = Note(note) if isinstance(note, str) else note
-        if note.html and note not in self._notes and len(self._notes) < _MOST_NOTES:
+        if note.text and note not in self._notes and len(self._notes) < _MOST_NOTES:
             self._notes.append(note)
         self._post_pending()
 
-    def talk(self, html: str) -> None:
+    def talk(self, text: str) -> None:
         """A line of the table's chat. It waits behind play, and if lines come too fast only the latest are sent."""
-        self._talk.append(html)
+        self._talk.append(text)
         self._unsaid += 1
         self._post_pending()
 
-    def silence(self) -> None:
-        """Send nothing more, for good."""
-        self._silent = True
+    def post(self, job: Job, priority: Priority = Priority.PLAY) -> None:
+        if not self.silent:
+            self._services.outboxes.post(self._binding.chat, job, priority)
 
     def _post_pending(self) -> None:
-        if self._notes and not self._silent:
-            self._services.outboxes.post(self._binding.chat, self._send_notes)
-        if self._talk and not self._silent:
-            self._services.outboxes.post(self._binding.chat, self._send_talk, Priority.TALK)
+        if self._notes:
+            self.post(self._send_notes)
+        if self._talk:
+            self.post(self._send_talk, Priority.TALK)
 
     async def _send_notes(self) -> None:
         """Plain notes that have piled up go out as one message."""
@@ -66,7 +69,7 @@ class Notes:
             return
         note = self._notes.pop(0)
         while note.is_plain and self._notes and self._notes[0].is_plain:
-            if len(joined := f"{note.html}\n\n{self._notes[0].html}") > _LENGTH:
+            if len(joined := f"{note.text}\n\n{self._notes[0].text}") > _LENGTH:
                 break
             note, self._notes = Note(joined), self._notes[1:]
         try:
@@ -81,17 +84,15 @@ class Notes:
     async def _send_talk(self) -> None:
         """Like chat everywhere, it may be lost."""
         missed = self._unsaid - len(self._talk)
-        lines = [f"💬 {missed:,} more, and then:", *self._talk] if missed else list(self._talk)
+        lines = ["💬 " + trn("{count} more, and then:", "{count} more, and then:", missed)] if missed else []
+        lines += self._talk
         self._talk.clear()
         self._unsaid = 0
         if lines:
             await self._send(Note("\n".join(lines)))
 
     async def _send(self, note: Note) -> None:
-        api, chat, topic = self._services.api, self._binding.chat, self._binding.topic
-        if note.picture:
-            message = await api.send_photo(chat, topic, note.picture, note.html, note.buttons)
-        else:
-            message = await api.send_text(chat, topic, note.html, note.buttons)
+        chat, topic = self._binding.chat, self._binding.topic
+        message = await self._services.api.send(chat, topic, note.text, note.buttons, note.picture)
         if note.sent:
             note.sent(message)

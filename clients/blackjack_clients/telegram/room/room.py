@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -11,22 +10,21 @@ from blackjack_protocol import BlackjackError, Refusal, Rules, State
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Settled
 from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.text import tr
+from blackjack_protocol.wire.names import derived_token
 
+from ...bots import bots_at
 from ...library.client import Table
 from ...library.updates import Chat, Committed, Resynced
 from ..binding import Binding, Member
 from ..render.message import content_of
-from ..tasks import Tasks, Timer
-from .bots import Bots
-from .connections import Connection, Players, for_a_chat, open_connection
+from ..tasks import Tasks, Timer, logger
 from .held_bets import HeldBets
 from .news import News
 from .notes import Notes
-from .services import Services
+from .services import Connection, Players, Services, open_connection
 from .slow_players import SlowPlayers
 from .table_message import TableMessage
-
-_logger = logging.getLogger("blackjack.telegram")
 
 
 class Room:
@@ -38,13 +36,13 @@ class Room:
         self.notes = Notes(services, binding)
         self.news = News(binding, self.notes)
         self.message = TableMessage(services, binding, self.notes)
-        self.bots = Bots(services, binding)
         self.players = Players(services)
         self.held_bets = HeldBets(services, binding, self.players, self.lock, self._bet_refused)
         self.last_press: dict[int, float] = {}
         """When each user last pressed a button that did something."""
         self._slow = SlowPlayers(services, binding, self.message, self.notes, lambda: self.refresh(afresh=True))
         self._watcher: Connection | None = None
+        self._bots = contextlib.AsyncExitStack()
         self._tasks = Tasks()
         self._onlookers_timer = Timer(self._refresh_for_onlookers)
         self._state = State()
@@ -67,7 +65,7 @@ class Room:
     async def bind(self, table: str | Rules) -> Table:
         """Follow a table or, given rules, a new one that is the chat's own."""
         binding = self.binding
-        watcher = await open_connection(self.services, for_a_chat(table) if isinstance(table, Rules) else table)
+        watcher = await open_connection(self.services, table)
         try:
             if moved := watcher.table.name != binding.table:
                 await self._vacate()
@@ -83,7 +81,7 @@ class Room:
         self._round = binding.shown.round if binding.shown and not moved else 0
         self._tasks.spawn(self._follow(watcher.table))
         if binding.bots:
-            self._tasks.spawn(self._in_turn(partial(self.bots.seat, watcher.table, binding.bots)))
+            self._tasks.spawn(self._in_turn(partial(self.seat_bots, watcher.table, binding.bots)))
         self.refresh(afresh=moved)
         return watcher.table
 
@@ -94,7 +92,7 @@ class Room:
         self._onlookers_timer.cancel()
         await self._tasks.cancel()
         await self.held_bets.stop()
-        await self.bots.leave()
+        await self._bots.aclose()
         await self.players.close()
         if watcher:
             await watcher.close()
@@ -118,15 +116,20 @@ class Room:
         member.name = name
         return member
 
-    def silence(self) -> None:
-        """Send nothing more, for good."""
-        self.message.silence()
-        self.notes.silence()
+    async def seat_bots(self, table: Table, count: int) -> int:
+        """Replace the chat's bots by up to `count`, and say how many found a seat."""
+        await self._bots.aclose()
+        if not count:
+            return 0
+        # The bots are the same players at every wake, so they keep their funds.
+        secret = derived_token(self.services.store.secret, f"bots:{self.binding.former_chat or self.binding.chat}")
+        bots = bots_at(self.services.server, table, count, secret, pace=self.services.timings.bot, resume=True)
+        return len(await self._bots.enter_async_context(bots))
 
     def refresh(self, *, afresh: bool = False) -> None:
         """Bring the table message up to date, and see to the bets that are waiting."""
         self._onlookers_timer.cancel()
-        app = self.services.mini_app.link(self.binding.table or "")
+        app = self.services.api.username if self.services.has_mini_app.is_set() else None
         content = content_of(self.binding, self._state, self._ended, self._round, self.services.timings.held_bet, app)
         self._round = content.scene.round
         self.message.show(content, afresh=afresh)
@@ -147,9 +150,9 @@ class Room:
                         self._advance(update.state)
                     case _:
                         pass
-            self.notes.add("This table has been deleted. Send /play for another.")
+            self.notes.add(tr("This table has been deleted. Send /play for another."))
         except BlackjackError as error:
-            _logger.warning("Lost the table of chat %d: %s", self.binding.chat, error)
+            logger.warning("Lost the table of chat %d: %s", self.binding.chat, error)
         async with self.lock:
             await self.sleep()
 

@@ -1,7 +1,6 @@
 """The rooms that are in memory. Only chats that have lately been active have one."""
 
 import asyncio
-import logging
 import time
 
 from blackjack_protocol import Refusal
@@ -12,17 +11,16 @@ from ..botapi.client import BotApi
 from ..botapi.outbox import Outboxes
 from ..botapi.updates import Message
 from ..store import Store
-from ..tasks import Tasks
+from ..tasks import Tasks, logger
 from ..timings import Timings
 from .room import Room
 from .services import Services
 
-_logger = logging.getLogger("blackjack.telegram")
-
 
 class Rooms:
     def __init__(self, server: str, api: BotApi, store: Store, timings: Timings, allowed: frozenset[int]) -> None:
-        self.services = Services(server, api, store, Outboxes(timings, self), timings, allowed)
+        outboxes = Outboxes(timings, self.chat_moved, self.chat_closed)
+        self.services = Services(server, api, store, outboxes, timings, allowed)
         self._open: dict[tuple[int, int], Room] = {}
         self.tasks = Tasks()
 
@@ -91,7 +89,7 @@ class Rooms:
             except Unreachable:
                 await asyncio.sleep(2 * self.services.timings.retry)
             except Refusal as refusal:
-                _logger.warning("Cannot follow the table of chat %d: %s", room.binding.chat, refusal)
+                logger.warning("Cannot follow the table of chat %d: %s", room.binding.chat, refusal)
                 return
 
     async def _close_idle(self) -> None:
@@ -114,5 +112,5 @@ class Rooms:
 
         if room and self._open.get(key := (room.binding.chat, room.binding.topic)) is room:
             del self._open[key]
-            room.silence()
+            room.notes.silent = True
             self.tasks.spawn(close(room))

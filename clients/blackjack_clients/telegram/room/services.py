@@ -1,17 +1,26 @@
-"""What all the chats of one bridge share."""
+"""What all the chats of one bridge share, and a chat's connections to its table."""
 
-from contextlib import AbstractAsyncContextManager
+import asyncio
+import contextlib
+import time
 from dataclasses import dataclass, field
 
+from msgspec.structs import asdict
+
+from blackjack_protocol import Rules
 from blackjack_protocol.wire.mini_app import user_token
 from blackjack_protocol.wire.names import player_id
 
-from ...library.client import Client, connect
+from ...library.client import Client, Table, connect
 from ..botapi.client import BotApi
 from ..botapi.outbox import Outboxes
-from ..mini_app import MiniApp
 from ..store import Store
 from ..timings import Timings
+
+BRIDGE = 0
+"""In place of a user, for the bridge itself, which makes and watches tables and never plays."""
+_CLOCKS = {"turn_seconds": 60, "bet_seconds": 30}
+"""A new table's clocks, unless its rules set their own. They are slow, since Telegram shows a move later."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,8 @@ class Services:
     timings: Timings
     allowed: frozenset[int]
     """The only chats that may use the bot. Empty for all."""
-    mini_app: MiniApp = field(default_factory=MiniApp)
+    has_mini_app: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once the Mini App is known to work."""
 
     def allows(self, chat: int) -> bool:
         """A group that has become a supergroup is still allowed under its old id."""
@@ -34,9 +44,49 @@ class Services:
     def player(self, user: int) -> str:
         return player_id(self._token(user))
 
-    def connect(self, user: int = 0, name: str = "Telegram") -> AbstractAsyncContextManager[Client]:
-        """User 0 is the bridge itself, which makes and watches tables and never plays."""
+    def connect(self, user: int = BRIDGE, name: str = "Telegram") -> contextlib.AbstractAsyncContextManager[Client]:
         return connect(self.server, name, token=self._token(user))
 
     def _token(self, user: int) -> str:
         return user_token(self.store.secret, user)
+
+
+@dataclass
+class Connection:
+    table: Table
+    stack: contextlib.AsyncExitStack
+    used_at: float = 0
+
+    async def close(self) -> None:
+        await self.stack.aclose()
+
+
+async def open_connection(
+    services: Services, table: str | Rules, user: int = BRIDGE, name: str = "Telegram"
+) -> Connection:
+    """Watch a table or, given rules, a new private one."""
+    async with contextlib.AsyncExitStack() as stack:
+        client = await stack.enter_async_context(services.connect(user, name))
+        if isinstance(table, Rules):
+            slow = {rule: clock for rule, clock in _CLOCKS.items() if getattr(table, rule) == getattr(Rules(), rule)}
+            table = await client.create(rules=asdict(table) | slow, private=True)
+        return Connection(await client.watch(table), stack.pop_all())
+
+
+class Players:
+    """A connection for each user who has lately acted. If it closes, the seat stays, and a press opens another."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._open: dict[int, Connection] = {}
+
+    async def table(self, table: str, user: int, name: str) -> Table:
+        if user not in self._open:
+            self._open[user] = await open_connection(self._services, table, user, name)
+        self._open[user].used_at = time.monotonic()
+        return self._open[user].table
+
+    async def close(self, idle_for: float = 0) -> None:
+        since = time.monotonic() - idle_for
+        idle = [user for user, connection in self._open.items() if connection.used_at <= since]
+        await asyncio.gather(*[self._open.pop(user).close() for user in idle])

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from blackjack_protocol import Commit, State
 from blackjack_protocol.events import Insured, Stood
 from blackjack_protocol.game.moves import awaited
+from blackjack_protocol.text import sentences, tr
 from blackjack_protocol.view.prompt import prompt_for, question
 from blackjack_protocol.view.scene import scene_of
 
 from ..binding import Binding
-from ..render.caption import name_html
+from ..markup import named
 from ..render.keyboard import move_rows
 from ..tasks import Timer
 from .notes import Note, Notes
@@ -76,7 +77,7 @@ class SlowPlayers:
             self._repost()
             return
         # In privacy mode the bot sees no chatter, so the table may be out of sight all the same.
-        cards = f"You have {seat.hands[turn.hand]}, and the dealer {scene.dealer}."
-        text = f"{name_html(seat.name, user)}, it is your turn. {cards} {question(state, turn)}"
+        cards = tr("You have {hand}, and the dealer {dealer}.", hand=seat.hands[turn.hand], dealer=scene.dealer)
+        text = sentences(tr("{name}, it is your turn.", name=named(seat.name, user)), cards, question(state, turn))
         buttons = move_rows(binding.table or "", state.rules, prompt_for(state, seat.player))
         self._notes.add(Note(text, buttons, sent=self._reminders.append))

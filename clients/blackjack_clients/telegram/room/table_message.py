@@ -4,7 +4,9 @@ import dataclasses
 
 from telegram.error import BadRequest
 
-from ..binding import Binding, Shown
+from blackjack_protocol.text import lazy_tr
+
+from ..binding import Binding
 from ..botapi.outbox import Priority
 from ..render.canvas import drawn
 from ..render.image import draw_table
@@ -14,7 +16,7 @@ from .services import Services
 
 _MOST_ROUNDS = 3
 _MOST_OUTDATED = 20
-_NO_PHOTOS = "I may not send photos here, and the table is one. Ask an admin to allow them, then send /play."
+_NO_PHOTOS = lazy_tr("I may not send photos here, and the table is one. Ask an admin to allow them, then send /play.")
 
 
 class TableMessage:
@@ -24,7 +26,6 @@ class TableMessage:
         """The latest unsent content of each round, so that a result is seen even if the next deal follows at once."""
         self._sending = False
         self._afresh = False
-        self._silent = False
         self.messages_since = 0
         """How many messages the chat has been seen to send below it."""
 
@@ -43,15 +44,11 @@ class TableMessage:
         self._binding.outdated = [*self._binding.outdated, message][-_MOST_OUTDATED:]
         self._post_pending()
 
-    def silence(self) -> None:
-        """Send nothing more, for good."""
-        self._silent = True
-
     def _post_pending(self) -> None:
-        if self._unsent and not self._silent:
-            self._services.outboxes.post(self._binding.chat, self._send_content)
-        if self._binding.outdated and not self._silent:
-            self._services.outboxes.post(self._binding.chat, self._remove_buttons, Priority.TIDYING)
+        if self._unsent:
+            self._notes.post(self._send_content)
+        if self._binding.outdated:
+            self._notes.post(self._remove_buttons, Priority.TIDYING)
 
     async def _send_content(self) -> None:
         if not self._unsent:
@@ -65,7 +62,7 @@ class TableMessage:
         except BadRequest as error:
             self._unsent = []
             if "rights" in error.message:
-                self._notes.add(_NO_PHOTOS)
+                self._notes.add(str(_NO_PHOTOS))
             raise
         except BaseException:
             self._afresh |= afresh
@@ -90,19 +87,11 @@ class TableMessage:
                 binding.shown = None
                 return False
         else:
-            message = await api.send_photo(binding.chat, binding.topic, jpeg, content.caption, content.keyboard)
+            message = await api.send(binding.chat, binding.topic, content.caption, content.keyboard, jpeg)
             self.messages_since = 0
             if shown and shown.has_buttons:
                 self.outdate(shown.message)
-        binding.shown = Shown(
-            message,
-            content.table,
-            content.scene.round,
-            content.turn,
-            content.next_round,
-            content.digest,
-            bool(content.keyboard),
-        )
+        binding.shown = content.shown_in(message)
         return True
 
     async def _remove_buttons(self) -> None:

@@ -3,28 +3,29 @@
 import re
 from typing import NamedTuple, Self
 
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.typed.orders import is_order
 from blackjack_protocol.view.moves import typed_move
 
 from ..botapi.updates import Message
 
 MENU = {
-    "play": "Show the table",
-    "bet": "Bet an amount, as in /bet 20",
-    "say": "Chat with everyone at the table",
-    "top": "Standings, tonight and all time",
-    "stats": "Your record at this table",
-    "funds": "Your play money",
-    "invite": "Invite a friend, on Telegram, in a browser or in a terminal",
-    "bots": "Add bots, as in /bots 2",
-    "host": "Pause, change the stakes, kick, or finish the night",
-    "rules": "This table's rules",
-    "new": "Start afresh, with rules of your choice",
-    "tables": "List the public tables",
-    "join": "Move this chat to another table: /join TABLE",
-    "reshuffle": "Ask for a fresh shoe",
-    "leave": "Give up your seat",
-    "help": "How to play",
+    "play": lazy_tr("Show the table"),
+    "bet": lazy_tr("Bet an amount, as in /bet 20"),
+    "say": lazy_tr("Chat with everyone at the table"),
+    "top": lazy_tr("Standings, tonight and all time"),
+    "stats": lazy_tr("Your record at this table"),
+    "funds": lazy_tr("Your play money"),
+    "invite": lazy_tr("Invite a friend, on Telegram, in a browser or in a terminal"),
+    "bots": lazy_tr("Add bots, as in /bots 2"),
+    "host": lazy_tr("Pause, change the stakes, kick, or finish the night"),
+    "rules": lazy_tr("This table's rules"),
+    "new": lazy_tr("Start afresh, with rules of your choice"),
+    "tables": lazy_tr("List the public tables"),
+    "join": lazy_tr("Move this chat to another table: /join TABLE"),
+    "reshuffle": lazy_tr("Ask for a fresh shoe"),
+    "leave": lazy_tr("Give up your seat"),
+    "help": lazy_tr("How to play"),
 }
 START_LINK = re.compile(r"\b(?:t|telegram)\.me/\w+/?\?start(?:group|app)?=([\w-]+)")
 
