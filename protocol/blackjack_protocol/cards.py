@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from .errors import BadInput, quoted
+from .text import lazy_tr
 
 Card = str
 
@@ -77,7 +78,12 @@ def _cards_in(word: str) -> list[Card]:
 
 
 def _no_card(text: str) -> BadInput:
-    return BadInput(f"{quoted(text)} is no card. Give a rank (A, 2-10, J, Q, K) and, if you like, a suit (S, H, D, C).")
+    return BadInput(
+        lazy_tr(
+            "{typed} is no card. Give a rank (A, 2-10, J, Q, K) and, if you like, a suit (S, H, D, C).",
+            typed=quoted(text),
+        )
+    )
 
 
 def with_suits(cards: Sequence[Card]) -> list[Card]:

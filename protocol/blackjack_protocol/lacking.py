@@ -2,23 +2,41 @@
 
 import re
 
+from .text import Lazy, lazy_tr, sentences
+
 _VARIANTS = {
-    r"charlie|\b\d ?cc\b|\b(five|six|seven|[567]) cards? (trick|win)": "a Charlie rule (a win for holding many cards)",
-    r"early surr|surrender\W+early|\bes(10)?\b": "early surrender (late surrender is LS, or surrender = true)",
-    r"side ?bet|21 ?\+ ?3|perfect pair|lucky (lad|luck)|royal match|match the dealer|buster|jackpot": "side bets",
-    r"\bobo\b|\bbb ?\+ ?1\b|original bets?": "original bets only (with peek = false, a natural takes every stake)",
-    r"\bcsm\b|continuous": "a continuous shuffler (the nearest is penetration = 0, a fresh shoe each round)",
-    r"\bdsa\b|doubl\w* (on )?split aces": "doubling on split aces",
-    r"redouble|rescue|double (for less|on any number|on (3|three)|after hit)": "doubling but for one full stake",
-    r"bonus|suited|\b7 ?7 ?7\b|\b6 ?7 ?8\b": "bonus hands",
-    r"push(es)? (on )?22|22 push|wins? (on )?(ties|push)": "another result for a tie or a dealer's 22",
-    r"\bburn": "burnt cards",
-    r"spanish|switch|pontoon|free ?bet|double exposure|super fun": "that game: it deals only standard blackjack",
+    r"charlie|\b\d ?cc\b|\b(five|six|seven|[567]) cards? (trick|win)": lazy_tr(
+        "This game does not have a Charlie rule (a win for holding many cards)."
+    ),
+    r"early surr|surrender\W+early|\bes(10)?\b": lazy_tr(
+        "This game does not have early surrender (late surrender is LS, or surrender = true)."
+    ),
+    r"side ?bet|21 ?\+ ?3|perfect pair|lucky (lad|luck)|royal match|match the dealer|buster|jackpot": lazy_tr(
+        "This game does not have side bets."
+    ),
+    r"\bobo\b|\bbb ?\+ ?1\b|original bets?": lazy_tr(
+        "This game does not have original bets only (with peek = false, a natural takes every stake)."
+    ),
+    r"\bcsm\b|continuous": lazy_tr(
+        "This game does not have a continuous shuffler (the nearest is penetration = 0, a fresh shoe each round)."
+    ),
+    r"\bdsa\b|doubl\w* (on )?split aces": lazy_tr("This game does not have doubling on split aces."),
+    r"redouble|rescue|double (for less|on any number|on (3|three)|after hit)": lazy_tr(
+        "This game does not have doubling but for one full stake."
+    ),
+    r"bonus|suited|\b7 ?7 ?7\b|\b6 ?7 ?8\b": lazy_tr("This game does not have bonus hands."),
+    r"push(es)? (on )?22|22 push|wins? (on )?(ties|push)": lazy_tr(
+        "This game does not have another result for a tie or a dealer's 22."
+    ),
+    r"\bburn": lazy_tr("This game does not have burnt cards."),
+    r"spanish|switch|pontoon|free ?bet|double exposure|super fun": lazy_tr(
+        "This game does not have that game: it deals only standard blackjack."
+    ),
 }
 
 
-def lacking(text: str) -> str | None:
+def lacking(text: str) -> Lazy | None:
     """The sentence that names the variant which `text` asks for, if it asks for one."""
     words = re.sub("[_-]", " ", text[:200].lower())
     variant = next((variant for pattern, variant in _VARIANTS.items() if re.search(pattern, words)), None)
-    return variant and f"This game does not have {variant}. Leave it out."
+    return variant and Lazy(sentences, variant, lazy_tr("Leave it out."))

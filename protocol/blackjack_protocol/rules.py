@@ -9,7 +9,7 @@ from msgspec.structs import asdict, fields, force_setattr, replace
 from .cards import DECK, PIPS
 from .errors import Refusal, did_you_mean, quoted
 from .lacking import lacking
-from .text import Words, show_money
+from .text import Lazy, Words, lazy_money, lazy_tr, one_of, show_money, tr, trc
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
@@ -146,53 +146,69 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
     base = PRESETS.get("classic" if preset is None else preset)
     if base is None:
         near = did_you_mean(preset or "", PRESETS)
-        raise _bad(f"There is no preset {quoted(preset)}.", near, f"The presets are {', '.join(PRESETS)}.")
+        raise _bad(
+            lazy_tr("There is no preset {typed}.", typed=quoted(preset)),
+            near,
+            lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS)),
+        )
     for name, value in overrides.items():
         check_name(name)
         if name in _WORDS and isinstance(value, str) and value not in _WORDS[name]:
-            raise _bad(f"{name} must be {values_of(name)}, not {quoted(value)}.")
+            raise _bad(_wrong_value(name, value))
     rules = Rules(**asdict(base) | {name: _of_its_type(name, value) for name, value in overrides.items()})
     _check_ranges(rules)
     _check_amounts(rules)
     if rules.surrender and not rules.peek:
-        raise _bad(
-            "Late surrender comes after the dealer's peek, so it cannot go with peek = false. "
-            "Set surrender = false, or keep the peek."
-        )
+        why = lazy_tr("Late surrender comes after the dealer's peek, so it cannot go with peek = false.")
+        raise _bad(why, lazy_tr("Set surrender = false, or keep the peek."))
     fit = hands_covered(rules.decks * DECK_PIPS) // rules.max_hands
     if rules.seats > fit and "seats" in overrides:
-        raise _bad(
-            f"With decks = {rules.decks} and max_hands = {rules.max_hands}, the shoe could run dry at "
-            f"{rules.seats} seats. At most {fit} would fit: lower seats, or add decks."
-        )
+        why = lazy_tr("With so few decks, the shoe could run dry at a full table.")
+        raise _bad(why, lazy_tr("At most {seats} would fit: lower seats, or add decks.", seats=fit))
     return replace(rules, seats=min(rules.seats, fit))
+
+
+def no_rule(name: str) -> Lazy:
+    return lazy_tr("There is no rule {typed}.", typed=quoted(name))
 
 
 def check_name(name: str) -> None:
     if name not in RULE_NAMES:
-        near = did_you_mean(name, RULE_NAMES) or f"The rules are {', '.join(RULE_NAMES)}."
-        raise _bad(missing) if (missing := lacking(name)) else _bad(f"There is no rule {quoted(name)}.", near)
+        near = did_you_mean(name, RULE_NAMES) or lazy_tr("The rules are {rules}.", rules=", ".join(RULE_NAMES))
+        raise _bad(missing) if (missing := lacking(name)) else _bad(no_rule(name), near)
 
 
 def _of_its_type(name: str, value: object) -> Any:
     try:
         return msgspec.convert(value, _TYPES[name])
     except msgspec.ValidationError:
-        raise Refusal("bad_request", f"{name} must be {values_of(name)}, not {quoted(value)}.") from None
+        raise Refusal("bad_request", _wrong_value(name, value)) from None
+
+
+def _wrong_value(name: str, value: object) -> Lazy:
+    return lazy_tr(
+        "{rule} must be {values}, not {typed}.", rule=name, values=Lazy(values_of, name), typed=quoted(value)
+    )
 
 
 def values_of(name: str) -> str:
     if name in _WORDS:
-        return f"one of {', '.join(_WORDS[name])}"
+        return tr("one of {choices}", choices=", ".join(_WORDS[name]))
     if name in _RANGES:
-        return "a whole number from {} to {}".format(*_RANGES[name])
-    return "true or false" if name in FLAGS else "a list of cents" if name == "bet_choices" else "a whole number"
+        return tr("a whole number from {least} to {most}", least=_RANGES[name][0], most=_RANGES[name][1])
+    return (
+        tr("true or false")
+        if name in FLAGS
+        else tr("a list of cents")
+        if name == "bet_choices"
+        else tr("a whole number")
+    )
 
 
 def _check_ranges(rules: Rules) -> None:
     for name, (least, most) in _RANGES.items():
         if not least <= getattr(rules, name) <= most:
-            raise _bad(f"{name} must be from {least} to {most}.")
+            raise _bad(lazy_tr("{name} must be from {least} to {most}.", name=name, least=least, most=most))
 
 
 def _check_amounts(rules: Rules) -> None:
@@ -200,16 +216,32 @@ def _check_amounts(rules: Rules) -> None:
     amounts = [(name, getattr(rules, name)) for name in AMOUNTS]
     for name, cents in amounts + [("bet_choices", choice) for choice in choices]:
         if cents % 100 or not 100 <= cents <= MAX_AMOUNT:
-            raise _bad(f"{name} takes whole dollars in cents, from 100 ($1) to {MAX_AMOUNT}. For $5, give 500.")
-    limits = f"min_bet ({show_money(rules.min_bet)}) and max_bet ({show_money(rules.max_bet)})"
+            raise _bad(
+                lazy_tr(
+                    "{name} takes whole dollars in cents, from 100 ($1) to {max_amount}. For $5, give 500.",
+                    name=name,
+                    max_amount=MAX_AMOUNT,
+                )
+            )
+    least, most = lazy_money(rules.min_bet), lazy_money(rules.max_bet)
     if rules.min_bet > rules.max_bet:
-        raise _bad(f"{limits} are the wrong way round. Change one of them.")
+        raise _bad(
+            lazy_tr(
+                "The smallest bet, {least}, is above the largest, {most}. Change one of them.", least=least, most=most
+            )
+        )
     if rules.bet_choices is not None and not 1 <= len(choices) <= 12:
-        raise _bad("bet_choices must list 1 to 12 amounts, or be null.")
+        raise _bad(lazy_tr("bet_choices must list 1 to 12 amounts, or be null."))
     if not all(rules.min_bet <= choice <= rules.max_bet for choice in choices):
-        raise _bad(f"bet_choices must lie between {limits}. Change the choices or the limits.")
+        raise _bad(
+            lazy_tr(
+                "Each chip must lie between {least} and {most}. Change them, or the limits.", least=least, most=most
+            )
+        )
     if rules.starting_funds < rules.smallest_bet:
-        raise _bad(f"starting_funds must cover the smallest bet, {show_money(rules.smallest_bet)}.")
+        raise _bad(
+            lazy_tr("starting_funds must cover the smallest bet, {amount}.", amount=lazy_money(rules.smallest_bet))
+        )
 
 
 def _bad(*words: Words) -> Refusal:
@@ -224,6 +256,5 @@ def preset_name(rules: Rules) -> str:
 def show_stakes(rules: Rules) -> str:
     """`$1 to $100`, or `$1, $5 or $10`."""
     if not rules.bet_choices:
-        return f"{show_money(rules.min_bet)} to {show_money(rules.max_bet)}"
-    *most, last = map(show_money, sorted(set(rules.bet_choices)))
-    return f"{', '.join(most)} or {last}" if most else last
+        return trc("stakes", "{least} to {most}", least=show_money(rules.min_bet), most=show_money(rules.max_bet))
+    return one_of(map(show_money, sorted(set(rules.bet_choices))))

@@ -39,7 +39,7 @@ def test_a_presets_seats_are_lowered_to_fit_the_shoe():
         (None, {"blackjack_pays": "7:5"}, "one of 1:1, 6:5"),
         (None, {"min_bet": 150}, "whole dollars"),
         (None, {"max_bet": 10**9 + 100}, "whole dollars"),
-        (None, {"min_bet": 20_000}, "wrong way round"),
+        (None, {"min_bet": 20_000}, "is above the largest"),
         (None, {"bet_choices": []}, "1 to 12"),
         (None, {"bet_choices": list(range(100, 1400, 100))}, "1 to 12"),
         ("arcade", {"max_bet": 1000}, "must lie between"),

@@ -86,7 +86,7 @@ def test_rules_are_read(text, rules):
         ("min_bet = 7.5", "cents or dollars"),
         ("min_bet=1,000", "cents or dollars"),
         ("vegas starting_funds=100", r"smallest bet, \$5.*means \$1,"),
-        ("6D " * 101, "over 100 rules"),
+        ("6D " * 101, "far more rules"),
         ("# nothing", "no rules"),
         ("x" * 70_000, "too long"),
     ],

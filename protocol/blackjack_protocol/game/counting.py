@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..cards import DECK, PIPS, Card
 from ..errors import BadInput, did_you_mean, quoted
+from ..text import lazy_tr
 
 
 class System(NamedTuple):
@@ -64,7 +65,11 @@ def system_named(text: str) -> System:
         if word in (_bare(system.name), _bare(system.title)) or _ALSO_CALLED.get(word) == system.name:
             return system
     near = did_you_mean(text, SYSTEMS)
-    raise BadInput(f"There is no counting system {quoted(text)}.", near, f"The systems are {', '.join(SYSTEMS)}.")
+    raise BadInput(
+        lazy_tr("There is no counting system {typed}.", typed=quoted(text)),
+        near,
+        lazy_tr("The systems are {choices}.", choices=", ".join(SYSTEMS)),
+    )
 
 
 def _bare(text: str) -> str:

@@ -179,9 +179,9 @@ def _split(state: State, event: e.Split, at: int) -> State:
     seat = state.seat(event.seat)
     hands = tuple(
         replace(ace, status="stood")
-        if legal_moves(state.rules, ace.cards, len(seat.hands), seat.funds >= ace.bet) == ("stand",)
+        if legal_moves(state.rules, ace.cards, seat.hands_with(index), seat.funds >= ace.bet) == ("stand",)
         else ace
-        for ace in seat.hands
+        for index, ace in enumerate(seat.hands)
     )
     return replace(state, seats=_with(state, replace(seat, hands=hands)))
 

@@ -4,9 +4,9 @@ from collections.abc import Container, Mapping
 
 from msgspec.structs import asdict, replace
 
-from ..errors import Refusal, did_you_mean, quoted
-from ..rules import MAX_AMOUNT, RULE_NAMES, Rules, make_rules
-from ..text import show_money
+from ..errors import Refusal, did_you_mean
+from ..rules import MAX_AMOUNT, RULE_NAMES, Rules, make_rules, no_rule
+from ..text import Lazy, lazy_money, lazy_tr
 from .state import Seat, State
 
 CHANGEABLE = ("min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds", "advice")
@@ -14,15 +14,17 @@ MOST_ROUNDS = 100
 MOST_KICKED = 100
 """They are named in every snapshot."""
 
-KICKED = "You have been removed from this table. You can watch, and its host can let you back."
-LOCKED = "This table is locked to all but those who have played here. You can watch, and its host can unlock it."
+KICKED = lazy_tr("You have been removed from this table. You can watch, and its host can let you back.")
+LOCKED = lazy_tr(
+    "This table is locked to all but those who have played here. You can watch, and its host can unlock it."
+)
 
 
 def is_kicked(state: State, player: str | None) -> bool:
     return any(person.player == player for person in state.kicked)
 
 
-def why_barred(state: State, player: str, played: Container[str]) -> str | None:
+def why_barred(state: State, player: str, played: Container[str]) -> Lazy | None:
     """Why this player may neither sit down nor speak, if so."""
     if is_kicked(state, player):
         return KICKED
@@ -61,14 +63,16 @@ def changed_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
     """A table's rules after a host's changes. Raises `Refusal`."""
     for name in changes:
         if name not in CHANGEABLE:
-            why = f"{name} is fixed when a table opens." if name in RULE_NAMES else f"There is no rule {quoted(name)}."
-            near = "" if name in RULE_NAMES else did_you_mean(name, CHANGEABLE)
-            raise Refusal("bad_rules", why, near or f"A host can change {', '.join(CHANGEABLE)}.")
+            near = lazy_tr("A host can change {rules}.", rules=", ".join(CHANGEABLE))
+            if name in RULE_NAMES:
+                raise Refusal("bad_rules", lazy_tr("{rule} is fixed when a table opens.", rule=name), near)
+            raise Refusal("bad_rules", no_rule(name), did_you_mean(name, CHANGEABLE) or near)
     # With funds that cover any bet, the last check is left to the lines below, which can say what a host can do.
     changed = make_rules(None, asdict(rules) | dict(changes) | {"starting_funds": MAX_AMOUNT})
     if changed.smallest_bet > rules.starting_funds:
-        most = show_money(rules.starting_funds)
+        most = lazy_money(rules.starting_funds)
         raise Refusal(
-            "bad_rules", f"A newcomer or a rebuy gets {most} here, so the smallest bet can be {most} at most."
+            "bad_rules",
+            lazy_tr("A newcomer or a rebuy gets {most} here, so the smallest bet can be {most} at most.", most=most),
         )
     return replace(changed, starting_funds=rules.starting_funds)

@@ -25,7 +25,7 @@ def legal_moves(rules: Rules, cards: Sequence[Card], hands: int = 1, can_pay: bo
         return moves
     if can_pay and not split_ace and (hands == 1 or rules.double_after_split) and may_double(rules, *hand_value(cards)):
         moves += ("double",)
-    if can_pay and hands < rules.max_hands and _is_pair(rules, *cards) and (rules.resplit_aces or not split_ace):
+    if can_pay and hands < rules.max_hands and is_pair(rules, *cards) and (rules.resplit_aces or not split_ace):
         moves += ("split",)
     if rules.surrender and hands == 1:
         moves += ("surrender",)
@@ -37,7 +37,7 @@ def may_double(rules: Rules, points: int, soft: bool) -> bool:
     return rules.double and (rules.double_on == "any" or (not soft and points in _DOUBLE_TOTALS[rules.double_on]))
 
 
-def _is_pair(rules: Rules, first: Card, second: Card) -> bool:
+def is_pair(rules: Rules, first: Card, second: Card) -> bool:
     return first[0] == second[0] if rules.split_by == "rank" else PIPS[first] == PIPS[second]
 
 

@@ -4,61 +4,88 @@ from ..cards import hand_value
 from ..errors import Refusal
 from ..events import Move
 from ..rules import Rules, show_stakes
-from ..text import show_money
+from ..text import (
+    Lazy,
+    lazy_money,
+    lazy_tr,
+    lazy_trc,
+    listed,
+    sentences,
+    show_money,
+    tr,
+    trn,
+)
 from .depth import waits_for_shoe
-from .moves import _is_pair, legal_moves, may_double, may_rebuy
+from .moves import is_pair, legal_moves, may_double, may_rebuy
 from .people import seat_name
 from .state import Seat, State, Turn
 
-SHOE_TOO_LOW = "The shoe is too low for one more player. You are in the next round, with a new shoe."
+SHOE_TOO_LOW = lazy_tr("The shoe is too low for one more player. You are in the next round, with a new shoe.")
+_MOVES: dict[Move, tuple[Lazy, Lazy]] = {
+    "hit": (lazy_trc("typed move", "hit"), lazy_tr("You cannot hit now.")),
+    "stand": (lazy_trc("typed move", "stand"), lazy_tr("You cannot stand now.")),
+    "double": (lazy_trc("typed move", "double"), lazy_tr("You cannot double now.")),
+    "split": (lazy_trc("typed move", "split"), lazy_tr("You cannot split now.")),
+    "surrender": (lazy_trc("typed move", "surrender"), lazy_tr("You cannot surrender now.")),
+    "insure": (lazy_trc("typed move", "insure"), lazy_tr("No insurance is on offer now.")),
+    "decline": (lazy_trc("typed move", "decline"), lazy_tr("No insurance is on offer now.")),
+}
 
 
 def check_turn(state: State, seat: Seat | None, number: int | None = None) -> Turn:
     """The open turn, if it is this seat's and the one that the player means."""
     turn = state.turn
     if number is not None and (turn is None or turn.turn != number):
-        raise Refusal("stale_turn", "That turn is over. Look at the table again before you move.")
+        raise Refusal("stale_turn", lazy_tr("That turn is over. Look at the table again before you move."))
     if turn is None:
-        raise Refusal("wrong_phase", "No hand is being played. Place a bet first.")
+        raise Refusal("wrong_phase", lazy_tr("No hand is being played. Place a bet first."))
     if seat is None or turn.seat != seat.seat:
-        raise Refusal("not_your_turn", f"It is {seat_name(state, turn.seat)}'s turn. Wait for yours.")
+        raise Refusal(
+            "not_your_turn", lazy_tr("It is {name}'s turn. Wait for yours.", name=Lazy(seat_name, state, turn.seat))
+        )
     return turn
 
 
 def check_move(state: State, turn: Turn, move: Move) -> None:
     if move not in turn.moves:
-        raise Refusal("illegal_move", f"{why_not(state, turn, move)} Your moves are: {', '.join(turn.moves)}.")
+        moves = Lazy(listed, [_MOVES[legal][0] for legal in turn.moves])
+        raise Refusal(
+            "illegal_move", Lazy(why_not, state, turn, move), lazy_tr("Your moves are: {moves}.", moves=moves)
+        )
 
 
 def why_not(state: State, turn: Turn, move: Move) -> str:
-    """The sentence that refuses a move, with the reason where the cards alone do not show it."""
-    seat, rules = state.seat(turn.seat), state.rules
-    hand, split = seat.hands[turn.hand], len(seat.hands) > 1
+    """What refuses a move, with the reason where the cards alone do not show it."""
+    seat, rules, reason = state.seat(turn.seat), state.rules, ""
+    hand, hands = seat.hands[turn.hand], seat.hands_with(turn.hand)
     if "insure" in turn.moves:
-        reason = "insurance comes first"
-    elif move in legal_moves(rules, hand.cards, len(seat.hands)):
-        reason = f"it takes another {show_money(hand.bet)}, and your funds are only {show_money(seat.funds)}"
-    elif split and hand.cards[0][0] == "A":
-        reason = "not with a split ace"
+        reason = tr("Insurance comes first.")
+    elif move in legal_moves(rules, hand.cards, hands):
+        stake, funds = show_money(hand.bet), show_money(seat.funds)
+        reason = tr("It takes another {stake}, and your funds are only {funds}.", stake=stake, funds=funds)
+    elif hands > 1 and hand.cards[0][0] == "A":
+        reason = tr("That is not allowed with a split ace.")
     elif move == "double" and len(hand.cards) == 2 and rules.double:
-        allowed = may_double(rules, *hand_value(hand.cards))
-        reason = "not after a split" if allowed else f"this table allows it only on hard {rules.double_on}"
-    elif move == "split" and split and len(hand.cards) == 2 and _is_pair(rules, *hand.cards):
-        reason = f"this table allows only {rules.max_hands} hands"
-    else:
-        reason = ""
-    return f"You cannot {move} now{reason and ': '}{reason}."
+        only = tr("This table allows it only on hard {totals}.", totals=rules.double_on)
+        reason = tr("That is not allowed after a split.") if may_double(rules, *hand_value(hand.cards)) else only
+    elif move == "split" and hands > 1 and len(hand.cards) == 2 and is_pair(rules, *hand.cards):
+        reason = trn("This table allows only {count} hand.", "This table allows only {count} hands.", rules.max_hands)
+    return sentences(_MOVES[move][1], reason)
 
 
 def check_bet(rules: Rules, amount: int) -> None:
     if not rules.takes_bet(amount):
-        whole = "" if rules.bet_choices else ", in whole dollars"
-        raise Refusal("bad_bet", f"This table takes bets of {show_stakes(rules)}{whole}.")
+        stakes = Lazy(show_stakes, rules)
+        if rules.bet_choices:
+            raise Refusal("bad_bet", lazy_tr("This table takes bets of {stakes}.", stakes=stakes))
+        raise Refusal("bad_bet", lazy_tr("This table takes bets of {stakes}, in whole dollars.", stakes=stakes))
 
 
 def check_no_bet(seat: Seat) -> None:
     if seat.bet:
-        raise Refusal("wrong_phase", f"You have already bet {show_money(seat.bet)}. Wait for the deal.")
+        raise Refusal(
+            "wrong_phase", lazy_tr("You have already bet {amount}. Wait for the deal.", amount=lazy_money(seat.bet))
+        )
 
 
 def check_shoe_covers(state: State, seat: Seat) -> None:
@@ -68,5 +95,5 @@ def check_shoe_covers(state: State, seat: Seat) -> None:
 
 def check_funds(state: State, seat: Seat, amount: int) -> None:
     if amount > seat.funds:
-        cure = "Rebuy to play on." if may_rebuy(state, seat) else "Bet less."
-        raise Refusal("insufficient_funds", f"You have only {show_money(seat.funds)}. {cure}")
+        cure = lazy_tr("Rebuy to play on.") if may_rebuy(state, seat) else lazy_tr("Bet less.")
+        raise Refusal("insufficient_funds", lazy_tr("You have only {funds}.", funds=lazy_money(seat.funds)), cure)

@@ -9,6 +9,7 @@ from hashlib import sha256, shake_256
 from ..cards import DECK, Card, show_card
 from ..errors import Refusal, quoted
 from ..events import ShoeRetired
+from ..text import lazy_tr
 from .state import State
 
 
@@ -35,13 +36,13 @@ def check_stack(cards: Sequence[Card], decks: int, *, decks_fixed: bool = False)
     """Refuse cards for the top of a shoe that could not supply them."""
     for card, copies in Counter(cards).items():
         if card not in DECK:
-            raise Refusal("bad_rules", f"{quoted(card)} is no card. Write rank then suit, such as AS or TD.")
-        if copies > decks:
             raise Refusal(
-                "bad_rules",
-                f"The cards list {show_card(card)} {copies} times, but this shoe holds {decks}. "
-                f"Use other cards{'' if decks_fixed else ' or more decks'}.",
+                "bad_rules", lazy_tr("{typed} is no card. Write rank then suit, such as AS or TD.", typed=quoted(card))
             )
+        if copies > decks:
+            found = lazy_tr("The cards list {card} more often than this shoe holds it.", card=show_card(card))
+            cure = lazy_tr("Use other cards.") if decks_fixed else lazy_tr("Use other cards or more decks.")
+            raise Refusal("bad_rules", found, cure)
 
 
 def shoe_was_fair(state: State, retired: ShoeRetired) -> bool:

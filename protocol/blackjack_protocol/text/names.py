@@ -6,7 +6,7 @@ from functools import lru_cache
 
 MAX_NAME = 32
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # Letters and signs by category, but drawn as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
@@ -19,7 +19,7 @@ _LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХУЅІЈаеорсухѕіј
 
 def printable(text: str) -> str:
     """Text from a server or a file, with whatever could steer a terminal replaced."""
-    return _UNSAFE.sub("\ufffd", text)
+    return UNSAFE.sub("\ufffd", text)
 
 
 @lru_cache(maxsize=4096)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..cards import Card, parse_cards
 from ..errors import BadInput, quoted
+from ..text import lazy_tr
 
 _AGAINST = re.compile(
     r"(?:(?:versus|against|(?<!fi)(?<!se)vs?\.?)(?: ?the)?(?: ?dealer(?:['’]?s)?)?|dealer(?:['’]?s)?)"
@@ -39,7 +40,9 @@ def parse_up_card(text: str) -> Card:
     typed = re.sub(r"^an? (?=\w)(?!of)", "", text.strip().lower())
     cards = ["A"] if typed in ("1", "11") else parse_cards(typed)
     if len(cards) != 1:
-        raise BadInput(f"The dealer shows one card, such as 9 or A, and not {quoted(text.strip())}.")
+        raise BadInput(
+            lazy_tr("The dealer shows one card, such as 9 or A, and not {typed}.", typed=quoted(text.strip()))
+        )
     return cards[0]
 
 
@@ -52,7 +55,11 @@ def _total(hand: str) -> Total | None:
         return None  # Two cards, such as 88.
     total = Total(points, kind.startswith("s"))
     if not (12 if total.soft else 4) <= points <= 21:
-        raise BadInput(f"No hand to play is {total}. Hard totals run from 4 to 21, and soft ones from 12 to 21.")
+        raise BadInput(
+            lazy_tr(
+                "No hand to play is {typed}. Hard totals run from 4 to 21, and soft ones from 12 to 21.", typed=total
+            )
+        )
     return total
 
 

@@ -7,26 +7,27 @@ from ..errors import BadInput, did_you_mean, quoted
 from ..game.hosting import MOST_ROUNDS
 from ..game.state import State
 from ..rules import Rules
+from ..text import lazy_tr
 from ..text.names import printable
 from ..wire.orders import Order
 from .bets import parse_money
 from .rule_values import rule_value
 
-ALREADY_SO = "That is so already: nothing was changed."
+ALREADY_SO = lazy_tr("That is so already: nothing was changed.")
 USAGE = {
-    "pause": "stop the clocks",
-    "resume": "start them again",
-    "skip": "the slow player stands, or the cards are dealt",
-    "stakes 5 50": "bets of $5 to $50",
-    "chips 5 10 25": "only these bets",
-    "clocks 60 20": "seconds for a move, and to bet",
-    "advice off": "no hints, or on",
-    "kick NAME": "remove a player or a watcher",
-    "pardon NAME": "let them back",
-    "lock": "keep out all who have not played here",
-    "unlock": "let anyone in",
-    "hand over NAME": "make another the host",
-    "finish 3": "end the night after three more rounds",
+    "pause": lazy_tr("stop the clocks"),
+    "resume": lazy_tr("start them again"),
+    "skip": lazy_tr("the slow player stands, or the cards are dealt"),
+    "stakes 5 50": lazy_tr("bets of $5 to $50"),
+    "chips 5 10 25": lazy_tr("only these bets"),
+    "clocks 60 20": lazy_tr("seconds for a move, and to bet"),
+    "advice off": lazy_tr("no hints, or on"),
+    "kick NAME": lazy_tr("remove a player or a watcher"),
+    "pardon NAME": lazy_tr("let them back"),
+    "lock": lazy_tr("keep out all who have not played here"),
+    "unlock": lazy_tr("let anyone in"),
+    "hand over NAME": lazy_tr("make another the host"),
+    "finish 3": lazy_tr("end the night after three more rounds"),
 }
 _SYNONYMS = {
     "unpause": "resume",
@@ -52,11 +53,11 @@ def parse_order(text: str, state: State) -> Order:
     """`kick Bob`, `/stakes $5-$50`, `last three rounds`. Raises `BadInput`. The server finds whom a name means."""
     word, rest = _split(text)
     if word not in _WORDS or len(text) > _LONGEST:
-        near = did_you_mean(word, _WORDS) or f"Try {', '.join(USAGE)}."
-        raise BadInput(f"{quoted(text.strip())} is nothing that a host can do.", near)
+        near = did_you_mean(word, _WORDS) or lazy_tr("Try {commands}.", commands=", ".join(USAGE))
+        raise BadInput(lazy_tr("{typed} is nothing that a host can do.", typed=quoted(text.strip())), near)
     match word:
         case "pause" | "resume" | "lock" | "unlock" | "skip" if rest:
-            raise BadInput(f"Type {word} alone, without {quoted(rest)}.")
+            raise BadInput(lazy_tr("Type {word} alone, without {typed}.", word=word, typed=quoted(rest)))
         case "pause" | "resume" | "lock" | "unlock":
             return Order(word)
         case "skip":
@@ -88,7 +89,7 @@ def _split(text: str) -> tuple[str, str]:
 
 def _name(command: str, text: str) -> str:
     if not text:
-        raise BadInput(f"Say whom: {command} Bob, or {command} seat 2.")
+        raise BadInput(lazy_tr("Say whom: {command} NAME, or {command} seat 2.", command=command))
     return text
 
 
@@ -97,7 +98,12 @@ def _rounds(text: str) -> int:
     words = {word: number for number, word in enumerate(NUMBERS)} | {"now": 0} | ({"": 1} if text else {})
     number = int(count) if count.isascii() and count.isdigit() else words.get(count)
     if number is None or number > MOST_ROUNDS:
-        raise BadInput(f"Say after how many more rounds the night ends, from 0 to {MOST_ROUNDS}: finish 3.")
+        raise BadInput(
+            lazy_tr(
+                "Say after how many more rounds the night ends, from 0 to {most_rounds}: finish 3.",
+                most_rounds=MOST_ROUNDS,
+            )
+        )
     return number
 
 
@@ -107,17 +113,19 @@ def _changes(word: str, text: str, rules: Rules) -> dict[str, Any]:
             return _pairs(text)
         case "advice":
             if not isinstance(wanted := _value("advice", text), bool):
-                raise BadInput("Type advice on, or advice off.")
+                raise BadInput(lazy_tr("Type advice on, or advice off."))
             return {"advice": wanted}
         case "clocks":
             found = re.fullmatch(r"(\d{1,9}) ?(?:s|secs?|seconds)?(?:[ ,/]+(\d{1,9}) ?(?:s|secs?|seconds)?)?", text)
             if not found:
-                raise BadInput("Give the seconds for a move, and if you like those to bet: clocks 60 20.")
+                raise BadInput(lazy_tr("Give the seconds for a move, and if you like those to bet: clocks 60 20."))
             return {"turn_seconds": int(found[1])} | ({"bet_seconds": int(found[2])} if found[2] else {})
         case _:
             amounts = _amounts(text)
             if not amounts or any(amount % 100 or not amount for amount in amounts):
-                raise BadInput("Give whole dollars: stakes 5 50 for $5 to $50, or chips 5 10 25 for only those.")
+                raise BadInput(
+                    lazy_tr("Give whole dollars: stakes 5 50 for $5 to $50, or chips 5 10 25 for only those.")
+                )
             if word == "chips" or len(amounts) > 2:
                 return stakes(min(amounts), max(amounts)) | {"bet_choices": sorted(set(amounts))}
             return stakes(min(amounts), max(amounts) if amounts[1:] else max(*amounts, rules.max_bet))
@@ -133,7 +141,7 @@ def _pairs(text: str) -> dict[str, Any]:
     """Values as in a rules file, so amounts are cents unless they have a `$`."""
     before, *rest = re.split(r"[ ,;]*([a-z_]+) ?= ?", text.removeprefix("rules "))
     if before or not rest:
-        raise BadInput("Give rules as NAME=VALUE, such as: set min_bet=$5 turn_seconds=60.")
+        raise BadInput(lazy_tr("Give rules as NAME=VALUE, such as: set min_bet=$5 turn_seconds=60."))
     return {name: _value(name, value) for name, value in zip(rest[::2], rest[1::2], strict=True)}
 
 

@@ -6,7 +6,12 @@ from typing import get_args
 from ..errors import BadInput, quoted
 from ..lacking import lacking
 from ..rules import AMOUNTS, FLAGS, Odds
-from ..text import show_money
+from ..text import (
+    lazy_tr,
+    sentences,
+    show_money,
+    tr,
+)
 from .bets import parse_money
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0", "none")
@@ -45,15 +50,23 @@ def _cents(name: str, amount: object, notes: list[str]) -> int:
     """A whole number is cents, as on the wire. Dollars must say so, or `"500"` could mean either."""
     if type(amount) is int and abs(amount) < 10**15:
         if amount > 0:
-            notes.append(
-                f"{name} = {amount} means {show_money(amount)}, since a bare number is cents. "
-                f'For {show_money(amount * 100)}, write "{show_money(amount * 100)}".'
+            cents, dollars = show_money(amount), f"${amount:,}"
+            means = tr(
+                "{rule} = {number} means {amount}, since a bare number is cents.",
+                rule=name,
+                number=amount,
+                amount=cents,
             )
+            notes.append(sentences(means, tr('For {amount}, write "{amount}".', amount=dollars)))
         return amount
     if isinstance(amount, str) and re.search(r"\$|dollar", amount):
         return parse_money(amount)
-    problem = "could be cents or dollars" if re.fullmatch(r"[\d., ]+k?", str(amount)) else "is no amount"
-    raise BadInput(f'{name} has {quoted(amount)}, which {problem}. For $5, write 500 or "$5".')
+    cure = lazy_tr('For $5, write 500 or "$5".')
+    if re.fullmatch(r"[\d., ]+k?", str(amount)):
+        raise BadInput(
+            lazy_tr("{rule} has {typed}, which could be cents or dollars.", rule=name, typed=quoted(amount)), cure
+        )
+    raise BadInput(lazy_tr("{rule} has {typed}, which is no amount.", rule=name, typed=quoted(amount)), cure)
 
 
 def _ratio(text: str) -> float | None:
@@ -70,7 +83,13 @@ def _percent(text: str, notes: list[str]) -> object:
     is_share = number <= 1 and not (text.isdigit() or text.endswith("%"))
     percent = number * 100 if is_share else number
     if abs(percent - round(percent)) > 1e-6:
-        notes.append(f"The penetration is a whole percentage, so {percent:.4g}% is taken as {round(percent)}%.")
+        notes.append(
+            tr(
+                "The penetration is a whole percentage, so {typed}% is taken as {taken}%.",
+                typed=f"{percent:.4g}",
+                taken=round(percent),
+            )
+        )
     return round(percent)
 
 
@@ -81,4 +100,10 @@ def _odds(text: str) -> str:
         return text
     if same := [known for known in odds if _ratio(known) == ratio]:
         return same[0]
-    raise BadInput(f"This game does not have a payout of {text}. A blackjack can pay one of {', '.join(odds)}.")
+    raise BadInput(
+        lazy_tr(
+            "This game does not have a payout of {text}. A blackjack can pay one of {choices}.",
+            text=text,
+            choices=", ".join(odds),
+        )
+    )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..errors import BadInput, BlackjackError, did_you_mean, quoted
 from ..lacking import lacking
 from ..rules import FLAGS, PRESETS, RULE_NAMES, Rules, check_name, make_rules
+from ..text import Words, lazy_tr
 from . import shorthand
 from .rule_values import rule_value
 
@@ -57,7 +58,12 @@ class _Written(NamedTuple):
 def parse_rules(text: str) -> TypedRules:
     """Raises `BadInput`, whose text names the cause and, where there are several lines, the line."""
     if len(text) > MOST_CHARACTERS:
-        raise BadInput(f"That is over {MOST_CHARACTERS // 1024} KiB, which is too long for rules.")
+        raise BadInput(
+            lazy_tr(
+                "That is over {most_characters} KiB, which is too long for rules.",
+                most_characters=MOST_CHARACTERS // 1024,
+            )
+        )
     # Undo what a web page or a word processor does to pasted text, and keep the line numbers.
     lines = unicodedata.normalize("NFKC", text).translate(_PASTED).lower().splitlines()
     text = "\n".join("" if line.startswith("```") else line.partition("#")[0] for line in lines)
@@ -66,23 +72,25 @@ def parse_rules(text: str) -> TypedRules:
     in_shorthand = False
     for count, written in enumerate(_as_toml(text) or _as_words(text)):
         if count == _MOST_SETTINGS:
-            raise BadInput(
-                f"That sets over {_MOST_SETTINGS} rules, and there are only {len(RULE_NAMES)}. Give each once."
-            )
+            raise BadInput(lazy_tr("That sets far more rules than there are. Give each once."))
         in_shorthand |= written.is_shorthand
         try:
             _add(values, written, notes)
         except BlackjackError as error:
-            raise _at(text, written.start, str(error)) from None
+            raise _at(text, written.start, *error.words) from None
     if not values:
-        raise BadInput(f"It holds no rules. Give {EXAMPLES}.")
+        raise BadInput(
+            lazy_tr(
+                'It holds no rules. Give a preset, pairs such as "vegas decks=2", or shorthand such as "6D S17 DAS LS".'
+            )
+        )
     preset = values.pop("preset", None)
     base = shorthand.BASE if in_shorthand and preset is None else {}
     told = tuple(dict.fromkeys(notes))[:4]
     try:
         return TypedRules(make_rules(None if preset is None else str(preset), base | values), told)
     except BlackjackError as error:
-        raise BadInput(" ".join((str(error), *told))) from None
+        raise BadInput(*error.words, *told) from None
 
 
 def _add(values: dict[str, object], written: _Written, notes: list[str]) -> None:
@@ -92,8 +100,10 @@ def _add(values: dict[str, object], written: _Written, notes: list[str]) -> None
         check_name(name)
     value = rule_value(name, written.value, notes)
     if values.setdefault(name, value) != value:
-        both = " and as ".join(quoted(each).lower() for each in (values[name], value))
-        raise BadInput(f"{name} is given twice, as {both}. Keep one.")
+        one, other = (quoted(each).lower() for each in (values[name], value))
+        raise BadInput(
+            lazy_tr("{name} is given twice, as {one} and as {other}. Keep one.", name=name, one=one, other=other)
+        )
 
 
 def _as_toml(text: str) -> list[_Written]:
@@ -114,7 +124,7 @@ def _as_words(text: str) -> Iterator[_Written]:
         if name := _NAME.match(text, start):
             rule, value = name[1] or name[2], _VALUE.match(text, name.end())
             if not value:
-                raise _at(text, start, f"{quoted(rule)} has no value. Write it as in decks = 2.")
+                raise _at(text, start, lazy_tr("{typed} has no value. Write it as in decks = 2.", typed=quoted(rule)))
             end = value.end()
             yield _Written(rule, _value(rule, value), start)
         elif short := shorthand.shorthand_at(text, start):
@@ -127,7 +137,7 @@ def _as_words(text: str) -> Iterator[_Written]:
             end = word.end()
             yield _Written("preset", word[0], start)
         else:
-            raise _at(text, start, _unknown(text, start))
+            raise _at(text, start, *_unknown(text, start))
 
 
 def _past_separators(text: str, start: int) -> int:
@@ -148,21 +158,21 @@ def _bare(value: str) -> object:
     return int(value) if re.fullmatch("[0-9]{1,12}", value) else value
 
 
-def _unknown(text: str, start: int) -> str:
+def _unknown(text: str, start: int) -> tuple[Words, ...]:
     word = found[0] if (found := _WORD.match(text, start)) else text[start]
     if missing := lacking(text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0][-200:]):
-        return missing
+        return (missing,)
     if word in RULE_NAMES:
-        return f"{word} needs an equals sign and a value, as in decks=2."
-    near = did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)])
+        return (lazy_tr("{rule} needs an equals sign and a value, as in decks=2.", rule=word),)
     return (
-        f"{quoted(word)} is no preset, rule or shorthand.{near and ' '}{near} The presets are {', '.join(PRESETS)}. "
-        f"A rule is written as in decks=2, and shorthand as in {' '.join(shorthand.WORDS)}."
+        lazy_tr("{typed} is no preset, rule or shorthand.", typed=quoted(word)),
+        did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)]),
+        lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS)),
+        lazy_tr("A rule is written as in decks=2, and shorthand as in {words}.", words=" ".join(shorthand.WORDS)),
     )
 
 
-def _at(text: str, start: int | None, problem: str) -> BadInput:
+def _at(text: str, start: int | None, *problem: Words | None) -> BadInput:
     if start is None or "\n" not in text.strip():
-        return BadInput(problem)
-    line = text.count("\n", 0, start) + 1
-    return BadInput(f"Line {line}: {problem}")
+        return BadInput(*problem)
+    return BadInput(lazy_tr("Line {line}:", line=text.count("\n", 0, start) + 1), *problem)

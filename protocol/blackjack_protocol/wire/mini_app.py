@@ -9,11 +9,12 @@ from urllib.parse import parse_qsl, urlencode
 import msgspec
 
 from ..errors import BadInput, Refusal
+from ..text import lazy_tr
 from ..text.names import trimmed, visible_name
 from .names import derived_token
 
 _MOST_AGE_SECONDS, _MOST_SKEW_SECONDS = 86_400, 600
-_REOPEN = "Close the table, and open it again from the chat."
+_REOPEN = lazy_tr("Close the table, and open it again from the chat.")
 
 
 class User(msgspec.Struct, frozen=True):
@@ -65,15 +66,17 @@ class MiniAppKey:
         fields = dict(pairs)
         repeated, claimed = len(fields) < len(pairs), fields.pop("hash", "")
         if repeated or not hmac.compare_digest(claimed.encode(), self._hash(fields).encode()):
-            raise Refusal("bad_password", f"This server's bot did not open this table. {_REOPEN}")
+            raise Refusal("bad_password", lazy_tr("This server's bot did not open this table."), _REOPEN)
         try:
             user, age = msgspec.json.decode(fields["user"], type=User), now // 1000 - int(fields["auth_date"])
         except (KeyError, ValueError, msgspec.DecodeError):
             user, age = User(0), 0
         if user.id <= 0:
-            raise Refusal("bad_password", f"Telegram did not say who you are. {_REOPEN}")
+            raise Refusal("bad_password", lazy_tr("Telegram did not say who you are."), _REOPEN)
         if not -_MOST_SKEW_SECONDS <= age <= _MOST_AGE_SECONDS:
-            raise Refusal("bad_password", f"Telegram's sign-in lasts a day, and this one is out of date. {_REOPEN}")
+            raise Refusal(
+                "bad_password", lazy_tr("Telegram's sign-in lasts a day, and this one is out of date."), _REOPEN
+            )
         return user
 
     def _hash(self, fields: dict[str, str]) -> str:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from hashlib import sha256
 
 from ..errors import Refusal, quoted
-from ..text.names import _UNSAFE
+from ..text import Lazy, lazy_tr
+from ..text.names import MAX_NAME, UNSAFE
 
 MAX_CHAT = 300
 TABLE_PATTERN = "[A-Za-z0-9-]{1,40}"
@@ -18,15 +19,25 @@ _TABLE = re.compile(TABLE_PATTERN)
 def table_name(text: str) -> str:
     """The table that `text` names, with upper case folded."""
     if not _TABLE.fullmatch(text):
-        raise Refusal("bad_request", f"{quoted(text)} is no table name. Use 1 to 40 of a-z, 0-9 and '-'.")
+        raise Refusal(
+            "bad_request", lazy_tr("{typed} is no table name. Use 1 to 40 of a-z, 0-9 and '-'.", typed=quoted(text))
+        )
     return text.lower()
 
 
-def check_text(what: str, text: str, most: int) -> None:
+def check_player_name(name: str) -> None:
+    _check_text(name, MAX_NAME, lazy_tr("A name must have 1 to {most} characters.", most=MAX_NAME))
+
+
+def check_chat(text: str) -> None:
+    _check_text(text, MAX_CHAT, lazy_tr("A chat message must have 1 to {most} characters.", most=MAX_CHAT))
+
+
+def _check_text(text: str, most: int, length: Lazy) -> None:
     if not 1 <= len(text) <= most:
-        raise Refusal("bad_request", f"{what} must have 1 to {most} characters, not {len(text)}.")
-    if _UNSAFE.search(text):
-        raise Refusal("bad_request", f"{what} may not hold control or bidi-override characters. Remove them.")
+        raise Refusal("bad_request", length)
+    if UNSAFE.search(text):
+        raise Refusal("bad_request", lazy_tr("Text may not hold control or bidi-override characters. Remove them."))
 
 
 def web_address(url: str) -> str:
@@ -41,3 +52,7 @@ def derived_token(secret: str, user: str) -> str:
 
 def player_id(token: str) -> str:
     return sha256(b"player" + token.encode()).hexdigest()[:32]
+
+
+def check_text(what: str, text: str, most: int) -> None:
+    (check_chat if most == MAX_CHAT else check_player_name)(text)

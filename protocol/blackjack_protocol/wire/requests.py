@@ -14,7 +14,7 @@ from ..game.hosting import MOST_ROUNDS
 from ..text.names import MAX_NAME
 from .drills import Kind, Skill
 from .lessons import Slip, Standard
-from .names import MAX_CHAT, TABLE_PATTERN, check_text, table_name
+from .names import MAX_CHAT, TABLE_PATTERN, check_chat, check_player_name, table_name
 
 PROTOCOL = 1
 MOST_QR_BYTES = 300
@@ -283,9 +283,9 @@ def decode_request(frame: bytes | bytearray) -> Request:
         if request.entropy is not None and not ENTROPY.fullmatch(request.entropy):
             raise Refusal("bad_request", "entropy must be 1 to 64 lower-case hex digits.")
     elif type(request) is Say:
-        check_text("A chat message", request.text, MAX_CHAT)
+        check_chat(request.text)
     elif type(request) is Hello:
-        check_text("A name", request.name, MAX_NAME)
+        check_player_name(request.name)
     return request
 
 

@@ -6,6 +6,9 @@ from blackjack_protocol.game.hosting import bet_is_down
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.game.refusals import check_bet, check_funds, check_no_bet, check_shoe_covers
 from blackjack_protocol.game.state import Seat
+from blackjack_protocol.text import (
+    lazy_tr,
+)
 from blackjack_protocol.wire.requests import Bet
 
 from .dealer import carry_on
@@ -16,9 +19,11 @@ from .shoe import change_if_short, next_cards, shuffle_if_new
 def bet(draft: Draft, seat: Seat, request: Bet) -> None:
     state = draft.state
     if request.round is not None and request.round != state.round + 1:
-        raise Refusal("stale_turn", f"That bet was for another round. The next is round {state.round + 1}.")
+        raise Refusal(
+            "stale_turn", lazy_tr("That bet was for another round. The next is round {round}.", round=state.round + 1)
+        )
     if state.phase != "betting":
-        raise Refusal("wrong_phase", "A round is being played. Bet when it is over.")
+        raise Refusal("wrong_phase", lazy_tr("A round is being played. Bet when it is over."))
     check_no_bet(seat)
     check_shoe_covers(state, seat)
     check_bet(state.rules, request.amount)

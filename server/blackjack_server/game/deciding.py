@@ -9,6 +9,9 @@ from blackjack_protocol.game.refusals import check_turn
 from blackjack_protocol.game.shuffle import check_stack
 from blackjack_protocol.game.state import Person, Seat, Turn
 from blackjack_protocol.rules import make_rules
+from blackjack_protocol.text import (
+    lazy_tr,
+)
 from blackjack_protocol.wire.requests import Bet, Change, Create, Join, Leave, MoveRequest, Rebuy, Reshuffle
 
 from . import betting, hosting, seating, shoe, turns
@@ -80,24 +83,27 @@ def open_turn(state: State, player: Player) -> Turn:
     """The turn that this player may ask advice on. Raises `Refusal`."""
     turn = check_turn(state, _seat(state, player))
     if not state.rules.advice:
-        raise Refusal("illegal_move", "This table is played without advice. Open another to get hints.")
+        raise Refusal("illegal_move", lazy_tr("This table is played without advice. Open another to get hints."))
     return turn
 
 
 def no_such_table(name: str) -> Refusal:
-    return Refusal("no_such_table", f"There is no table '{name}'. Check the name, or create it.")
+    return Refusal("no_such_table", lazy_tr("There is no table '{name}'. Check the name, or create it.", name=name))
 
 
 def _seat(state: State, player: Player) -> Seat:
     seat = state.seat_of(player.id)
     if seat is None:
-        raise Refusal("not_seated", "You have no seat at this table. Join it first.")
+        raise Refusal("not_seated", lazy_tr("You have no seat at this table. Join it first."))
     return seat
 
 
 def _create(draft: Draft, request: Create) -> None:
     if draft.game.seq:
-        raise Refusal("table_exists", f"Table '{request.table}' already exists. Join it, or choose another name.")
+        raise Refusal(
+            "table_exists",
+            lazy_tr("Table '{table}' already exists. Join it, or choose another name.", table=request.table),
+        )
     rules = make_rules(request.preset, request.rules)
     check_stack(request.cards or (), rules.decks)
     draft.seed, draft.cards = request.seed, tuple(request.cards or ()) or None

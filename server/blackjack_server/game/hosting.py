@@ -20,6 +20,11 @@ from blackjack_protocol.game.hosting import (
 from blackjack_protocol.game.ledger import Ledger
 from blackjack_protocol.game.people import meant_by, present, told_apart
 from blackjack_protocol.game.state import Person
+from blackjack_protocol.text import (
+    Lazy,
+    lazy_tr,
+    listed,
+)
 from blackjack_protocol.text.names import shown_name
 from blackjack_protocol.wire import requests
 
@@ -76,11 +81,12 @@ def _check_power(state: State, player: str, request: requests.HostRequest) -> No
         return
     if isinstance(request, requests.Resume):
         if not may_resume(state, player):
-            raise Refusal("not_allowed", "Only the host, or someone who has a seat, can resume the game.")
+            raise Refusal("not_allowed", lazy_tr("Only the host, or someone who has a seat, can resume the game."))
     elif state.host:
-        raise Refusal("not_allowed", f"Only the host, {shown_name(state.host_name) or 'who sat first'}, can do that.")
+        name = shown_name(state.host_name) or state.host[:6]
+        raise Refusal("not_allowed", lazy_tr("Only the host, {name}, can do that.", name=name))
     else:
-        raise Refusal("not_allowed", "This table has no host yet. The next player to sit down will be.")
+        raise Refusal("not_allowed", lazy_tr("This table has no host yet. The next player to sit down will be."))
 
 
 def close_clock(draft: Draft) -> None:
@@ -95,10 +101,12 @@ def _skip(draft: Draft, by: str | None, request: requests.Skip) -> None:
     state = draft.state
     stale_turn = request.turn is not None and (state.turn is None or state.turn.turn != request.turn)
     if stale_turn or request.round not in (None, state.round + 1):
-        raise Refusal("stale_turn", "The game has moved on, so nobody was skipped.")
+        raise Refusal("stale_turn", lazy_tr("The game has moved on, so nobody was skipped."))
     if not clock_is_open(state):
-        why = "A player who is alone has no clock" if state.turn else "Nobody has bet yet"
-        raise Refusal("wrong_phase", f"{why}, so there is nobody to skip.")
+        alone = lazy_tr("A player who is alone has no clock, so there is nobody to skip.")
+        raise Refusal(
+            "wrong_phase", alone if state.turn else lazy_tr("Nobody has bet yet, so there is nobody to skip.")
+        )
     draft.emit(e.Skipped(by))
     close_clock(draft)
 
@@ -106,7 +114,9 @@ def _skip(draft: Draft, by: str | None, request: requests.Skip) -> None:
 def _set_rules(draft: Draft, by: str | None, request: requests.SetRules) -> None:
     rules = changed_rules(draft.state.rules, request.rules)
     if bet_is_down(draft.state):
-        raise Refusal("wrong_phase", "A bet is down. Change the rules when this round is over, before anyone bets.")
+        raise Refusal(
+            "wrong_phase", lazy_tr("A bet is down. Change the rules when this round is over, before anyone bets.")
+        )
     if rules != draft.state.rules:
         draft.emit(e.RulesChanged(by, *(getattr(rules, name) for name in CHANGEABLE)))
 
@@ -122,7 +132,10 @@ def _named(draft: Draft, by: str | None, text: str, visitors: Sequence[Person]) 
     gone = (Person(player, record.name) for player, record in records.items())
     if person := _one_of(state, by, text, here) or _one_of(state, by, text, list(gone)):
         return person
-    raise Refusal("not_allowed", f"Nobody at this table is {quoted(text)}. Give a name, a seat or a player's id.")
+    raise Refusal(
+        "not_allowed",
+        lazy_tr("Nobody at this table is {typed}. Give a name, a seat or a player's id.", typed=quoted(text)),
+    )
 
 
 def _one_of(state: State, by: str | None, text: str, people: Sequence[Person]) -> Person | None:
@@ -130,19 +143,22 @@ def _one_of(state: State, by: str | None, text: str, people: Sequence[Person]) -
     if len(found) > 1:
         found = [person for person in found if person.player != by]
     if len(found) > 1:
-        some = ", ".join(told_apart(state, person) for person in found[:7])
-        raise Refusal("not_allowed", f"{quoted(text)} could be {some}. Say which.")
+        some = Lazy(listed, [told_apart(state, person) for person in found[:7]])
+        raise Refusal("not_allowed", lazy_tr("{typed} could be {some}. Say which.", typed=quoted(text), some=some))
     return found[0] if found else None
 
 
 def _kick(draft: Draft, by: str | None, person: Person) -> None:
     state = draft.state
     if person.player == by:
-        raise Refusal("not_allowed", "You cannot kick yourself. Hand the table over, or just leave.")
+        raise Refusal("not_allowed", lazy_tr("You cannot kick yourself. Hand the table over, or just leave."))
     if is_kicked(state, person.player):
         return
     if len(state.kicked) >= MOST_KICKED:
-        raise Refusal("limit_reached", f"A table keeps out {MOST_KICKED} people at most. Pardon one, or lock it.")
+        raise Refusal(
+            "limit_reached",
+            lazy_tr("A table keeps out {most_kicked} people at most. Pardon one, or lock it.", most_kicked=MOST_KICKED),
+        )
     draft.emit(e.Kicked(by, person.player, person.name))
     if person.player == state.host:
         for heir in state.seats:
@@ -158,9 +174,11 @@ def _hand_over(draft: Draft, by: str | None, person: Person) -> None:
     if person.player == state.host:
         return
     if is_kicked(state, person.player):
-        raise Refusal("not_allowed", f"{name} has been kicked. Pardon them first.")
+        raise Refusal("not_allowed", lazy_tr("{name} has been kicked. Pardon them first.", name=name))
     if not state.seat_of(person.player) and person.player not in draft.game.ledger.records:
-        raise Refusal("not_allowed", f"{name} is only watching. A host must have a seat, or have played here.")
+        raise Refusal(
+            "not_allowed", lazy_tr("{name} is only watching. A host must have a seat, or have played here.", name=name)
+        )
     draft.emit(e.HandedOver(by, person.player, person.name))
 
 

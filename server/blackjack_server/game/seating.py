@@ -8,7 +8,10 @@ from blackjack_protocol.game.hosting import idle_deadline, why_barred
 from blackjack_protocol.game.ledger import Record
 from blackjack_protocol.game.moves import may_rebuy
 from blackjack_protocol.game.state import Seat
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import (
+    lazy_money,
+    lazy_tr,
+)
 
 from .betting import deal_if_ready
 from .dealer import carry_on, start_clock
@@ -19,7 +22,10 @@ from .record import Game
 def join(draft: Draft, player: Player, wanted: int | None) -> None:
     state = draft.state
     if wanted is not None and not 1 <= wanted <= state.rules.seats:
-        raise Refusal("bad_request", f"This table has no seat {wanted}. Choose 1 to {state.rules.seats}.")
+        raise Refusal(
+            "bad_request",
+            lazy_tr("This table has no seat {wanted}. Choose 1 to {seats}.", wanted=wanted, seats=state.rules.seats),
+        )
     check_welcome(draft.game, player)
     if seat := state.seat_of(player.id):
         if seat.sitting_out or seat.leaving:
@@ -29,9 +35,12 @@ def join(draft: Draft, player: Player, wanted: int | None) -> None:
     available = [number for number in range(1, state.rules.seats + 1) if number not in taken] or _idle(draft)
     if not available:
         start_clock(draft)
-        raise Refusal("table_full", "Every seat is taken. Watch until one is free, or open a table.")
+        raise Refusal("table_full", lazy_tr("Every seat is taken. Watch until one is free, or open a table."))
     if wanted is not None and wanted not in available:
-        raise Refusal("seat_taken", f"Seat {wanted} is taken. Seat {available[0]} can be had.")
+        raise Refusal(
+            "seat_taken",
+            lazy_tr("Seat {wanted} is taken. Seat {available} can be had.", wanted=wanted, available=available[0]),
+        )
     number = wanted or available[0]
     if number in taken:
         draft.emit(Left(number, state.seat(number).funds, "idle"))
@@ -73,6 +82,9 @@ def leave(draft: Draft, seat: Seat) -> None:
 def rebuy(draft: Draft, seat: Seat) -> None:
     rules = draft.state.rules
     if not may_rebuy(draft.state, seat):
-        smallest = show_money(rules.smallest_bet)
-        raise Refusal("illegal_move", f"You can rebuy only with nothing at stake and less than {smallest}.")
+        smallest = lazy_money(rules.smallest_bet)
+        raise Refusal(
+            "illegal_move",
+            lazy_tr("You can rebuy only with nothing at stake and less than {smallest}.", smallest=smallest),
+        )
     draft.emit(Rebought(seat.seat, rules.starting_funds - seat.funds))

@@ -63,5 +63,5 @@ def test_a_reshuffle_waits_for_any_stake_and_leaves_an_unused_shoe_alone():
 
 
 def test_cards_that_the_shoe_cannot_supply_are_refused():
-    with pytest.raises(Refusal, match="A♠ 2 times, but this shoe holds 1"):
+    with pytest.raises(Refusal, match="A♠ more often"):
         Felt("AS AS", preset="arcade")
