@@ -24,6 +24,12 @@ def wagers(state: State, seat: Seat, *, final: bool = False) -> list[Wager]:
     """What a seat staked in the latest round dealt: its hands in order, and then the rest. `final` pays them now."""
     paid = final or state.phase == "betting"
     found = [_paid(state, hand) if paid else Wager("hand", hand.bet) for hand in seat.hands]
+    return found + side_wagers(state, seat, final=final)
+
+
+def side_wagers(state: State, seat: Seat, *, final: bool = False) -> list[Wager]:
+    """Those of the `wagers` that are not hands."""
+    paid, found = final or state.phase == "betting", []
     if seat.insurance:
         found.append(Wager("insurance", seat.insurance, insurance_net(seat.insurance, state.dealer) if paid else 0))
     return found
