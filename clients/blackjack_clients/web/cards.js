@@ -1,16 +1,17 @@
 // Cards and chips. The ranks are strokes and not text, so that a card looks the same on every device.
 
-import { el, money, svg } from "./dom.js";
+import { el, svg } from "./dom.js";
+import { showNumber, tr, trc } from "./words.js";
 
-/** Each suit's name, and its pip around the origin. @type {Record<string, [string, string]>} */
+/** The host's and the winner's icon. */
+export const CROWN = "M4 18 3 7l5.5 4L12 5l3.5 6L21 7l-1 11z";
+
+/** Each suit's pip, around the origin. @type {Record<string, string>} */
 const SUITS = {
-  S: [
-    "spades",
-    "M0-11C3-6 9.5-3 9.5 2.5A4.5 4.5 0 0 1 1 4.8q.3 3.7 2.8 5.7h-7.6q2.5-2 2.8-5.7a4.5 4.5 0 0 1-8.5-2.3C-9.5-3-3-6 0-11",
-  ],
-  H: ["hearts", "M0 10.5C-3 5-10 1-10-4.5A5.1 5.1 0 0 1 0-5.8a5.1 5.1 0 0 1 10 1.3C10 1 3 5 0 10.5"],
-  D: ["diamonds", "M0-11Q3.5-5 8.5 0 3.5 5 0 11-3.5 5-8.5 0-3.5-5 0-11"],
-  C: ["clubs", "M-3-2a4.9 4.9 0 1 1 6 0 4.9 4.9 0 1 1-2 6.5q.3 4 2.8 6h-7.6q2.5-2 2.8-6A4.9 4.9 0 1 1-3-2"],
+  S: "M0-11C3-6 9.5-3 9.5 2.5A4.5 4.5 0 0 1 1 4.8q.3 3.7 2.8 5.7h-7.6q2.5-2 2.8-5.7a4.5 4.5 0 0 1-8.5-2.3C-9.5-3-3-6 0-11",
+  H: "M0 10.5C-3 5-10 1-10-4.5A5.1 5.1 0 0 1 0-5.8a5.1 5.1 0 0 1 10 1.3C10 1 3 5 0 10.5",
+  D: "M0-11Q3.5-5 8.5 0 3.5 5 0 11-3.5 5-8.5 0-3.5-5 0-11",
+  C: "M-3-2a4.9 4.9 0 1 1 6 0 4.9 4.9 0 1 1-2 6.5q.3 4 2.8 6h-7.6q2.5-2 2.8-6A4.9 4.9 0 1 1-3-2",
 };
 
 /** @type {Record<string, string>} */
@@ -31,7 +32,13 @@ const RANKS = {
 };
 
 /** @type {Record<string, string>} */
-const NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+const NAMES = {
+  A: trc("card", "ace"),
+  T: "10",
+  J: trc("card", "jack"),
+  Q: trc("card", "queen"),
+  K: trc("card", "king"),
+};
 
 /** Pips as column and row, from the card's centre. Those of a rank are mirrored through the centre. */
 const CORNERS = [-1, -3, 1, -3];
@@ -102,7 +109,13 @@ const COURTS = {
 };
 
 /** `ace of spades`, for a screen reader. @param {string | null} card */
-export const cardName = (card) => (card ? `${NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]][0]}` : "face-down card");
+export function cardName(card) {
+  if (!card) return tr("face-down card");
+  const rank = NAMES[card[0]] ?? card[0];
+  if (card[1] === "S") return tr("{rank} of spades", { rank });
+  if (card[1] === "H") return tr("{rank} of hearts", { rank });
+  return card[1] === "D" ? tr("{rank} of diamonds", { rank }) : tr("{rank} of clubs", { rank });
+}
 
 /** A card of the protocol, such as `TD`, or for null a card's back. Its width is `--card`. @param {string | null} card */
 export function cardNode(card) {
@@ -114,7 +127,7 @@ export function cardNode(card) {
 /** @type {(rank: string, suit: string) => SVGElement} */
 function face(rank, suit) {
   /** @type {(x: number, y: number, scale: number) => SVGElement} */
-  const pip = (x, y, scale) => svg("path", { d: SUITS[suit][1], transform: `translate(${x} ${y})scale(${scale})` });
+  const pip = (x, y, scale) => svg("path", { d: SUITS[suit], transform: `translate(${x} ${y})scale(${scale})` });
   /** @type {(half: SVGElement[]) => SVGElement[]} */
   const bothWays = (half) => [
     ...half,
@@ -159,7 +172,9 @@ const TALLEST_STACK = 7;
 export function chipNode(cents) {
   const colour = CHIPS.find(([least]) => cents >= least)?.[1];
   const thousands = cents >= 100000 && cents % 100000 === 0;
-  const value = thousands ? `${cents / 100000}K` : money(cents).slice(1);
+  const dollars = showNumber(cents / 100, cents % 100 ? 2 : 0);
+  // Translators: Thousands of dollars, on a chip with room for three or four characters.
+  const value = thousands ? tr("{thousands}K", { thousands: cents / 100000 }) : dollars;
   return el("span", { class: `chip ${colour}`, "data-value": value, "data-long": value.length > 2 });
 }
 

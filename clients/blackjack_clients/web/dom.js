@@ -75,12 +75,6 @@ export function styled(path) {
 /** @type {Record<string, Promise<unknown>>} */
 const sheets = {};
 
-/** `$120`, `$7.50` or `-$10`; with `signed`, a gain is `+$10`. @param {number} cents */
-export function money(cents, signed = false) {
-  const dollars = (Math.abs(cents) / 100).toLocaleString("en-US", { minimumFractionDigits: cents % 100 ? 2 : 0 });
-  return `${cents < 0 ? "-" : signed && cents ? "+" : ""}$${dollars}`;
-}
-
 /** Random hex digits. A page on plain http has no `randomUUID`. @param {number} bytes */
 export const randomHex = (bytes) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -7,6 +7,7 @@ import { el, fill, set, svg, write } from "./dom.js";
 import { slide } from "./motion.js";
 import { tempo } from "./player.js";
 import { Cards, Seat } from "./seat.js";
+import { percent, tr } from "./words.js";
 
 /** The places on the arc of a wide table, from the middle outward, by how many seats each side needs. */
 const PLACES = [[], [2], [2, 3], [1, 2, 3]];
@@ -37,7 +38,7 @@ export class Felt {
     this.#notices,
     this.#discards,
     this.#shoe,
-    el("div", { class: "dealer", role: "group", "aria-label": "Dealer" }, this.#dealer, this.#caption),
+    el("div", { class: "dealer", role: "group", "aria-label": tr("Dealer") }, this.#dealer, this.#caption),
     svg(
       "svg",
       { class: "print", viewBox: "0 0 400 76", "aria-hidden": true },
@@ -51,7 +52,7 @@ export class Felt {
     this.#row,
   );
   /** It fills a flex or grid cell, or whatever height it is given. */
-  node = el("section", { class: "felt", "aria-label": "Table" }, el("div", "room", this.#cloth));
+  node = el("section", { class: "felt", "aria-label": tr("Table") }, el("div", "room", this.#cloth));
 
   /**
    * `me` sits nearest. `offer` is a bet that they are still making up, and `still` draws without motion.
@@ -103,7 +104,7 @@ export class Felt {
     for (const [line, words] of view.motto.split(/\s+♦\s+/).entries()) write(this.#motto[line], words);
     fill(this.#notices, ...(view.hosting?.notices ?? []).map((words) => el("span", {}, words)));
     const used = view.shoe_used ?? 0;
-    set(this.#discards, { "aria-label": `${Math.round(used * 100)}% of the way to the shuffle` });
+    set(this.#discards, { "aria-label": tr("{share} of the way to the shuffle", { share: percent(used) }) });
     this.#discards.style.setProperty("--used", `${used}`);
 
     if (!moving) return;
@@ -116,7 +117,9 @@ export class Felt {
     clearInterval(this.#ticker);
     const tick = () => {
       const left = clock ? Math.max(clock.deadline - now(), 0) / 1000 : 0;
-      write(this.#seconds, clock ? `${clock.until === "deal" ? "deal in " : ""}${Math.ceil(left)} s` : "");
+      const seconds = Math.ceil(left);
+      const words = clock?.until === "deal" ? tr("deal in {seconds} s", { seconds }) : tr("{seconds} s", { seconds });
+      write(this.#seconds, clock ? words : "");
       set(this.#seconds, { "data-late": left < 6 });
       this.#row.style.setProperty("--left", `${clock ? left / clock.seconds : 1}`);
     };

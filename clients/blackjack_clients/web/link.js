@@ -1,8 +1,10 @@
 // The connection. It notices when it has died, opens another, and sends what was unanswered again under the same id.
 
 /** @import { ServerMessage, Welcome } from "protocol" */
-import { el, randomHex } from "./dom.js";
+import { randomHex } from "./dom.js";
 import { player, root } from "./player.js";
+import { toast } from "./toast.js";
+import { tr } from "./words.js";
 
 const PING_MS = 5000;
 const SILENCE_MS = 3000;
@@ -73,9 +75,6 @@ export class Link {
   /** The time by the server's clock. */
   now = () => Date.now() + this.#skew;
 
-  /** @param {string} feature */
-  has = (feature) => this.welcome?.features?.includes(feature) ?? false;
-
   /**
    * Resolves to the reply, or rejects with a `Refusal`. It waits out any loss of the connection, unless it may be sent
    * only `once`, as suits whatever would be wrong late or twice.
@@ -135,7 +134,7 @@ export class Link {
     [this.#socket, this.#greeted] = [undefined, false];
     for (const [id, { once, reject }] of this.#asked) {
       if (once && this.#asked.delete(id))
-        reject(new Refusal({ code: "lost", message: "The connection dropped. Try again." }));
+        reject(new Refusal({ code: "lost", message: tr("The connection dropped. Try again.") }));
     }
   }
 
@@ -168,7 +167,7 @@ export class Link {
     if (message.type === "error" && id === "hello") {
       this.#drop();
       this.#refused = true;
-      import("./sheets/door.js").then((door) => door.refused(message, this.#hello())).then(() => this.reopen());
+      import("./admission.js").then(({ refused }) => refused(message, this.#hello())).then(() => this.reopen());
     } else if (message.type === "error" && passing(message) && !asked?.once) {
       if (message.code === "unavailable") this.#status(false);
       setTimeout(() => asked && this.#asked.has(id) && this.#send(asked.frame), RETRY_MS);
@@ -184,23 +183,12 @@ export class Link {
 
 function ownHello() {
   const { name, token, password, telegram } = player();
-  return telegram === undefined ? { name: name || "Guest", token, password } : { name: "Telegram", telegram };
-}
-
-const toasts = el("div", "toasts");
-
-/** Says a sentence for a while, above any open sheet. @param {string} words @param {[string, () => unknown]} [offer] A button. */
-export function toast(words, offer) {
-  const line = el("p", { role: "alert" }, words, offer && el("button", { class: "gold", onclick: offer[1] }, offer[0]));
-  ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(toasts);
-  toasts.replaceChildren(line);
-  line.onclick = () => line.remove();
-  setTimeout(() => line.remove(), (offer ? 12000 : 2500) + 50 * words.length);
+  return telegram === undefined ? { name: name || tr("Guest"), token, password } : { name: "Telegram", telegram };
 }
 
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Refusal) {
     event.preventDefault();
     toast(event.reason.message);
-  } else toast("That did not work. Check your connection, and reload the page.");
+  } else toast(tr("That did not work. Check your connection, and reload the page."));
 });

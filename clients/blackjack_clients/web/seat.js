@@ -2,8 +2,9 @@
 
 /** @import { ShownHand, ShownSeat } from "protocol" */
 import { cardNode, stackNode } from "./cards.js";
-import { el, fill, money, set, write } from "./dom.js";
+import { el, fill, set, write } from "./dom.js";
 import { arrive, depart, play, turnOver } from "./motion.js";
+import { listed, money, trc } from "./words.js";
 
 /** Where cards and chips come from and go to. `dealt` counts the cards of one drawing, which arrive in turn.
  * @typedef {{ shoe: Element, discards: Element, bank: Element, moving: boolean, later: (() => void)[], dealt: number }} Traffic */
@@ -116,7 +117,12 @@ export class Seat {
     write(this.#note, seat.note || (hands.length ? "" : (seat.status ?? "")));
     set(this.node, {
       class: `seat ${mine ? "mine" : "other"}${hands.length > 1 ? " split" : ""}${hands.length > 2 ? " many" : ""}`,
-      "aria-label": `${seat.name}${mine ? ", you" : ""}${host ? ", host" : ""}${seat.to_play ? ", to play" : ""}`,
+      "aria-label": listed(
+        seat.name,
+        mine && trc("seat", "you"),
+        host && trc("seat", "host"),
+        seat.to_play && trc("seat", "to play"),
+      ),
       "data-hands": hands.length,
       "data-host": host,
       "data-turn": seat.to_play,

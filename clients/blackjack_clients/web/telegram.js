@@ -3,6 +3,7 @@
 /** @import { SentScene } from "protocol" */
 /** @import { TablePage } from "./table/page.js" */
 import { actAs, root, tabNote } from "./player.js";
+import { tr } from "./words.js";
 
 const WEB_CLIENT = "https://web.telegram.org";
 const SIDES = ["top", "right", "bottom", "left"];
@@ -85,9 +86,9 @@ export function launch() {
 function nameIn(fields) {
   try {
     const { first_name, last_name } = JSON.parse(fields.get("user") ?? "");
-    return `${first_name ?? ""} ${last_name ?? ""}`.trim() || "Player";
+    return `${first_name ?? ""} ${last_name ?? ""}`.trim() || tr("Player");
   } catch {
-    return "Player";
+    return tr("Player");
   }
 }
 

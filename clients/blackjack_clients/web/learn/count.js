@@ -4,6 +4,7 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el, fill, styled, write } from "../dom.js";
 import { Refusal } from "../link.js";
+import { sentences, trc } from "../words.js";
 import { keypad } from "./keypad.js";
 import { option } from "./options.js";
 
@@ -27,7 +28,7 @@ export async function start(page) {
     const [reply] = await Promise.all([counted({ guess }), new Promise((done) => setTimeout(done, 500))]);
     fill(quiz);
     page.dock.node.focus();
-    if (reply) write(line, `${reply.feedback?.words ?? ""} ${reply.words}`);
+    if (reply) write(line, sentences(reply.feedback?.words, reply.words));
   }
 
   async function update() {
@@ -48,7 +49,12 @@ export async function start(page) {
         const { node, field } = keypad(reply.question, answer);
         fill(
           quiz,
-          el("div", {}, el("p", {}, reply.question), el("button", { onclick: () => answer(null) }, "Pass")),
+          el(
+            "div",
+            {},
+            el("p", {}, reply.question),
+            el("button", { onclick: () => answer(null) }, trc("give no answer", "Pass")),
+          ),
           node,
         );
         field.focus({ preventScroll: true });

@@ -1,6 +1,7 @@
 // A number pad of our own: a phone's has no minus sign, and would cover the cards.
 
 import { el } from "../dom.js";
+import { tr, trc } from "../words.js";
 
 /** @param {string} label @param {(text: string) => unknown} answer */
 export function keypad(label, answer) {
@@ -19,11 +20,11 @@ export function keypad(label, answer) {
   };
   const keys = [
     ...[..."12345"].map((digit) => key(digit, (text) => text + digit)),
-    key("⌫", (text) => text.slice(0, -1), "Erase"),
+    key("⌫", (text) => text.slice(0, -1), tr("Erase")),
     ...[..."67890"].map((digit) => key(digit, (text) => text + digit)),
-    key(".", (text) => `${text}.`, "Point"),
+    key(".", (text) => `${text}.`, trc("decimal", "Point")),
   ];
-  const minus = key("−", (text) => (text.startsWith("-") ? text.slice(1) : `-${text}`), "Minus");
+  const minus = key("−", (text) => (text.startsWith("-") ? text.slice(1) : `-${text}`), tr("Minus"));
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
@@ -31,6 +32,6 @@ export function keypad(label, answer) {
   };
   return {
     field,
-    node: el("form", { class: "keypad", onsubmit }, ...keys, minus, field, el("button", "gold", "Answer")),
+    node: el("form", { class: "keypad", onsubmit }, ...keys, minus, field, el("button", "gold", trc("verb", "Answer"))),
   };
 }

@@ -2,18 +2,24 @@
 
 /** @import { Day, Grid, Legend, Mastery } from "protocol" */
 import { el } from "../dom.js";
+import { percent, sentences, showNumber, tr, trNodes } from "../words.js";
 
 /** @param {Mastery} mastery */
 export function masteryNode({ words, grids, legend, days }) {
   const keys = legend.map(({ stage, sign, label, count }) =>
-    el("li", {}, el("i", { class: stage, "aria-hidden": true }, sign), `${label} ${count}`),
+    el(
+      "li",
+      {},
+      el("i", { class: stage, "aria-hidden": true }, sign),
+      tr("{stage} {number}", { stage: label, number: showNumber(count) }),
+    ),
   );
   return el(
     "div",
     "mastery",
     el("h2", {}, words[0]),
-    el("p", {}, words.slice(1).join(" ")),
-    days.length > 0 && el("h3", {}, "Right answers by day"),
+    el("p", {}, sentences(...words.slice(1))),
+    days.length > 0 && el("h3", {}, tr("Right answers by day")),
     days.length > 0 && el("ol", "trend", ...days.map(dayNode)),
     el("ul", "legend", ...keys),
     el("div", "grids", ...grids.map((grid) => gridNode(grid, legend))),
@@ -21,10 +27,17 @@ export function masteryNode({ words, grids, legend, days }) {
 }
 
 /** @param {Day} day */
-function dayNode({ day, asked, percent }) {
+function dayNode({ day, asked, percent: right }) {
   const bar = el("i");
-  bar.style.setProperty("--share", `${percent}%`);
-  return el("li", {}, el("span", {}, day), bar, el("b", {}, `${percent}%`), el("span", {}, ` of ${asked}`));
+  bar.style.setProperty("--share", `${right}%`);
+  const share = el("b", {}, percent(right / 100));
+  return el(
+    "li",
+    {},
+    el("span", {}, day),
+    bar,
+    el("span", {}, ...trNodes("{share} of {total}", { share, total: showNumber(asked) })),
+  );
 }
 
 /** @param {Grid} grid @param {Legend[]} legend */

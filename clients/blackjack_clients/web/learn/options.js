@@ -2,12 +2,17 @@
 
 import { el } from "../dom.js";
 import { choose, setting } from "../player.js";
+import { showNumber, tr } from "../words.js";
 
 /** Each option's label, its default, and its words by value. @type {Record<string, [string, string, Record<string, string>]>} */
 const OPTIONS = {
-  standard: ["Mark moves against", "chart", { chart: "The chart", index: "Chart and indices", exact: "Exact play" }],
+  standard: [
+    tr("Mark moves against"),
+    "chart",
+    { chart: tr("The chart"), index: tr("Chart and indices"), exact: tr("Exact play") },
+  ],
   system: [
-    "Counting system",
+    tr("Counting system"),
     "hi-lo",
     {
       "hi-lo": "Hi-Lo",
@@ -20,16 +25,22 @@ const OPTIONS = {
       "red-7": "Red 7",
     },
   ],
-  count: ["The count", "off", { off: "Hidden", show: "Shown", ask: "Ask now and then" }],
+  count: [tr("The count"), "off", { off: tr("Hidden"), show: tr("Shown"), ask: tr("Ask now and then") }],
   skill: [
-    "Counting skill",
+    tr("Counting skill"),
     "",
-    { "": "A mix", values: "Card values", running: "Running count", decks: "Decks left", true: "True count" },
+    {
+      "": tr("A mix"),
+      values: tr("Card values"),
+      running: tr("Running count"),
+      decks: tr("Decks left"),
+      true: tr("True count"),
+    },
   ],
   speed: [
-    "Cards a second",
+    tr("Cards a second"),
     "1.0",
-    Object.fromEntries([0.5, 0.7, 1, 1.5, 2, 3, 4, 6].map((n) => [n.toFixed(1), `${n}`])),
+    Object.fromEntries([0.5, 0.7, 1, 1.5, 2, 3, 4, 6].map((n) => [n.toFixed(1), showNumber(n, n % 1 ? 1 : 0)])),
   ],
 };
 

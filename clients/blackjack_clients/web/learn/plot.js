@@ -1,7 +1,8 @@
 // A review's plot: what was won, against what the moves played were worth.
 
 /** @import { Report } from "protocol" */
-import { el, money, svg } from "../dom.js";
+import { el, svg } from "../dom.js";
+import { money, tr } from "../words.js";
 
 const [WIDTH, HEIGHT] = [1000, 400];
 
@@ -17,7 +18,10 @@ export function plotNode({ plot }) {
   const path = (series) => `M0 ${y(0)}${plot.map((point, index) => `L${x(index)} ${y(point[series])}`).join("")}`;
   const slips = plot.map(({ net, mistake }, index) => (mistake ? `M${x(index)} ${y(net)}h.1` : "")).join("");
   const [first, { round: last, net, worth }] = [plot[0].round, plot[plot.length - 1]];
-  const label = `Winnings by round. They end at ${money(net, true)}, against ${money(worth, true)} expected.`;
+  const label = tr("Winnings by round. They end at {net}, against {worth} expected.", {
+    net: money(net, true),
+    worth: money(worth, true),
+  });
   const drawing = svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": label },
@@ -37,13 +41,13 @@ export function plotNode({ plot }) {
     "plot",
     el("div", { class: "ticks", "aria-hidden": true }, ...ticks),
     drawing,
-    el("div", "rounds", el("span", {}, `Round ${first}`), el("span", {}, `${last}`)),
+    el("div", "rounds", el("span", {}, tr("Round {round}", { round: first })), el("span", {}, `${last}`)),
     el(
       "figcaption",
       {},
-      el("span", "net", "Actual"),
-      el("span", "worth", "Expected from your moves"),
-      el("span", "slips", "Mistake"),
+      el("span", "net", tr("Actual")),
+      el("span", "worth", tr("Expected from your moves")),
+      el("span", "slips", tr("Mistake")),
     ),
   );
 }

@@ -4,6 +4,7 @@
 import { cardNode } from "../cards.js";
 import { el, fill, write } from "../dom.js";
 import { setting } from "../player.js";
+import { percent, tr, trc } from "../words.js";
 import { keypad } from "./keypad.js";
 import { option } from "./options.js";
 
@@ -27,7 +28,7 @@ export class QuestionView {
     this.#felt,
     el(
       "section",
-      { class: "foot", "aria-label": "Your answer", tabindex: -1 },
+      { class: "foot", "aria-label": tr("Your answer"), tabindex: -1 },
       this.#words,
       this.#verdict,
       this.#controls,
@@ -55,8 +56,8 @@ export class QuestionView {
     const table = el(
       "div",
       "laid",
-      dealer && hand("Dealer", [dealer, null]),
-      cards.length > 0 && hand(dealer ? "You" : "", cards),
+      dealer && hand(tr("Dealer"), [dealer, null]),
+      cards.length > 0 && hand(dealer ? tr("You") : "", cards),
     );
     if (tray != null) table.append(trayNode(tray));
     fill(
@@ -74,13 +75,18 @@ export class QuestionView {
       this.#offerOnly();
       this.#flash(question, table, 0);
     };
-    this.#offerOnly(el("button", { class: "gold next", onclick: () => this.#open && start() }, "Deal"));
+    this.#offerOnly(el("button", { class: "gold next", onclick: () => this.#open && start() }, trc("verb", "Deal")));
   }
 
   /** @param {Question} question @param {HTMLElement} table @param {number} shown */
   #flash(question, table, shown) {
     const cards = question.flash ?? [];
-    fill(table, shown < cards.length ? hand(`${shown + 1} of ${cards.length}`, [cards[shown]]) : hand("", [null]));
+    fill(
+      table,
+      shown < cards.length
+        ? hand(tr("{place} of {total}", { place: shown + 1, total: cards.length }), [cards[shown]])
+        : hand("", [null]),
+    );
     table.dataset.side = `${shown % 2}`;
     table.ariaLive = "assertive";
     if (shown === cards.length) this.#offer(question);
@@ -126,7 +132,7 @@ export class QuestionView {
     const sign = el("span", { "aria-hidden": true }, right ? "✓ " : "✗ ");
     fill(this.#verdict, el("strong", {}, sign, words), ...reasons.map((reason) => el("p", {}, reason)));
     if (right) this.#timer = setTimeout(next, RIGHT_MS);
-    else this.#offerOnly(el("button", { class: "gold next", onclick: () => this.#open && next() }, "Next"));
+    else this.#offerOnly(el("button", { class: "gold next", onclick: () => this.#open && next() }, tr("Next")));
   }
 
   /** @param {HTMLElement[]} controls */
@@ -175,7 +181,11 @@ const hand = (label, cards) =>
 function trayNode(share) {
   const node = el(
     "div",
-    { class: "tray", role: "img", "aria-label": `A discard tray, ${Math.round(share * 20) * 5}% full` },
+    {
+      class: "tray",
+      role: "img",
+      "aria-label": tr("A discard tray, {share} full", { share: percent(Math.round(share * 20) / 20) }),
+    },
     el("i"),
   );
   node.style.setProperty("--share", `${share * 100}%`);

@@ -1,9 +1,10 @@
 // One player's game at a table, as the server has marked it.
 
 /** @import { Habit, Report, ReviewReply } from "protocol" */
-import { el, fill, money, write } from "../dom.js";
+import { el, fill, write } from "../dom.js";
 import { Link, Refusal } from "../link.js";
 import { root } from "../player.js";
+import { money, showNumber, tr } from "../words.js";
 import { chooseDrillRules, option, optionField, selectField } from "./options.js";
 import { plotNode } from "./plot.js";
 import { noteSlip } from "./progress.js";
@@ -26,7 +27,7 @@ async function load() {
   const wanted = JSON.stringify(fields);
   if (asked === wanted) return;
   asked = wanted;
-  write(status, "Going through the hands…");
+  write(status, tr("Going through the hands…"));
   content.ariaBusy = "true";
   try {
     const reply = await link.request("review", fields);
@@ -52,13 +53,17 @@ function show({ report, players: all, rules, partial }) {
     fill(
       players,
       all.length > +Boolean(report) &&
-        selectField("Player", [...(report ? [] : [el("option", { hidden: true }, "Choose")]), ...items], another),
+        selectField(
+          tr("Player"),
+          [...(report ? [] : [el("option", { hidden: true }, tr("Choose"))]), ...items],
+          another,
+        ),
     );
   }
   fill(settings, players, report && standard, report?.standard === "index" && system);
   const none = all.length
-    ? "That player has finished no recent round here."
-    : "No round has been finished here yet. Play a few, and come back.";
+    ? tr("That player has finished no recent round here.")
+    : tr("No round has been finished here yet. Play a few, and come back.");
   write(status, report ? "" : none);
   if (!report) return fill(content);
   const slips = report.habits.flatMap((habit) => habit.slip ?? []);
@@ -71,14 +76,14 @@ function show({ report, players: all, rules, partial }) {
     content,
     headline(report),
     partial &&
-      el("p", "note", "These are the latest rounds only. In a terminal, blackjack review reads the whole log."),
+      el("p", "note", tr("These are the latest rounds only. In a terminal, blackjack review reads the whole log.")),
     plotNode(report),
     parts(report),
-    report.habits.length > 0 && el("h2", {}, "Mistakes, the costliest first"),
+    report.habits.length > 0 && el("h2", {}, tr("Mistakes, the costliest first")),
     el(
       "a",
       { class: "button gold", href: drill, onclick },
-      slips.length ? "Drill these mistakes" : "Drill these rules",
+      slips.length ? tr("Drill these mistakes") : tr("Drill these rules"),
     ),
     ...report.habits.map(habitNode),
   );
@@ -86,14 +91,19 @@ function show({ report, players: all, rules, partial }) {
 
 /** @param {Report} report */
 function headline({ name, accuracy, verdict }) {
-  const dial = el("p", "dial", el("b", {}, `${accuracy}`), el("small", {}, " accuracy"));
+  const dial = el(
+    "p",
+    "dial",
+    el("b", {}, showNumber(accuracy, accuracy % 1 ? 1 : 0)),
+    el("small", {}, " ", tr("accuracy")),
+  );
   dial.style.setProperty("--share", `${accuracy}%`);
   return el("div", "headline", dial, el("div", {}, el("h2", {}, name), el("p", {}, verdict)));
 }
 
 /** @param {Report} report */
 function parts({ parts, net }) {
-  const rows = [...parts, { label: "Result", cents: net, words: "" }].map(({ label, cents, words }) =>
+  const rows = [...parts, { label: tr("Result"), cents: net, words: "" }].map(({ label, cents, words }) =>
     el(
       "tr",
       {},
@@ -101,13 +111,17 @@ function parts({ parts, net }) {
       el("td", cents > 0 ? "won" : cents < 0 ? "lost" : "", money(cents, true)),
     ),
   );
-  return el("table", "parts", el("caption", "unseen", "What the result was made of"), el("tbody", {}, ...rows));
+  return el("table", "parts", el("caption", "unseen", tr("What the result was made of")), el("tbody", {}, ...rows));
 }
 
 /** @param {Habit} habit */
 function habitNode({ situation, words, reason, instances }) {
   const links = instances.map(({ round, words }) =>
-    el("li", {}, el("a", { href: `${tableUrl}/r/${round}` }, el("b", {}, `Round ${round}`), el("span", {}, words))),
+    el(
+      "li",
+      {},
+      el("a", { href: `${tableUrl}/r/${round}` }, el("b", {}, tr("Round {round}", { round })), el("span", {}, words)),
+    ),
   );
   return el(
     "article",
@@ -119,16 +133,16 @@ function habitNode({ situation, words, reason, instances }) {
   );
 }
 
-link.onstatus = () => link.online || write(status, "Cannot reach the table. Still trying…");
-document.title = `Review · ${table} · Blackjack`;
+link.onstatus = () => link.online || write(status, tr("Cannot reach the table. Still trying…"));
+document.title = tr("Review · {table} · Blackjack", { table });
 fill(
   document.body,
   el(
     "header",
     "bar",
-    el("a", { class: "home", href: root.href, "aria-label": "Lobby" }, "♠\ufe0e"),
-    el("h1", {}, el("span", {}, "Review"), el("small", {}, `Table ${table}`)),
-    el("a", { class: "button", href: tableUrl }, "To the table"),
+    el("a", { class: "home", href: root.href, "aria-label": tr("Lobby") }, "♠\ufe0e"),
+    el("h1", {}, el("span", {}, tr("Review")), el("small", {}, tr("Table {table}", { table }))),
+    el("a", { class: "button", href: tableUrl }, tr("To the table")),
   ),
   el("main", "review", settings, status, content),
 );

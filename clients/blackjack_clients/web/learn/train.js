@@ -2,24 +2,26 @@
 
 /** @import { DrillReply } from "protocol" */
 import { el, fill, icon, set, write } from "../dom.js";
-import { Link, Refusal, toast } from "../link.js";
+import { Link, Refusal } from "../link.js";
 import { root } from "../player.js";
+import { toast } from "../toast.js";
+import { presetName, tr } from "../words.js";
 import { masteryNode } from "./mastery.js";
 import { chooseDrillRules, drillRules, option, optionField, selectField } from "./options.js";
 import { drill } from "./progress.js";
 import { QuestionView } from "./question.js";
 
-const KINDS = { strategy: "Strategy", count: "Counting", index: "Index plays" };
+const KINDS = { strategy: tr("Strategy"), count: tr("Counting"), index: tr("Index plays") };
 const PANELS = {
-  progress: ["Progress", "M5 20v-7M12 20V4M19 20V9"],
+  progress: [tr("Progress"), "M5 20v-7M12 20V4M19 20V9"],
   options: [
-    "Options",
+    tr("Options"),
     "M4 7h9M19 7h1M4 17h2M12 17h8M19 7a3 3 0 1 1-6 0 3 3 0 0 1 6 0M12 17a3 3 0 1 1-6 0 3 3 0 0 1 6 0",
   ],
 };
 
 const link = new Link();
-const [title, score, content] = [el("span", {}, "Drills"), el("small"), el("div", "content")];
+const [title, score, content] = [el("span", {}, tr("Drills")), el("small"), el("div", "content")];
 const away = el("p", { class: "offline", role: "status" });
 const tabs = Object.entries(KINDS).map(([kind, label]) => el("a", { href: `#${kind}` }, label));
 const tools = Object.entries(PANELS).map(([name, [label, shape]]) =>
@@ -57,8 +59,8 @@ async function open(name) {
   view.stop();
   for (const tab of tabs) set(tab, { "aria-current": tab.hash === `#${kind()}` && "page" });
   for (const tool of tools) tool.ariaPressed = `${tool.name === name}`;
-  const back = el("button", { class: "gold return", onclick: () => open("") }, "Back to the drill");
-  const waiting = setTimeout(() => fill(content, el("p", "waiting", "Working it out…")), 400);
+  const back = el("button", { class: "gold return", onclick: () => open("") }, tr("Back to the drill"));
+  const waiting = setTimeout(() => fill(content, el("p", "waiting", tr("Working it out…"))), 400);
   try {
     if (name === "options") return fill(content, await options(), back);
     const { question, mastery } = await ask({ mastery: name === "progress" });
@@ -72,7 +74,7 @@ async function open(name) {
     fill(
       content,
       el("p", "waiting", error.message),
-      el("button", { class: "gold return", onclick: () => open("options") }, "Change the options"),
+      el("button", { class: "gold return", onclick: () => open("options") }, tr("Change the options")),
     );
   } finally {
     clearTimeout(waiting);
@@ -97,8 +99,8 @@ async function options() {
       words.preset,
     ),
   );
-  const other = el("option", { value: "", hidden: true }, "custom");
-  const preset = selectField("Rules", [other, ...items], (index) => take(presets[+index].values));
+  const other = el("option", { value: "", hidden: true }, presetName("custom"));
+  const preset = selectField(tr("Rules"), [other, ...items], (index) => take(presets[+index].values));
   const text = el("input", {
     placeholder: "6D S17 DAS LS",
     autocapitalize: "off",
@@ -111,22 +113,22 @@ async function options() {
     await take((await link.request("read_rules", { text: text.value })).choices[0].values);
     other.selected = true;
   };
-  const typed = el("label", "option", el("span", {}, "Or a casino's rules"), set(text, { onchange }));
+  const typed = el("label", "option", el("span", {}, tr("Or a casino's rules")), set(text, { onchange }));
   tell();
   return el("div", "options", preset, typed, lines, optionField("system"), optionField("skill"), optionField("speed"));
 }
 
-link.onstatus = () => write(away, link.online ? "" : "Reconnecting… Your progress is kept.");
+link.onstatus = () => write(away, link.online ? "" : tr("Reconnecting… Your progress is kept."));
 fill(
   document.body,
   el(
     "header",
     "bar",
-    el("a", { class: "home", href: root.href, "aria-label": "Lobby" }, "♠\ufe0e"),
+    el("a", { class: "home", href: root.href, "aria-label": tr("Lobby") }, "♠\ufe0e"),
     el("h1", {}, title, score),
     ...tools,
   ),
-  el("nav", { class: "kinds", "aria-label": "Drills" }, ...tabs),
+  el("nav", { class: "kinds", "aria-label": tr("Drills") }, ...tabs),
   el("main", "train", away, content),
 );
 addEventListener("hashchange", () => open(panel === "progress" ? panel : ""));

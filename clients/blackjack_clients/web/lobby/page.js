@@ -5,6 +5,7 @@ import { cardNode, stackNode } from "../cards.js";
 import { el, fill, set, styled, write } from "../dom.js";
 import { Link } from "../link.js";
 import { player, root, tabNote } from "../player.js";
+import { presetName, tr, trc } from "../words.js";
 
 const PAGE = 12;
 const REFRESH_MS = 4000;
@@ -17,7 +18,7 @@ export async function show() {
   const setup = import("../sheets/setup.js");
   const list = el("ul", "tables");
   const status = el("p", { class: "aside", role: "status" });
-  const more = el("button", { hidden: true }, "More tables");
+  const more = el("button", { hidden: true }, tr("More tables"));
   let pages = 1;
   /** Rows last, so that a refresh takes nobody's focus. @type {Map<string, HTMLElement>} */
   let rows = new Map();
@@ -33,20 +34,20 @@ export async function show() {
     rows = new Map(tables.map((listing) => [listing.table, row(listing, rows.get(listing.table))]));
     fill(list, ...rows.values());
     more.hidden = !reply.more;
-    write(status, tables.length ? "" : "No public table is open. Play now opens the first.");
+    write(status, tables.length ? "" : tr("No public table is open. Play now opens the first."));
   };
   const poll = async () => {
     if (!document.hidden) await refresh().catch((refusal) => write(status, refusal.message));
     setTimeout(poll, REFRESH_MS);
   };
   set(more, { onclick: () => pages++ && refresh() });
-  link.onstatus = () => link.online || write(status, "Cannot reach the server. Still trying…");
+  link.onstatus = () => link.online || write(status, tr("Cannot reach the server. Still trying…"));
   addEventListener("settings", () => link.welcome?.token !== player().token && link.reopen());
   poll();
 
   const play = async () => (await setup).goAndSit(await tableWithRoom(link));
   const [{ tables: recent = [], name }, played] = [player(), tabNote("review", "")];
-  await Promise.all([styled("sheets/sheet.css"), styled("lobby/lobby.css")]);
+  await Promise.all([styled("sheet.css"), styled("lobby/lobby.css")]);
   fill(
     document.body,
     el(
@@ -62,24 +63,25 @@ export async function show() {
           ...["JC", "QD", "KH", "AS"].map(cardNode),
           stackNode(4000),
         ),
-        el("h1", {}, "Blackjack"),
+        el("h1", {}, tr("Blackjack")),
         el("p", {}, "A table for friends. Play money, and no account."),
-        el("button", { class: "gold", onclick: once(play) }, "Play now"),
+        el("button", { class: "gold", onclick: once(play) }, tr("Play now")),
         el(
           "div",
           "row",
-          el("button", { onclick: async () => (await setup).setUp(link) }, "Open a table"),
-          el("a", { class: "button", href: href("train") }, "Train"),
+          el("button", { onclick: async () => (await setup).setUp(link) }, tr("Open a table")),
+          el("a", { class: "button", href: href("train") }, trc("verb", "Train")),
         ),
       ),
       el(
         "div",
         "listed",
-        played && el("a", { class: "button", href: href(`t/${played}/review`) }, "Your review: how well did you play?"),
-        recent.length > 0 && el("h2", {}, "Where you have played"),
+        played &&
+          el("a", { class: "button", href: href(`t/${played}/review`) }, tr("Your review: how well did you play?")),
+        recent.length > 0 && el("h2", {}, tr("Where you have played")),
         recent.length > 0 &&
           el("p", "recent", ...recent.map((table) => el("a", { class: "button", href: href(`t/${table}`) }, table))),
-        el("h2", {}, "Public tables"),
+        el("h2", {}, tr("Public tables")),
         list,
         status,
         more,
@@ -87,7 +89,7 @@ export async function show() {
           el(
             "button",
             { class: "quiet", onclick: async () => (await import("../sheets/device.js")).show({ link }) },
-            name ? `Your player: ${name}` : "Bring your player from another device",
+            name ? tr("Your player: {name}", { name }) : tr("Bring your player from another device"),
           ),
       ),
     ),
@@ -125,12 +127,12 @@ function row(
   const places = Array.from({ length: seats }, (_, seat) => el("i", seat < seated ? "taken" : ""));
   fill(
     /** @type {Element} */ (node.firstChild),
-    el("span", "about", el("b", {}, table), el("small", {}, `${preset} · ${stakes}`)),
+    el("span", "about", el("b", {}, table), el("small", {}, `${presetName(preset)} · ${stakes}`)),
     el(
       "span",
       "places",
       el("span", {}, ...places),
-      el("small", {}, seated === seats ? "Full: watch" : `${seated} of ${seats} seated`),
+      el("small", {}, seated === seats ? tr("Full: watch") : tr("{seated} of {seats} seated", { seated, seats })),
     ),
   );
   return node;

@@ -2,15 +2,16 @@
 
 /** @import { Replayed as Replay } from "protocol" */
 import { el, fill, set } from "../dom.js";
-import { toast } from "../link.js";
+import { toast } from "../toast.js";
+import { tr } from "../words.js";
 
 /** JSON on one line, with spaces at which it can wrap. @param {object} value */
 const spaced = (value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
 
 export class Events {
-  #list = el("ol", { tabindex: 0, "aria-label": "Commits" });
+  #list = el("ol", { tabindex: 0, "aria-label": tr("Commits") });
   #json = "";
-  node = el("div", "raw", this.#list, el("button", { onclick: () => this.#copy() }, "Copy as JSON lines"));
+  node = el("div", "raw", this.#list, el("button", { onclick: () => this.#copy() }, tr("Copy as JSON lines")));
   /** By step. @type {(HTMLElement | undefined)[]} */
   #items = [];
   #seek;
@@ -28,7 +29,12 @@ export class Events {
     const items = new Map(
       commits.map(({ seq, at, events }) => {
         const onclick = () => this.#seek(scenes.filter((scene) => (scene.seq ?? 0) < seq).length);
-        const head = el("button", { onclick }, `Commit ${seq}`, el("time", {}, new Date(at).toLocaleTimeString()));
+        const head = el(
+          "button",
+          { onclick },
+          tr("Commit {number}", { number: seq }),
+          el("time", {}, new Date(at).toLocaleTimeString(document.documentElement.lang)),
+        );
         const lines = events.map(({ type, ...fields }) => el("p", {}, el("b", {}, type), ` ${spaced(fields)}`));
         return [seq, el("li", {}, head, ...lines)];
       }),
@@ -48,7 +54,9 @@ export class Events {
   #copy() {
     const field = this.node.appendChild(el("textarea", { class: "unseen", readonly: true }, this.#json));
     field.select();
-    toast(document.execCommand("copy") ? "Copied." : "This browser would not copy it. Use blackjack log --json.");
+    toast(
+      document.execCommand("copy") ? tr("Copied.") : tr("This browser would not copy it. Use blackjack log --json."),
+    );
     field.remove();
     /** @type {HTMLElement} */ (this.node.lastChild).focus();
   }

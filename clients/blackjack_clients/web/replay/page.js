@@ -5,7 +5,8 @@ import { el, fill, icon, styled, write } from "../dom.js";
 import { Felt } from "../felt.js";
 import { Link, Refusal } from "../link.js";
 import { root } from "../player.js";
-import { sheet } from "../sheets/sheet.js";
+import { sheet } from "../sheet.js";
+import { tr } from "../words.js";
 import { Events } from "./events.js";
 import { share } from "./share.js";
 import { ShoeButton } from "./shoe.js";
@@ -25,14 +26,14 @@ class ReplayPage {
   #addressTimer = 0;
   #transport = new Transport({ step: (step, still) => this.#draw(step, still), round: (round) => this.load(round) });
   #events = new Events((step) => this.#transport.seek(step));
-  #panel = el("aside", "events-panel", el("h2", {}, "Raw events"), this.#events.node);
-  #title = el("span", {}, "Replay");
+  #panel = el("aside", "events-panel", el("h2", {}, tr("Raw events")), this.#events.node);
+  #title = el("span", {}, tr("Replay"));
   #told = el("div", { class: "told", role: "status", tabindex: 0 });
   #away = el("p", { class: "away", role: "status" });
   #main = el("main", "table replay", this.#away);
   #tools = [
-    tool("events", "Raw events", () => this.#openEvents(), "round"),
-    tool("share", "Share this round", () => this.#replay && share(this.#replay, this.#link), "round"),
+    tool("events", tr("Raw events"), () => this.#openEvents(), "round"),
+    tool("share", tr("Share this round"), () => this.#replay && share(this.#replay, this.#link), "round"),
   ];
   #table;
   #home;
@@ -47,14 +48,14 @@ class ReplayPage {
     this.#transport.scrub.append(this.#shoe.node);
     this.#dock = el(
       "section",
-      { class: "dock", "aria-label": "Replay controls" },
+      { class: "dock", "aria-label": tr("Replay controls") },
       this.#told,
       this.#transport.scrub,
       this.#transport.buttons,
     );
     const leave = el(
       "a",
-      { class: "round button", href: this.#home, "aria-label": "Back to the table" },
+      { class: "round button", href: this.#home, "aria-label": tr("Back to the table") },
       icon("M20 12H5M11 5l-7 7 7 7"),
     );
     fill(
@@ -62,7 +63,7 @@ class ReplayPage {
       el("header", "bar", leave, el("h1", {}, this.#title, el("small", "name", table)), ...this.#tools),
       this.#main,
     );
-    this.#link.onstatus = () => write(this.#away, this.#link.online ? "" : "Cannot reach the table. Still trying…");
+    this.#link.onstatus = () => write(this.#away, this.#link.online ? "" : tr("Cannot reach the table. Still trying…"));
     addEventListener("hashchange", () => this.#transport.seek(stepInAddress()));
   }
 
@@ -74,8 +75,13 @@ class ReplayPage {
     /** @type {Replay | Refusal} */
     const reply = await this.#link.request("replay", { table: this.#table, round }).catch((refusal) => refusal);
     if (round !== this.#round) return;
-    write(this.#title, reply instanceof Refusal ? `Round ${round}` : `Round ${round} of ${reply.rounds}`);
-    document.title = `Round ${round} · ${this.#table} · Blackjack`;
+    write(
+      this.#title,
+      reply instanceof Refusal
+        ? tr("Round {round}", { round })
+        : tr("Round {round} of {rounds}", { round, rounds: reply.rounds }),
+    );
+    document.title = tr("Round {round} · {table} · Blackjack", { round, table: this.#table });
     if (reply instanceof Refusal) return this.#refused(reply);
     // A live table is sent the deal in pieces. Here it is one step.
     const replay = { ...reply, scenes: reply.scenes.filter((scene) => scene.events) };
@@ -94,11 +100,13 @@ class ReplayPage {
     const [words, href, label] =
       code === "no_such_table"
         ? [
-            `There is no table “${this.#table}”. It may have been deleted, or the link may be cut short.`,
+            tr("There is no table “{table}”. It may have been deleted, or the link may be cut short.", {
+              table: this.#table,
+            }),
             root.href,
-            "Go to the lobby",
+            tr("Go to the lobby"),
           ]
-        : [this.#round ? message : "Rounds start at 1. Check the link.", this.#home, "Go to the table"];
+        : [this.#round ? message : tr("Rounds start at 1. Check the link."), this.#home, tr("Go to the table")];
     fill(
       this.#main,
       el("div", "nothing", el("p", { role: "alert" }, words), el("a", { class: "button gold", href }, label)),
@@ -112,7 +120,7 @@ class ReplayPage {
     const { view, lines } = scenes[step];
     this.#felt.draw(view, { me: this.#link.welcome?.player, still });
     const unfinished = step === scenes.length - 1 && !isOver(this.#replay);
-    write(this.#told, [...lines, ...(unfinished ? ["This round is still being played."] : [])].join("\n"));
+    write(this.#told, [...lines, ...(unfinished ? [tr("This round is still being played.")] : [])].join("\n"));
     this.#events.mark(step);
     // Safari throws if the address is changed a hundred times in a row, as a dragged slider would.
     clearTimeout(this.#addressTimer);
@@ -121,7 +129,7 @@ class ReplayPage {
   }
 
   #openEvents() {
-    sheet("Raw events", this.#events.node).addEventListener("close", () => this.#panel.append(this.#events.node));
+    sheet(tr("Raw events"), this.#events.node).addEventListener("close", () => this.#panel.append(this.#events.node));
     this.#events.mark(this.#transport.step);
   }
 }

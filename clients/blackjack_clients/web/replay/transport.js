@@ -1,6 +1,7 @@
 // Where a replay stands, and the slider, buttons and keys that move it.
 
 import { el, fill, icon, set, write } from "../dom.js";
+import { tr, trc } from "../words.js";
 
 const STEP_MS = 1300;
 const ICONS = {
@@ -30,14 +31,14 @@ export class Transport {
   #slider = el("input", {
     type: "range",
     min: 1,
-    "aria-label": "Step",
+    "aria-label": trc("noun", "Step"),
     oninput: () => this.seek(this.#slider.valueAsNumber - 1),
   });
-  #earlier = tool("earlier", "Previous round", () => this.#turn(-1));
-  #back = tool("back", "Step back", () => this.seek(this.step - 1));
-  #play = tool("play", "Play", () => this.#toggle(), "gold");
-  #forward = tool("forward", "Step forward", () => this.seek(this.step + 1));
-  #later = tool("later", "Next round", () => this.#turn(+1));
+  #earlier = tool("earlier", tr("Previous round"), () => this.#turn(-1));
+  #back = tool("back", tr("Step back"), () => this.seek(this.step - 1));
+  #play = tool("play", trc("replay", "Play"), () => this.#toggle(), "gold");
+  #forward = tool("forward", tr("Step forward"), () => this.seek(this.step + 1));
+  #later = tool("later", tr("Next round"), () => this.#turn(+1));
   scrub = el("div", "scrub", this.#count, this.#slider);
   buttons = el("div", "row transport", this.#earlier, this.#back, this.#play, this.#forward, this.#later);
 
@@ -65,7 +66,10 @@ export class Transport {
     this.step = Math.max(0, Math.min(wanted, this.#last));
     const [place, steps] = [this.step + 1, this.#last + 1];
     write(this.#count, `${place}/${steps}`);
-    set(this.#slider, { max: steps, "aria-valuetext": `${place} of ${steps}` }).value = `${place}`;
+    set(this.#slider, {
+      max: steps,
+      "aria-valuetext": tr("{place} of {total}", { place, total: steps }),
+    }).value = `${place}`;
     // Unlike `disabled`, this leaves the focus where it is.
     set(this.#back, { "aria-disabled": place === 1 });
     set(this.#forward, { "aria-disabled": place === steps });
@@ -87,7 +91,7 @@ export class Transport {
       if (this.step === this.#last) this.#pause();
     };
     this.#playing = setInterval(advance, STEP_MS);
-    fill(set(this.#play, { "aria-label": "Pause", title: "Pause" }), icon(ICONS.pause));
+    fill(set(this.#play, { "aria-label": trc("replay", "Pause"), title: trc("replay", "Pause") }), icon(ICONS.pause));
     if (this.step === this.#last) this.#go(0, true);
     else advance();
   }
@@ -95,7 +99,7 @@ export class Transport {
   #pause() {
     clearInterval(this.#playing);
     this.#playing = 0;
-    fill(set(this.#play, { "aria-label": "Play", title: "Play" }), icon(ICONS.play));
+    fill(set(this.#play, { "aria-label": trc("replay", "Play"), title: trc("replay", "Play") }), icon(ICONS.play));
   }
 
   /** @param {KeyboardEvent} event */

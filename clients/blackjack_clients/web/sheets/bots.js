@@ -1,7 +1,8 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el } from "../dom.js";
 import { tabNote } from "../player.js";
-import { closeSheets, sheet } from "./sheet.js";
+import { closeSheets, sheet } from "../sheet.js";
+import { tr, trn } from "../words.js";
 
 /** @param {TablePage} page */
 export function show(page) {
@@ -17,18 +18,18 @@ export function show(page) {
     el(
       "button",
       { class: count === mine && "gold", onclick: () => keep(count) },
-      count === 1 ? "1 bot" : `${count} bots`,
+      trn("{count} bot", "{count} bots", count),
     );
   sheet(
-    "Bots for company",
+    tr("Bots for company"),
     el(
       "p",
       "aside",
       most
-        ? "They bet after you do, and leave when you leave. With company, your turns have a clock."
-        : "Every seat is taken.",
+        ? tr("They bet after you do, and leave when you leave. With company, your turns have a clock.")
+        : tr("Every seat is taken."),
     ),
     el("div", "tiles", ...Array.from({ length: most }, (_, index) => option(index + 1))),
-    mine > 0 && el("button", { onclick: () => keep(0) }, "Send them away"),
+    mine > 0 && el("button", { onclick: () => keep(0) }, tr("Send them away")),
   );
 }

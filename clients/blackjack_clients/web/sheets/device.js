@@ -3,12 +3,13 @@
 /** @import { Link } from "../link.js" */
 /** @import { Identity } from "../player.js" */
 import { el } from "../dom.js";
-import { toast } from "../link.js";
 import { isToken, player, remember } from "../player.js";
+import { closeSheets, confirmed, copyable, form, sheet } from "../sheet.js";
+import { toast } from "../toast.js";
+import { sentences, tr, trc, trNodes } from "../words.js";
 import { publicRoot, scannable } from "./invite.js";
-import { closeSheets, confirmed, copyable, form, sheet } from "./sheet.js";
 
-const NO_TOKEN = "That is neither a player's link nor a token. Copy the whole of it, and try again.";
+const NO_TOKEN = tr("That is neither a player's link nor a token. Copy the whole of it, and try again.");
 
 /** @param {string} text A link or a bare token. @param {string} [name] @returns {Identity} */
 function identityIn(text, name = "") {
@@ -34,12 +35,12 @@ export async function takeIn() {
   history.replaceState(null, "", location.pathname);
   try {
     const [offered, was] = [identityIn(link), player()];
-    const words = `This link carries a player, with their seats and funds. Go on only if it is your own.${was.name ? ` ${was.name} is kept, under Your player.` : ""}`;
-    if (
-      offered.token !== was.token &&
-      (await confirmed(`Continue as ${offered.name || "this player"}?`, words, "Continue", "No"))
-    )
-      await become(offered);
+    const title = offered.name ? tr("Continue as {name}?", { name: offered.name }) : tr("Continue as this player?");
+    const words = sentences(
+      tr("This link carries a player, with their seats and funds. Go on only if it is your own."),
+      was.name && tr("{name} is kept, under Your player.", { name: was.name }),
+    );
+    if (offered.token !== was.token && (await confirmed(title, words, tr("Continue"), tr("No")))) await become(offered);
   } catch {
     toast(NO_TOKEN);
   }
@@ -51,55 +52,65 @@ export function show({ link, table, seat }, bringing = false) {
   const url = new URL(`${table ? `t/${table}` : ""}#${new URLSearchParams({ player: token, name })}`, publicRoot(link));
   const getUp = seat ? () => link.request("leave", { table }) : undefined;
   const pasted = el("input", {
-    "aria-label": "Link or token",
-    placeholder: "Link or token",
+    "aria-label": tr("Link or token"),
+    placeholder: tr("Link or token"),
     autocomplete: "off",
     required: true,
   });
-  const called = el("input", { "aria-label": "Called", value: name, maxlength: 32, required: true });
+  const called = el("input", {
+    "aria-label": trc("the name of a player", "Called"),
+    value: name,
+    maxlength: 32,
+    required: true,
+  });
   const server = publicRoot(link).href.replace(/\/$/, "");
   const command = `blackjack token --server ${server} --name '${(name || "NAME").replaceAll("'", "'\\''")}'`;
   /** @type {(title: string, open: boolean, ...children: (Node | string | false)[]) => HTMLElement} */
   const part = (title, open, ...children) =>
     el("details", { open }, el("summary", {}, title), el("div", {}, ...children));
   sheet(
-    "Your player",
+    tr("Your player"),
     el(
       "p",
       "aside",
-      "There are no accounts. A secret token in this browser makes you the same player, with the same funds, each time.",
+      tr(
+        "There are no accounts. A secret token in this browser makes you the same player, with the same funds, each time.",
+      ),
     ),
     form(
       () => become({ token, name: called.value.trim() }),
-      el("div", "with-button", called, el("button", {}, "Rename")),
+      el("div", "with-button", called, el("button", {}, tr("Rename"))),
     ),
     part(
-      "Take it to another device, or keep a copy",
+      tr("Take it to another device, or keep a copy"),
       false,
-      scannable(link, url, "Your player's link as a QR code"),
-      copyable("Your player's link", url.href),
-      el("p", "aside", "This is no invite: whoever opens it can play as you."),
+      scannable(link, url, tr("Your player's link as a QR code")),
+      copyable(tr("Your player's link"), url.href),
+      el("p", "aside", tr("This is no invite: whoever opens it can play as you.")),
     ),
     part(
-      "Take it to a terminal",
+      tr("Take it to a terminal"),
       false,
-      el("p", "aside", "Run ", el("code", {}, `${command} --set`), " and paste this:"),
-      copyable("Your token", token),
+      el("p", "aside", ...trNodes("Run {command} and paste this:", { command: el("code", {}, `${command} --set`) })),
+      copyable(tr("Your token"), token),
     ),
     part(
-      "Bring a player here",
+      tr("Bring a player here"),
       bringing,
       el(
         "p",
         "aside",
-        "In the other browser, open Your player and copy the link. In a terminal, run ",
-        el("code", {}, command),
+        ...trNodes("In the other browser, open Your player and copy the link. In a terminal, run {command}", {
+          command: el("code", {}, command),
+        }),
       ),
       form(
         () => become(identityIn(pasted.value, name), getUp),
-        el("div", "with-button", pasted, el("button", {}, "Bring")),
+        el("div", "with-button", pasted, el("button", {}, tr("Bring"))),
       ),
     ),
-    ...former.map((other) => el("button", { onclick: () => become(other, getUp) }, `Go back to ${other.name}`)),
+    ...former.map((other) =>
+      el("button", { onclick: () => become(other, getUp) }, tr("Go back to {name}", { name: other.name })),
+    ),
   );
 }

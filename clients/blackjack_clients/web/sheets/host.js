@@ -1,11 +1,13 @@
 // The host's controls, as the server offers them.
 
+import { CROWN } from "../cards.js";
 /** @import { Control, Option, Order } from "protocol" */
 /** @import { TablePage } from "../table/page.js" */
 import { el, icon } from "../dom.js";
-import { Refusal, toast } from "../link.js";
-import { CROWN } from "../table/hosting.js";
-import { closeSheets, form, sheet } from "./sheet.js";
+import { Refusal } from "../link.js";
+import { closeSheets, form, sheet } from "../sheet.js";
+import { toast } from "../toast.js";
+import { tr, trc } from "../words.js";
 
 /** By each control's key. @type {Record<string, string>} */
 const ICONS = {
@@ -24,17 +26,17 @@ const ICONS = {
  * @type {Record<string, { fields: string[], order: (...numbers: number[]) => Order }>} */
 const OTHER_VALUES = {
   stakes: {
-    fields: ["Smallest, in $", "Largest, in $"],
+    fields: [tr("Smallest, in $"), tr("Largest, in $")],
     order: (least, most) => ({
       type: "set_rules",
       rules: { min_bet: least * 100, max_bet: most * 100, bet_choices: null },
     }),
   },
   clocks: {
-    fields: ["Seconds a move", "Seconds to bet"],
+    fields: [tr("Seconds a move"), tr("Seconds to bet")],
     order: (turn_seconds, bet_seconds) => ({ type: "set_rules", rules: { turn_seconds, bet_seconds } }),
   },
-  finish: { fields: ["More rounds"], order: (rounds) => ({ type: "finish", rounds }) },
+  finish: { fields: [tr("More rounds")], order: (rounds) => ({ type: "finish", rounds }) },
 };
 
 /** @param {TablePage} page */
@@ -47,7 +49,7 @@ export function show(page) {
       icon(ICONS[control.key] ?? CROWN),
       control.label,
     );
-  sheet("You are the host", el("div", "tiles", ...[...page.controls, ...(skip ? [skip] : [])].map(tile)));
+  sheet(tr("You are the host"), el("div", "tiles", ...[...page.controls, ...(skip ? [skip] : [])].map(tile)));
 }
 
 /** @param {TablePage} page @param {Control} control */
@@ -65,7 +67,7 @@ function ask(page, { asks = "", options = [], typed = "" }) {
     other &&
       form(
         () => give(page, other.order(...inputs.map((input) => input.valueAsNumber))),
-        el("div", "with-button", ...fields, el("button", "gold", "Set")),
+        el("div", "with-button", ...fields, el("button", "gold", trc("verb", "Set"))),
       ),
   );
 }

@@ -2,7 +2,8 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el, set, svg } from "../dom.js";
 import { root } from "../player.js";
-import { copyable, sheet } from "./sheet.js";
+import { copyable, sheet } from "../sheet.js";
+import { tr, trc, trNodes } from "../words.js";
 
 const QUIET_ZONE = 4;
 
@@ -21,7 +22,7 @@ export function scannable(link, url, label) {
     return el(
       "p",
       "trouble",
-      "This link works only on this machine. For other devices, start the table with: blackjack web --share",
+      tr("This link works only on this machine. For other devices, start the table with: blackjack web --share"),
     );
   }
   const picture = svg("svg", { class: "qr", role: "img", "aria-label": label, "shape-rendering": "crispEdges" });
@@ -38,17 +39,18 @@ export function scannable(link, url, label) {
 /** @param {TablePage} page */
 export function show({ link, table }) {
   const url = new URL(`t/${table}`, publicRoot(link));
-  const share = () => navigator.share({ title: "Blackjack", url: url.href }).catch(() => {});
+  const share = () => navigator.share({ title: tr("Blackjack"), url: url.href }).catch(() => {});
   sheet(
-    "Invite friends",
-    scannable(link, url, "The invite as a QR code"),
-    copyable("Invite link", url.href),
-    "share" in navigator && el("button", { class: "gold", onclick: share }, "Share"),
+    tr("Invite friends"),
+    scannable(link, url, tr("The invite as a QR code")),
+    copyable(tr("Invite link"), url.href),
+    "share" in navigator && el("button", { class: "gold", onclick: share }, trc("verb", "Share")),
     el(
       "p",
       "aside",
-      "Anyone with this link can watch and sit down. From a terminal: ",
-      el("code", {}, `blackjack play ${url}`),
+      ...trNodes("Anyone with this link can watch and sit down. From a terminal: {command}", {
+        command: el("code", {}, `blackjack play ${url}`),
+      }),
     ),
   );
 }

@@ -1,8 +1,9 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el, icon } from "../dom.js";
 import { root } from "../player.js";
+import { sheet } from "../sheet.js";
+import { tr } from "../words.js";
 import { getUp, leave, reshuffle } from "./errands.js";
-import { sheet } from "./sheet.js";
 
 const ICONS = {
   standings: "M3 20v-8h6M9 20V5h6v15M15 9h6v11H3",
@@ -30,22 +31,27 @@ export function show(page) {
   const { seat } = page;
   const hosting = page.scene?.view.hosting;
   sheet(
-    "Menu",
-    hosting?.name && el("p", "aside", hosting.host === page.me ? "You are the host." : `${hosting.name} is the host.`),
+    tr("Menu"),
+    hosting?.name &&
+      el(
+        "p",
+        "aside",
+        hosting.host === page.me ? tr("You are the host.") : tr("{name} is the host.", { name: hosting.name }),
+      ),
     el(
       "div",
       "tiles",
-      page.link.has("standings") && tile("standings", "Standings"),
-      tile("rules", "Rules and keys"),
-      tile("settings", "Settings"),
-      seat && page.link.has("bots") && tile("bots", "Bots"),
-      seat && tile("shoe", "New shoe", () => reshuffle(page)),
-      tile("shoes", "Is it fair?"),
-      finished > 0 && link("replay", "Last round", `r/${finished}`),
-      finished > 0 && page.link.has("review") && link("review", "Your review", "review"),
-      !page.lent && tile("device", "Your player"),
-      seat && tile("watch", "Get up and watch", () => getUp(page)),
-      tile("leave", "Leave", () => leave(page)),
+      tile("standings", tr("Standings")),
+      tile("rules", tr("Rules and keys")),
+      tile("settings", tr("Settings")),
+      seat && page.link.welcome?.features?.includes("bots") && tile("bots", tr("Bots")),
+      seat && tile("shoe", tr("New shoe"), () => reshuffle(page)),
+      tile("shoes", tr("Is it fair?")),
+      finished > 0 && link("replay", tr("Last round"), `r/${finished}`),
+      finished > 0 && link("review", tr("Your review"), "review"),
+      !page.lent && tile("device", tr("Your player")),
+      seat && tile("watch", tr("Get up and watch"), () => getUp(page)),
+      tile("leave", tr("Leave"), () => leave(page)),
     ),
   );
 }

@@ -2,11 +2,11 @@
 
 /** @import { Closing, Highlight } from "protocol" */
 /** @import { TablePage } from "../table/page.js" */
-import { cardNode } from "../cards.js";
-import { el, icon, money, styled, svg } from "../dom.js";
+import { CROWN, cardNode } from "../cards.js";
+import { el, icon, styled, svg } from "../dom.js";
 import { root } from "../player.js";
-import { CROWN } from "../table/hosting.js";
-import { sheet } from "./sheet.js";
+import { sheet } from "../sheet.js";
+import { money, tr, trc } from "../words.js";
 import { ranks } from "./standings.js";
 
 /** A line's colour and dashes, so that neither alone must tell it from the rest. */
@@ -45,11 +45,11 @@ function chart({ places, rounds, low, high }) {
       class: "chart",
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       role: "img",
-      "aria-label": `Funds through the night, between ${money(low)} and ${money(high)}`,
+      "aria-label": tr("Funds through the night, between {low} and {high}", { low: money(low), high: money(high) }),
     },
     ...[...new Set([low, high])].flatMap(level),
-    svg("text", { x: LEFT, y: HEIGHT - 3 }, "Start"),
-    svg("text", { x: WIDTH, y: HEIGHT - 3, "text-anchor": "end" }, `Round ${last}`),
+    svg("text", { x: LEFT, y: HEIGHT - 3 }, trc("noun", "Start")),
+    svg("text", { x: WIDTH, y: HEIGHT - 3, "text-anchor": "end" }, tr("Round {round}", { round: last })),
     ...trends.reverse(),
   );
 }
@@ -73,14 +73,13 @@ export async function show(page, closing = page.scene?.view.closing) {
     place < PENS.length &&
     svg("svg", { class: "pen", viewBox: "0 0 24 6", "aria-hidden": true }, line(place, "M1 3h22"));
   sheet(
-    "The night is over",
+    tr("The night is over"),
     el("div", "winner", icon(CROWN), el("p", {}, closing.title), el("small", {}, closing.subtitle)),
     closing.rounds.length > 1 && chart(closing),
     closing.places.length > 0 && ranks(closing.places, page.me, pen),
     el("div", "row", ...closing.highlights.map(highlight)),
-    page.link.has("review") &&
-      closing.places.some(({ player }) => player === page.me) &&
-      el("a", { class: "button", href: new URL(`t/${page.table}/review`, root).href }, "Your review"),
-    el("p", "aside", "Everyone keeps their funds, and the next deal starts a new night."),
+    closing.places.some(({ player }) => player === page.me) &&
+      el("a", { class: "button", href: new URL(`t/${page.table}/review`, root).href }, tr("Your review")),
+    el("p", "aside", tr("Everyone keeps their funds, and the next deal starts a new night.")),
   );
 }

@@ -1,16 +1,17 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el } from "../dom.js";
-import { sheet } from "./sheet.js";
+import { sheet } from "../sheet.js";
+import { presetName, tr } from "../words.js";
 
 const KEYS = {
-  "enter ↑ ↓": "Bet, or step through the chips. A digit starts an amount.",
-  "h s d p r": "Hit, stand, double, split, surrender",
-  "y n": "Take or decline insurance",
-  "c f": "Chat and the feed",
-  "t i m": "Standings, the invite, the menu",
-  "j w": "Take a seat, or get up and watch",
-  "x a": "A new shoe; animation on or off",
-  "l q": "The lobby; leave",
+  "enter ↑ ↓": tr("Bet, or step through the chips. A digit starts an amount."),
+  "h s d p r": tr("Hit, stand, double, split, surrender"),
+  "y n": tr("Take or decline insurance"),
+  "c f": tr("Chat and the feed"),
+  "t i m": tr("Standings, the invite, the menu"),
+  "j w": tr("Take a seat, or get up and watch"),
+  "x a": tr("A new shoe; animation on or off"),
+  "l q": tr("The lobby; leave"),
 };
 
 /** @param {TablePage} page */
@@ -20,9 +21,14 @@ export function show({ rules }) {
     el("dd", {}, does),
   ]);
   sheet(
-    `Rules: ${rules?.preset}`,
+    tr("Rules: {preset}", { preset: presetName(rules?.preset) }),
     el("p", {}, rules?.aim),
     el("ul", "points", ...(rules?.lines ?? []).map((line) => el("li", {}, line))),
-    el("details", { open: matchMedia("(hover: hover)").matches }, el("summary", {}, "Keys"), el("dl", "keys", ...keys)),
+    el(
+      "details",
+      { open: matchMedia("(hover: hover)").matches },
+      el("summary", {}, tr("Keys")),
+      el("dl", "keys", ...keys),
+    ),
   );
 }

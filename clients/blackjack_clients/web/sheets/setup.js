@@ -4,7 +4,8 @@
 /** @import { Link } from "../link.js" */
 import { el, fill, set, write } from "../dom.js";
 import { root, tabNote } from "../player.js";
-import { form, segments, sheet } from "./sheet.js";
+import { form, segments, sheet } from "../sheet.js";
+import { sentences, tr } from "../words.js";
 
 /** Goes to a table, meaning to sit down there. A link alone never seats anyone. @param {string} table */
 export function goAndSit(table) {
@@ -19,14 +20,14 @@ export function setUp(link, table) {
   const lines = el("ul");
   const remarks = el("p", { role: "status" });
   const own = el("input", {
-    placeholder: "6D S17 DAS LS, or vegas decks=2",
+    placeholder: tr("{shorthand}, or {pairs}", { shorthand: "6D S17 DAS LS", pairs: "vegas decks=2" }),
     maxlength: 1000,
     autocapitalize: "off",
     spellcheck: "false",
   });
   const name = el("input", {
-    "aria-label": "Name of the table",
-    placeholder: "Name it, if you like",
+    "aria-label": tr("Name of the table"),
+    placeholder: tr("Name it, if you like"),
     maxlength: 40,
     autocapitalize: "off",
   });
@@ -34,7 +35,7 @@ export function setUp(link, table) {
   const secret = el(
     "p",
     "aside",
-    "It is not listed, and its link cannot be guessed. Anyone who has the link can come.",
+    tr("It is not listed, and its link cannot be guessed. Anyone who has the link can come."),
   );
   const reach = el("div", {}, name);
 
@@ -45,7 +46,7 @@ export function setUp(link, table) {
     const asked = text();
     const rules = await read().catch((/** @type {Error} */ refusal) => refusal);
     if (asked !== text()) return;
-    write(remarks, rules instanceof Error ? rules.message : (rules.notes ?? []).join(" "));
+    write(remarks, rules instanceof Error ? rules.message : sentences(...(rules.notes ?? [])));
     fill(lines, ...(rules instanceof Error ? [] : rules.words.lines).map((line) => el("li", {}, line)));
   };
   let typing = 0;
@@ -61,7 +62,7 @@ export function setUp(link, table) {
       [preset, own.value] = [value, ""];
       preview();
     };
-    fill(presets, segments("Rules", Object.fromEntries(names), preset, pick));
+    fill(presets, segments(tr("Rules"), Object.fromEntries(names), preset, pick));
   });
   preview();
 
@@ -75,15 +76,15 @@ export function setUp(link, table) {
     fill(reach, hidden ? secret : name);
   };
   return sheet(
-    table ? `Open “${table}”` : "Open a table",
+    table ? tr("Open “{table}”", { table }) : tr("Open a table"),
     form(
       open,
       presets,
       el("div", "placard", lines, remarks),
-      el("label", "field", el("span", {}, "Or your own casino's rules"), own),
-      !table && segments("Who can find it", { public: "Public", private: "Private" }, "public", reached),
+      el("label", "field", el("span", {}, tr("Or your own casino's rules")), own),
+      !table && segments(tr("Who can find it"), { public: tr("Public"), private: tr("Private") }, "public", reached),
       !table && reach,
-      el("button", "gold pinned", "Open the table"),
+      el("button", "gold pinned", tr("Open the table")),
     ),
   );
 }

@@ -5,9 +5,10 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el, fill } from "../dom.js";
 import { root } from "../player.js";
+import { sheet } from "../sheet.js";
 import { ShoeChecker } from "../shoes/checker.js";
-import { caveat, verdictNode } from "../shoes/shown.js";
-import { sheet } from "./sheet.js";
+import { caveat, verdictNode, verdictTitle } from "../shoes/shown.js";
+import { tr } from "../words.js";
 
 const MOST_SHOWN = 4;
 
@@ -30,7 +31,8 @@ export function start(page) {
       if (missed || (verdict === "matched" && shoe <= told.shoe - MOST_SHOWN)) verdicts.delete(shoe);
     }
     fill(list, ...[...verdicts.values()].reverse().map(verdictNode));
-    if (told.verdict !== "open") page.note({ text: `Shoe ${told.shoe}: ${told.verdict}. ${told.words}` });
+    if (told.verdict !== "open")
+      page.note({ text: tr("{verdict}. {reason}", { verdict: verdictTitle(told), reason: told.words }) });
     if (told.verdict === "mismatch") show(page);
   });
   /** @type {Record<string, (detail: any) => void>} */
@@ -48,5 +50,5 @@ export function start(page) {
 /** @param {TablePage} page */
 export function show(page) {
   start(page);
-  sheet("Is it fair?", list, ...caveat(new URL(`t/${page.table}`, root).href));
+  sheet(tr("Is it fair?"), list, ...caveat(new URL(`t/${page.table}`, root).href));
 }

@@ -1,11 +1,14 @@
 /** @import { Place, StandingsRow } from "protocol" */
 /** @import { TablePage } from "../table/page.js" */
-import { el, fill, money } from "../dom.js";
-import { segments, sheet } from "./sheet.js";
+import { el, fill } from "../dom.js";
+import { segments, sheet } from "../sheet.js";
+import { money, percent, showNumber, tr, trc, trNodes } from "../words.js";
 
 /** @param {Place[]} places @param {string} me @param {(index: number) => Node | false} [mark] */
 export function ranks(places, me, mark) {
-  const head = ["Player", "Won", "Funds", "Profit"].map((title) => el("th", { scope: "col" }, title));
+  const head = [tr("Player"), trc("share of hands", "Won"), tr("Funds"), tr("Profit")].map((title) =>
+    el("th", { scope: "col" }, title),
+  );
   const rows = places.map(({ player, place, name, gone, share, hands, funds, net }, index) =>
     el(
       "tr",
@@ -16,9 +19,13 @@ export function ranks(places, me, mark) {
         el("small", {}, `${place}`),
         mark?.(index),
         el("bdi", {}, name),
-        gone && el("small", {}, " left"),
+        gone && el("small", {}, " ", trc("has left the table", "left")),
       ),
-      el("td", {}, share, el("small", {}, ` of ${hands}`)),
+      el(
+        "td",
+        {},
+        el("small", {}, ...trNodes("{share} of {total}", { share: el("b", {}, share), total: showNumber(hands) })),
+      ),
       el("td", {}, money(funds)),
       el("td", net > 0 ? "up" : net < 0 ? "down" : "", money(net, true)),
     ),
@@ -39,7 +46,7 @@ function placed(rows, tonight) {
       gone: !row.seated,
       net,
       hands,
-      share: `${Math.round((100 * won) / (hands || 1))}%`,
+      share: percent(won / (hands || 1)),
     };
   });
   const ranked = places.filter((place) => place.hands).sort((one, other) => other.net - one.net);
@@ -56,14 +63,26 @@ export async function show(page) {
       list,
       places.length
         ? ranks(places, page.me)
-        : el("p", "aside", `No hand has been played ${span === "tonight" ? "tonight" : "here"} yet.`),
+        : el(
+            "p",
+            "aside",
+            span === "tonight" ? tr("No hand has been played tonight yet.") : tr("No hand has been played here yet."),
+          ),
     );
   };
   draw("tonight");
   sheet(
-    "Standings",
-    segments("Profit, without rebuys", { tonight: "Tonight", ever: "All time" }, "tonight", draw),
+    tr("Standings"),
+    segments(tr("Profit, without rebuys"), { tonight: tr("Tonight"), ever: tr("All time") }, "tonight", draw),
     list,
-    players > rows.length && el("p", "aside", `These are ${rows.length} of the ${players} who have played here.`),
+    players > rows.length &&
+      el(
+        "p",
+        "aside",
+        tr("These are {shown} of the {all} who have played here.", {
+          shown: showNumber(rows.length),
+          all: showNumber(players),
+        }),
+      ),
   );
 }

@@ -3,7 +3,8 @@
 /** @import { Line, TablePage } from "../table/page.js" */
 import { el, set } from "../dom.js";
 import { player } from "../player.js";
-import { form, sheet } from "./sheet.js";
+import { form, sheet } from "../sheet.js";
+import { tr } from "../words.js";
 
 /** @param {Line} line */
 const item = ({ speaker, text }) =>
@@ -11,7 +12,7 @@ const item = ({ speaker, text }) =>
 
 /** @param {TablePage} page @param {AbortSignal} signal Ends the following of the journal. */
 function talk(page, signal) {
-  const lines = el("ol", { class: "lines", tabindex: 0, "aria-label": "Chat and feed" }, ...page.journal.map(item));
+  const lines = el("ol", { class: "lines", tabindex: 0, "aria-label": tr("Chat and feed") }, ...page.journal.map(item));
   const toEnd = () => lines.scrollTo(0, lines.scrollHeight);
   const follow = (/** @type {Line} */ line) => {
     const atEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
@@ -22,13 +23,13 @@ function talk(page, signal) {
   page.on("line", follow, { signal });
   requestAnimationFrame(toEnd);
   const field = el("input", {
-    "aria-label": "Message",
-    placeholder: "Say something",
+    "aria-label": tr("Message"),
+    placeholder: tr("Say something"),
     maxlength: 300,
     autocomplete: "off",
     enterkeyhint: "send",
   });
-  const name = el("input", { "aria-label": "Chat as", placeholder: "What are you called?", maxlength: 32 });
+  const name = el("input", { "aria-label": tr("Chat as"), placeholder: tr("What are you called?"), maxlength: 32 });
   const send = async () => {
     const text = field.value.trim();
     if (!text) return;
@@ -44,19 +45,19 @@ function talk(page, signal) {
     if (field.value.trim() === text) field.value = "";
     toEnd();
   };
-  const row = el("div", "with-button", field, el("button", {}, "Send"));
+  const row = el("div", "with-button", field, el("button", {}, tr("Send")));
   return { field, nodes: [lines, form(send, row)] };
 }
 
 /** @param {TablePage} page */
 export function show(page) {
   /** @type {HTMLElement | null} */
-  const beside = document.querySelector(".talk-panel [aria-label=Message]");
+  const beside = document.querySelector(".talk-panel .with-button input");
   if (beside) return beside.focus();
   const closed = new AbortController();
   const { field, nodes } = talk(page, closed.signal);
   set(field, { autofocus: matchMedia("(hover: hover)").matches });
-  set(sheet("Chat and feed", ...nodes), {
+  set(sheet(tr("Chat and feed"), ...nodes), {
     onclose: () => {
       closed.abort();
       page.talkButton.classList.remove("unread");
@@ -72,7 +73,7 @@ export function beside(page, room) {
   const panel = el(
     "section",
     { class: "talk-panel", "aria-labelledby": "talk-title" },
-    el("h2", { id: "talk-title" }, "Table talk"),
+    el("h2", { id: "talk-title" }, tr("Table talk")),
     ...nodes,
   );
   const remove = () => {

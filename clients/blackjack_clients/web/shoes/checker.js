@@ -1,5 +1,6 @@
 // Follows the cards as they come out of each shoe, and checks them against its commitment once its secret is revealed.
 
+import { tr, trn } from "../words.js";
 /** @import { Commit, Snapshot } from "protocol" */
 import { commitment, shuffled } from "./shuffle.js";
 
@@ -31,7 +32,10 @@ export class ShoeChecker {
   snapshot({ seq, state }) {
     const { number = 0, commitment = "", entropy, seen = [], hole } = state.shoe ?? {};
     const before = this.shoe?.number === number && seq >= this.#seq ? this.shoe : null;
-    const fault = before && before.commitment !== commitment ? "the shoe's commitment was changed" : before?.fault;
+    const fault =
+      before && before.commitment !== commitment
+        ? tr("Do not trust this table: the shoe's commitment was changed.")
+        : before?.fault;
     this.shoe = { number, commitment, entropy: entropy ?? [], seen: [...seen], fault };
     if (hole != null) this.shoe.seen.splice(hole, 0, null);
     this.#decks = state.rules?.decks ?? 0;
@@ -55,7 +59,10 @@ export class ShoeChecker {
         this.#announced = [...this.#announced.slice(-BETS_KEPT), { seq, entropy: event.entropy, shoe }];
       } else if (event.type === "Left") this.#down.delete(event.seat);
       else if (event.type === "ShoeCommitted") {
-        if (shoe) this.#onVerdict(mismatch(shoe, "the shoe was replaced without its secret being revealed"));
+        if (shoe)
+          this.#onVerdict(
+            mismatch(shoe, tr("Do not trust this table: the shoe was replaced without its secret being revealed.")),
+          );
         this.shoe = { number: event.shoe, commitment: event.commitment, entropy: [], seen: [] };
         this.#onVerdict(unrevealed(this.shoe));
       } else if (shoe) this.#follow(shoe, event);
@@ -66,18 +73,19 @@ export class ShoeChecker {
   bet(entropy, seq) {
     const bet = this.#announced.find((bet) => bet.seq === seq);
     if (!bet?.shoe || bet.entropy === entropy || this.#practice) return;
-    bet.shoe.fault = "the server changed the entropy that you sent with your bet";
+    bet.shoe.fault = tr("Do not trust this table: the server changed the entropy that you sent with your bet.");
     this.#onVerdict(mismatch(bet.shoe, bet.shoe.fault));
   }
 
   /** @type {(shoe: Shoe, event: Commit["events"][number]) => void} */
   #follow(shoe, event) {
     if (event.type === "Shuffled") {
-      if (shoe.seen.length) shoe.fault = "the shoe was shuffled again after cards were dealt";
+      if (shoe.seen.length)
+        shoe.fault = tr("Do not trust this table: the shoe was shuffled again after cards were dealt.");
       shoe.entropy = event.entropy;
     } else if (event.type === "Dealt") {
       if (!shoe.seen.length && !this.#mixedIn(shoe.entropy, event.hands)) {
-        shoe.fault = "the shoe was not shuffled with the players' own entropy";
+        shoe.fault = tr("Do not trust this table: the shoe was not shuffled with the players' own entropy.");
       }
       const [firsts, seconds] = [0, 1].map((place) => event.hands.map((hand) => hand.cards[place]));
       shoe.seen.push(...firsts, event.dealer_up, ...seconds, null);
@@ -105,25 +113,32 @@ export class ShoeChecker {
   #judge(shoe, secret, stacked) {
     if (shoe.fault) return mismatch(shoe, shoe.fault);
     if (commitment(secret) !== shoe.commitment)
-      return mismatch(shoe, "the secret is not the one that was committed to");
+      return mismatch(shoe, tr("Do not trust this table: the secret is not the one that was committed to."));
     const order = this.#practice || !stacked.length ? shuffled(secret, shoe.entropy, this.#decks, stacked) : null;
-    if (!order) return mismatch(shoe, "cards were laid on top of the shoe");
+    if (!order) return mismatch(shoe, tr("Do not trust this table: cards were laid on top of the shoe."));
     const wrong = shoe.seen.findIndex((card, place) => card !== order[place]);
-    if (wrong >= 0) return mismatch(shoe, `card ${wrong + 1} is not the one that the shuffle gives`);
-    const words = `All ${shoe.seen.length} cards dealt from it came in the order that was fixed before play.`;
+    if (wrong >= 0)
+      return mismatch(
+        shoe,
+        tr("Do not trust this table: card {place} is not the one that the shuffle gives.", { place: wrong + 1 }),
+      );
+    const words = trn(
+      "The {count} card dealt from it came in the order that was fixed before play.",
+      "All {count} cards dealt from it came in the order that was fixed before play.",
+      shoe.seen.length,
+    );
     return { shoe: shoe.number, verdict: "matched", words, commitment: shoe.commitment };
   }
 }
 
-/** @type {(shoe: Shoe, why: string) => Verdict} */
-function mismatch({ number, commitment }, why) {
-  const words = `Do not trust this table: ${why}.`;
+/** @type {(shoe: Shoe, words: string) => Verdict} */
+function mismatch({ number, commitment }, words) {
   return { shoe: number, verdict: "mismatch", words, commitment };
 }
 
 /** @type {(shoe: Shoe) => Verdict} */
 function unrevealed(shoe) {
   if (shoe.fault) return mismatch(shoe, shoe.fault);
-  const words = "It is still in use. It can be checked once it is retired.";
+  const words = tr("It is still in use. It can be checked once it is retired.");
   return { shoe: shoe.number, verdict: "open", words, commitment: shoe.commitment };
 }

@@ -2,19 +2,23 @@
 
 /** @import { Verdict } from "./checker.js" */
 import { el, icon, styled } from "../dom.js";
+import { tr, trNodes } from "../words.js";
 
 await styled("shoes/shoes.css");
 
 const MARKS = {
-  matched: ["M5 13l5 5 9-11", "matched"],
-  mismatch: ["M6 6l12 12M18 6 6 18", "mismatch"],
-  open: ["M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3", "not yet revealed"],
+  matched: "M5 13l5 5 9-11",
+  mismatch: "M6 6l12 12M18 6 6 18",
+  open: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
 };
 
-/** A sign and a few words. @type {(verdict: Verdict, label: string) => (Node | string)[]} */
-export function verdictMark({ verdict }, label) {
-  const [outline, words] = MARKS[verdict];
-  return [icon(outline), `${label} ${words}`];
+/** @param {Verdict} told */
+export const verdictIcon = ({ verdict }) => icon(MARKS[verdict]);
+
+/** @param {Verdict} told */
+export function verdictTitle({ verdict, shoe }) {
+  if (verdict === "open") return tr("Shoe {shoe}: not yet revealed", { shoe });
+  return verdict === "matched" ? tr("Shoe {shoe}: matched", { shoe }) : tr("Shoe {shoe}: mismatch", { shoe });
 }
 
 /** @param {Verdict} told */
@@ -24,9 +28,9 @@ export function verdictNode(told) {
   return el(
     "section",
     { class: "verdict-of-shoe", "data-verdict": told.verdict },
-    el("h3", {}, ...verdictMark(told, `Shoe ${told.shoe}:`)),
+    el("h3", {}, verdictIcon(told), verdictTitle(told)),
     el("p", {}, told.words),
-    el("dl", {}, ...fact("Commitment", told.commitment), ...fact("Secret", told.secret)),
+    el("dl", {}, ...fact(tr("Commitment"), told.commitment), ...fact(tr("Secret"), told.secret)),
   );
 }
 
@@ -35,12 +39,15 @@ export const caveat = (table) => [
   el(
     "p",
     "aside",
-    "The server commits to each shoe before anyone bets, and the players' bets help to shuffle it. When the shoe is retired, this page shuffles it again and compares every card.",
+    tr(
+      "The server commits to each shoe before anyone bets, and the players' bets help to shuffle it. When the shoe is retired, this page shuffles it again and compares every card.",
+    ),
   ),
   el(
     "p",
     "aside",
-    "The table's host serves this checker too. For an independent check, run ",
-    el("code", {}, `blackjack verify ${table}`),
+    ...trNodes("The table's host serves this checker too. For an independent check, run {command}", {
+      command: el("code", {}, `blackjack verify ${table}`),
+    }),
   ),
 ];

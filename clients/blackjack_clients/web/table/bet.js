@@ -2,8 +2,9 @@
 
 /** @import { Prompt } from "protocol" */
 import { chipNode } from "../cards.js";
-import { el, fill, icon, money, set } from "../dom.js";
+import { el, fill, icon, set } from "../dom.js";
 import { tabNote } from "../player.js";
+import { money, tr } from "../words.js";
 
 export class BetPicker {
   /** @type {Prompt} */
@@ -15,7 +16,7 @@ export class BetPicker {
   #read;
   #changed;
   field = el("input", {
-    "aria-label": "Bet amount",
+    "aria-label": tr("Bet amount"),
     autocomplete: "off",
     autocapitalize: "off",
     enterkeyhint: "go",
@@ -23,14 +24,14 @@ export class BetPicker {
   });
   #clear = el(
     "button",
-    { type: "button", class: "round", "aria-label": "Start the bet again", onclick: () => this.#reset(0) },
+    { type: "button", class: "round", "aria-label": tr("Start the bet again"), onclick: () => this.#reset(0) },
     icon("M7 7l10 10M17 7 7 17"),
   );
   node = el(
     "form",
     {},
     this.#chips,
-    el("div", "row", el("div", "amount", this.field, this.#clear), el("button", "gold", "Place bet")),
+    el("div", "row", el("div", "amount", this.field, this.#clear), el("button", "gold", tr("Place bet"))),
   );
 
   /**
@@ -56,7 +57,11 @@ export class BetPicker {
       const chip = (/** @type {number} */ cents) =>
         el(
           "button",
-          { type: "button", "aria-label": `${money(cents)} chip`, onclick: () => this.#add(cents) },
+          {
+            type: "button",
+            "aria-label": tr("{amount} chip", { amount: money(cents) }),
+            onclick: () => this.#add(cents),
+          },
           chipNode(cents),
         );
       fill(this.#chips, ...(prompt.chips ?? []).map(chip));

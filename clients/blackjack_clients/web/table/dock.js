@@ -5,11 +5,21 @@
 import { el, fill, set, write } from "../dom.js";
 import { spareSocket } from "../link.js";
 import { player } from "../player.js";
+import { sentences, tr, trc } from "../words.js";
 
 /** A press is followed by this long without another, so the second tap of a double tap meets nothing. */
 const AFTER_PRESS_MS = 500;
 /** Nor can a finger that was already on its way press what has only just appeared. */
 const AFTER_CHANGE_MS = 200;
+
+/** The labels of the buttons that are shown before the server has offered them. @type {Record<string, string>} */
+const MOVES = {
+  hit: trc("move", "Hit"),
+  stand: trc("move", "Stand"),
+  double: trc("move", "Double"),
+  split: trc("move", "Split"),
+  surrender: trc("move", "Surrender"),
+};
 
 /** @typedef {{ choose: (choice: Choice, prompt: Prompt) => Promise<unknown>, bet: (prompt: Prompt) => Promise<unknown>, sit: (name: string) => Promise<unknown> }} Acts */
 
@@ -31,20 +41,20 @@ export class Dock {
   #minor = el("div", "row minor");
   #major = el("div", "row");
   #name = el("input", {
-    "aria-label": "Your name",
-    placeholder: "Your name",
+    "aria-label": tr("Your name"),
+    placeholder: tr("Your name"),
     maxlength: 32,
     autocomplete: "nickname",
     enterkeyhint: "go",
   });
-  #sitting = el("form", {}, this.#name, el("div", "row", el("button", "gold", "Sit down")));
+  #sitting = el("form", {}, this.#name, el("div", "row", el("button", "gold", tr("Sit down"))));
   /** For the hint, which takes the place of the prompt's words. */
   hint = el("div", { class: "hint", "aria-live": "polite" });
   /** For whatever else belongs above the buttons, such as the count. */
   strip = el("div", "strip");
   node = el(
     "section",
-    { class: "dock", "aria-label": "Your controls", tabindex: -1 },
+    { class: "dock", "aria-label": tr("Your controls"), tabindex: -1 },
     this.strip,
     el("div", "line", this.hint, this.#words),
     this.#controls,
@@ -96,7 +106,11 @@ export class Dock {
     }
     write(
       this.#words,
-      this.doubt ? `${this.doubt.confirm} Press Y for yes.` : this.#question.isConnected ? "" : (prompt.words ?? ""),
+      this.doubt
+        ? sentences(this.doubt.confirm, tr("Press Y for yes."))
+        : this.#question.isConnected
+          ? ""
+          : (prompt.words ?? ""),
     );
     set(this.node, { "data-doubt": Boolean(this.doubt) });
     this.#arm();
@@ -122,7 +136,7 @@ export class Dock {
   }
 
   /** @param {string} action */
-  #button(action, label = action[0].toUpperCase() + action.slice(1), key = "") {
+  #button(action, label = MOVES[action], key = "") {
     const onclick = () => this.choose(this.prompt.choices?.find((choice) => choice.action === action));
     const button = this.#buttons.get(action) ?? el("button", { "data-action": action, onclick });
     this.#buttons.set(action, button);

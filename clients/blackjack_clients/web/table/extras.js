@@ -2,8 +2,9 @@
 
 /** @import { TablePage } from "./page.js" */
 import { option } from "../learn/options.js";
-import { toast } from "../link.js";
 import { player, remember, tabNote } from "../player.js";
+import { toast } from "../toast.js";
+import { tr } from "../words.js";
 import { coach } from "./hints.js";
 import { hosting } from "./hosting.js";
 import { sound } from "./sound.js";
@@ -55,13 +56,13 @@ export function start(page) {
   };
   page.on("scene", keepUp);
   keepUp();
-  if (page.link.has("standings") && !page.lent) noticeNamesake(page);
+  if (!page.lent) noticeNamesake(page);
 }
 
 /** An outdated page reloads when that interrupts nothing. @param {TablePage} page */
 function renew(page) {
   const version = page.link.welcome?.page;
-  if (!version || import.meta.url.includes(`/${version}/`)) return;
+  if (!version || import.meta.url.includes(`/a/${version}`)) return;
   const busy = page.seat?.stake || page.pacer.behind || document.querySelector("dialog[open], input:focus");
   // Behind a balancer that is half upgraded, a reload may bring the same page again.
   const tried = tabNote("reloaded") === version;
@@ -70,7 +71,9 @@ function renew(page) {
     setTimeout(() => location.reload(), page.scene?.pause ? 2000 : 0);
   } else if (warned !== version) {
     toast(
-      `This page is out of date. ${tried ? "Reload it when you have a moment." : "It will reload by itself after this round."}`,
+      tried
+        ? tr("This page is out of date. Reload it when you have a moment.")
+        : tr("This page is out of date. It will reload by itself after this round."),
     );
   }
   warned = version;
@@ -86,8 +89,8 @@ async function noticeNamesake(page) {
   const earlier = rows.find((row) => row.hands && row.name.toLowerCase() === player().name.toLowerCase());
   if (!earlier || rows.some((row) => row.player === page.me && row.hands)) return;
   const bring = async () => (await import("../sheets/device.js")).show(page, true);
-  toast(`${earlier.name} has played here from another device. If that is you, you can bring your funds.`, [
-    "Bring my funds",
-    bring,
-  ]);
+  toast(
+    tr("{name} has played here from another device. If that is you, you can bring your funds.", { name: earlier.name }),
+    [tr("Bring my funds"), bring],
+  );
 }

@@ -7,6 +7,7 @@ import { option } from "../learn/options.js";
 import { noteSlip } from "../learn/progress.js";
 
 import { setting } from "../player.js";
+import { showNumber, tr } from "../words.js";
 
 /** @param {TablePage} page */
 export function coach(page) {
@@ -35,10 +36,9 @@ export function coach(page) {
     const [advice] = await Promise.all([asked, styled("table/hints.css")]);
     if (!advice || advice.turn !== turn || setting("hints") !== "before" || dock.hint.firstChild) return;
     const label = labels(dock.prompt);
-    fill(
-      dock.hint,
-      hint(advice, label, el("b", {}, `★ ${label(advice.best)}. `), advice.lesson?.note || advice.reason),
-    );
+    // Translators: The best move, before the reason for it.
+    const best = tr("★ {move}.", { move: label(advice.best) });
+    fill(dock.hint, hint(advice, label, el("b", {}, `${best} `), advice.lesson?.note || advice.reason));
     dock.recommend(advice.best);
   };
   page.on("prompt", update);
@@ -71,19 +71,19 @@ function hint(advice, label, ...words) {
 
 /** @param {Advice} advice @param {(move: string) => string} label */
 async function explain(advice, label) {
-  const { sheet } = await import("../sheets/sheet.js");
+  const { sheet } = await import("../sheet.js");
   const ranked = Object.entries(advice.ev).sort(([, one], [, other]) => other - one);
   const scale = Math.max(1, ...ranked.map(([, value]) => Math.abs(value)));
   const rows = ranked.flatMap(([move, value]) => {
     const bar = el("i", value < 0 ? "down" : "up");
     bar.style.setProperty("--size", `${Math.abs(value) / scale}`);
-    return [el("dt", {}, label(move)), el("dd", {}, el("span", {}, bar), `${value < 0 ? "" : "+"}${value.toFixed(3)}`)];
+    return [el("dt", {}, label(move)), el("dd", {}, el("span", {}, bar), showNumber(value, 3, true))];
   });
   sheet(
-    `${label(advice.best)} is best`,
+    tr("{move} is best", { move: label(advice.best) }),
     el("p", {}, advice.reason),
     advice.lesson?.note && el("p", "aside", advice.lesson.note),
-    el("h3", {}, "Expected value per $1 bet"),
+    el("h3", {}, tr("Expected value per $1 bet")),
     el("dl", "values", ...rows),
   );
 }

@@ -2,21 +2,22 @@
 
 /** @import { SentScene } from "protocol" */
 /** @import { TablePage } from "./page.js" */
+import { CROWN } from "../cards.js";
 import { el, fill, icon } from "../dom.js";
 import { tempo } from "../player.js";
+import { tr } from "../words.js";
 
-export const CROWN = "M4 18 3 7l5.5 4L12 5l3.5 6L21 7l-1 11z";
 const RESULT_IN_VIEW_MS = 2000;
 
 /** @param {TablePage} page */
 export function hosting(page) {
   const crown = el(
     "button",
-    { class: "round", "aria-label": "Host's controls", onclick: () => page.open("host") },
+    { class: "round", "aria-label": tr("Host's controls"), onclick: () => page.open("host") },
     icon(CROWN),
   );
-  const resume = el("button", { class: "gold", onclick: () => page.ask("resume", {}, { once: true }) }, "Resume");
-  const results = el("button", { onclick: () => page.open("night") }, "Results");
+  const resume = el("button", { class: "gold", onclick: () => page.ask("resume", {}, { once: true }) }, tr("Resume"));
+  const results = el("button", { onclick: () => page.open("night") }, tr("Results"));
   const corner = el("div", "corner");
   page.felt.node.append(corner);
 

@@ -1,8 +1,9 @@
 // The terminal's keys.
 
 /** @import { TablePage } from "./page.js" */
-import { toast } from "../link.js";
 import { choose, setting, tempo } from "../player.js";
+import { toast } from "../toast.js";
+import { tr } from "../words.js";
 
 /** @type {Record<string, string>} */
 const SHEETS = { "?": "rules", c: "talk", f: "talk", t: "standings", i: "invite", m: "menu" };
@@ -46,7 +47,7 @@ function press(page, key) {
     import("../sheets/errands.js").then(async (errands) => errands[ERRANDS[key]](page));
   } else if (key === "a") {
     choose("motion", tempo() ? "off" : "normal");
-    toast(`Animation is ${tempo() ? "on" : "off"}.`);
+    toast(tempo() ? tr("Animation is on.") : tr("Animation is off."));
   } else if (prompt.kind === "bet" && key === "enter") {
     picker.node.requestSubmit();
   } else {

@@ -3,8 +3,10 @@
 /** @import { Choice, Control, Prompt, SentScene, ServerMessage, ShownRules } from "protocol" */
 import { el, fill, icon, randomHex, set, write } from "../dom.js";
 import { Felt } from "../felt.js";
-import { Link, Refusal, toast } from "../link.js";
+import { Link, Refusal } from "../link.js";
 import { player, remember, root, tabNote } from "../player.js";
+import { toast } from "../toast.js";
+import { presetName, tr, trc } from "../words.js";
 import { BetPicker } from "./bet.js";
 import { Dock } from "./dock.js";
 import { listen } from "./keys.js";
@@ -66,26 +68,33 @@ export class TablePage extends EventTarget {
   #extras;
   #tool = (/** @type {keyof typeof ICONS} */ name, /** @type {string} */ label) =>
     el("button", { class: `round ${name}`, "aria-label": label, onclick: () => this.open(name) }, icon(ICONS[name]));
-  talkButton = this.#tool("talk", "Chat and feed");
+  talkButton = this.#tool("talk", tr("Chat and feed"));
   #company = [
-    el("button", { onclick: () => this.open("invite") }, "Invite friends"),
-    el("button", { onclick: () => this.open("bots") }, "Add bots"),
+    el("button", { onclick: () => this.open("invite") }, tr("Invite friends")),
+    el("button", { onclick: () => this.open("bots") }, tr("Add bots")),
   ];
 
   /** @param {string} table */
   constructor(table) {
     super();
     this.table = table;
-    const home = el("a", { class: "home", href: root.href, "aria-label": "Lobby" }, "♠\ufe0e");
+    const home = el("a", { class: "home", href: root.href, "aria-label": tr("Lobby") }, "♠\ufe0e");
     const heading = el("h1", {}, el("span", {}, table), this.#about);
-    fill(this.bar, home, heading, this.#tool("invite", "Invite"), this.talkButton, this.#tool("menu", "Menu"));
+    fill(
+      this.bar,
+      home,
+      heading,
+      this.#tool("invite", trc("verb", "Invite")),
+      this.talkButton,
+      this.#tool("menu", tr("Menu")),
+    );
     fill(this.main, this.felt.node, this.dock.node, this.#away, this.#told);
     fill(document.body, this.bar, this.main);
     set(this.felt.node, { onclick: () => this.pacer.skip() });
     this.link.onopen = () => this.#watch();
     this.link.onmessage = (message) => this.#receive(message);
     this.link.onstatus = () => {
-      const away = this.scene ? "Reconnecting… Nothing is lost." : "Cannot reach the table. Still trying…";
+      const away = this.scene ? tr("Reconnecting… Nothing is lost.") : tr("Cannot reach the table. Still trying…");
       write(this.#away, this.link.online ? "" : away);
       this.#draw();
     };
@@ -137,7 +146,9 @@ export class TablePage extends EventTarget {
   /** Adds to the journal, and says it to a screen reader. @param {Line} line */
   note(line) {
     this.journal = [...this.journal.slice(1 - JOURNAL_LINES), line];
-    this.#told.append(el("p", {}, line.speaker ? `${line.speaker} says: ${line.text}` : line.text));
+    this.#told.append(
+      el("p", {}, line.speaker ? tr("{name} says: {text}", { name: line.speaker, text: line.text }) : line.text),
+    );
     if (this.#told.children.length > 20) this.#told.firstChild?.remove();
     this.#tell("line", line);
   }
@@ -176,7 +187,7 @@ export class TablePage extends EventTarget {
       const speaker = message.label ?? message.name;
       this.note({ speaker, text: message.text, player: message.player });
       if (!this.felt.say(message.player, message.text) && !document.querySelector(".talk-panel")) {
-        toast(`${speaker} says: “${message.text}”`);
+        toast(tr("{name} says: “{text}”", { name: speaker, text: message.text }));
       }
       this.talkButton.classList.toggle("unread", message.player !== this.me);
     } else if (message.type === "closed") {
@@ -198,7 +209,8 @@ export class TablePage extends EventTarget {
     this.scene = scene;
     this.rules = scene.rules ?? this.rules;
     if (scene.controls) this.controls = scene.controls[this.me] ?? [];
-    write(this.#about, `${scene.view.scene.practice ? "Practice table" : this.rules?.preset} · ${this.rules?.stakes}`);
+    const kind = scene.view.scene.practice ? tr("Practice table") : presetName(this.rules?.preset);
+    write(this.#about, `${kind} · ${this.rules?.stakes}`);
     const lines = scene.own_lines?.[this.me] ?? scene.lines;
     for (const text of lines) this.note({ text });
     if (scene.events?.some((event) => HOST_ACTS.test(event))) toast(lines[0]);
@@ -228,12 +240,15 @@ export class TablePage extends EventTarget {
     this.dock.show(prompt, { seated: Boolean(this.seat), held: !this.link.online || !this.#current, playing });
     this.#tell("prompt", prompt);
     document.body.classList.toggle("my-turn", prompt.kind === "move");
-    document.title = `${prompt.kind === "move" ? "Your turn · " : ""}${this.table} · Blackjack`;
+    const { table } = this;
+    document.title =
+      prompt.kind === "move" ? tr("Your turn · {table} · Blackjack", { table }) : tr("{table} · Blackjack", { table });
   }
 
   /** A connection has one name, so another name takes another connection. @param {string} name */
   rename(name) {
-    if (!name) throw new Refusal({ code: "bad_request", message: "Type a name first, so that the others know you." });
+    if (!name)
+      throw new Refusal({ code: "bad_request", message: tr("Type a name first, so that the others know you.") });
     remember({ name });
     if (this.#who !== identity()) this.link.reopen();
   }

@@ -9,9 +9,11 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
+from blackjack_protocol.text import ENGLISH, LANGUAGE
 from blackjack_protocol.wire.names import TABLE_PATTERN, web_address
 
 from .bundle import bundled, reached
+from .wording import translated
 
 _PAGES = {
     f"(/t/{TABLE_PATTERN}(/r/[0-9]{{1,12}})?)?": "index.html",
@@ -27,6 +29,7 @@ _TYPES = {
 }
 _COMMENT_OR_INDENT = re.compile(rb"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\r?\n|//.*\n|\r?\n)?", re.MULTILINE)
 _PRELOAD = re.compile(r"\{\{preload (\S+)\}\}")
+MESSAGE = re.compile(r"\{\{tr (.+?)\}\}")
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,11 @@ class File:
 
 
 class Site:
-    """Assets are at `/a/VERSION/`, under one hash of the whole folder.
+    """Assets are at `/a/VERSION/`, under one hash of the whole folder. A translation's are at `/a/VERSION.TAG.HASH/`.
 
     A page's links are relative, so that it works under a proxy's prefix too. In its HTML, `{{root}}` leads to the lobby
     and ends in a slash, `{{assets}}` leads to the assets, `{{preload FILE}}` names a module and all that it imports,
-    and `{{public}}` is the assets' full address, for link previews.
+    `{{public}}` is the assets' full address, for link previews, and `{{tr MESSAGE}}` comes from the catalogue.
     """
 
     def __init__(self, folder: Path | None, url: str) -> None:
@@ -54,26 +57,35 @@ class Site:
         self._sources = {path.relative_to(folder or "").as_posix(): path.read_bytes() for path in paths}
         digest = sha256(b"".join(sha256(name.encode() + body).digest() for name, body in self._sources.items()))
         self.version = digest.hexdigest()[:10] if paths else None
-        self._public = html.escape(f"{web_address(url)}/a/{self.version}")
-        self._pages: dict[tuple[str, int], File] = {}
+        self._url = html.escape(web_address(url))
+        self._pages: dict[tuple[str, str, int], File] = {}
+        self._assets: dict[str, tuple[str, dict[str, File]]] = {}
 
     def find(self, path: str) -> File | None:
-        if path in self._assets:
-            return self._assets[path]
+        """In the language of the context."""
+        if (tag := LANGUAGE.get().tag) not in self._assets:
+            self._assets[tag] = self._translated_assets(tag)
+        folder, assets = self._assets[tag]
         for pattern, name in _PAGES.items():
             if name in self._sources and re.fullmatch(f"{pattern}/?", path):
-                key = name, path.count("/") - 1
+                key = tag, name, path.count("/") - 1
                 if key not in self._pages:
-                    self._pages[key] = self._page(*key)
+                    self._pages[key] = self._page(folder, *key)
                 return self._pages[key]
-        return None
+        return assets.get(path)
 
-    def _page(self, name: str, depth: int) -> File:
-        root = "../" * depth or "./"
+    def _page(self, folder: str, tag: str, name: str, depth: int) -> File:
+        root, direction = "../" * depth or "./", "rtl" if tag in ("ar", "fa", "he", "ur") else "ltr"
         text = _PRELOAD.sub(self._preloads, self._sources[name].decode())
-        for mark, value in {"root": root, "assets": f"{root}a/{self.version}", "public": self._public}.items():
-            text = text.replace("{{" + mark + "}}", value)
-        return File(text.encode(), _TYPES[".html"], lasting=False)
+        text = MESSAGE.sub(lambda found: html.escape(LANGUAGE.get().messages.gettext(found[1])), text)
+        marks = {
+            "root": root,
+            "assets": root + folder,
+            "public": f"{self._url}/{folder}",
+            "lang": tag,
+            "dir": direction,
+        }
+        return File(re.sub(r"\{\{(\w+)\}\}", lambda found: marks[found[1]], text).encode(), _TYPES[".html"], False)
 
     def _preloads(self, found: re.Match[str]) -> str:
         links = ('<link rel="modulepreload" href="{{assets}}/' + name + '">' for name in reached(self._code, found[1]))
@@ -85,10 +97,12 @@ class Site:
         names = (name for name in self._sources if name.endswith((".js", ".css")))
         return bundled({name: _COMMENT_OR_INDENT.sub(b"", self._sources[name]).decode() for name in names})
 
-    @cached_property
-    def _assets(self) -> dict[str, File]:
+    def _translated_assets(self, tag: str) -> tuple[str, dict[str, File]]:
+        code = {name: translated(text).encode() for name, text in self._code.items()}
+        edition = "" if tag == ENGLISH.tag else f".{tag}.{sha256(b''.join(code.values())).hexdigest()[:6]}"
+        folder = f"a/{self.version}{edition}"
         pictures = {name: body for name, body in self._sources.items() if name.endswith((".svg", ".png"))}
-        return {
-            f"/a/{self.version}/{name}": File(body, _TYPES[posixpath.splitext(name)[1]], lasting=True)
-            for name, body in (pictures | {name: text.encode() for name, text in self._code.items()}).items()
+        return folder, {
+            f"/{folder}/{name}": File(body, _TYPES[posixpath.splitext(name)[1]], lasting=True)
+            for name, body in (pictures | code).items()
         }

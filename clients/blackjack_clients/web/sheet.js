@@ -1,10 +1,11 @@
 // A sheet lies over the page: it rises from the foot of a phone, and is centred on anything larger.
 
-/** @import { Child } from "../dom.js" */
-import { el, icon, set, styled } from "../dom.js";
-import { toast } from "../link.js";
+/** @import { Child } from "./dom.js" */
+import { el, icon, set, styled } from "./dom.js";
+import { toast } from "./toast.js";
+import { tr } from "./words.js";
 
-await styled("sheets/sheet.css");
+await styled("sheet.css");
 
 /** Opens a sheet in place of any other. It is removed when it closes. @param {string} title @param {Child[]} children */
 export function sheet(title, ...children) {
@@ -15,8 +16,8 @@ export function sheet(title, ...children) {
     "header",
     {},
     el("h2", { id: "sheet-title", tabindex: -1, autofocus: true }, title),
-    el("button", { class: "gold to-turn", onclick: close }, "Your turn"),
-    el("button", { class: "round close", "aria-label": "Close", onclick: close }, icon("M6 6l12 12M18 6 6 18")),
+    el("button", { class: "gold to-turn", onclick: close }, tr("Your turn")),
+    el("button", { class: "round close", "aria-label": tr("Close"), onclick: close }, icon("M6 6l12 12M18 6 6 18")),
   );
   const dialog = el(
     "dialog",
@@ -55,7 +56,7 @@ export function gate(title, ...children) {
 }
 
 /** Resolves to whether the person said yes. @type {(title: string, words: string, yes: string, no?: string) => Promise<boolean>} */
-export function confirmed(title, words, yes, no = "Cancel") {
+export function confirmed(title, words, yes, no = tr("Cancel")) {
   return new Promise((resolve) => {
     const answer = (/** @type {boolean} */ agreed) => () => {
       resolve(agreed);
@@ -110,12 +111,12 @@ export function copyable(label, text) {
   const onclick = () => {
     // A page on plain http has no `navigator.clipboard`.
     field.select();
-    toast(document.execCommand("copy") ? "Copied." : "It is selected. Copy it from your browser's menu.");
+    toast(document.execCommand("copy") ? tr("Copied.") : tr("It is selected. Copy it from your browser's menu."));
   };
   return el(
     "div",
     "with-button",
     field,
-    el("button", { type: "button", "aria-label": `Copy: ${label}`, onclick }, "Copy"),
+    el("button", { type: "button", "aria-label": tr("Copy: {label}", { label }), onclick }, tr("Copy")),
   );
 }
