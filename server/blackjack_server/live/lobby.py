@@ -1,12 +1,11 @@
 """Pages of the public tables, at a cost that does not depend on how many there are.
 
 The directory only says where to look: every row comes from its table's log. It gives each table with players a
-place. Servers note their own tables' places, and what older servers did, or left, is looked for here.
+place. Servers note their own tables' places, and a survey finds them all when the index is new or was lost.
 """
 
 import asyncio
 import contextlib
-import time
 from collections.abc import Callable
 
 from blackjack_protocol.wire import replies, requests
@@ -22,8 +21,6 @@ _AT_ONCE = 10
 _MOST_KEPT = 500
 _PERIOD_MS = 600_000
 _SURVEY_WAIT_SECONDS = 3
-_LOOK_AROUND_SHARE, _LOOK_AROUND_SECONDS = 0.02, 10
-"""The share of time that may go on an older server's tables, and the longest between two looks."""
 
 # A place is a period, counted down, and a name. `_REST` starts a cursor into the tables that have none.
 _REST = "~"
@@ -44,7 +41,6 @@ class Lobby:
         self._writing = asyncio.Lock()
         self._tasks = Tasks()
         self._survey: asyncio.Task[None] | None = None
-        self._look_around_at = 0.0
 
     def note(self, table: str, game: Game) -> None:
         """A table in memory may have moved on. In play, its place changes at most once in ten minutes."""
@@ -142,14 +138,10 @@ class Lobby:
         return replica.game
 
     async def _look_for_players(self) -> None:
-        """Find tables with players that no server has given a place: the first release gives none."""
+        """Start the survey, unless the directory says that it is complete."""
         if (not self._survey or self._survey.done()) and await self._directory.places_of([""]) != [_SURVEYED]:
             self._survey = asyncio.create_task(self._survey_all())
             await asyncio.wait([self._survey], timeout=_SURVEY_WAIT_SECONDS)
-        if (began := time.monotonic()) >= self._look_around_at:
-            self._look_around_at = began + 1
-            await self._place_all((await self._unplaced(await self._directory.lately_played()))[:MOST_LISTED])
-            self._look_around_at = began + min((time.monotonic() - began) / _LOOK_AROUND_SHARE, _LOOK_AROUND_SECONDS)
         await self._write()
 
     async def _survey_all(self) -> None:
@@ -159,15 +151,13 @@ class Lobby:
             while mark != _SURVEYED:
                 mark = max(mark, (await self._directory.places_of([""]))[0] or _REST)
                 names = await self._directory.public_names(mark[1:], MOST_LISTED)
-                await self._place_all(await self._unplaced(names))
+                unplaced = await self._unplaced(names)
+                for name, game in zip(unplaced, await self._games(unplaced), strict=True):
+                    if place := _place(name, game):
+                        self._put(name, place)
                 mark = _REST + names[-1] if names else _SURVEYED
                 self._put("", mark)
                 await self._write()
-
-    async def _place_all(self, names: list[str]) -> None:
-        for name, game in zip(names, await self._games(names), strict=True):
-            if place := _place(name, game):
-                self._put(name, place)
 
     def _put(self, table: str, place: str | None) -> None:
         if not self._unwritten:

@@ -1,4 +1,4 @@
-"""Pages of tables: their order, their cost, and tables that no server of this version has seen."""
+"""Pages of tables: their order, their cost, and tables that no server has seen."""
 
 import msgspec
 import pytest
@@ -56,7 +56,6 @@ async def test_a_page_costs_the_same_however_many_tables_there_are(store, start_
 
     await until(surveyed)
     monkeypatch.setattr(lobby.Lobby, "_game", lambda self, name: (loads.append(name), game(self, name))[1])
-    monkeypatch.setattr(server.store.directory, "lately_played", lambda: server.store.directory.public_names("~", 1))
     for order in ("players", "name"):
         loads.clear()
         assert len((await viewer.ask("tables", order=order, limit=5))["tables"]) == 5
