@@ -30,7 +30,7 @@ from blackjack_server.game import Player
 from blackjack_server.gateway import Settings, serving
 from blackjack_server.gateway.connection import Connection
 from blackjack_server.offline import OfflineTable
-from tests.support.raw import REQUEST, masked, request_frame
+from tests.support.raw import masked, request_frame
 from tests.support.redis import RedisProcess
 
 RULES = {"starting_funds": 100_000_000, "double": False, "max_hands": 1, "turn_seconds": 600, "bet_seconds": 600}
@@ -63,8 +63,7 @@ class Socket:
 
     def __init__(self, server):
         self.answered, self.last = None, b""
-        self.connection = Connection(server._shared, server.connections)
-        self.connection.connection_made(self)
+        self.connection = Connection(server._shared, server.connections, self, "127.0.0.1", b"")
 
     def ask(self, data):
         self.answered = asyncio.get_running_loop().create_future()
@@ -96,7 +95,6 @@ async def play(url, tables, actions, start, stop):
     async with serving(settings, clock=lambda: 1_800_000_000_000) as server:
         seated = [{seat: Socket(server) for seat in SEATS} for _ in scripts]
         for socket in (socket for seats in seated for socket in seats.values()):
-            await socket.ask(REQUEST.format("").encode())
             await socket.ask(request_frame("hello", protocol=1, name="Ann"))
         await asyncio.gather(*(act(*table, 1 + len(SEATS) + warm_up) for table in zip(seated, scripts, strict=True)))
         freeze_heap()

@@ -5,9 +5,10 @@ import contextlib
 from collections.abc import Callable
 
 from blackjack_protocol import Refusal
+from blackjack_protocol.text import lazy_tr
 from blackjack_server.gateway.bots import Order
 
-from ..bots import bots_at, dismiss, shortfall
+from ..bots import bots_at, dismiss
 from ..library.client import Table, connect
 
 QUIET_SECONDS = 600
@@ -18,13 +19,13 @@ async def keep_company(order: Order, on_seated: Callable[[], None]) -> None:
     async with connect(url, "Bots", token=secret, password=password) as client:
         table = await client.watch(order.table)
         if order.count and not table.state.seat_of(order.player):
-            raise Refusal("not_seated", "Bots play beside you. Take a seat first.")
+            raise Refusal("not_seated", lazy_tr("Bots play beside you. Take a seat first."))
         await dismiss(url, table, secret, keep=order.count, password=password)
         if not order.count:
             return
         async with bots_at(url, table, order.count, secret, resume=True, stay=True, password=password) as bots:
             if not bots:
-                raise Refusal("table_full", shortfall(0, order.count))
+                raise Refusal("table_full", lazy_tr("There is no free seat for a bot."))
             on_seated()
             await _until_unwanted(table, order.player)
         await dismiss(url, table, secret, password=password)

@@ -2,16 +2,20 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import multiprocessing
 import socket
 import sys
+import traceback
 from collections.abc import MutableSequence
+from datetime import UTC, datetime
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import cast
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import web_address
 from blackjack_server.gateway import Settings, addresses, serving
 from blackjack_server.metrics import ROW, Metrics
@@ -19,11 +23,26 @@ from blackjack_server.store import open_store
 
 from ..machine.process import freeze_heap, log_to_stderr, on_stop_signal, run_service
 from ..terminal.invite import print_link
-from .log_format import LogFormat
 
 _logger = logging.getLogger("blackjack")
 _STOP_SECONDS = 10
 _SPARE_FILES = 1000
+
+
+class LogFormat(logging.Formatter):
+    """Readable lines, or one JSON object each."""
+
+    def __init__(self, as_json: bool) -> None:
+        super().__init__()
+        self._as_json = as_json
+
+    def format(self, record: logging.LogRecord) -> str:
+        at = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        fields = {"at": at, "level": record.levelname.lower(), "pid": record.process, "message": record.getMessage()}
+        trace = "".join(traceback.format_exception(record.exc_info[1])) if record.exc_info else ""
+        if self._as_json:
+            return json.dumps(fields | ({"traceback": trace} if trace else {}))
+        return f"{at[:19]}Z {record.levelname:<7} {printable(record.getMessage())}\n{trace}".rstrip()
 
 
 def serve(settings: Settings, workers: int = 1, *, json_logs: bool = False) -> None:
@@ -100,7 +119,8 @@ async def _supervise(
 
     workers = [start(index) for index in range(count)]
     _logger.info("Started %d workers.", count)
-    while not await _within(1, stop):
+    stopping = asyncio.create_task(stop.wait())
+    while not (await asyncio.wait([stopping], timeout=1))[0]:
         for index, worker in enumerate(workers):
             if not worker.is_alive():
                 _logger.error("Worker %s ended with status %s. Starting another.", worker.pid, worker.exitcode)
@@ -128,10 +148,3 @@ def _worker(settings: Settings, listener: socket.socket, rows: object, index: in
     except BlackjackError as error:
         _logger.error("%s", error)
         sys.exit(1)
-
-
-async def _within(seconds: float, event: asyncio.Event) -> bool:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    return event.is_set()

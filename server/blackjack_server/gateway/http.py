@@ -1,113 +1,99 @@
-"""The HTTP side: the pages, the WebSocket handshake, `/healthz` and `/metrics`."""
+"""A socket for as long as it speaks HTTP. On `Upgrade` it is handed to a `Connection`."""
 
-import re
-from http import HTTPStatus
+import asyncio
+import contextlib
+import time
+from typing import cast
 
-from websockets.datastructures import Headers
-from websockets.http11 import Request, Response
-from websockets.server import ServerProtocol
+import h11
+from websockets import Headers, InvalidHeaderValue, Request
 
-from blackjack_protocol.wire.names import TABLE_PATTERN
-
-from ..store import StoreUnavailable
-from .origins import host_trusted, origin_allowed
+from .addresses import client_address
+from .connection import LINGER_SECONDS, Connection, Connections
+from .routes import TurnedAway, plain_text, respond
 from .shared import Shared
-from .site import File
 
-_SOCKET_PATH = re.compile(f"(/t/{TABLE_PATTERN})?/*")
-_PLAIN_HOST = re.compile(r"[A-Za-z0-9._-]+(:[0-9]+)?")
-_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'{sockets}; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors {framers}; require-trusted-types-for 'script'"
-)
-_NOT_FOUND = "Nothing is here. Check the link: the lobby is at /, and a table at /t/NAME.\n"
-_UNKNOWN_NAME = (
-    "This server has not been told that it goes by this name. Open it by its IP address, "
-    "or ask its host to add the name with --public-url or --allow-origin.\n"
-)
-_FOREIGN_PAGE = "Pages from that origin may not connect. The server's host can add it with --allow-origin.\n"
+_HEAD_BYTES = 16 * 1024
+_DOWNLOAD_SECONDS = 60
+_FILES_A_CONNECTION = 50
 
 
-async def respond(shared: Shared, wire: ServerProtocol, request: Request) -> Response:
-    path = request.path.partition("?")[0]
-    if request.method not in ("GET", "HEAD"):
-        response = wire.reject(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET.\n")
-        response.headers["Allow"] = "GET, HEAD"
-    elif path.rstrip("/") == "/healthz":
-        response = wire.reject(*await _health(shared))
-    elif path.rstrip("/") == "/metrics":
-        response = wire.reject(HTTPStatus.OK, shared.metrics.exposition())
-    elif "websocket" in _header(request, "Upgrade").lower():
-        response = _upgrade(shared, wire, request, path)
-    else:
-        response = _page(shared, wire, request, path)
-    if request.method == "HEAD":
-        response.body = b""
-    return response
+class Http(asyncio.Protocol):
+    transport: asyncio.Transport
 
+    def __init__(self, shared: Shared, connections: Connections) -> None:
+        self._shared, self._all = shared, connections
+        self._parser: h11.Connection | None = h11.Connection(h11.SERVER, _HEAD_BYTES - 1)
+        """None once the last response has been written."""
+        self._since = time.monotonic()
+        self._files = 0
 
-def _upgrade(shared: Shared, wire: ServerProtocol, request: Request, path: str) -> Response:
-    if not _SOCKET_PATH.fullmatch(path):
-        return wire.reject(HTTPStatus.NOT_FOUND, "Nothing is here. Connect a WebSocket to / or /t/TABLE.\n")
-    host = _header(request, "Host")
-    if not all(origin_allowed(origin, host, _named(shared)) for origin in request.headers.get_all("Origin")):
-        return wire.reject(HTTPStatus.FORBIDDEN, _FOREIGN_PAGE)
-    if shared.tables.closing or shared.quotas.sessions >= shared.settings.max_connections:
-        shared.metrics.refused("limit_reached")
-        return wire.reject(HTTPStatus.SERVICE_UNAVAILABLE, "This server takes no more connections. Try later.\n")
-    return wire.accept(request)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self._all.add(self)
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._all.discard(self)
 
-def _page(shared: Shared, wire: ServerProtocol, request: Request, path: str) -> Response:
-    file, host = shared.site.find(path), _header(request, "Host")
-    if file is None and _SOCKET_PATH.fullmatch(path):
-        invite = shared.url + path if path.strip("/") else f"--server {shared.url}"
-        text = f"This server has no pages. To sit down, run: blackjack play {invite}\n"
-        return wire.reject(HTTPStatus.UPGRADE_REQUIRED, text)
-    if file is None:
-        return wire.reject(HTTPStatus.NOT_FOUND, _NOT_FOUND)
-    # A page is not told why its socket was refused, so this is the place to say it.
-    if not file.lasting and not host_trusted(host, _named(shared)):
-        return wire.reject(HTTPStatus.FORBIDDEN, _UNKNOWN_NAME)
-    return _serve(request, file, _policy(shared, host))
+    def data_received(self, data: bytes) -> None:
+        if not self._parser:
+            return self.transport.pause_reading()
+        # h11 limits only a head that is unfinished, and would parse a whole one of any size.
+        self._parser.receive_data(data[:_HEAD_BYTES])
+        try:
+            if not isinstance(head := self._parser.next_event(), h11.Request):
+                return None
+            headers = Headers([(name.decode(), value.decode("latin-1")) for name, value in head.headers])
+        except (h11.RemoteProtocolError, InvalidHeaderValue) as error:
+            refusal = plain_text(getattr(error, "error_status_hint", 400), "That request is malformed or too long.\n")
+            return self._send(refusal.serialize(), keep_alive=False)
+        request = Request(head.target.decode(), headers, head.method.decode(), f"HTTP/{head.http_version.decode()}")
+        # While it is not read, a probe's half-close cannot end the connection before the answer.
+        self.transport.pause_reading()
+        return self._shared.tasks.spawn(self._answer(request, self._parser.trailing_data[0] + data[_HEAD_BYTES:]))
 
+    async def _answer(self, request: Request, unread: bytes) -> None:
+        peer = (self.transport.get_extra_info("peername") or ("",))[0]
+        forwarded = request.headers.get_all("X-Forwarded-For")
+        address = client_address(peer, forwarded, self._shared.settings.trusted_proxies)
+        try:
+            response = await respond(self._shared, request)
+            why = bytes(response.body).decode().strip() if response.status_code >= 400 else ""
+        except TurnedAway as error:
+            response, why = plain_text(error.status, error.message + "\n"), str(error)
+        if why and ("Upgrade" in request.headers or response.status_code == 403):
+            self._shared.activity.trouble(address, None, f"HTTP {response.status_code}", f"was turned away: {why}")
+        if request.method == "HEAD":
+            response.body = b""
+        if self.transport.is_closing():
+            return
+        if response.status_code == 101:
+            self.transport.write(response.serialize())
+            self._all.discard(self)
+            self.transport.set_protocol(Connection(self._shared, self._all, self.transport, address, unread))
+        else:
+            # Whoever asks ahead, sends a body, or asks without end is closed after all.
+            self._files += 1
+            more = unread or "Content-Length" in request.headers or "Transfer-Encoding" in request.headers
+            welcome = self._files < _FILES_A_CONNECTION and not more
+            self._send(response.serialize(), keep_alive=welcome and response.headers["Connection"] == "keep-alive")
 
-def _serve(request: Request, file: File, policy: str) -> Response:
-    # A new connection for each file would cost a phone a round trip each time.
-    connection = "keep-alive" if _header(request, "Connection").lower() == "keep-alive" else "close"
-    headers, body = Headers(Connection=connection, Vary="Accept-Encoding"), file.body
-    if _GZIP.search(_header(request, "Accept-Encoding")) and len(file.gzipped) < len(body):
-        headers["Content-Encoding"], body = "gzip", file.gzipped
-    headers["Content-Type"] = file.type
-    headers["Content-Length"] = str(len(body))
-    headers["X-Content-Type-Options"] = "nosniff"
-    headers["Cache-Control"] = "max-age=31536000, immutable" if file.lasting else "no-cache"
-    if not file.lasting:
-        headers["Content-Security-Policy"] = policy
-        headers["Referrer-Policy"] = "no-referrer"  # A private table's name is its key.
-    return Response(HTTPStatus.OK, "OK", headers, body)
+    def _send(self, response: bytes, *, keep_alive: bool) -> None:
+        self.transport.write(response)
+        self._since = time.monotonic()
+        if keep_alive and not self.transport.get_write_buffer_size():
+            self._parser = h11.Connection(h11.SERVER, _HEAD_BYTES - 1)
+        else:
+            self._parser = None
+            # A half-close lets the peer read the response, even if it is still sending.
+            with contextlib.suppress(OSError):
+                self.transport.write_eof()
+        self.transport.resume_reading()
 
+    def go_away(self) -> None:
+        self.transport.close()
 
-def _policy(shared: Shared, host: str) -> str:
-    # Before version 16, Safari's 'self' leaves out WebSockets.
-    sockets = f" ws://{host} wss://{host}" if _PLAIN_HOST.fullmatch(host) else ""
-    return _POLICY.format(sockets=sockets, framers="https://web.telegram.org" if shared.settings.telegram else "'none'")
-
-
-async def _health(shared: Shared) -> tuple[HTTPStatus, str]:
-    if shared.tables.closing:
-        return HTTPStatus.SERVICE_UNAVAILABLE, "The server is stopping.\n"
-    try:
-        await shared.store.health.probe()
-    except StoreUnavailable as error:
-        return HTTPStatus.SERVICE_UNAVAILABLE, f"The server's store takes no moves: {error.cause}.\n"
-    return HTTPStatus.OK, "ok\n"
-
-
-def _named(shared: Shared) -> tuple[str, ...]:
-    return shared.url, *shared.settings.origins
-
-
-def _header(request: Request, name: str) -> str:
-    return ", ".join(request.headers.get_all(name))
+    def check(self, now: float) -> None:
+        patience = self._shared.settings.hello_seconds if self._parser else LINGER_SECONDS
+        if now - self._since > (_DOWNLOAD_SECONDS if self.transport.get_write_buffer_size() else patience):
+            self.transport.abort()

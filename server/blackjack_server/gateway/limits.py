@@ -1,9 +1,15 @@
 """The limits that keep one client from hurting the others."""
 
 import time
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from blackjack_protocol import Refusal
+from blackjack_protocol.errors import Code
+from blackjack_protocol.text import Lazy, lazy_tr, lazy_trn
+from blackjack_protocol.wire.requests import Bots, Create, Drill, Qr, ReadRules, Request, Review, Say
 
 from ..metrics import CONNECTIONS, Metrics
+from .settings import Settings
 
 REQUEST_BYTES = 8 * 1024
 """A longer request is refused."""
@@ -25,21 +31,41 @@ class Rate(NamedTuple):
     burst: float
 
 
-CHAT_A_CONNECTION = Rate("chat", 2, 10)
-CHAT_A_TABLE = Rate("chat", 5, 30)
-TABLES_A_CONNECTION = Rate("tables", 1 / 60, 100)
-TABLES_AN_ADDRESS = Rate("tables", 2, 10_000)
-LOOK_UPS_AN_ADDRESS = Rate("look-ups", 5, 10)
-"""QR codes and typed rules, the longest of which take milliseconds."""
-BOT_ORDERS_AN_ADDRESS = Rate("bots", 0.5, 20)
-REVIEWS_AN_ADDRESS = Rate("reviews", 1 / 5, 20)
-DRILLS_AN_ADDRESS = Rate("drills", 20, 100)
+class Limit(NamedTuple):
+    """A request counts as it arrives. Towards a `late` limit, it counts only if its table would carry it out."""
+
+    rate: Rate
+    per: Literal["connection", "address", "table"]
+    words: Lazy
+    code: Code = "rate_limited"
+    late: bool = False
+
+
+_FAST_CHAT = lazy_tr("You are chatting too fast. Wait a second and say it again.")
+_BUSY_CHAT = lazy_tr("This table's chat is too busy. Wait a second and say it again.")
+_MANY_TABLES = lazy_tr("You have opened too many tables. Use one of them, or wait a minute.")
+_FAST_LOOK_UPS = lazy_tr("You are looking things up too fast. Wait a second and ask again.")
+_FAST_BOTS = lazy_tr("You are changing the bots too fast. Wait a moment and ask again.")
+_MANY_REVIEWS = lazy_tr("That is too many reviews from your address. Wait, and ask again.")
+_MANY_DRILLS = lazy_tr("That is too many drills from your address. Wait, and ask again.")
+_LOOK_UPS = Limit(Rate("look-ups", 5, 10), "address", _FAST_LOOK_UPS)
+
+BY_REQUEST: dict[type, list[Limit]] = {
+    Say: [
+        Limit(Rate("chat", 2, 10), "connection", _FAST_CHAT),
+        Limit(Rate("chat", 5, 30), "table", _BUSY_CHAT, late=True),
+    ],
+    Create: [
+        Limit(Rate("tables", 1 / 60, 100), "connection", _MANY_TABLES, "limit_reached", late=True),
+        Limit(Rate("tables", 2, 10_000), "address", _MANY_TABLES, "limit_reached", late=True),
+    ],
+    ReadRules: [_LOOK_UPS],
+    Qr: [_LOOK_UPS],
+    Bots: [Limit(Rate("bots", 0.5, 20), "address", _FAST_BOTS)],
+    Review: [Limit(Rate("reviews", 1 / 5, 20), "address", _MANY_REVIEWS)],
+    Drill: [Limit(Rate("drills", 20, 100), "address", _MANY_DRILLS)],
+}
 WRONG_PASSWORDS = Rate("wrong passwords", 1, 10)
-
-
-def requests(rate_limit: float) -> Rate:
-    """Past it, a connection's requests are refused."""
-    return Rate("requests", rate_limit, max(4 * rate_limit, 2))
 
 
 def frames(rate_limit: float) -> Rate:
@@ -50,10 +76,10 @@ def frames(rate_limit: float) -> Rate:
 class Bucket:
     """A token bucket."""
 
-    __slots__ = ("_burst", "_left", "_rate", "_since")
+    __slots__ = ("_burst", "_left", "_since", "rate")
 
     def __init__(self, rate: Rate) -> None:
-        _, self._rate, self._burst = rate
+        _, self.rate, self._burst = rate
         self._left, self._since = rate.burst, time.monotonic()
 
     def take(self) -> bool:
@@ -76,27 +102,12 @@ class Bucket:
 
     def _refill(self) -> float:
         now = time.monotonic()
-        self._left, self._since = min(self._burst, self._left + (now - self._since) * self._rate), now
+        self._left, self._since = min(self._burst, self._left + (now - self._since) * self.rate), now
         return self._left
 
 
-class Buckets(dict[tuple[Rate, str], Bucket]):
-    """A bucket for each rate and whatever it is counted by, such as an address."""
-
-    def __missing__(self, key: tuple[Rate, str]) -> Bucket:
-        bucket = self[key] = Bucket(key[0])
-        return bucket
-
-    def take(self, rate: Rate, by: str = "") -> bool:
-        return self[rate, by].take()
-
-    def forget_idle(self) -> None:
-        for key in [key for key, bucket in self.items() if bucket.full]:
-            del self[key]
-
-
-class Quotas(Buckets):
-    """What is counted across connections."""
+class Quotas(dict[tuple[Rate, str], Bucket]):
+    """What is counted across connections: their number, and a bucket for each rate and address or table."""
 
     def __init__(self, metrics: Metrics) -> None:
         self.sessions = 0
@@ -106,3 +117,44 @@ class Quotas(Buckets):
     def add_sessions(self, change: int) -> None:
         self.sessions += change
         self._metrics.set(CONNECTIONS, self.sessions)
+
+    def __missing__(self, key: tuple[Rate, str]) -> Bucket:
+        bucket = self[key] = Bucket(key[0])
+        return bucket
+
+    def forget_idle(self) -> None:
+        for key in [key for key, bucket in self.items() if bucket.full]:
+            del self[key]
+
+
+class Allowance:
+    """What one connection may still ask."""
+
+    __slots__ = ("_address", "_own", "_quotas", "_settings", "requests")
+
+    def __init__(self, settings: Settings, quotas: Quotas, address: str) -> None:
+        self._settings, self._quotas, self._address = settings, quotas, address
+        self._own: dict[Rate, Bucket] = {}
+        rate = settings.rate_limit
+        self.requests = Bucket(Rate("requests", rate, max(4 * rate, 2))) if rate else None
+        """Every request counts here, whatever its kind."""
+
+    def charge(self, request: Request, *, late: bool = False) -> Refusal | None:
+        """Count a request towards the limits of its kind, and say if it is over one."""
+        if not self._settings.rate_limit or (isinstance(request, ReadRules) and not request.text):
+            return None
+        for limit in BY_REQUEST.get(type(request), ()):
+            if limit.late == late and not self._bucket(limit, request).take():
+                return Refusal(limit.code, limit.words)
+        return None
+
+    def watch_one_more(self, watched: int) -> Refusal | None:
+        if watched < (most := self._settings.most_watched):
+            return None
+        limit = lazy_trn("A connection may watch {count} table.", "A connection may watch {count} tables.", most)
+        return Refusal("limit_reached", limit, lazy_tr("Unwatch one first."))
+
+    def _bucket(self, limit: Limit, request: Request) -> Bucket:
+        if limit.per == "connection":
+            return self._own.setdefault(limit.rate, Bucket(limit.rate))
+        return self._quotas[limit.rate, self._address if limit.per == "address" else getattr(request, "table", "")]

@@ -34,8 +34,8 @@ class Outbox:
     __slots__ = ("_frames", "_transport", "_writer", "open")
 
     def __init__(self, transport: asyncio.Transport, writer: Writer) -> None:
-        self.open = False
-        """Frames are dropped before the handshake, and after the closing frame."""
+        self.open = True
+        """Frames are dropped after the closing frame."""
         self._transport = transport
         self._writer = writer
         self._frames: list[bytes] = []

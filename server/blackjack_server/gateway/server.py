@@ -6,23 +6,16 @@ import socket
 import time
 from collections.abc import AsyncIterator
 
-from websockets.frames import CloseCode
-
-from ..live import Clock, Registry, wall_clock
+from ..live import Clock, wall_clock
 from ..metrics import Metrics
 from ..store import open_store
 from ..store.expiry import expire_forever
-from ..tasks import Tasks
 from . import addresses
-from .activity import MINUTE_SECONDS, Activity
-from .bots import Bots
-from .connection import Connection, Connections
-from .framing import text_frame
-from .limits import Quotas
-from .password import Password
+from .activity import MINUTE_SECONDS
+from .connection import Connections
+from .http import Http
 from .settings import Settings
 from .shared import Shared
-from .site import Site
 
 _STOP_SECONDS = 5
 
@@ -57,7 +50,7 @@ class Server:
         """Finish the commits under way, answer them, and only then send the clients elsewhere."""
         await self.tables.close(_STOP_SECONDS)
         for connection in list(self.connections):
-            connection.close(CloseCode.GOING_AWAY, "The server is stopping. Connect again.")
+            connection.go_away()
         give_up = time.monotonic() + 1
         while self.connections and time.monotonic() < give_up:
             await asyncio.sleep(0.005)
@@ -80,20 +73,15 @@ async def serving(
         listener = stack.enter_context(listener or addresses.listen(settings.host, settings.port))
         store = await open_store(settings.store)
         stack.push_async_callback(store.close)
-        url, metrics = settings.public_url or addresses.reachable_url(listener), metrics or Metrics()
-        tables = Registry(store, clock, metrics, text_frame)
-        quotas, site = Quotas(metrics), Site(settings.pages, url)
-        password = Password(settings.password, quotas)
-        bots = Bots(settings.bots, addresses.own_url(listener), settings.password)
-        shared = Shared(settings, url, clock, store, tables, metrics, quotas, Tasks(), site, password, Activity(), bots)
+        shared = Shared(settings, listener, store, metrics or Metrics(), clock)
         server = Server(shared, listener.getsockname()[1])
         stack.push_async_callback(server.stop)
         accepting = await asyncio.get_running_loop().create_server(
-            lambda: Connection(shared, server.connections), sock=listener.dup(), backlog=4096
+            lambda: Http(shared, server.connections), sock=listener.dup(), backlog=4096
         )
         stack.callback(accepting.close)
         stack.callback(listener.close)
-        stack.push_async_callback(bots.stop)
+        stack.push_async_callback(shared.bots.stop)
         if settings.expire_days:
             shared.tasks.spawn(expire_forever(store, settings.expire_days, clock))
         yield server

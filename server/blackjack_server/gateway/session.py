@@ -1,80 +1,37 @@
-"""One client's conversation: who it is, what it may ask, and where each request goes."""
+"""One client's conversation: where each request goes, and the way back for its reply."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Callable
 
 import msgspec
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.errors import ignoring
-from blackjack_protocol.rules import RULE_NAMES, make_rules
-from blackjack_protocol.wire.mini_app import user_token
-from blackjack_protocol.wire.names import player_id
-from blackjack_protocol.wire.replies import Error, Ok, Pong, Reply, Welcome
-from blackjack_protocol.wire.requests import (
-    PROTOCOL,
-    Bet,
-    Bots,
-    Change,
-    Create,
-    Drill,
-    Hello,
-    Join,
-    Leave,
-    MoveRequest,
-    Ping,
-    Qr,
-    ReadRules,
-    Request,
-    Review,
-    Say,
-    Watch,
-    decode_request,
-    request_id,
-)
+from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.wire import requests
+from blackjack_protocol.wire.replies import Error, Ok, Pong, Reply
+from blackjack_protocol.wire.requests import Bots, Create, Hello, Join, Request, Say, Watch, decode_request
 
 from ..game import Player
-from ..live import Job
+from ..live import Job, Unavailable
 from ..live.lookups import qr_code, read_rules
 from . import limits
-from .features import features
 from .framing import text_frame
-from .naming import made_up_name
+from .naming import name_table
 from .outbox import Outbox
+from .queue import Queues
 from .shared import Shared
 
 _NOBODY = Player("", "")
-_AT_ONCE = (Ping, ReadRules, Qr)
-_PLAY = (MoveRequest, Bet)
+_PLAY = (requests.MoveRequest, requests.Bet)
 """Nearly all that a server is asked. They have no checks of their own here, and take the shortest way."""
-_NEWS: dict[type, str] = {Create: "opened", Join: "sat down at", Leave: "left"}
-_LEARNING: dict[type, limits.Rate] = {Review: limits.REVIEWS_AN_ADDRESS, Drill: limits.DRILLS_AN_ADDRESS}
+_NEWS: dict[type, str] = {Create: "opened", Join: "sat down at", requests.Leave: "left"}
+_STOPPING = lazy_tr("This server is stopping. Connect again and send the same request.")
 _encode = msgspec.json.Encoder().encode
 
 
 class Session:
-    """A table is handed one of its requests at a time. So they stay in order, and others' go in between."""
-
-    __slots__ = (
-        "_buckets",
-        "_greeting",
-        "_outbox",
-        "_shared",
-        "_token",
-        "_unanswered",
-        "_waiting",
-        "address",
-        "blocked",
-        "gone",
-        "on_unblocked",
-        "player",
-        "reading",
-        "send",
-        "send_later",
-        "watching",
-    )
+    """The `Peer` that tables answer."""
 
     def __init__(self, shared: Shared, address: str, outbox: Outbox) -> None:
         self.address = address
@@ -90,11 +47,9 @@ class Session:
         self._shared = shared
         self._outbox = outbox
         self._token = ""
-        self._unanswered = 0
-        self._waiting: dict[str, list[tuple[Job, float]]] = {}
-        """For each table that has a request in hand, those behind it."""
+        self._queues = Queues()
+        self._allowance = limits.Allowance(shared.settings, shared.quotas, address)
         self._greeting: asyncio.Task[None] | None = None
-        self._buckets = limits.Buckets()
         shared.quotas.add_sessions(+1)
 
     @property
@@ -106,8 +61,7 @@ class Session:
         if self._greeting:
             self._greeting.cancel()
             self._greeting = None
-        for waiting in self._waiting.values():
-            waiting[:] = [job for job in waiting if isinstance(job[0], Change | Say)]
+        self._queues.drop_reads()
         self._shared.quotas.add_sessions(-1)
         self._shared.tables.forget(self)
         if self.greeted:
@@ -120,8 +74,9 @@ class Session:
     def receive(self, frame: bytes, is_text: bool, arrived: float) -> None:
         request = None
         try:
-            if (rate := self._shared.settings.rate_limit) and not self._buckets.take(limits.requests(rate)):
-                raise Refusal("rate_limited", f"Slow down to {rate:g} requests a second, and send this one again.")
+            if (bucket := self._allowance.requests) and not bucket.take():
+                limit = lazy_tr("Requests are limited to {rate} a second.", rate=format(bucket.rate, "g"))
+                raise Refusal("rate_limited", limit, lazy_tr("Slow down, and send this one again."))
             if not is_text:
                 raise Refusal("bad_request", "That was a binary frame. Send JSON in a text frame.")
             if len(frame) > limits.REQUEST_BYTES:
@@ -132,50 +87,56 @@ class Session:
             else:
                 self._route(request, arrived)
         except Refusal as refusal:
-            self._reply(request, Error(request.id if request else request_id(frame), refusal.code, refusal.message))
+            self._refuse(request, refusal, None if request else requests.request_id(frame))
 
-    def answer(self, request: Job, reply: Reply, arrived: float) -> None:
+    def answer(self, request: Job, reply: Reply | Refusal, arrived: float, *, bots_seated: bool = False) -> None:
         if type(reply) is Ok and isinstance(request, _PLAY):
             self._outbox.reply(text_frame(_encode(reply)))
             table = request.table
+        elif type(reply) is Ok and type(request) is Bots and not bots_seated:
+            return self._shared.tasks.spawn(self._seat_bots(request, reply, arrived))
         else:
             self._reply(request, reply)
             table = _table_of(request)
+            if isinstance(reply, Unavailable) and not reply.lasting:
+                # They would all meet the same outage, each after its own wait.
+                for other in self._queues.take_waiting(table):
+                    self._refuse(other, reply)
         self._shared.metrics.answered(time.monotonic() - arrived)
-        self._unanswered -= 1
-        waiting = self._waiting[table]
-        if waiting and type(reply) is Error and reply.code == "unavailable" and not reply.lasting:
-            # They would all meet the same outage, each after its own wait.
-            for other, _ in waiting:
-                self._reply(other, Error(other.id, reply.code, reply.message))
-            self._unanswered -= len(waiting)
-            waiting.clear()
-        if waiting:
-            self._shared.tables.submit(self, *waiting.pop(0))
-        else:
-            del self._waiting[table]
-        if self.blocked:
-            self._unblock()
+        if following := self._queues.advance(table):
+            self._shared.tables.submit(self, *following)
+        return self._unblock() if self.blocked else None
 
     def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
-        settings, quotas = self._shared.settings, self._shared.quotas
-        match request:
-            case Join() | Watch() if request.table not in self.watching and len(self.watching) >= settings.most_watched:
-                most = settings.most_watched
-                return Refusal("limit_reached", f"A connection may watch {most} tables. Unwatch one first.")
-            case Create() if settings.rate_limit and not (
-                self._buckets.take(limits.TABLES_A_CONNECTION) and quotas.take(limits.TABLES_AN_ADDRESS, self.address)
-            ):
-                return Refusal("limit_reached", "You have opened too many tables. Use one of them, or wait a minute.")
-            case Say() if settings.rate_limit and not quotas.take(limits.CHAT_A_TABLE, request.table):
-                return Refusal("rate_limited", "This table's chat is too busy. Wait a second and say it again.")
-        return None
+        if isinstance(request, Join | Watch) and request.table not in self.watching:
+            return self._allowance.watch_one_more(len(self.watching))
+        return self._allowance.charge(request, late=True)
 
-    async def keep_bots(self, request: Bots) -> None:
-        shared = self._shared
-        if shared.settings.rate_limit and not shared.quotas.take(limits.BOT_ORDERS_AN_ADDRESS, self.address):
-            raise Refusal("rate_limited", "You are changing the bots too fast. Wait a moment and ask again.")
-        await shared.bots.set(request.table, self.player.id, self._token, self.address, request.count)
+    def _route(self, request: Request, arrived: float) -> None:
+        if isinstance(request, Hello):
+            return self._hello(request)
+        if self._shared.tables.closing:
+            raise Refusal("unavailable", _STOPPING)
+        if type(request) is Create:
+            name_table(request, self._token)
+        if not self.greeted:
+            raise Refusal("hello_first", "Send hello, with your name, before any other request.")
+        if over := self._allowance.charge(request):
+            return self._refuse(request, over)
+        match request:
+            case requests.Ping():
+                return self._reply(request, Pong(request.id, self._shared.clock()))
+            case requests.ReadRules():
+                return self._reply(request, read_rules(request))
+            case requests.Qr():
+                return self._reply(request, qr_code(request))
+            case _:
+                return self._submit(_table_of(request), request, arrived)
+
+    def _submit(self, table: str, request: Job, arrived: float) -> None:
+        if self._queues.add(table, request, arrived):
+            self._shared.tables.submit(self, request, arrived)
+        self.blocked = self._queues.unanswered >= limits.UNANSWERED
 
     def _unblock(self) -> None:
         self.blocked = False
@@ -183,66 +144,19 @@ class Session:
             asyncio.get_running_loop().call_soon(self.on_unblocked)
             self.on_unblocked = None
 
-    def _reply(self, request: Request | None, reply: Reply) -> None:
-        self.send(text_frame(_encode(reply)))
-        if type(reply) is Error:
-            self._shared.metrics.refused(reply.code)
-            table = _table_of(request)
-            what = (str(request.__struct_config__.tag) if request else "a request") + (table and f" at {table}")
-            self.note(reply.code, f"was refused {what}: {reply.code}. {reply.message}", table or reply.message)
-        elif did := _NEWS.get(type(request)):
-            self._shared.activity.news(self.address, self.player, f"{did} a table", f"{did} {_table_of(request)}.")
-
-    def _route(self, request: Request, arrived: float) -> None:
-        if isinstance(request, Hello):
-            return self._hello(request)
-        shared = self._shared
-        if shared.tables.closing:
-            raise Refusal("unavailable", "This server is stopping. Connect again and send the same request.")
-        if type(request) is Create:
-            _check_form(request)
-            request.table = request.table or made_up_name(self._token, request.id, private=bool(request.private))
-        if self.player is _NOBODY:
-            raise Refusal("hello_first", "Send hello, with your name, before any other request.")
-        if isinstance(request, _AT_ONCE):
-            return self._reply(request, self._look_up(request))
-        if type(request) is Say and shared.settings.rate_limit and not self._buckets.take(limits.CHAT_A_CONNECTION):
-            raise Refusal("rate_limited", "You are chatting too fast. Wait a second and say it again.")
-        if (
-            (rate := _LEARNING.get(type(request)))
-            and shared.settings.rate_limit
-            and not shared.quotas.take(rate, self.address)
-        ):
-            raise Refusal("rate_limited", f"That is too many {rate.name} from your address. Wait, and ask again.")
-        return self._submit(_table_of(request), request, arrived)
-
-    def _submit(self, table: str, request: Job, arrived: float) -> None:
-        self._unanswered += 1
-        self.blocked = self._unanswered >= limits.UNANSWERED
-        if table in self._waiting:
-            self._waiting[table].append((request, arrived))
+    async def _seat_bots(self, request: Bots, ok: Ok, arrived: float) -> None:
+        try:
+            if not self.gone:
+                await self._shared.bots.set(request.table, self.player.id, self._token, self.address, request.count)
+        except Refusal as refusal:
+            self.answer(request, refusal, arrived)
         else:
-            self._waiting[table] = []
-            self._shared.tables.submit(self, request, arrived)
-
-    def _look_up(self, request: Ping | ReadRules | Qr) -> Reply:
-        if isinstance(request, Ping):
-            return Pong(request.id, self._shared.clock())
-        shared = self._shared
-        if (
-            request.text
-            and shared.settings.rate_limit
-            and not shared.quotas.take(limits.LOOK_UPS_AN_ADDRESS, self.address)
-        ):
-            raise Refusal("rate_limited", "You are looking things up too fast. Wait a second and ask again.")
-        return read_rules(request) if isinstance(request, ReadRules) else qr_code(request)
+            self.answer(request, ok, arrived, bots_seated=True)
 
     def _hello(self, hello: Hello) -> None:
         if self.greeted:
             raise Refusal("bad_request", "This connection has said hello. Open another to be someone else.")
-        if hello.protocol != PROTOCOL:
-            raise Refusal("unsupported_protocol", f"This server speaks protocol {PROTOCOL}. Use a client that does.")
-        if self._shared.password.must_wait(hello.password, self.address):
+        if self._shared.greeter.must_wait(hello.password, self.address):
             self.note("guessing", "is held back, after too many wrong passwords from there.")
             self.blocked = True
             self._greeting = asyncio.create_task(self._greet_in_turn(hello))
@@ -250,40 +164,36 @@ class Session:
             self._greet(hello)
 
     async def _greet_in_turn(self, hello: Hello) -> None:
-        await self._shared.password.wait(self.address)
-        try:
-            self._greet(hello)
-        except Refusal as refusal:
-            self._reply(hello, Error(hello.id, refusal.code, refusal.message))
+        await self._shared.greeter.wait(self.address)
+        self._greet(hello)
         self._unblock()
 
     def _greet(self, hello: Hello) -> None:
-        shared = self._shared
-        if hello.telegram is None:
-            shared.password.check(hello.password, self.address)
-            self._token = lasting_token = hello.token or secrets.token_hex(32)
-            name = hello.name
-        elif key := shared.settings.telegram:
-            user = key.user_of(hello.telegram, shared.clock())
-            self._token, lasting_token, name = user_token(key.secret, user.id), "", user.name
-        else:
-            cure = "Play in the chat, or ask its host to set BLACKJACK_TELEGRAM_KEY."
-            raise Refusal("bad_password", f"This server is not set up for Telegram's Mini App. {cure}")
-        self.player = Player(player_id(self._token), name)
-        about = shared.clock(), shared.url, features(shared.settings), shared.site.version
-        self._reply(hello, Welcome(hello.id, PROTOCOL, self.player.id, name, lasting_token, *about))
-        shared.activity.news(self.address, self.player, "connected", "connected.")
+        try:
+            welcome, self._token = self._shared.greeter.greet(hello, self.address)
+        except Refusal as refusal:
+            return self._refuse(hello, refusal)
+        self.player = Player(welcome.player, welcome.name)
+        self._shared.activity.news(self.address, self.player, "connected", "connected.")
+        return self._reply(hello, welcome)
+
+    def _reply(self, request: Request, reply: Reply | Refusal) -> None:
+        if isinstance(reply, Refusal):
+            return self._refuse(request, reply)
+        if did := _NEWS.get(type(request)):
+            self._shared.activity.news(self.address, self.player, f"{did} a table", f"{did} {_table_of(request)}.")
+        return self.send(text_frame(_encode(reply)))
+
+    def _refuse(self, request: Request | None, refusal: Refusal, unread_id: str | None = None) -> None:
+        """The one place where a refusal is put into words: the reader's for the socket, and English for the log."""
+        lasting = isinstance(refusal, Unavailable) and refusal.lasting
+        error = Error(request.id if request else unread_id, refusal.code, refusal.message, lasting)
+        self.send(text_frame(_encode(error)))
+        self._shared.metrics.refused(refusal.code)
+        table, english = _table_of(request), str(refusal)
+        what = (str(request.__struct_config__.tag) if request else "a request") + (table and f" at {table}")
+        self.note(refusal.code, f"was refused {what}: {refusal.code}. {english}", table or english)
 
 
 def _table_of(request: Request | None) -> str:
     return getattr(request, "table", None) or ""
-
-
-def _check_form(request: Create) -> None:
-    """Raise the `bad_request` that the decoder cannot see, since it comes before every other code."""
-    if request.private and request.table:
-        raise Refusal("bad_request", "A private table cannot choose its name. Leave the name out.")
-    for name, value in (request.rules or {}).items():
-        if name in RULE_NAMES:
-            with ignoring("bad_rules"):
-                make_rules(overrides={name: value})

@@ -1,11 +1,11 @@
 """How a server is set up. The defaults are those of `blackjack serve`."""
 
 from dataclasses import dataclass, field
-from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
 from blackjack_protocol.wire.mini_app import MiniAppKey
 
+from .addresses import Network
 from .bots import KeepCompany
 
 
@@ -19,7 +19,7 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     origins: tuple[str, ...] = ()
     """Web pages that may connect, besides those from the server's own address."""
-    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    trusted_proxies: tuple[Network, ...] = ()
     """Peers whose `X-Forwarded-For` is believed."""
     pages: Path | None = None
     """The folder of the browser's pages."""

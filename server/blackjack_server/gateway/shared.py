@@ -1,31 +1,30 @@
 """What all of a server's connections have in common."""
 
-from dataclasses import dataclass
+import socket
 
 from ..live import Clock, Registry
 from ..metrics import Metrics
 from ..store import Store
 from ..tasks import Tasks
+from . import addresses
 from .activity import Activity
 from .bots import Bots
+from .framing import text_frame
+from .greeting import Greeter
 from .limits import Quotas
-from .password import Password
 from .settings import Settings
 from .site import Site
 
 
-@dataclass(frozen=True, slots=True)
 class Shared:
-    settings: Settings
-    url: str
-    """The address for invites."""
-    clock: Clock
-    store: Store
-    tables: Registry
-    metrics: Metrics
-    quotas: Quotas
-    tasks: Tasks
-    site: Site
-    password: Password
-    activity: Activity
-    bots: Bots
+    def __init__(self, settings: Settings, listener: socket.socket, store: Store, metrics: Metrics, clock: Clock):
+        self.settings, self.store, self.metrics, self.clock = settings, store, metrics, clock
+        self.url = settings.public_url or addresses.reachable_url(listener)
+        """The address for invites."""
+        self.site = Site(settings.pages, self.url)
+        self.tables = Registry(store, clock, metrics, text_frame)
+        self.quotas = Quotas(metrics)
+        self.greeter = Greeter(settings, self.quotas, clock, self.url, self.site.version)
+        self.bots = Bots(settings.bots, addresses.reachable_url(listener, from_here=True), settings.password)
+        self.activity = Activity()
+        self.tasks = Tasks()

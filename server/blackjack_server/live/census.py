@@ -39,7 +39,7 @@ async def census(store: Store) -> AsyncIterator[Counted]:
 async def _count(store: Store, table: str) -> Counted:
     replica, opened_by, damage = Replica(table, store.commits, store.snapshots), "", ""
     try:
-        await replica.catch_up(lambda _: None)
+        await replica.catch_up()
     except DamagedLog as error:
         damage = str(error)
     with contextlib.suppress(DamagedLog, *UNREADABLE):

@@ -126,7 +126,7 @@ class Lobby:
                     return game
             replica = self._replicas.pop(name, None) or Replica(name, self._store.commits, self._store.snapshots)
             try:
-                await replica.catch_up(lambda _: None)
+                await replica.catch_up()
             finally:
                 self._replicas[name] = replica
                 if len(self._replicas) > _MOST_KEPT:

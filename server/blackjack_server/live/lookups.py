@@ -1,6 +1,7 @@
 """What a page asks so that it need hold no rules, no parser and no wording of its own. None of it reads the store."""
 
 from blackjack_protocol import PRESETS, BadInput, Refusal, State
+from blackjack_protocol.text import lazy_tr, lazy_trn
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.typed.rules import TypedRules, parse_rules
 from blackjack_protocol.view.scenes import shown_rules
@@ -9,7 +10,8 @@ from blackjack_protocol.wire import replies, requests
 
 def read_rules(request: requests.ReadRules) -> replies.RuleSets:
     if len(request.text or "") > (most := requests.MOST_TYPED_RULES):
-        raise Refusal("bad_rules", f"Typed rules may have {most} characters. Name a preset, and only what differs.")
+        limit = lazy_trn("Typed rules may have {count} character.", "Typed rules may have {count} characters.", most)
+        raise Refusal("bad_rules", limit, lazy_tr("Name a preset, and only what differs."))
     try:
         found = (
             [TypedRules(rules, ()) for rules in PRESETS.values()]
@@ -17,20 +19,19 @@ def read_rules(request: requests.ReadRules) -> replies.RuleSets:
             else [parse_rules(request.text)]
         )
     except BadInput as error:
-        raise Refusal("bad_rules", str(error)) from None
-    return replies.RuleSets(
-        request.id, tuple(replies.RuleSet(rules, shown_rules(rules), notes) for rules, notes in found)
-    )
+        raise Refusal("bad_rules", *error.words) from None
+    sets = [replies.RuleSet(rules, shown_rules(rules), tuple(map(str, notes))) for rules, notes in found]
+    return replies.RuleSets(request.id, tuple(sets))
 
 
 def read_bet(request: requests.ReadBet, state: State, player: str) -> replies.Amount:
     seat = state.seat_of(player)
     if seat is None:
-        raise Refusal("not_seated", "Take a seat at this table first.")
+        raise Refusal("not_seated", lazy_tr("Take a seat at this table first."))
     try:
         return replies.Amount(request.id, request.table, parse_bet(request.text, state.rules, seat.funds))
     except BadInput as error:
-        raise Refusal("bad_bet", str(error)) from None
+        raise Refusal("bad_bet", *error.words) from None
 
 
 def qr_code(request: requests.Qr) -> replies.QrCode:

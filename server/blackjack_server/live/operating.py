@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from blackjack_protocol import BlackjackError, Refusal
-from blackjack_protocol.wire.replies import Error, Reply
+from blackjack_protocol.wire.replies import Reply
 from blackjack_protocol.wire.requests import TableRequest
 
 from ..game import OPERATOR, Game
@@ -25,26 +25,23 @@ class Operator:
         self.reading = asyncio.Lock()
         self.send = self.send_later = lambda _: None
         self._tables = tables
-        self._replies: asyncio.Queue[Reply] = asyncio.Queue()
+        self._replies: asyncio.Queue[Reply | Refusal] = asyncio.Queue()
 
     async def game(self, name: str) -> Game:
         table = self._tables[name]
         if not await table.sync():
-            raise BlackjackError(table.failure.message)
+            raise BlackjackError(str(table.failure))
         return table.game
 
     async def ask(self, request: TableRequest) -> Reply:
-        """Raises `BlackjackError` in place of an `Error`."""
+        """Raises `BlackjackError`, in the words that a server would log."""
         self._tables.submit(self, request, 0)
-        if isinstance(reply := await self._replies.get(), Error):
-            raise BlackjackError(reply.message)
+        if isinstance(reply := await self._replies.get(), Refusal):
+            raise BlackjackError(str(reply))
         return reply
 
-    def answer(self, request: Job, reply: Reply, arrived: float) -> None:
+    def answer(self, request: Job, reply: Reply | Refusal, arrived: float) -> None:
         self._replies.put_nowait(reply)
-
-    async def keep_bots(self, request: object) -> None:
-        raise Refusal("not_allowed", "The operator has no bots.")
 
     def over_quota(self, request: object) -> Refusal | None:
         return None

@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from blackjack_protocol.wire.replies import Error
+from blackjack_protocol import Refusal
+from blackjack_protocol.text import lazy_tr
 
 from ..store import DamagedLog, Health, StoreUnavailable
 
@@ -46,11 +47,20 @@ class Outages:
                     causes.clear()
 
 
-def unavailable(request_id: str | None, cause: Exception) -> Error:
-    if isinstance(cause, StoreUnavailable):
-        message = f"The server cannot use its store just now: {cause.cause}. Send the same request again."
-    elif isinstance(cause, DamagedLog):
-        message = f"This table's log cannot be read: {cause}. Ask the server's operator to restore or upgrade."
-    else:
-        message = "The server met a fault of its own. Tell its operator."
-    return Error(request_id, "unavailable", message, lasting=not isinstance(cause, StoreUnavailable))
+class Unavailable(Refusal):
+    """For a request that met `error`. It is `lasting` if waiting will not cure it. Only `str` names the cause."""
+
+    def __init__(self, error: Exception) -> None:
+        self.lasting, self._cause = not isinstance(error, StoreUnavailable), type(error).__name__
+        if isinstance(error, StoreUnavailable):
+            words = lazy_tr("The server cannot use its store just now. Send the same request again.")
+            self._cause = error.cause
+        elif isinstance(error, DamagedLog):
+            words = lazy_tr("This table's log cannot be read. Ask the server's operator to restore or upgrade.")
+            self._cause = str(error)
+        else:
+            words = lazy_tr("The server met a fault of its own. Tell its operator.")
+        super().__init__("unavailable", words)
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} The cause: {self._cause}."

@@ -11,12 +11,11 @@ from blackjack_protocol.wire import replies, requests
 
 from ..game import OPERATOR, Game
 from ..metrics import TABLES, Metrics
-from ..store import DamagedLog, Store, StoreUnavailable
+from ..store import Commits, DamagedLog, Entry, Store, StoreUnavailable
 from ..tasks import Tasks
 from .deadlines import Clock
 from .lobby import Lobby
-from .outages import Outages, unavailable
-from .paced import PacedCommits
+from .outages import Outages, Unavailable
 from .reads import Read, read
 from .replica import WORTH_SAVING
 from .reviews import drill
@@ -25,6 +24,7 @@ from .watchers import Framing, Job, Peer
 
 MOST_UNWATCHED = 2000
 _TICK_SECONDS = 0.2
+_SHORT, _SLICE, _SLICES_AT_ONCE = 8, 100, 2
 
 _logger = logging.getLogger("blackjack")
 
@@ -75,7 +75,7 @@ class Registry:
             table.reads -= 1
 
     async def _answer(self, peer: Peer, request: Read | requests.Tables | requests.Drill, arrived: float) -> None:
-        reply: replies.Reply
+        reply: replies.Reply | Refusal
         try:
             if isinstance(request, requests.Tables):
                 self._tell_lobby()
@@ -83,23 +83,15 @@ class Registry:
             elif isinstance(request, requests.Drill):
                 reply = await drill(request)
             else:
-                reply = await self._read(peer, request)
+                reply = await read(self._store, self[request.table], peer, request)
         except Refusal as refusal:
-            reply = replies.Error(request.id, refusal.code, refusal.message)
+            return peer.answer(request, refusal, arrived)
         except Exception as error:
             if not isinstance(error, StoreUnavailable | DamagedLog) and type(error) not in self._faults:
                 self._faults.add(type(error))
                 _logger.exception("A read met a fault in the server. Others of its kind will not be logged.")
-            reply = unavailable(request.id, error)
-        peer.answer(request, reply, arrived)
-
-    async def _read(self, peer: Peer, request: Read) -> replies.Reply:
-        table = self[request.table]
-        table.reads += 1
-        try:
-            return await read(self._store, table, peer, request)
-        finally:
-            table.reads -= 1
+            reply = Unavailable(error)
+        return peer.answer(request, reply, arrived)
 
     def forget(self, peer: Peer) -> None:
         for name in list(peer.watching):
@@ -164,3 +156,29 @@ class Registry:
         await self._lobby.close(1)
         for table in self.live.values():
             table.stop()
+
+
+class PacedCommits:
+    """A short read of a log goes straight to the store. Past that, a server's readers take turns, a slice each.
+
+    Moves share the store's connection and the loop with reads, so this bounds what one can find ahead of it.
+    """
+
+    def __init__(self, commits: Commits) -> None:
+        self.append, self.install, self.delete = commits.append, commits.install, commits.delete
+        self.last = commits.last
+        self._read = commits.read
+        self._turn = asyncio.Semaphore(_SLICES_AT_ONCE)
+
+    async def read(self, table: str, after: int, limit: int) -> list[Entry]:
+        wanted = min(limit, _SHORT)
+        entries = got = await self._read(table, after, wanted)
+        while len(got) == wanted and len(entries) < limit:
+            wanted = min(limit - len(entries), _SLICE)
+            async with self._turn:
+                # Each slice starts with the last entry seen, so that two histories are never joined.
+                again, *got = await self._read(table, entries[-1].seq - 1, wanted + 1) or [entries[0]]
+            if again != entries[-1]:
+                return await self._read(table, after, limit)
+            entries += got
+        return entries

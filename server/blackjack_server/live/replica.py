@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from blackjack_protocol import Commit
+from blackjack_protocol import Commit, State
 from blackjack_protocol.events import FORMAT, Opened, ShoeCommitted
 from blackjack_protocol.game.shuffle import commitment
 from blackjack_protocol.rules import RULE_NAMES
@@ -21,6 +21,9 @@ from . import snapshots
 _PAGE = 100
 WORTH_SAVING = 50
 """A replica that is put away with this many commits `unsaved` has its snapshot saved."""
+
+Announce = Callable[[bytes, Commit, State], object]
+"""Is given a stored commit's JSON, the commit, and the state before it, while `game` has the state after it."""
 
 _encode = msgspec.json.Encoder().encode
 _decode_commit = msgspec.json.Decoder(Commit).decode
@@ -42,7 +45,7 @@ class Replica:
         """How many commits the stored snapshot lacks."""
         return self.game.seq - self._saved_at
 
-    async def catch_up(self, announce: Callable[[bytes], object]) -> bool:
+    async def catch_up(self, announce: Announce | None = None) -> bool:
         """Take in and announce new commits. False if the log no longer held ours, and was loaded afresh."""
         if self.game.seq and await self._advance(self.game, announce):
             return True
@@ -61,25 +64,27 @@ class Replica:
         self.game, self._saved_at = game, saved_at
         return in_step
 
-    async def _advance(self, game: Game, announce: Callable[[bytes], object] | None = None) -> bool:
+    async def _advance(self, game: Game, announce: Announce | None = None) -> bool:
         try:
             async for page in pages(self._commits, self.name, game.seq, game.commit_id, size=_PAGE):
                 for entry in page:
-                    _record(game, entry, self.name)
+                    before, commit = game.state, _record(game, entry, self.name)
                     if announce:
-                        announce(entry.commit)
+                        announce(entry.commit, commit, before)
         except Rewritten:
             return False
         return True
 
-    async def append(self, draft: Draft) -> bytes | None:
-        """Store a draft and return its public JSON, or None if another writer got in first."""
+    async def append(self, draft: Draft, announce: Announce) -> bool:
+        """Store a draft and announce it. False if another writer got in first."""
         commit, private = draft.sealed(self.name, random.getrandbits(64).to_bytes(8).hex())
         entry = Entry(commit.seq, _encode(commit), _encode(private))
         if not await self._commits.append(self.name, entry, self.game.commit_id):
-            return None
+            return False
+        before = self.game.state
         self.game.record(commit, private, draft.state)
-        return entry.commit
+        announce(entry.commit, commit, before)
+        return True
 
     async def save(self) -> None:
         self._saved_at = self.game.seq
@@ -87,7 +92,7 @@ class Replica:
             await self._stored.save(self.name, snapshots.dump(self.name, self.game))
 
 
-def _record(game: Game, entry: Entry, table: str) -> None:
+def _record(game: Game, entry: Entry, table: str) -> Commit:
     seq = game.seq + 1
     if entry.seq != seq:
         raise DamagedLog(f"commit {seq} is missing")
@@ -105,6 +110,7 @@ def _record(game: Game, entry: Entry, table: str) -> None:
         game.record(commit, private)
     except (*UNREADABLE, LookupError, ValueError) as error:
         raise DamagedLog(f"commit {seq} is damaged or from a newer version ({printable(str(error))[:100]})") from None
+    return commit
 
 
 def _check_version(opened: Opened, rules: dict[str, object]) -> None:

@@ -13,20 +13,17 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.json import encode
-from msgspec.structs import replace
-
+from blackjack_protocol import Commit, Refusal, State
 from blackjack_protocol.game.state import Person
-from blackjack_protocol.wire.replies import Closed, Error, Ok, Reply, Snapshot
+from blackjack_protocol.wire.replies import Ok, Reply, Snapshot
 from blackjack_protocol.wire.requests import Change, Create, HandOver, Join, Kick, Pardon, Watch
 
-from ..game import Draft, Game, SecretSource, decide
+from ..game import Draft, Game, SecretSource, decide, may_read, no_such_table
 from ..metrics import COMMITS, CONFLICTS, Metrics
 from ..store import DamagedLog, Store, StoreUnavailable
-from ..wakeup import Wakeup
 from .deadlines import Clock, Deadlines
 from .exposure import Exposure
-from .outages import Outages, unavailable
+from .outages import Outages, Unavailable
 from .replica import Replica
 from .visitors import Visitors
 from .watchers import Framing, Peer, Watchers
@@ -50,7 +47,7 @@ class LiveTable:
         self.visitors = Visitors(name, self.watchers, store.notices)
         self.deadlines = Deadlines(clock, outages)
         self.damage: str | None = None
-        self.failure = Error(None, "unavailable", "")
+        self.failure = Refusal("unavailable")
         """Why the last `sync` that failed did so."""
         self.reads = 0
         """How many are under way, and keep the table in memory."""
@@ -60,7 +57,9 @@ class LiveTable:
         self._requests: deque[tuple[Peer, Change, float]] = deque()
         self._synced: asyncio.Future[bool] | None = None
         self._exposure = Exposure(name, store.rollbacks)
-        self._wakeup = Wakeup()
+        self._loop = asyncio.get_running_loop()
+        self._idle: asyncio.Future[None] | None = None
+        """What the worker waits on when it has nothing to do. It costs a fraction of an `asyncio.Event`."""
         self._worker = asyncio.create_task(self._work())
 
     @property
@@ -69,16 +68,16 @@ class LiveTable:
 
     @property
     def busy(self) -> bool:
-        return self.reads > 0 or not self._wakeup.waiting
+        return self.reads > 0 or not self._idle
 
     def submit(self, peer: Peer, request: Change, arrived: float) -> None:
         self._requests.append((peer, request, arrived))
-        self._wakeup.wake()
+        self._wake()
 
     def sync(self) -> asyncio.Future[bool]:
         """Have the table catch up and fire what is due. The result says whether it could."""
-        self._synced = self._synced or asyncio.get_running_loop().create_future()
-        self._wakeup.wake()
+        self._synced = self._synced or self._loop.create_future()
+        self._wake()
         return self._synced
 
     def watch(self, peer: Peer, request: Join | Watch) -> Snapshot:
@@ -97,6 +96,11 @@ class LiveTable:
         self._worker.cancel()
         del self._worker  # A cancelled task keeps its traceback, which leads back here.
 
+    def _wake(self) -> None:
+        idle, self._idle = self._idle, None
+        if idle and not idle.done():
+            idle.set_result(None)
+
     async def _commit(self, decision: Decision, *, at_head: bool) -> Draft:
         """Decide, store, announce. On any doubt that memory was up to date, catch up and decide again."""
         for _ in range(_MOST_ATTEMPTS):
@@ -104,9 +108,8 @@ class LiveTable:
             in_doubt = self._exposure.in_doubt(draft, watched=bool(self.watchers))
             duty = await self._exposure.duty(draft) if in_doubt else None
             if duty or draft.events:
-                if commit := await self.replica.append(duty or draft):
+                if await self.replica.append(duty or draft, self._announce):
                     self._metrics.add(COMMITS)
-                    self._announce(commit)
                     if duty:
                         continue
                     return draft
@@ -117,9 +120,13 @@ class LiveTable:
             at_head = True
         raise StoreUnavailable("Other servers kept getting in first.")
 
-    def _announce(self, commit: bytes) -> None:
+    def _announce(self, json: bytes, commit: Commit, before: State) -> None:
         """The one way out for a commit, made here or by another server. Its sender is a watcher like any other."""
-        self.watchers.announce(commit)
+        self.watchers.announce(json, commit, before)
+        after = self.replica.game.state
+        # Only a kick or a lock can shut a reader out, and a crowd is too large to ask about after every move.
+        if after.kicked is not before.kicked or after.locked is not before.locked:
+            self.watchers.dismiss_barred(self.game)
 
     async def _catch_up(self) -> None:
         before = self.game.seq
@@ -131,21 +138,21 @@ class LiveTable:
 
     def _resync_watchers(self) -> None:
         """The log no longer holds what they were told: it went back, or it was deleted."""
+        self.watchers.dismiss_barred(self.game)
         if self.game.seq:
             _logger.warning("The log of table %s went back, and now ends at %d.", self.name, self.game.seq)
             self.deadlines.hold()
             self.watchers.resync(self._snapshot(None))
         else:
             _logger.warning("Table %s has vanished: it was deleted, or its store has lost it.", self.name)
-            self.watchers.broadcast(encode(Closed(self.name)))
-            self.watchers.dismiss(*self.watchers)
 
     async def _work(self) -> None:
         worked = True
         while True:
             if not (self._requests or self._synced):
                 self._plan_wake(worked)
-                await self._wakeup.wait()
+                self._idle = self._loop.create_future()
+                await self._idle
             synced = None
             try:
                 if self._requests:
@@ -170,7 +177,7 @@ class LiveTable:
             if synced and not synced.done():
                 synced.set_result(worked)
 
-    async def _change(self, peer: Peer, request: Change) -> Reply:
+    async def _change(self, peer: Peer, request: Change) -> Reply | Refusal:
         if type(request) is Join:
             await self._store.notices.follow(self.name)
         if in_doubt := not self.replica.game.seq:
@@ -178,10 +185,12 @@ class LiveTable:
         visitors = self.visitors.known() if type(request) in _NAME_SOMEONE else ()
         draft = await self._commit(partial(_decide_once, peer, request, visitors), at_head=in_doubt)
         if draft.refusal:
-            return Error(request.id, draft.refusal.code, draft.refusal.message)
+            return draft.refusal
         if type(request) is Join:
-            return self.watch(peer, request)
-        return Ok(request.id, self.name, draft.game.seq if draft.events else _seq_of_done(draft, peer, request))
+            # A retry gets this far without being decided again.
+            return self.watch(peer, request) if may_read(self.game, peer.player) else no_such_table(self.name)
+        done_at = None if draft.events else draft.game.committed(peer.player.id, request.id)
+        return Ok(request.id, self.name, done_at or draft.game.seq)
 
     def _snapshot(self, request_id: str | None) -> Snapshot:
         return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)
@@ -196,21 +205,17 @@ class LiveTable:
 
     def _fail_all(self, error: Exception) -> None:
         """Everything in the queue would meet the same failure, each after its own wait."""
-        failure = unavailable(None, error)
+        failure = Unavailable(error)
         if isinstance(error, DamagedLog):
             if self.damage != str(error):
                 _logger.error("Table %s cannot be played: %s.", self.name, error)
             self.damage = str(error)
-        elif not isinstance(error, StoreUnavailable) and failure != self.failure:
+        elif not isinstance(error, StoreUnavailable) and str(failure) != str(self.failure):
             _logger.error("Table %s met a fault in the server.", self.name, exc_info=error)
         self.failure = failure
         while self._requests:
             peer, request, arrived = self._requests.popleft()
-            peer.answer(request, replace(failure, id=request.id), arrived)
-
-
-def _seq_of_done(draft: Draft, peer: Peer, request: Change) -> int:
-    return draft.game.committed(peer.player.id, request.id) or draft.game.seq
+            peer.answer(request, failure, arrived)
 
 
 def _decide_once(

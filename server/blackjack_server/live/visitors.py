@@ -59,20 +59,17 @@ class Visitors:
         try:
             news = _decode(message)
         except UNREADABLE:
-            news = None
+            return None
         if isinstance(news, Said):
             self._remember(Person(news.player, news.name))
             self._watchers.broadcast(message)
         elif isinstance(news, _Who):
             if found := meant_by(news.text, State(), self.known()):
                 return _encode(_Here(news.ask, found[:_MOST_FOUND]))
-        elif isinstance(news, _Here):
-            if answered := self._asked.get(news.ask):
-                for person in news.people:
-                    self._remember(person)
-                answered.set()
-        else:
-            self._watchers.broadcast(message)
+        elif answered := self._asked.get(news.ask):
+            for person in news.people:
+                self._remember(person)
+            answered.set()
         return None
 
     async def tell(self, message: bytes) -> None:

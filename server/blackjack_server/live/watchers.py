@@ -4,14 +4,15 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
-from msgspec.json import encode
+from msgspec.json import Encoder
+from msgspec.structs import replace
 
-from blackjack_protocol import Refusal
-from blackjack_protocol.wire.replies import Reply, Snapshot
-from blackjack_protocol.wire.requests import Bots, Create, Drill, Join, Say, TableRequest, Tables, Watch
+from blackjack_protocol import Commit, Refusal, State
+from blackjack_protocol.view.scenes import scene_now, scenes_of
+from blackjack_protocol.wire.replies import Closed, Reply, Scenes, Snapshot
+from blackjack_protocol.wire.requests import Create, Drill, Join, Say, TableRequest, Tables, Watch
 
-from ..game import Player
-from .scenes import SceneFeed
+from ..game import Game, Player, may_read
 
 Framing = Callable[[bytes], bytes]
 """Turns a message's JSON into what `Peer.send` takes. It is done once for all the watchers."""
@@ -19,6 +20,7 @@ Job = TableRequest | Tables | Drill
 """A request that takes the store or a thread to answer."""
 
 _CROWD = 32
+_encode = Encoder().encode
 
 
 class Peer(Protocol):
@@ -32,13 +34,10 @@ class Peer(Protocol):
     send_later: Callable[[bytes], None]
     """Like `send`, and in order with it, but behind the writes that someone is waiting for."""
 
-    def answer(self, request: Job, reply: Reply, arrived: float) -> None: ...
-
-    async def keep_bots(self, request: Bots) -> None:
-        """Raises `Refusal`."""
+    def answer(self, request: Job, reply: Reply | Refusal, arrived: float) -> None: ...
 
     def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
-        """Why this peer may not create or watch one more table, or say one more line."""
+        """Asked only when the table has no other objection, so that a retry or a refused request costs no quota."""
 
 
 class Watchers(set[Peer]):
@@ -46,7 +45,6 @@ class Watchers(set[Peer]):
         self._table = table
         self._frame = frame
         self._with_scenes: set[Peer] = set()
-        self._scenes = SceneFeed()
 
     def admit(self, peer: Peer, snapshot: Snapshot, *, scenes: bool) -> Snapshot:
         """Returns the snapshot as this peer is to get it."""
@@ -54,7 +52,7 @@ class Watchers(set[Peer]):
             self.add(peer)
             peer.watching.add(self._table)
             (self._with_scenes.add if scenes else self._with_scenes.discard)(peer)
-        return self._scenes.with_scene(snapshot) if scenes else snapshot
+        return _with_scene(snapshot) if scenes else snapshot
 
     def dismiss(self, *peers: Peer) -> None:
         for peer in peers:
@@ -62,15 +60,22 @@ class Watchers(set[Peer]):
             self._with_scenes.discard(peer)
             peer.watching.discard(self._table)
 
-    def announce(self, commit: bytes) -> None:
-        self._send(commit, self)
+    def dismiss_barred(self, game: Game) -> None:
+        """End the watch of all who may no longer read. To them, the table is gone."""
+        barred = {peer for peer in self if not may_read(game, peer.player)}
+        self._send(_encode(Closed(self._table)), barred)
+        self.dismiss(*barred)
+
+    def announce(self, json: bytes, commit: Commit, before: State) -> None:
+        """Scenes are made only if someone asked for them."""
+        self._send(json, self)
         if self._with_scenes:
-            self._send(self._scenes.after(commit), self._with_scenes)
+            self._send(_encode(Scenes(self._table, commit.seq, scenes_of(before, commit)[0])), self._with_scenes)
 
     def resync(self, snapshot: Snapshot) -> None:
-        self._send(encode(snapshot), self - self._with_scenes)
+        self._send(_encode(snapshot), self - self._with_scenes)
         if self._with_scenes:
-            self._send(encode(self._scenes.with_scene(snapshot)), self._with_scenes)
+            self._send(_encode(_with_scene(snapshot)), self._with_scenes)
 
     def broadcast(self, json: bytes) -> None:
         self._send(json, self)
@@ -83,3 +88,7 @@ class Watchers(set[Peer]):
         else:
             for peer in peers:
                 peer.send(frame)
+
+
+def _with_scene(snapshot: Snapshot) -> Snapshot:
+    return replace(snapshot, scene=scene_now(snapshot.state))

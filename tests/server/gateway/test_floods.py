@@ -7,12 +7,15 @@ import weakref
 
 import pytest
 from websockets.frames import Close, Frame, Opcode
+from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.wire.requests import Create, Say
 from blackjack_server.gateway import activity, framing, limits, outbox
+from blackjack_server.gateway.addresses import client_address, proxy_networks
 from blackjack_server.gateway.connection import Connection
-from blackjack_server.gateway.proxies import client_address, proxy_networks
+from blackjack_server.gateway.http import Http
 from blackjack_server.gateway.session import Session
 from blackjack_server.live import registry
 from blackjack_server.live.replica import Replica
@@ -27,6 +30,11 @@ FLOODS = {
     "fragments": masked(b"", Opcode.TEXT, fin=False) + masked(b"", Opcode.CONT),
     "requests": masked(b'{"type":"tables","id":"1"}'),
 }
+
+
+def allow_only(monkeypatch, request, per, count):
+    (limit,) = (limit for limit in limits.BY_REQUEST[request] if limit.per == per)
+    monkeypatch.setitem(limits.BY_REQUEST, request, [limit._replace(rate=limits.Rate("few", 0, count))])
 
 
 @pytest.fixture
@@ -109,7 +117,7 @@ async def test_a_connection_is_not_read_while_too_much_is_unanswered(server, wir
 
 
 async def test_chat_has_a_limit_for_each_table(start_server, wire_to, monkeypatch):
-    monkeypatch.setattr(limits, "CHAT_A_TABLE", limits.Rate("chat", 0, 3))
+    allow_only(monkeypatch, Say, "table", 3)
     server = await start_server(rate_limit=50)
     ann, bob = await wire_to(server), await wire_to(server, "Bob")
     await ann.do("create")
@@ -160,7 +168,7 @@ async def test_wrong_passwords_are_slowed_for_their_address_and_logged(start_ser
 
 @pytest.mark.parametrize(("trusted", "newcomer"), [(["127.0.0.0/8"], "ok"), ([], "error")])
 async def test_limits_see_through_a_trusted_proxy_only(trusted, newcomer, start_server, raw_to, monkeypatch):
-    monkeypatch.setattr(limits, "TABLES_AN_ADDRESS", limits.Rate("tables", 0, 1))
+    allow_only(monkeypatch, Create, "address", 1)
     server = await start_server(rate_limit=50, trusted_proxies=proxy_networks(trusted))
     for hops, expected in (("203.0.113.9", "ok"), ("10.0.0.1, 203.0.113.9", "error"), ("203.0.113.10", newcomer)):
         raw = await raw_to(server, headers=f"X-Forwarded-For: {hops}\r\n")
@@ -226,7 +234,7 @@ def test_many_addresses_cannot_flood_the_log_either(caplog):
 
 
 def server_parts():
-    kinds = (Connection, Session, outbox.Outbox, ServerProtocol, Replica)
+    kinds = (Http, Connection, Session, outbox.Outbox, ServerProtocol, Replica)
     return {(type(thing), id(thing)) for thing in gc.get_objects() if type(thing) in kinds}
 
 
@@ -258,7 +266,6 @@ GOODBYE = masked(Close(1000, "").serialize(), Opcode.CLOSE)
         (masked(b'"\xff"'), 1007),
         (masked(b'"\xed\xa0\x80"'), 1007),
         (START + masked(b"\xce", Opcode.CONT), 1007),
-        (START + GOODBYE, 1000),
         (START + TEXT, 1002),
         (masked(b"", Opcode.CONT), 1002),
         (Frame(Opcode.TEXT, PING.encode()).serialize(mask=False), 1002),
@@ -273,6 +280,16 @@ async def test_close_codes(frames, code, server, raw_to):
     opcode, data = await raw.frame()
     assert (opcode, Close.parse(data).code) == (Opcode.CLOSE, code)
     assert await raw.reader.read() == b""
+
+
+async def test_a_close_amid_fragments_is_clean_though_websockets_alone_would_refuse_it(server, raw_to):
+    """`Messages` clears websockets' `current_size` for this. Once the first check fails, that line can go."""
+    alone = ServerProtocol(state=State.OPEN)
+    alone.receive_data(START + GOODBYE)
+    assert alone.close_sent.code == 1002
+    raw = await raw_to(server)
+    raw.writer.write(START + GOODBYE)
+    assert await raw.frame() == (Opcode.CLOSE, Close(1000, "").serialize())
 
 
 async def test_a_message_may_come_in_any_pieces(server, raw_to):

@@ -13,6 +13,7 @@ from websockets.exceptions import InvalidStatus
 
 from blackjack_protocol.wire.mini_app import MiniAppKey
 from blackjack_server.gateway import Settings, addresses, serving
+from tests.support.raw import REQUEST, RawSocket, request_frame
 
 FILES = {
     "index.html": '<a href="{{root}}"></a>{{preload main.js}}<img src="{{assets}}/a.png" alt="{{public}}/a.png">',
@@ -141,3 +142,37 @@ async def test_a_page_is_trusted_only_under_a_name_that_no_stranger_controls(sta
     for origin, allowed in {"https://cards.example": True, "https://friends.example": True, "null": False}.items():
         assert await may_connect(server, "127.0.0.1:8765", origin) == allowed
     assert not await may_connect(server, "127.0.0.1:8765", "http://127.0.0.1:3000")
+
+
+GET = b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: keep-alive\r\n"
+
+
+@pytest.mark.parametrize(
+    ("sent", "status"),
+    [
+        (b"hello\r\n\r\n", 400),
+        (GET + b"Cookie: \x01\r\n\r\n", 400),
+        (GET + b"Cookie: " + b"x" * 20_000 + b"\r\n\r\n", 431),
+        (GET + b"Cookie: \xff\r\n\r\n" + GET + b"\r\n", 200),
+        (GET + b"Content-Length: 5\r\n\r\n", 200),
+        (GET + b"Upgrade: websocket\r\n\r\n", 426),
+    ],
+    ids=["no HTTP", "a control character", "too long", "asks ahead", "a body", "half a handshake"],
+)
+async def test_an_odd_request_gets_one_answer_and_is_closed(sent, status, start_server, pages):
+    reader, writer = await asyncio.open_connection("127.0.0.1", (await start_server(pages=pages)).port)
+    writer.write(sent)
+    assert re.findall(rb"HTTP/1.1 (\d+)", await reader.read()) == [b"%d" % status]
+    writer.close()
+
+
+async def test_a_socket_that_has_fetched_a_page_may_be_upgraded(start_server, pages):
+    raw = RawSocket(*await asyncio.open_connection("127.0.0.1", (await start_server(pages=pages)).port))
+    for byte in GET + b"\r\n":
+        raw.writer.write(bytes([byte]))
+        await asyncio.sleep(0)
+    await raw.reader.readuntil(b'alt="')
+    raw.writer.write(REQUEST.format("").encode() + request_frame("hello", protocol=1, name="Ann"))
+    assert b" 101 " in await raw.reader.readuntil(b"\r\n\r\n")
+    assert (await raw.message())["type"] == "welcome"
+    raw.writer.close()

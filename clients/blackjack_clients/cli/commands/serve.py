@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from blackjack_server.gateway import Settings
-from blackjack_server.gateway.proxies import proxy_networks
+from blackjack_server.gateway.addresses import proxy_networks
 
 from ...library.addresses import server_url
 from ..options import PAGES, DataOption, RedisOption, chosen_store, password, telegram_key

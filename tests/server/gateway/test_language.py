@@ -1,0 +1,56 @@
+"""What the server turns a player away with comes from the catalogue, and the operator's log stays English."""
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from blackjack_protocol.text import speaking
+from blackjack_server.gateway import limits
+from blackjack_server.store import DamagedLog, StoreUnavailable
+from tests.support.pseudo import english_in, pseudo_language
+from tests.support.wire import http
+
+AS_TYPED = ("BLACKJACK_PASSWORD", "BLACKJACK_TELEGRAM_KEY", "blackjack play --server ws")
+
+
+async def test_refusals_are_in_the_readers_language_and_the_log_in_english(start_server, wire_to, caplog, monkeypatch):
+    with speaking(pseudo_language()):
+        server = await start_server(password="x", rate_limit=1000, most_watched=0, max_connections=1, pages=None)
+    ann, said = await wire_to(server, None), []
+
+    async def refused(kind, **fields):
+        said.append((await ann.ask(kind, **fields))["message"])
+
+    for fields in ({"protocol": 2}, {}, {"password": "y"}, {"telegram": "z"}):
+        await refused("hello", **{"protocol": 1, "name": "Ann"} | fields)
+    await ann.do("hello", protocol=1, name="Ann", password="x")
+    await ann.do("create")
+    await refused("watch", table="t")
+    await refused("read_bet", table="t", text="5")
+    await refused("read_rules", text="x" * 5000)
+    for error in (StoreUnavailable("away"), DamagedLog("commit 2 is missing"), ValueError()):
+        monkeypatch.setattr("blackjack_server.live.reads.standings", raising(error))
+        await refused("standings", table="t")
+    await refused("bots", table="t", count=1)
+    for kind, its_limits in limits.BY_REQUEST.items():
+        monkeypatch.setitem(limits.BY_REQUEST, kind, [its_limits[0]._replace(rate=limits.Rate("none", 0, 0))])
+    await refused("say", table="t", text="hi")
+    await refused("create")
+    await refused("qr", text="x")
+    await refused("review", table="t")
+    said += [(await http(server, path))[1] for path in ("/", "/nope")]
+    with pytest.raises(InvalidStatus) as full:
+        await wire_to(server, "Bob")
+    said.append(full.value.response.body.decode())
+
+    assert len(set(said)) == len(said) and not english_in(" ".join(said), *AS_TYPED)
+    assert caplog.text.isascii()
+    assert "limit_reached. A connection may watch 0 tables." in caplog.text
+    assert "The cause: it does not answer." in caplog.text
+    assert "was turned away: This server takes no more connections." in caplog.text
+
+
+def raising(error):
+    def fail(*_):
+        raise error
+
+    return fail
