@@ -78,7 +78,7 @@ class _Funds:
     def deal(self, state: State) -> None:
         self._dealt = state
         for seat in state.seats:
-            self._enough = max(self._enough, seat.bet)
+            self._enough = max(self._enough, at_stake(state, seat))
             if self._may_insure(seat, insurance_price(seat)):
                 self._second_stake(state, seat, insurance_price(seat))
 

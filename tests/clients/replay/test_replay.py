@@ -9,9 +9,11 @@ from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.screen import ReplayApp
 from blackjack_protocol import BadInput
 from blackjack_protocol.events import Settled
+from blackjack_protocol.text import speaking
 from tests.support.cases import check_case
 from tests.support.hands import Felt
 from tests.support.logs import busy_table, lines, saved, two_rounds
+from tests.support.pseudo import english_in, pseudo_language
 
 
 async def test_the_state_at_a_commit_is_the_servers_snapshot(run, tmp_path):
@@ -102,3 +104,13 @@ async def test_the_screen_steps_by_commit_and_round_up_to_the_damage():
             await pilot.press(*keys)
             assert app.seq == seq
             assert text in shown(app)
+
+
+async def test_the_screens_bars_come_from_the_catalogue():
+    with speaking(pseudo_language()):
+        app = ReplayApp(SeekableLog(steps(lines(two_rounds().commits))), 5)
+        async with app.run_test(size=(100, 30)) as pilot:
+            for key in ("right", "9", "enter"):
+                await pilot.press(key)
+                title, *_, keys = shown(app).splitlines()
+                assert title.strip() and keys.strip() and not english_in(title + keys)
