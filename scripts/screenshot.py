@@ -12,6 +12,7 @@ from pathlib import Path
 from textual.strip import Strip
 
 from blackjack_clients import Table, connect
+from blackjack_clients.coach.coach import Coach, Hints
 from blackjack_clients.terminal.screen.app import ClientApp
 from blackjack_protocol.events import Move
 from blackjack_server.gateway import Settings, serving
@@ -47,7 +48,7 @@ async def play() -> list[Strip]:
         await clients[0].create("friday", preset="vegas", cards=f"{FIRST_ROUND} {SECOND_ROUND}")
         tables = [await client.join("friday") for client in clients]
         mine = tables[list(PLAYERS).index("Player")]
-        app = ClientApp(mine.client, mine, animation=False)
+        app = ClientApp(mine.client, mine, Coach(mine.client.player, Hints.BEFORE), animation=False)
         pilot = await stack.enter_async_context(app.run_test(size=(COLUMNS, ROWS)))
         await deal(tables, ["stand"] * 4)
         await deal(tables, ["double", "stand", "split"])

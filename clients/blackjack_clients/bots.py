@@ -8,6 +8,7 @@ from blackjack_protocol import BlackjackError, Refusal, State, total
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.state import Seat, Turn
+from blackjack_protocol.text import tr, trn
 from blackjack_protocol.wire.names import derived_token, player_id
 
 from .library.client import Table, connect
@@ -80,7 +81,14 @@ def is_bot(seat: Seat) -> bool:
 
 
 def shortfall(seated: int, wanted: int) -> str:
-    return f"There is room for only {seated} of the {wanted} bots." if seated else "There is no free seat for a bot."
+    if not seated:
+        return tr("There is no free seat for a bot.")
+    return trn(
+        "There is room for only {n} of {count} bot.",
+        "There is room for only {n} of the {count} bots.",
+        wanted,
+        n=seated,
+    )
 
 
 async def _play(table: Table, pace: float, keep_playing: bool) -> None:

@@ -11,6 +11,7 @@ import termios
 
 from textual import events
 
+from blackjack_clients.coach.coach import Coach, Hints
 from blackjack_clients.terminal.screen.app import ClientApp
 
 from .processes import BLACKJACK
@@ -52,8 +53,8 @@ class Seen:
 
 
 @contextlib.asynccontextmanager
-async def screen_of(client, table=None, *, size=(80, 24), animation=False, **options):
-    app = ClientApp(client, table, animation=animation, **options)
+async def screen_of(client, table=None, *, size=(80, 24), animation=False, hints=Hints.BEFORE, study=None, **options):
+    app = ClientApp(client, table, Coach(client.player, hints, study), animation=animation, **options)
     async with app.run_test(size=size) as pilot:
         yield Seen(app, pilot)
 

@@ -4,24 +4,31 @@ Each module in `commands` is one command, with a function `command` and a help `
 one that is run is imported.
 """
 
+import codecs
+import contextlib
+import errno
 import importlib
+import io
+import os
 import pkgutil
 import sys
+from collections.abc import Iterator
 
 import typer
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.view.wording import to_ascii
 
 from ..machine.process import collect_rarely
+from ..machine.text import shows_unicode
 from . import commands
-from .output import tolerate_any_encoding, until_output_ends
 
 _PANELS = ("Play", "Learn", "Check a log", "Chat", "Host")
 
 
 def main() -> None:
     collect_rarely()
-    tolerate_any_encoding()
+    _tolerate_any_encoding()
     args = sys.argv[1:]
     if args == ["--version"]:
         from importlib.metadata import version
@@ -33,7 +40,7 @@ def main() -> None:
     try:
         _app(args[0])(args, prog_name="blackjack")
     except BlackjackError as error:
-        sys.exit(str(error))
+        sys.exit(error.message)
 
 
 def _app(wanted: str) -> typer.Typer:
@@ -50,5 +57,34 @@ def _app(wanted: str) -> typer.Typer:
         for name in ([wanted] if wanted in names else names)
     }
     for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
-        app.command(name, rich_help_panel=module.PANEL)(until_output_ends()(module.command))
+        app.command(name, rich_help_panel=module.PANEL)(_until_output_ends()(module.command))
     return app
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return to_ascii(error.object[error.start : error.end]), error.end
+
+
+def _tolerate_any_encoding() -> None:
+    """`A♠` becomes `AS` where it must."""
+    codecs.register_error("blackjack", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            claims_too_much = stream.encoding.lower().startswith("utf") and not shows_unicode(stream)
+            stream.reconfigure(encoding="ascii" if claims_too_much else None, errors="blackjack")
+
+
+@contextlib.contextmanager
+def _until_output_ends() -> Iterator[None]:
+    """End quietly when a reader such as `head` has had enough, and with a message when the disk is full."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+            raise
+        # What is still buffered would fail again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno != errno.EPIPE:
+            raise BlackjackError(f"The output is cut off: {error.strerror}. Make room, and run this again.") from None

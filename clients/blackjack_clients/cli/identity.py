@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import sentences, show_money, tr
 from blackjack_protocol.text.names import printable, shown_name
 
 from ..library.client import Client
@@ -36,8 +36,9 @@ class _Regular(NamedTuple):
     table: str
     seated: bool
 
-    def __str__(self) -> str:
-        return f"{shown_name(self.name)} has {show_money(self.funds)} at table '{self.table}'"
+    @property
+    def facts(self) -> dict[str, str]:
+        return {"name": shown_name(self.name), "funds": show_money(self.funds), "table": self.table}
 
 
 @contextlib.asynccontextmanager
@@ -60,24 +61,23 @@ async def arriving(
             await connection.aclose()
             name = earlier.name
             client = await connection.enter_async_context(server.connect(name))
-            tell(f"You continue as {shown_name(name)}, with {show_money(earlier.funds)}.")
+            tell(tr("You continue as {name}, with {funds}.", **earlier.facts))
             remember(name=name)
         elif given:
             remember(name=name)
         elif tables and name != login_name():
-            print(f"You play as {name}, as you did last time. --name changes that.", flush=True)
+            print(tr("You play as {name}, as you did last time. --name changes that.", name=name), flush=True)
         yield Arrival(client, tables, notes)
 
 
 async def _regulars(client: Client, name: str) -> list[_Regular]:
-    """An older server tells only who is seated. A table that cannot be had is for the caller to complain of."""
+    """A table that cannot be had is for the caller to complain of."""
     found = []
     with contextlib.suppress(Refusal):
         table = await client.watch(name)
         found = [_Regular(seat.player, seat.name, seat.funds, name, True) for seat in table.state.seats]
-        with contextlib.suppress(Refusal):
-            rows = (await table.standings()).rows
-            found += [_Regular(row.player, row.name, row.funds, name, False) for row in rows if not row.seated]
+        rows = (await table.standings()).rows
+        found += [_Regular(row.player, row.name, row.funds, name, False) for row in rows if not row.seated]
         await table.unwatch()
     return found
 
@@ -99,32 +99,43 @@ async def _earlier_self(
             return regular
         if kept_here and regular not in namesakes and regular.seated:
             continue  # Most likely a friend or a bot, who is playing from this machine now.
-        whose = f"{regular}, and this machine has that player's token, made for {_origin(files[0], regular.name)}."
+        whose = tr(
+            "{name} has {funds} at table '{table}', and this machine has that player's token, made for {server}.",
+            server=_origin(files[0], regular.name),
+            **regular.facts,
+        )
         if not on_a_terminal():
             flag = f"--name {_quoted(regular.name)}"
-            run = "" if kept_here else f"run {_token_command(server, regular)} --set < {_quoted(str(files[0]))}, and "
-            tell(f"{whose} You are a new player here. To continue as them, {run}play with {flag}.")
+            command = f"{_token_command(server, regular)} --set < {_quoted(str(files[0]))}"
+            how = tr("To continue as them, run {command}, and play with {flag}.", command=command, flag=flag)
+            how = tr("To continue as them, play with {flag}.", flag=flag) if kept_here else how
+            tell(sentences(whose, tr("You are a new player here."), how))
             return None
-        if not kept_here:
-            whose += f" Continuing sends it to {_place(server.key)}: do that only if these are the same tables."
-        if await ask_yes_or_no(f"{whose}\nContinue as {shown_name(regular.name)}?"):
+        risk = tr(
+            "Continuing sends it to {server}: do that only if these are the same tables.", server=_place(server.key)
+        )
+        if await ask_yes_or_no(
+            sentences(whose, not kept_here and risk) + "\n" + tr("Continue as {name}?", **regular.facts)
+        ):
             keep_token(server.key, regular.name, kept_secret(files[0]))
             return regular
     if stranger := next((regular for regular in namesakes if regular.player not in tokens), None):
-        command = _token_command(server, stranger)
-        tell(
-            f"Another {stranger}. If that is you, bring your funds: run {command} on the machine "
-            "where you played, then the same with --set here."
+        note = tr(
+            "Another {name} has {funds} at table '{table}'. If that is you, bring your funds: "
+            "run {command} on the machine where you played, then the same with --set here.",
+            command=_token_command(server, stranger),
+            **stranger.facts,
         )
+        tell(note)
     return None
 
 
 def _origin(file: Path, name: str) -> str:
-    return _place(made_for(file, name) or f"the server in its file's name, {file.name}")
+    return _place(made_for(file, name) or tr("the server in its file's name, {file}", file=file.name))
 
 
 def _place(server: str) -> str:
-    return "this machine's own tables" if server == LOCAL else printable(server)
+    return tr("this machine's own tables") if server == LOCAL else printable(server)
 
 
 def _token_command(server: Server, regular: _Regular) -> str:

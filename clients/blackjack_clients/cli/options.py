@@ -10,7 +10,7 @@ from typer import Argument, Option
 from blackjack_protocol import BadInput
 from blackjack_protocol.text.names import MAX_NAME, printable
 from blackjack_protocol.wire.mini_app import MiniAppKey
-from blackjack_protocol.wire.names import check_text
+from blackjack_protocol.wire.names import check_player_name
 
 from ..coach.coach import Hints
 from ..machine.files import home
@@ -56,6 +56,8 @@ DataOption = Annotated[
     Path | None, Option("--data", metavar="DIR", help="The folder of the embedded log. By default, BLACKJACK_HOME.")
 ]
 TableArgument = Annotated[str | None, Argument(metavar="[TABLE|INVITE]", help="By default, the table 'main'.")]
+PrivateOption = Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")]
+ShareOption = Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")]
 PlainOption = Annotated[bool, Option("--plain", help="Go line by line, as when piped.")]
 HintsOption = Annotated[
     Hints | None,
@@ -81,7 +83,7 @@ def chosen_store(redis: str | None = None, data: Path | None = None) -> str | Pa
 def chosen_name(name: str | None) -> str:
     if name is None:
         return printable(recalled().name or "").strip()[:MAX_NAME] or login_name()
-    check_text("A name", name.strip(), MAX_NAME)
+    check_player_name(name.strip())
     return name.strip()
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from blackjack_protocol import PRESETS, BadInput, Rules
+from blackjack_protocol.text import Lazy, Words, lazy_tr, sentences
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.typed.rules import MOST_CHARACTERS, TypedRules, parse_rules
 
@@ -40,7 +41,8 @@ def _from_file(path: str) -> TypedRules:
         with Path(os.path.expanduser(path)).open("rb") as file:  # noqa: PTH111
             return parse_rules(as_text(file).read(MOST_CHARACTERS + 1))
     except OSError as error:
-        cause = f"{error.strerror}. Check the path."
+        causes: tuple[Words | None, ...] = (lazy_tr("{cause}. Check the path.", cause=error.strerror),)
     except BadInput as error:
-        cause = str(error)
-    raise BadInput(printable(f"Cannot use the rules in {path}: {cause}"))
+        causes = error.words
+    cause = Lazy(lambda: printable(sentences(*causes)))
+    raise BadInput(lazy_tr("Cannot use the rules in {path}: {cause}", path=printable(path), cause=cause))

@@ -11,6 +11,7 @@ from blackjack_protocol import BadInput, BlackjackError, Commit, Rules
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Opened
 from blackjack_protocol.rules import preset_name
+from blackjack_protocol.text import Words, lazy_tr, listed, sentences, tr
 
 from ..bots import bots_at, shortfall
 from ..library.client import Client, Table
@@ -23,7 +24,7 @@ MAIN = "main"
 
 async def take_seat(client: Client, table: str, *, or_watch: bool = False) -> Table:
     """With `or_watch`, a full table is followed without a seat."""
-    async with suggesting(client, table, "To open it, add --new."):
+    async with suggesting(client, table, lazy_tr("To open it, add --new.")):
         return await (join_or_watch(client, table) if or_watch else client.join(table))
 
 
@@ -39,7 +40,7 @@ async def chosen_table(
     async def create(table: str | None) -> str:
         return await client.create(table, rules=asdict(rules) if rules else None, cards=cards, private=private)
 
-    async def objection(table: str, *, may_create: bool) -> str | None:
+    async def objection(table: str, *, may_create: bool) -> Words | None:
         """Why the table will not do, if it will not."""
         found = await _rules_at(client, table)
         if found is None and may_create:
@@ -48,18 +49,20 @@ async def chosen_table(
                 return None
             found = await _rules_at(client, table)
         if found and cards:
-            return "its shoe cannot be stacked: --cards needs a new table"
+            return lazy_tr(
+                "Table '{table}' exists, and its shoe cannot be stacked: --cards needs a new table.", table=table
+            )
         # A table whose host has changed the stakes is still the one that these rules led to.
         if not (found and rules) or rules == found or rules == await _opening_rules(client, table):
             return None
-        return _difference(found, rules)
+        return _difference(table, found, rules)
 
     if private or ((new or cards) and name is None):
         return await create(name)
     table = name or MAIN
     if why := await objection(table, may_create=new or table == MAIN):
         if name:
-            raise BadInput(f"Table '{name}' exists, and {why}. Join it as it is, or give another name with --new.")
+            raise BadInput(why, lazy_tr("Join it as it is, or give another name with --new."))
         # The same rules lead to the same table, so funds last and a second terminal finds the first.
         table = _named_after(rules or Rules())
         if await objection(table, may_create=True):
@@ -78,7 +81,7 @@ async def bots_beside(server: Server, table: Table, count: int) -> AsyncIterator
                 if len(bots) < count:
                     print(shortfall(len(bots), count), flush=True)
             except BlackjackError as error:
-                print(f"The bots could not sit down. {error}", flush=True)
+                print(sentences(tr("The bots could not sit down."), error.message), flush=True)
         yield
 
 
@@ -97,14 +100,19 @@ async def _opening_rules(client: Client, name: str) -> Rules | None:
     return None
 
 
-def _difference(found: Rules, wanted: Rules) -> str | None:
+def _difference(table: str, found: Rules, wanted: Rules) -> Words:
     differing = [
         f"{rule} = {msgspec.json.encode(value).decode()}"
         for rule, value in asdict(found).items()
         if value != getattr(wanted, rule)
     ]
-    more = f" and {len(differing) - 3} more" if len(differing) > 3 else ""
-    return f"its {preset_name(found)} rules differ ({', '.join(differing[:3])}{more})" if differing else None
+    shown = listed([*differing[:3], "..."] if len(differing) > 3 else differing)
+    return lazy_tr(
+        "Table '{table}' exists, and its {preset} rules differ ({rules}).",
+        table=table,
+        preset=preset_name(found),
+        rules=shown,
+    )
 
 
 def _named_after(rules: Rules) -> str:

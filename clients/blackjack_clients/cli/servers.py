@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal
 from blackjack_protocol.errors import did_you_mean
+from blackjack_protocol.text import Words, lazy_tr
 
 from ..library.addresses import DEFAULT_PORT, server_url, table_or_invite
 from ..library.client import Client, connect
@@ -35,7 +36,7 @@ def locate(table: str | None, server: str | None) -> tuple[str | None, str | Non
 async def chosen_server(server: str | None, *, share: bool = False, for_browser: bool = False) -> AsyncIterator[Server]:
     if server:
         if share:
-            raise BadInput("--share is for tables on this machine. A server's table is shared by its invite.")
+            raise BadInput(lazy_tr("--share is for tables on this machine. A server's table is shared by its invite."))
         yield Server(server_url(server), server_url(server))
         return
     from blackjack_server.gateway import Settings, addresses, serving
@@ -59,7 +60,7 @@ async def chosen_server(server: str | None, *, share: bool = False, for_browser:
 
 
 @contextlib.asynccontextmanager
-async def suggesting(client: Client, table: str, advice: str = "") -> AsyncIterator[None]:
+async def suggesting(client: Client, table: str, advice: Words = "") -> AsyncIterator[None]:
     """If the block finds no such table, name the nearest public one."""
     try:
         yield
@@ -69,5 +70,5 @@ async def suggesting(client: Client, table: str, advice: str = "") -> AsyncItera
         names = []
         with contextlib.suppress(BlackjackError):
             names = [listing.table for listing in await client.tables(players_first=True, limit=500)]
-        near = did_you_mean(table, names) or "'blackjack tables' lists the public ones."
-        raise Refusal("no_such_table", f"There is no table '{table}'.", near, advice) from None
+        near = did_you_mean(table, names) or lazy_tr("'blackjack tables' lists the public ones.")
+        raise Refusal("no_such_table", lazy_tr("There is no table '{table}'.", table=table), near, advice) from None

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.wire.names import table_name
 
 DEFAULT_PORT = 8765
@@ -26,7 +27,7 @@ def server_url(text: str) -> str:
     except (ValueError, KeyError):
         pass
     shown = quoted(text.rpartition("@")[2])
-    raise BadInput(f"{shown} is no server address. Give one such as ws://192.168.1.20:8765.")
+    raise BadInput(lazy_tr("{text} is no server address. Give one such as ws://192.168.1.20:8765.", text=shown))
 
 
 def table_or_invite(text: str) -> tuple[str | None, str | None]:

@@ -13,11 +13,10 @@ from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
 from blackjack_protocol.game import moves
 from blackjack_protocol.game.state import Hand, Seat, Turn
-from blackjack_protocol.text.names import MAX_NAME
 from blackjack_protocol.typed.orders import skip_order
 from blackjack_protocol.wire import replies, requests
 from blackjack_protocol.wire.lessons import Standard
-from blackjack_protocol.wire.names import MAX_CHAT, check_text, table_name
+from blackjack_protocol.wire.names import check_chat, check_player_name, table_name
 from blackjack_protocol.wire.orders import Act, Order
 from blackjack_protocol.wire.replies import Advice, Ok, Snapshot
 
@@ -38,7 +37,7 @@ async def connect(
     `BLACKJACK_PASSWORD`. Raises `Unreachable` or `Refusal` if the first attempt fails.
     """
     url = server_url(url)
-    check_text("A name", name, MAX_NAME)
+    check_player_name(name)
     password = password or os.environ.get("BLACKJACK_PASSWORD") or None
     hello = requests.Hello(new_id(), requests.PROTOCOL, name, token or token_for(url, name), password)
     feeds = Feeds()
@@ -86,10 +85,8 @@ class Client:
             page = await self._link.request(request, replies.Tables, TIMEOUT_SECONDS)
             found |= {listing.table: listing for listing in page.tables}
             after = page.next or (page.tables[-1].table if page.tables else None)
-            # An older server knows only the order of names, and has to be read to the end.
-            enough = limit and len(found) >= limit and (page.next or not players_first)
-            if enough or not (page.more and after):
-                return sorted(found.values(), key=lambda listing: players_first and not listing.seated)[:limit]
+            if (limit and len(found) >= limit) or not (page.more and after):
+                return list(found.values())[:limit]
 
     async def create(
         self,
@@ -233,24 +230,18 @@ class Table:
         return await self._link.request(requests.Advise(new_id(), self.name, standard, system), Advice)
 
     async def say(self, text: str) -> None:
-        check_text("A chat message", text, MAX_CHAT)
+        check_chat(text)
         await self._link.request(requests.Say(new_id(), self.name, text), Ok)
 
     async def standings(self) -> replies.Standings:
         """Its `rows` have everyone who has played here, up to 100, with the biggest `profit` first."""
-        self._needs("standings")
         return await self._link.request(requests.Standings(new_id(), self.name), replies.Standings, TIMEOUT_SECONDS)
 
     async def host(self, action: Act | Order, **fields: Any) -> int:
         """Make one of a host's requests: `host("pause")`, `host("kick", player=id)`, `host("finish", rounds=3)`."""
-        self._needs("host")
         if not isinstance(action, Order):
             action = skip_order(self.state) if action == "skip" and not fields else Order(action, **fields)
         return await self._change(action.request(new_id(), self.name))
-
-    def _needs(self, feature: str) -> None:
-        if feature not in self._link.welcome.features:
-            raise Refusal("bad_request", f"This server is too old for that: it lacks '{feature}'. Ask for an upgrade.")
 
     async def unwatch(self) -> None:
         """Stop following the table. A seat is kept."""

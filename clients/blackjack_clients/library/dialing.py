@@ -10,6 +10,7 @@ from websockets.exceptions import InvalidMessage, InvalidProxy, InvalidStatus, I
 from websockets.proxy import get_proxy
 from websockets.uri import parse_uri
 
+from blackjack_protocol.text import Words, lazy_tr
 from blackjack_protocol.text.names import printable
 
 from .addresses import is_loopback
@@ -36,50 +37,50 @@ def _is_nearby(host: str) -> bool:
         return "." not in host or host.endswith(_LOCAL_ENDINGS)
 
 
-def why_unreachable(url: str, error: Exception) -> str:
-    """The cause, and the cure."""
+def why_unreachable(url: str, error: Exception) -> tuple[Words, Words]:
+    """The cause, and the cure. What the system or a library says is passed on in its own words."""
+    check = lazy_tr("Check the address.")
+    or_try = lazy_tr("Check the address, or try {scheme}.", scheme="ws://" if url.startswith("wss:") else "wss://")
     match error:
         case InvalidStatus() if error.response.status_code == 503:
-            return "it takes no more connections just now. Try again later."
+            return lazy_tr("It takes no more connections just now."), lazy_tr("Try again later.")
         case InvalidStatus():
-            over_tls = "" if error.response.status_code != 400 else _other_scheme(url)
-            return f"it answered HTTP {error.response.status_code}. Check the address{over_tls}."
+            status = error.response.status_code
+            return lazy_tr("It answered HTTP {status}.", status=status), or_try if status == 400 else check
         case InvalidURI() if error.uri != url and error.uri.startswith("http"):
             moved = printable(error.uri).rstrip("/")
-            return f"it redirects to {moved}. Use {moved.replace('http', 'ws', 1)} as the address."
+            cure = lazy_tr("Use {url} as the address.", url=moved.replace("http", "ws", 1))
+            return lazy_tr("It redirects to {url}.", url=moved), cure
         case InvalidURI():
-            return f"{printable(error.msg)}. Check the address."
+            return lazy_tr("The connection failed: {cause}.", cause=printable(error.msg)), check
         case ssl.SSLCertVerificationError():
-            return f"its certificate is not trusted ({error.verify_message.rstrip('.')}). {_certificate_cure(error)}"
+            cause = error.verify_message.rstrip(".")
+            return lazy_tr("Its certificate is not trusted ({cause}).", cause=cause), _certificate_cure(error)
         case ssl.SSLError() | InvalidMessage():
-            return f"it gave no answer that makes sense. Check the address{_other_scheme(url)}."
+            return lazy_tr("It gave no answer that makes sense."), or_try
         case _:
             return _network_failure(url, error)
 
 
-def _other_scheme(url: str) -> str:
-    return f", or try {'ws' if url.startswith('wss:') else 'wss'}://"
-
-
-def _certificate_cure(error: ssl.SSLCertVerificationError) -> str:
+def _certificate_cure(error: ssl.SSLCertVerificationError) -> Words:
     if error.verify_code in _UNKNOWN_ISSUER:
-        return "If you trust its host, get the certificate or its CA's from them, and set SSL_CERT_FILE to that file."
+        return lazy_tr("If you trust its host, get the certificate or its CA's, and set SSL_CERT_FILE to that file.")
     if error.verify_code in _WRONG_NAME:
-        return "Use the name that the certificate is for."
-    return "Check this machine's clock, or ask the server's host to renew it."
+        return lazy_tr("Use the name that the certificate is for.")
+    return lazy_tr("Check this machine's clock, or ask the server's host to renew it.")
 
 
-def _network_failure(url: str, error: Exception) -> str:
+def _network_failure(url: str, error: Exception) -> tuple[Words, Words]:
     refused = isinstance(error, ConnectionRefusedError)
-    cause = printable(getattr(error, "strerror", None) or str(error) or "no answer in time").rstrip(".")
-    if not (proxy := proxy_for(url)):
+    # An InvalidProxy's whole message has the proxy's password.
+    said = error.msg if isinstance(error, InvalidProxy) else getattr(error, "strerror", None) or str(error)
+    cause = printable(said).rstrip(".") or lazy_tr("no answer in time")
+    if proxy := proxy_for(url):
+        shown = printable(re.sub("://.*@", "://", proxy))
+        cure = lazy_tr("Check HTTPS_PROXY and HTTP_PROXY, or add {host} to NO_PROXY.", host=urlsplit(url).hostname)
         if refused:
-            return "nothing listens there. Check the address, and that 'blackjack serve' is running."
-        return f"{cause}. Check the address and your network."
-    if isinstance(error, InvalidProxy):
-        cause = error.msg  # Its whole message has the proxy's password.
-    elif refused:
-        cause = "it cannot be reached"
-    shown = printable(re.sub("://.*@", "://", proxy))
-    cure = f"Check HTTPS_PROXY and HTTP_PROXY, or add {urlsplit(url).hostname} to NO_PROXY."
-    return f"the proxy {shown} failed: {cause}. {cure}"
+            return lazy_tr("The proxy {proxy} cannot be reached.", proxy=shown), cure
+        return lazy_tr("The proxy {proxy} failed: {cause}.", proxy=shown, cause=cause), cure
+    if refused:
+        return lazy_tr("Nothing listens there."), lazy_tr("Check the address, and that 'blackjack serve' is running.")
+    return lazy_tr("The connection failed: {cause}.", cause=cause), lazy_tr("Check the address and your network.")

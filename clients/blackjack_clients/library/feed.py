@@ -8,8 +8,6 @@ from collections.abc import Callable
 import msgspec
 
 from blackjack_protocol import BlackjackError, Commit, Refusal, State, fold
-from blackjack_protocol.game.people import speaker_label
-from blackjack_protocol.game.state import Person
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.replies import Closed, Said, Snapshot
 from blackjack_protocol.wire.requests import UNREADABLE, Watch
@@ -58,8 +56,7 @@ class Feed:
     def receive(self, message: TableMessage) -> None:
         match message:
             case Said():
-                # An older server sends no label.
-                label = message.label or speaker_label(self.state, Person(message.player, message.name))
+                label = message.label or message.name
                 self.report(Chat(message.player, *map(printable, (message.name, message.text, label))))
             case Closed():
                 self.end(None)

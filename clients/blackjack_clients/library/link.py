@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from blackjack_protocol import BlackjackError, Commit, Refusal
 from blackjack_protocol.errors import Code
+from blackjack_protocol.text import lazy_tr, tr
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire import replies
 from blackjack_protocol.wire.replies import Closed, Error, Reply, Said, Scenes, ServerMessage, Snapshot, Welcome
@@ -91,7 +92,8 @@ class Link:
         try:
             socket = await self._connect()
         except _SOCKET_FAILURES as error:
-            raise Unreachable(f"Cannot reach a server at {self.url}: {why_unreachable(self.url, error)}") from None
+            unreachable = lazy_tr("Cannot reach a server at {url}.", url=self.url)
+            raise Unreachable(unreachable, *why_unreachable(self.url, error)) from None
         self.online = True
         self._task = asyncio.create_task(self._stay_connected(socket))
         try:
@@ -110,7 +112,7 @@ class Link:
     async def request(self, request: Request, expected: type[R], timeout: float | None = None) -> R:
         """Send a request, with the same `id` as often as it takes or until `timeout` seconds have passed."""
         frame, began, attempt = msgspec.json.encode(request), time.monotonic(), 0
-        failure: BlackjackError = Unreachable(f"The server at {self.url} does not answer. Try again later.")
+        failure: BlackjackError | None = None
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(timeout):
                 while isinstance(reply := await self._exchange(request.id, frame), Error):
@@ -122,8 +124,8 @@ class Link:
                 else:
                     if isinstance(reply, expected):
                         return reply
-                    raise Unreachable(f"The server at {self.url} gave a reply of the wrong kind. Check the address.")
-        raise failure
+                    raise Unreachable(lazy_tr("The server gave a reply of the wrong kind. Check the address."))
+        raise failure or Unreachable(lazy_tr("The server at {url} does not answer. Try again later.", url=self.url))
 
     async def history(self, table: str, after: int, round: int | None = None) -> AsyncIterator[bytes]:
         while True:
@@ -216,7 +218,7 @@ class Link:
                 self._listener.resync(message.table)
             if message.type not in ("snapshot", "tables", "advice"):
                 return
-            message = Error(message.id, "unsupported_protocol", "The server is newer than this client. Upgrade it.")
+            message = Error(message.id, "unsupported_protocol", tr("The server is newer than this client. Upgrade it."))
         if waiting and not waiting[1].done():
             self._set_online(not (isinstance(message, Error) and message.code == "unavailable" and not message.lasting))
             waiting[1].set_result(message)
@@ -227,7 +229,7 @@ class Link:
             self._listener.link_changed(online)
 
     def _end(self, error: BlackjackError | None) -> None:
-        self._ended = self._ended or error or Unreachable("This connection has been closed. Connect again.")
+        self._ended = self._ended or error or Unreachable(lazy_tr("This connection has been closed. Connect again."))
         for _, reply in self._unanswered.values():
             if not reply.done():
                 reply.set_exception(self._ended)

@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.wire.names import player_id
 
 from ..machine.files import home, private_file
@@ -71,14 +72,15 @@ def kept_secret(path: Path) -> str:
     except OSError as error:
         raise _unusable(path, error) from None
     if not _TOKEN.fullmatch(secret):
-        raise BadInput(f"The token file {path} is damaged. Restore it, or delete it to start as a new player.")
+        cure = lazy_tr("Restore it, or delete it to start as a new player.")
+        raise BadInput(lazy_tr("The token file {path} is damaged.", path=path), cure)
     return secret
 
 
 def keep_token(server: str, name: str, token: str) -> Path | None:
     """Store a token from another machine. A different one that was there is set aside, and its new path returned."""
     if not _TOKEN.fullmatch(token):
-        raise BadInput("That is no token. Paste all that 'blackjack token' printed: 32 to 128 characters.")
+        raise BadInput(lazy_tr("That is no token. Paste all that 'blackjack token' printed: 32 to 128 characters."))
     path, aside = token_file(server, name), None
     try:
         if path.exists() and decode(path.read_bytes()).strip() != token:
@@ -96,4 +98,5 @@ def _write(path: Path, secret: str, *, replace: bool) -> None:
 
 
 def _unusable(path: Path, error: OSError) -> BlackjackError:
-    return BlackjackError(f"Cannot use {path}: {error.strerror}. Set BLACKJACK_HOME to a folder that you can write.")
+    cure = lazy_tr("Set BLACKJACK_HOME to a folder that you can write.")
+    return BlackjackError(lazy_tr("Cannot use {path}: {cause}.", path=path, cause=error.strerror), cure)

@@ -4,12 +4,13 @@ import os
 import sys
 from functools import lru_cache
 
+from blackjack_protocol.text import lazy_tr, tr
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import web_address
 
 from ..library.addresses import is_loopback
 
-THIS_MACHINE_ONLY = (
+THIS_MACHINE_ONLY = lazy_tr(
     "This address works on this machine only. For friends on your network: "
     "blackjack play --share, or blackjack serve --host 0.0.0.0"
 )
@@ -31,13 +32,18 @@ def qr_lines(text: str) -> list[str]:
     ]
 
 
+def print_invite(invite: str, *, code: bool) -> None:
+    print(tr("Friends join with: {command}", command=f"blackjack play {invite}"))
+    print_link(invite, code=code)
+
+
 def print_link(invite: str, *, code: bool = True) -> None:
     """The code is left out where no phone could follow it, or where its blocks cannot be written."""
     link = printable(web_address(invite))
-    print(f"In a browser: {link}")
+    print(tr("In a browser: {link}", link=link))
     if is_loopback(invite):
         print(THIS_MACHINE_ONLY)
-    if code and not is_loopback(invite) and "█▄▀".encode(sys.stdout.encoding, "ignore"):
+    elif code and "█▄▀".encode(sys.stdout.encoding, "ignore"):
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         for line in qr_lines(link):
             print(f"{_WHITE_ON_BLACK}{line}{_RESET}" if coloured else line)

@@ -7,6 +7,10 @@ import sys
 import threading
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.text import lazy_tr
+
+# Translators: Y and N are the keys to press, in every language.
+YES_OR_NO = lazy_tr("(Y/N)")
 
 
 def on_a_terminal() -> bool:
@@ -18,10 +22,10 @@ async def ask_yes_or_no(question: str) -> bool:
     """Ask at the terminal, while the event loop goes on. Enter alone decides nothing."""
     print(question, end=" ")
     while True:
-        print("(Y/N)", end=" ", flush=True)
+        print(YES_OR_NO, end=" ", flush=True)
         line = await _next_line()
         if not line:
-            raise BlackjackError("The input ended without an answer, so nothing was changed.")
+            raise BlackjackError(lazy_tr("The input ended without an answer, so nothing was changed."))
         if (answer := line.strip().lower()) in (b"y", b"yes", b"n", b"no"):
             return answer.startswith(b"y")
 

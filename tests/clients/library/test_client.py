@@ -150,7 +150,7 @@ async def test_a_connection_that_was_never_used_is_closed(server):
 
 
 async def test_an_absent_server_is_reported_at_once():
-    with pytest.raises(Unreachable, match="nothing listens there"):
+    with pytest.raises(Unreachable, match="Nothing listens there"):
         async with connect(f"ws://127.0.0.1:{free_port()}", "Ann"):
             pass
 

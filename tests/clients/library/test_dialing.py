@@ -81,7 +81,7 @@ async def test_a_proxy_that_fails_is_named_without_its_password(listen, monkeypa
     ):
         monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://ann:hunter2@127.0.0.1:{port}")
         message = await failure("wss://cards.example")
-        assert f"the proxy {scheme}://127.0.0.1:{port} failed" in message
+        assert f"The proxy {scheme}://127.0.0.1:{port} " in message
         assert (cause in message, "NO_PROXY" in message, "hunter2" in message) == (True, True, False), message
 
 

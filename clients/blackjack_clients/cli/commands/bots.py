@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.view.wording import plural
+from blackjack_protocol.text import lazy_tr, sentences, tr, trn
 
 from ...bots import PACE, bots_at, shortfall
 from ...library.client import Table
@@ -27,24 +27,25 @@ def command(
 ) -> None:
     """Seat bots that follow the advice, until Ctrl-C."""
     if not 0 <= pace <= 60:
-        raise BadInput("--pace must be from 0 to 60 seconds.")
+        raise BadInput(lazy_tr("--pace must be from 0 to 60 seconds."))
     server, table = locate(table, server)
 
     async def run(table: str) -> None:
         async with chosen_server(server) as chosen, chosen.connect() as client:
-            async with suggesting(client, table, "'blackjack play --new' opens a table."):
+            async with suggesting(client, table, lazy_tr("'blackjack play --new' opens a table.")):
                 watched = await client.watch(table)
             secret = token_for(chosen.key, "bots\n")
             with until_interrupted():
                 async with bots_at(chosen.url, watched, count, secret, pace=pace, keep_playing=keep_playing) as bots:
                     if not bots:
-                        raise BadInput(f"{shortfall(0, count)} Choose another table.")
+                        raise BadInput(lazy_tr("There is no free seat for a bot."), lazy_tr("Choose another table."))
                     if len(bots) < count:
                         print(shortfall(len(bots), count))
-                    when = "" if keep_playing else " Bots bet once a person has."
-                    print(f"Seated {plural(len(bots), 'bot')}.{when} Ctrl-C takes them away.", flush=True)
+                    seated = trn("Seated {count} bot.", "Seated {count} bots.", len(bots))
+                    when = "" if keep_playing else tr("Bots bet once a person has.")
+                    print(sentences(seated, when, tr("Ctrl-C takes them away.")), flush=True)
                     if not watched.state.rules.advice:
-                        print("This table gives no advice, so bots hit below 17 and otherwise stand.")
+                        print(tr("This table gives no advice, so bots hit below 17 and otherwise stand."))
                     await _while_seated(bots, watched)
 
     asyncio.run(run(table or MAIN))
@@ -57,7 +58,7 @@ async def _while_seated(bots: list[asyncio.Task[None]], table: Table) -> None:
     try:
         done, _ = await asyncio.wait([telling, playing], return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
-        print("The bots have no seat any more.")
+        print(tr("The bots have no seat any more."))
     finally:
         telling.cancel()
         playing.cancel()

@@ -1,8 +1,9 @@
 import asyncio
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.text import lazy_tr
 
-from ...coach.coach import Study
+from ...coach.coach import Coach, Study
 from ...library.client import Client
 from ...terminal.tty import full_screen_possible
 from ..identity import arriving
@@ -21,15 +22,14 @@ def command(
 ) -> None:
     """Choose a table to play at or watch, or open a new one."""
     if not full_screen_possible():
-        raise BadInput(
-            "The lobby needs a terminal. 'blackjack tables' lists the tables, and 'blackjack play' joins one."
-        )
+        instead = lazy_tr("'blackjack tables' lists the tables, and 'blackjack play' joins one.")
+        raise BadInput(lazy_tr("The lobby needs a terminal."), instead)
     from ...terminal.screen.app import ClientApp
 
     async def choose() -> None:
-        async with chosen_server(server) as chosen, arriving(chosen, name, _latest_tables) as arrival:
-            study = offering_review(Study(), arrival.client, chosen)
-            await ClientApp(arrival.client, hints=chosen_hints(hints), study=study, animation=animation).play()
+        async with chosen_server(server) as chosen, arriving(chosen, name, _latest_tables) as (client, _, _):
+            coach = Coach(client.player, chosen_hints(hints), offering_review(Study(), client, chosen))
+            await ClientApp(client, None, coach, animation=animation).play()
 
     asyncio.run(choose())
 

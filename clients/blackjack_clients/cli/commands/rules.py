@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from blackjack_protocol import Rules
 from blackjack_protocol.rules import AMOUNTS, FLAGS, preset_name, values_of
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import lazy_tr, lazy_trc, show_money, show_percent, tr
 from blackjack_protocol.typed.rules import EXAMPLES
 from blackjack_protocol.view.rules import describe_rules
 
@@ -16,14 +16,14 @@ from ..rules_file import chosen_rules
 PANEL = "Learn"
 
 _REMARKS = {
-    "seats": "at most 7; leave it out for as many as the shoe can serve",
-    "penetration": "percent dealt before a new shoe, up to 85; 0 shuffles every round",
-    "dealer_always_plays": "draws even with no hand left to beat",
-    "blackjack_always_wins": "even against the dealer's",
-    "max_hands": "1 to 4; 2 allows one split",
-    "surrender": "late",
-    "bet_choices": 'the only bets allowed, such as ["$5", "$25"]',
-    "peek": "false: a dealer blackjack takes doubles and splits too",
+    "seats": lazy_tr("at most 7; leave it out for as many as the shoe can serve"),
+    "penetration": lazy_tr("percent dealt before a new shoe, up to 85; 0 shuffles every round"),
+    "dealer_always_plays": lazy_tr("draws even with no hand left to beat"),
+    "blackjack_always_wins": lazy_tr("even against the dealer's"),
+    "max_hands": lazy_tr("1 to 4; 2 allows one split"),
+    "surrender": lazy_trc("kind of surrender", "late"),
+    "bet_choices": lazy_tr('the only bets allowed, such as ["$5", "$25"]'),
+    "peek": lazy_tr("false: a dealer blackjack takes doubles and splits too"),
 }
 
 
@@ -38,14 +38,17 @@ def command(
         return
     from blackjack_server.advisor.chart import house_edge
 
-    print(f"{preset_name(chosen).capitalize()} rules.", *(f"  {line}" for line in describe_rules(chosen)), sep="\n")
-    edge = house_edge(chosen)
-    side = "House" if edge >= 0 else "Player's"
-    print(f"{side} edge with best play from a full shoe: {abs(edge):.3%}.")
+    print(
+        tr("Rules: {preset}.", preset=preset_name(chosen)), *(f"  {line}" for line in describe_rules(chosen)), sep="\n"
+    )
+    if (edge := house_edge(chosen)) >= 0:
+        print(tr("House edge with best play from a full shoe: {edge}.", edge=show_percent(edge, 3)))
+    else:
+        print(tr("Player's edge with best play from a full shoe: {edge}.", edge=show_percent(-edge, 3)))
 
 
 def _as_file(rules: Rules) -> Iterator[str]:
-    yield "# Change what you like, then: blackjack play --rules THIS-FILE"
+    yield "# " + tr("Change what you like, then: blackjack play --rules THIS-FILE")
     for name, value in asdict(rules).items():
         if name in AMOUNTS:
             value = show_money(value)

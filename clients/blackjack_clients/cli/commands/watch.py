@@ -1,5 +1,6 @@
 import asyncio
 
+from ...coach.coach import Coach
 from ...library.client import Client
 from ...terminal.plain.play import watch_plain
 from ...terminal.tty import full_screen_possible
@@ -35,7 +36,7 @@ def command(
                 return await watch_plain(watched)
             from ...terminal.screen.app import ClientApp
 
-            app = ClientApp(client, watched, hints=chosen_hints(hints), animation=animation, watching=True, notes=notes)
-            return await app.play()
+            coach = Coach(client.player, chosen_hints(hints))
+            return await ClientApp(client, watched, coach, animation=animation, watching=True, notes=notes).play()
 
     asyncio.run(watch(table or MAIN))

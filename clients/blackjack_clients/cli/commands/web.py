@@ -5,12 +5,13 @@ from typing import Annotated
 
 from typer import Option
 
+from blackjack_protocol.text import tr
 from blackjack_protocol.wire.names import web_address
 
 from ...library.tokens import LOCAL
 from ...machine.process import until_interrupted
-from ...terminal.invite import print_link
-from ..options import RulesOption, ServerOption, TableArgument
+from ...terminal.invite import print_invite
+from ..options import PrivateOption, RulesOption, ServerOption, ShareOption, TableArgument
 from ..rules_file import chosen_rules
 from ..seating import chosen_table
 from ..servers import chosen_server, locate
@@ -22,8 +23,8 @@ def command(
     table: TableArgument = None,
     server: ServerOption = None,
     rules: RulesOption = None,
-    private: Annotated[bool, Option("--private", help="Open an unlisted table with an unguessable name.")] = False,
-    share: Annotated[bool, Option("--share", help="Let friends on your LAN join, and print the invite.")] = False,
+    private: PrivateOption = False,
+    share: ShareOption = False,
     browser: Annotated[bool, Option("--open/--no-open", help="Start the browser, or only print the link.")] = True,
 ) -> None:
     """Play in the browser, at a table on this machine."""
@@ -36,16 +37,15 @@ def command(
                 name = await chosen_table(client, table, rules=wanted, new=bool(table), private=private)
                 invite = client.invite(name)
             link = web_address(f"{chosen.url}/t/{name}")
-            print(f"Your table: {link}", flush=True)
+            print(tr("Your table: {link}", link=link), flush=True)
             if share:
-                print(f"Friends join with: blackjack play {invite}")
-                print_link(invite)
+                print_invite(invite, code=True)
             if browser:
                 # A browser in the terminal would not return, and its page needs this server meanwhile.
                 threading.Thread(target=_open, args=[link], daemon=chosen.key == LOCAL).start()
             if chosen.key == LOCAL:
                 with until_interrupted():
-                    print("Press Ctrl-C to close it. Your seat and funds are kept.", flush=True)
+                    print(tr("Press Ctrl-C to close it. Your seat and funds are kept."), flush=True)
                     await asyncio.Event().wait()
 
     asyncio.run(host())
@@ -53,4 +53,4 @@ def command(
 
 def _open(link: str) -> None:
     if not webbrowser.open(link):
-        print("No browser could be started here. Open that link in one.", flush=True)
+        print(tr("No browser could be started here. Open that link in one."), flush=True)

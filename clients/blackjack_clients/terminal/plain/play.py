@@ -8,46 +8,45 @@ from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
 from blackjack_protocol.game.hosting import KICKED, is_kicked
-from blackjack_protocol.typed.orders import is_order, parse_order
+from blackjack_protocol.text import Words, lazy_tr, sentences, tr
+from blackjack_protocol.typed.orders import USAGE, is_order, parse_order
 from blackjack_protocol.view.boards import standings_lines
-from blackjack_protocol.view.phrases import after_reshuffle
+from blackjack_protocol.view.hosting import hosting_news
+from blackjack_protocol.view.phrases import after_reshuffle, table_and_rules
 from blackjack_protocol.wire.orders import Order
 from blackjack_protocol.wire.scenes import AIM
 
-from ...coach.coach import Coach, Hints, Study, hint, note_of
+from ...coach.coach import Coach, hint, note_of
 from ...library.client import Table
 from ...library.updates import Committed, Resynced
 from ...machine.process import until_interrupted
-from ..hints import switch_hints
-from ..invite import print_link
-from ..orders import Orders
-from ..seat import leave
+from ..invite import print_invite
+from ..seat import Orders, leave, switch_hints
 from ..tty import on_a_terminal
-from .counting import with_count
-from .hosting import host_help
-from .narration import rules_of, tell
-from .questions import QUIT, Question, Questions, Quit
+from .narration import tell
+from .questions import QUIT, Question, Questions, Quit, with_count
 from .stdin import StdinLines
 
 _COMMANDS = (*QUIT, "help", "?", "rules", "hints", "reshuffle", "invite", "say", "standings", "host")
-_HELP = [
+_HELP: list[Words] = [
     AIM,
-    "Wager with an amount, such as 10 or $10, or with min, half, all or 10%. Enter repeats your last wager.",
-    "Move with a letter or a word: hit takes a card, stand ends your turn, double doubles the bet",
-    "for exactly one more card, split makes a pair two hands, and surrender gives up half the bet.",
-    "At any time: rules, reshuffle, invite, hints, standings, host, say TEXT, help, and q to leave.",
+    lazy_tr("Wager with an amount, such as 10 or $10, or with min, half, all or 10%. Enter repeats your last wager."),
+    lazy_tr(
+        "Move with a letter or a word: hit takes a card, stand ends your turn, double doubles the bet\n"
+        "for exactly one more card, split makes a pair two hands, and surrender gives up half the bet."
+    ),
+    lazy_tr("At any time: rules, reshuffle, invite, hints, standings, host, say TEXT, help, and q to leave."),
 ]
 
 
-class TableClosed(BlackjackError):
-    def __init__(self, table: Table) -> None:
-        super().__init__(f"Table '{table.name}' has been deleted. Choose another.")
+def _deleted(table: Table) -> BlackjackError:
+    return BlackjackError(lazy_tr("Table '{table}' has been deleted. Choose another.", table=table.name))
 
 
 async def watch_plain(table: Table) -> None:
     """Tell what happens, until Ctrl-C."""
     with until_interrupted():
-        print(*rules_of(table), sep="\n", flush=True)
+        print(*table_and_rules(table.name, table.state), sep="\n", flush=True)
         await tell_forever(table)
 
 
@@ -55,18 +54,12 @@ async def tell_forever(table: Table) -> None:
     async for update in table:
         for line in tell(update, table.client.player):
             print(line, flush=True)
-    raise TableClosed(table)
+    raise _deleted(table)
 
 
-async def play_plain(table: Table, hints: Hints = Hints.BEFORE, study: Study | None = None) -> None:
-    """Play from a seat until the player leaves."""
-    await _LineClient(table, hints, study).run()
-
-
-class _LineClient:
-    def __init__(self, table: Table, hints: Hints, study: Study | None) -> None:
-        self._table = table
-        self._coach = Coach(table.client.player, hints, study)
+class LineClient:
+    def __init__(self, table: Table, coach: Coach) -> None:
+        self._table, self._coach = table, coach
         self._at_keyboard = on_a_terminal()
         self._questions = Questions(table, at_keyboard=self._at_keyboard)
         self._orders = Orders(table)
@@ -80,10 +73,12 @@ class _LineClient:
         self._teller = asyncio.create_task(self._tell_updates())
         self._teller.add_done_callback(lambda _: self._wake.set())
 
-    async def run(self) -> None:
+    async def play(self) -> None:
+        """Play from a seat until the player leaves."""
         try:
             with until_interrupted(), contextlib.suppress(Quit):
-                self._say([*rules_of(self._table), "Type help at any time, or q to leave."])
+                self._say(table_and_rules(self._table.name, self._table.state))
+                self._say([tr("Type help at any time, or q to leave.")])
                 while True:
                     await self._step()
         finally:
@@ -91,7 +86,7 @@ class _LineClient:
             while self._told is not self._table.state and not self._teller.done():
                 await self._woken()
             self._teller.cancel()
-        self._say([*self._coach.summary(), farewell or "Goodbye."])
+        self._say([*self._coach.summary(), farewell or tr("Goodbye.")])
 
     def _heard(self, text: str | None) -> None:
         self._quit_in_outage |= not self._table.client.online and (text is None or text.lower() in QUIT)
@@ -113,7 +108,7 @@ class _LineClient:
                 self._told = update.state
             self._wake.set()
 
-    def _say(self, lines: Iterable[str]) -> None:
+    def _say(self, lines: Iterable[Words]) -> None:
         for line in lines:
             if self._prompt_shown and self._at_keyboard:
                 print()
@@ -122,7 +117,7 @@ class _LineClient:
 
     async def _step(self) -> None:
         if self._teller.done():
-            raise self._teller.exception() or TableClosed(self._table)
+            raise self._teller.exception() or _deleted(self._table)
         if self._told is not self._table.state:
             return await self._woken()
         if self._coach.due(self._table):
@@ -144,7 +139,7 @@ class _LineClient:
         try:
             await self._unless_quit(request)
         except (BadInput, Refusal) as error:
-            self._say([str(error)])
+            self._say([error.message])
 
     async def _give(self, order: Order) -> None:
         self._say(filter(None, [await self._orders.give(order)]))
@@ -164,7 +159,10 @@ class _LineClient:
 
     def _ask(self, question: Question) -> None:
         if question.key != self._asked:
-            self._say([question.context + self._time_left()] if question.context else [])
+            if question.context:
+                deadline = self._table.state.deadline or 0
+                seconds = max(round((deadline - self._table.client.now()) / 1000), 0)
+                self._say([sentences(question.context, deadline and tr("You have {seconds} s.", seconds=seconds))])
             self._say(self._hint(question))
             self._asked, self._prompt_shown = question.key, False
             if self._at_keyboard and self._waited and self._table.turn:
@@ -173,17 +171,13 @@ class _LineClient:
             print(question.prompt, end=" " if self._at_keyboard else "\n", flush=True)
             self._prompt_shown = True
 
-    def _time_left(self) -> str:
-        deadline, now = self._table.state.deadline, self._table.client.now()
-        return f" You have {max(round((deadline - now) / 1000), 0)} s." if deadline else ""
-
     def _hint(self, question: Question) -> list[str]:
         turn = self._table.turn
         if not (turn and (advice := self._coach.advice_for(turn.turn))):
             return []
         if question.pair_kept and advice.best == "split":
             rest = {move: value for move, value in advice.ev.items() if move != "split"}
-            reason = "That is the best of the other moves. Splitting is better still: type p."
+            reason = tr("That is the best of the other moves. Splitting is better still: type p.")
             advice = replace(advice, best=max(rest, key=rest.__getitem__), reason=reason)
         return hint(advice, note_of(advice))
 
@@ -212,10 +206,9 @@ class _LineClient:
         if typed in ("help", "?"):
             self._say(_HELP)
         elif typed == "rules":
-            self._say(rules_of(table))
+            self._say(table_and_rules(table.name, table.state))
         elif typed == "invite":
-            self._say([f"To join this table: blackjack play {table.invite}"])
-            print_link(table.invite, code=False)
+            print_invite(table.invite, code=False)
         elif typed.partition(" ")[0] == "hints":
             self._say([switch_hints(self._coach, typed.partition(" ")[2])])
             self._asked = None
@@ -229,14 +222,15 @@ class _LineClient:
         elif typed == "standings":
             self._say(standings_lines(await table.standings()))
         elif typed == "host":
-            self._say(host_help(table.state, table.client.player))
+            self._say([sentences(*hosting_news(table.state, table.client.player), tr("The host can type:"))])
+            self._say(f"  {usage:<15} {does}" for usage, does in USAGE.items())
         elif is_order(typed):
             await self._give(parse_order(text, table.state))
         elif is_kicked(table.state, table.client.player):
-            self._say([str(KICKED)])
+            self._say([KICKED])
         elif question:
             await question.answer(typed)
         elif table.seat and table.seat.sitting_out:
             await table.join()
         else:
-            self._say(["It is not your turn. Wait for the prompt, or type help."])
+            self._say([tr("It is not your turn. Wait for the prompt, or type help.")])

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
-from blackjack_protocol import BadInput
+from blackjack_protocol import BadInput, State
 from blackjack_protocol.cards import show_cards
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
@@ -12,15 +12,18 @@ from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.game.moves import INSURANCE_MOVES
 from blackjack_protocol.game.state import Turn
 from blackjack_protocol.rules import show_stakes
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import lazy_tr, listed, sentences, show_money, tr
 from blackjack_protocol.typed.bets import parse_bet
+from blackjack_protocol.view.counts import ASK
 from blackjack_protocol.view.moves import keyed_label, typed_move
 from blackjack_protocol.view.prompt import last_bet, prompt_for
 from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire.scenes import Prompt
 
+from ...coach.table_count import TableCount
 from ...library.client import Table
 from ...library.updates import Committed
+from ..tty import YES_OR_NO
 
 QUIT = ("q", "quit", "exit", "leave")
 
@@ -58,11 +61,11 @@ class Questions:
         prompt = prompt_for(state, table.client.player)
         match prompt.kind:
             case "sit" if table.seat is None:
-                return Question(("sit", 0), "You have no seat. Sit down again? (Y/N)", _or_quit(table.join, "join"))
+                return Question(("sit", 0), tr("You have no seat. Sit down again? (Y/N)"), _or_quit(table.join, "join"))
             case "move" if state.turn:
                 return self._decision(prompt, state.turn)
             case "rebuy" if state.phase == "betting":
-                words = f"{prompt.words} {prompt.choices[0].label}? (Y/N)"
+                words = sentences(prompt.words, tr("{choice}? (Y/N)", choice=prompt.choices[0].label))
                 return Question(("rebuy", state.round), words, _or_quit(table.rebuy, "rebuy"))
             case "bet":
                 return self._wager(prompt.number)
@@ -72,20 +75,30 @@ class Questions:
     def _wager(self, number: int) -> Question:
         async def answer(text: str) -> None:
             if not (text or self._last_bet):
-                raise BadInput("There is no last wager to repeat yet. Type an amount, such as 10.")
+                raise BadInput(lazy_tr("There is no last wager to repeat yet. Type an amount, such as 10."))
             seat = self._table.seat
             amount = parse_bet(text, self._table.state.rules, seat.funds if seat else 0) if text else self._last_bet
             await self._table.bet(amount, round=number)
 
-        again = f"; Enter for {show_money(self._last_bet)}" if self._last_bet else ""
-        return Question(("bet", number), f"Your wager ({show_stakes(self._table.state.rules)}{again}):", answer)
+        words = tr("Your wager ({stakes}):", stakes=(stakes := show_stakes(self._table.state.rules)))
+        if self._last_bet:
+            words = tr("Your wager ({stakes}; Enter for {amount}):", stakes=stakes, amount=show_money(self._last_bet))
+        return Question(("bet", number), words, answer)
 
     def _decision(self, prompt: Prompt, turn: Turn) -> Question:
         state = self._table.state
         seat = state.seat(turn.seat)
         cards = seat.hands[turn.hand].cards
-        which = f" {turn.hand + 1} of {len(seat.hands)}" if len(seat.hands) > 1 else ""
-        context = f"Your hand{which}: {show_hand(cards)} against the dealer's {show_cards(state.dealer)}."
+        shown = {
+            "hand": show_hand(cards),
+            "dealer": show_cards(state.dealer),
+            "n": turn.hand + 1,
+            "of": len(seat.hands),
+        }
+        if len(seat.hands) > 1:
+            context = tr("Your hand {n} of {of}: {hand} against the dealer's {dealer}.", **shown)
+        else:
+            context = tr("Your hand: {hand} against the dealer's {dealer}.", **shown)
 
         async def insure(text: str) -> None:
             move = typed_move(text)
@@ -106,7 +119,10 @@ class Questions:
         async def choose(text: str) -> None:
             move = typed_move(text)
             if move is None or move in INSURANCE_MOVES:
-                raise BadInput(f"{quoted(text)} is no move. Type a letter or a word: {', '.join(offered)}.")
+                moves = listed(offered)
+                raise BadInput(
+                    lazy_tr("{text} is no move. Type a letter or a word: {moves}.", text=quoted(text), moves=moves)
+                )
             if self._at_keyboard and doubts.get(move):
                 self._doubted = (turn.turn, move)
             else:
@@ -125,12 +141,12 @@ class Questions:
         if self._doubted and self._doubted[0] == turn.turn:
             # It shares the key of the question that it interrupts, so the hand and the hint are not told again.
             move = self._doubted[1]
-            return Question(("move", turn.turn), f"{doubts[move]} (Y/N)", partial(confirm, move))
+            return Question(("move", turn.turn), sentences(doubts[move], YES_OR_NO), partial(confirm, move))
         if "insure" in turn.moves:
-            return Question(("insure", turn.turn), f"{prompt.words} (Y/N)", insure, context)
+            return Question(("insure", turn.turn), sentences(prompt.words, YES_OR_NO), insure, context)
         if "split" in turn.moves and self._pair_kept_in != turn.turn:
-            return Question(("split", turn.turn), f"Split {show_cards(cards)}? (Y/N)", split, context)
-        words, pair_kept = ", ".join(map(keyed_label, offered)) + "?", "split" in turn.moves
+            return Question(("split", turn.turn), tr("Split {cards}? (Y/N)", cards=show_cards(cards)), split, context)
+        words, pair_kept = tr("{moves}?", moves=listed(map(keyed_label, offered))), "split" in turn.moves
         return Question(("move", turn.turn), words, choose, None if pair_kept else context, pair_kept)
 
     async def _move(self, move: Move, turn: Turn) -> None:
@@ -139,7 +155,7 @@ class Questions:
 
 def _yes(text: str, *yes: str) -> bool:
     if text not in ("y", "yes", "n", "no", *yes):
-        raise BadInput(f"{quoted(text)} is neither yes nor no. Type Y or N.")
+        raise BadInput(lazy_tr("{text} is neither yes nor no. Type Y or N.", text=quoted(text)))
     return text in ("y", "yes", *yes)
 
 
@@ -150,3 +166,18 @@ def _or_quit(action: Callable[[], Awaitable[object]], word: str) -> Callable[[st
         await action()
 
     return answer
+
+
+def with_count(question: Question | None, count: TableCount | None, state: State) -> Question | None:
+    """The question with the count above it or, before some bets, the question of the count in its place."""
+    if not (question and count):
+        return question
+
+    async def answer(text: str) -> None:
+        count.answer(state, text)
+
+    if question.key[0] == "bet" and count.asks(state):
+        return Question(("count", state.round), sentences(ASK, tr("(Enter passes)")), answer)
+    if question.key[0] == "bet" or question.context:
+        return question._replace(context="\n".join(filter(None, (*count.lines(state), question.context))))
+    return question

@@ -3,13 +3,16 @@
 import contextlib
 from collections.abc import Sequence
 
-from blackjack_protocol import BlackjackError
+from textual.screen import Screen
+from textual.widgets import Static
 
-from ...coach.coach import Coach, Hints, Study
+from blackjack_protocol import BlackjackError
+from blackjack_protocol.text import Words, tr
+
+from ...coach.coach import Coach
 from ...library.client import Client, Table
 from ..seat import join_or_watch
 from .base import BlackjackApp
-from .lobby import Chose, Lobby, Menu
 from .model import TableModel
 from .table import TableScreen
 
@@ -22,22 +25,18 @@ class ClientApp(BlackjackApp[BlackjackError]):
     def __init__(
         self,
         client: Client,
-        table: Table | None = None,
+        table: Table | None,
+        coach: Coach,
         *,
-        hints: Hints = Hints.BEFORE,
-        study: Study | None = None,
         animation: bool = True,
         watching: bool = False,
-        notes: Sequence[str] = (),
+        notes: Sequence[Words] = (),
     ) -> None:
         super().__init__()
-        self._client, self._animation = client, animation
-        self._coach = Coach(client.player, hints, study)
+        self._client, self._coach, self._animation = client, coach, animation
         self._warnings: list[str] = []
         self._moving = False
-        self.model = table and TableModel(table, self._coach, animated=animation, sit=not watching)
-        if self.model and notes:
-            self.model.greet(notes)
+        self.model = table and TableModel(table, coach, animated=animation, sit=not watching, notes=notes)
 
     async def play(self) -> None:
         """Run until the player quits, then give up the seat and say how it went."""
@@ -52,15 +51,14 @@ class ClientApp(BlackjackApp[BlackjackError]):
             raise error
 
     def on_mount(self) -> None:
-        self.push_screen(TableScreen(self.model) if self.model else Lobby(self._client, None))
+        self.push_screen(TableScreen(self.model) if self.model else self._lobby())
 
     def on_table_screen_wants_lobby(self) -> None:
         if self.model and isinstance(self.screen, TableScreen):
-            self.push_screen(Lobby(self._client, self.model.table.name))
+            self.push_screen(self._lobby())
 
     def on_table_screen_wants_player(self) -> None:
-        if isinstance(self.screen, Menu):
-            self.screen.remark("It is your turn at your table. Esc goes back.")
+        self._remark(tr("It is your turn at your table. Esc goes back."))
 
     async def on_table_screen_ended(self, ended: TableScreen.Ended) -> None:
         if ended.model is not self.model:
@@ -69,19 +67,29 @@ class ClientApp(BlackjackApp[BlackjackError]):
         if ended.error:
             self.exit(ended.error)
         else:
-            await self._show(Lobby(self._client, None, f"Table '{ended.model.table.name}' has been deleted."))
+            await self._show(self._lobby(tr("Table '{table}' has been deleted.", table=ended.model.table.name)))
 
-    def on_chose(self, chose: Chose) -> None:
+    def _lobby(self, remark: str = "") -> Screen[None]:
+        from .lobby import Lobby  # Its widgets take a while to load, and a table needs none of them.
+
+        return Lobby(self._client, self._choose, self.model.table.name if self.model else None, remark)
+
+    def _remark(self, words: str) -> None:
+        """In the lobby, if that is open."""
+        for label in self.screen.query("#remark").results(Static):
+            label.update(words)
+
+    def _choose(self, name: str, sit: bool) -> None:
         if not self._moving:
             self._moving = True
-            self.run_worker(self._move(chose.table, sit=chose.sit))
+            self.run_worker(self._move(name, sit=sit))
 
     async def _move(self, name: str, *, sit: bool) -> None:
         try:
             table = await (join_or_watch(self._client, name) if sit else self._client.watch(name))
             if self.model and self.model.table.name == name:
                 self.model.arrive(sit=sit)
-                while isinstance(self.screen, Menu):
+                while not isinstance(self.screen, TableScreen):
                     await self.pop_screen()
                 return
             old = self.model
@@ -93,12 +101,11 @@ class ClientApp(BlackjackApp[BlackjackError]):
             if old:
                 self.run_worker(old.table.unwatch(), exit_on_error=False)
         except BlackjackError as error:
-            if isinstance(self.screen, Menu):
-                self.screen.remark(str(error))
+            self._remark(error.message)
         finally:
             self._moving = False
 
-    async def _show(self, screen: TableScreen | Lobby) -> None:
+    async def _show(self, screen: Screen[None]) -> None:
         with self.batch_update():
             while len(self.screen_stack) > 1:
                 await self.pop_screen()

@@ -16,6 +16,7 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.view.wording import to_ascii
 
 from ...machine.process import on_stop_signal
@@ -56,7 +57,7 @@ class BlackjackApp(App[Result]):
         with on_stop_signal(self.exit):
             result = await self.run_async()
         if self.return_code:
-            raise BlackjackError("The screen failed, as shown above. Nothing is lost: run the command again.")
+            raise BlackjackError(lazy_tr("The screen failed, as shown above. Nothing is lost: run the command again."))
         return result
 
     def on_load(self) -> None:

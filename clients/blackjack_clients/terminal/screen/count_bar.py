@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from blackjack_protocol import BadInput, State
+from blackjack_protocol.text import tr
 from blackjack_protocol.view.counts import ASK
 
 from ...coach.table_count import TableCount
@@ -35,7 +36,7 @@ class CountBar(Drawing):
             try:
                 self._count.answer(self._state, typed if key == "enter" else "")
             except BadInput as error:
-                remark(str(error))
+                remark(error.message)
         elif key in ERASING or key in tuple("0123456789+-.,"):
             self._typed = edited(self._typed, key, key, _LONGEST)
         else:
@@ -45,5 +46,6 @@ class CountBar(Drawing):
     def _row(self, width: int, height: int) -> Rows:
         if self._asking:
             asked = line((f"{ASK} ", palette.BOLD), (self._typed, palette.GOLD), (" ", palette.LIT))
-            return centred([fitting(width, line(asked, ("  Enter answers, Esc passes", palette.GREY)), asked)], width)
+            keys = (tr("Enter answers, Esc passes"), palette.GREY)
+            return centred([fitting(width, line(asked, "  ", keys), asked)], width)
         return centred([line((words, palette.CHAT)) for words in self._lines], width)

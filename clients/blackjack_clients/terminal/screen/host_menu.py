@@ -4,13 +4,24 @@ Nothing is chosen at first and no letter acts by itself, so chat that is typed h
 """
 
 from blackjack_protocol import State
+from blackjack_protocol.text import lazy_tr, tr
 from blackjack_protocol.typed.orders import parse_order
 from blackjack_protocol.wire.orders import Control, Option, Order
 
-from .draw.hosting import ROW, ShownMenu
+from .draw import palette
+from .draw.bars import draw_field
+from .draw.rows import Rows, blank, clickable, clipped, line, padded, stable_width, width_of
 from .input import edited
 
 _LONGEST = 80
+_ROW = "row "
+"""A click on a row of the menu comes as this, and the row's number."""
+_TO_TYPE = {
+    "": lazy_tr("a command, such as kick Bob"),
+    "stakes": lazy_tr("the smallest and the largest bet, such as 5 50"),
+    "clocks": lazy_tr("seconds for a move and to bet, such as 60 20"),
+    "finish": lazy_tr("a number of rounds"),
+}
 
 
 class HostMenu:
@@ -41,14 +52,27 @@ class HostMenu:
     def _index(self) -> int | None:
         return next((index for index, row in enumerate(self._rows) if _identity(row) == self._chosen), None)
 
-    def shown(self) -> ShownMenu:
-        return ShownMenu(self._control, self._rows, self._index, self._typed)
+    def draw(self, width: int, height: int) -> Rows:
+        opened, chosen, rows = self._control, self._index, []
+        column = width_of(line(stable_width(row.label)) for row in self._rows) + 4
+        for index, row in enumerate(self._rows):
+            more, does = ("…" * bool(row.options), row.does) if isinstance(row, Control) else ("", "")
+            mark, style = ("▶", palette.LIT) if index == chosen else (" ", palette.BOLD)
+            name = padded(line(f"{mark} {stable_width(row.label)}{more}"), column).apply_style(style)
+            rows.append(clickable(line(name, (f" {stable_width(does)}", palette.GREY)), f"{_ROW}{index}"))
+        gap = blank(height >= len(rows) + 5)
+        room = max(height - 2 - 3 * len(gap), 1)
+        top = max((chosen or 0) + 1 - room, 0)
+        hint = _TO_TYPE.get(opened.typed if opened else "") or tr("a name, or seat 2")
+        heading = line((opened.asks if opened else tr("The host's controls"), palette.GOLD))
+        field = draw_field(tr("Or type:"), self._typed, hint, width - 2)
+        return [clipped(line("  ", row), width) for row in (*gap, heading, *gap, *rows[top : top + room], *gap, field)]
 
     def press(self, key: str, typed: str, state: State) -> Order | None:
         """The order that this key completes, if any. Raises `BadInput`."""
         rows, index = self._rows, self._index
-        if key.startswith(ROW):
-            place = int(key.removeprefix(ROW))
+        if key.startswith(_ROW):
+            place = int(key.removeprefix(_ROW))
             return self._take(rows[place]) if place < len(rows) else None
         match key:
             case "escape" | "left":
@@ -56,10 +80,8 @@ class HostMenu:
                 self._open(None)
             case "up" | "down" | "tab":
                 step, start = (-1, 0) if key == "up" else (1, -1)
-                self._chosen, self._typed = (
-                    _identity(rows[((start if index is None else index) + step) % len(rows)]),
-                    "",
-                )
+                self._chosen = _identity(rows[((start if index is None else index) + step) % len(rows)])
+                self._typed = ""
             case "enter" if self._typed.strip():
                 return parse_order(f"{self._control.typed if self._control else ''} {self._typed}", state)
             case "enter" | "right" if index is not None:

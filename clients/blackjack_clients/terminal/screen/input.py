@@ -9,7 +9,7 @@ from textual import events
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.game.refusals import why_not
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import lazy_tr, one_of, show_money, tr
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.typed.bets import BET_WORDS, parse_bet, parse_money
 from blackjack_protocol.view.moves import typed_move
@@ -62,7 +62,8 @@ class Doubt(NamedTuple):
 
     @property
     def prompt(self) -> Prompt:
-        answers = Choice(self.choice.action, "y", f"Yes, {self.choice.action}"), Choice("decline", "n", "No")
+        yes = tr("Yes: {move}", move=self.choice.label)
+        answers = Choice(self.choice.action, "y", yes), Choice("decline", "n", tr("No"))
         return Prompt("move", self.choice.confirm, answers, self.turn)
 
 
@@ -113,21 +114,23 @@ def request_for(table: Table, prompt: Prompt, key: str, typed: str, last_bet: in
         case "bet" if places_bet(key):
             amount = typed if key == "enter" else key
             if not (amount or last_bet):
-                raise BadInput("Type an amount, such as 10, and then Enter.")
+                raise BadInput(lazy_tr("Type an amount, such as 10, and then Enter."))
             cents = parse_bet(amount, table.state.rules, table.seat.funds if table.seat else 0) if amount else last_bet
             return partial(table.bet, cents, round=prompt.number)
         case "move" if move and any(move == choice.action for choice in prompt.choices):
             return partial(table.move, move, turn=prompt.number)
         case "move" if move or key == "enter":
-            *most, last = (f"{choice.key} to {choice.action}" for choice in prompt.choices)
-            cannot = f"{why_not(table.state, table.turn, move)} " if move and table.turn else ""
-            raise BadInput(f"{cannot}Press {', '.join(most)} or {last}.")
+            keys = one_of(tr("{key} for {move}", key=choice.key, move=choice.label) for choice in prompt.choices)
+            cannot = why_not(table.state, table.turn, move) if move and table.turn else None
+            raise BadInput(cannot, lazy_tr("Press {keys}.", keys=keys))
         case "rebuy" if key in ("enter", "y"):
             return table.rebuy
         case "sit" | "bet" if key == "j":
             return table.join
+        case "bet" if move:
+            raise BadInput(lazy_tr("Bet first: type an amount and Enter."))
         case _ if move:
-            raise BadInput("Bet first: type an amount and Enter." if prompt.kind == "bet" else "It is not your turn.")
+            raise BadInput(lazy_tr("It is not your turn."))
         case _:
             return None
 

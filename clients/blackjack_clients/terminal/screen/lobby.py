@@ -1,16 +1,22 @@
 """The lobby: the public tables, and a form that opens a new one."""
 
+import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from typing import ClassVar
 
-from textual import events
+from rich.cells import cell_len
+from rich.text import Text
+from textual import events, on
 from textual.app import ComposeResult
-from textual.message import Message
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Vertical
 from textual.screen import Screen
-from textual.strip import Strip
+from textual.widgets import DataTable, Input, Static, Tab, Tabs
 
 from blackjack_protocol import PRESETS, BlackjackError, Rules
 from blackjack_protocol.rules import preset_name, show_stakes
+from blackjack_protocol.text import sentences, tr, trc
 from blackjack_protocol.view.rules import describe_rules
 from blackjack_protocol.wire.replies import Listing
 
@@ -19,207 +25,219 @@ from ...library.link import Unreachable
 from .draw import palette
 from .draw.bars import Button, draw_keys
 from .draw.cards import fans
-from .draw.rows import Rows, beside, blank, centred, clickable, joined, line, padded, spread, stable_width, wrapped
-from .input import ERASING, edited, key_of
-from .widgets import Drawing
+from .draw.rows import Rows, beside, blank, centred, line, stable_width
+from .widgets import Drawing, redraw_bars
 
 _REFRESH_SECONDS = 3
 _PAGE = 100
-_WIDEST = 96
 _LONGEST_NAME = 40
 
 
-class Chose(Message):
-    def __init__(self, table: str, *, sit: bool = True) -> None:
+class _Menu(Screen[None]):
+    """A page under the title, its rules in words, a line for what went wrong, and its keys."""
+
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (20, "-usual"), (36, "-tall")]  # noqa: RUF012
+    DEFAULT_CSS = f"""
+    _Menu {{
+        overflow: hidden; align-horizontal: center;
+        #title {{ dock: top; height: 5; }}
+        &.-low #title {{ height: 1; }}
+        &.-tall #title {{ height: 7; }}
+        #keys {{ dock: bottom; height: 1; }}
+        #page {{ max-width: 98; padding: 1 1 0 1; }}
+        #rules {{ color: {palette.GREY_COLOUR}; margin-top: 1; min-height: 6; }}
+        &.-low #rules {{ display: none; }}
+        #remark {{ dock: bottom; color: {palette.LOST_COLOUR}; text-style: bold; }}
+        DataTable {{ height: 1fr; background: $background; overflow-x: hidden; scrollbar-size-vertical: 1; }}
+        DataTable:focus, DataTable:focus > .datatable--header, Input:focus {{ background-tint: transparent; }}
+        DataTable > .datatable--header {{ background: $background; color: {palette.GREY_COLOUR}; text-style: none; }}
+        DataTable:focus > .datatable--cursor, Tab.-active {{
+            color: $primary; background: $background; text-style: bold reverse;
+        }}
+        #empty {{ text-align: center; text-style: bold; }}
+        #heading {{ color: $primary; text-style: bold; margin-bottom: 1; }}
+        Grid {{ grid-size: 2; grid-columns: auto 1fr; grid-gutter: 0 2; height: 2; }}
+        Grid > Static {{ text-style: bold; }}
+        Input, Input:focus {{ color: $primary; background: $background; opacity: 1; }}
+        Input > .input--placeholder {{ color: {palette.GREY_COLOUR}; }}
+        Input > .input--cursor {{ color: $primary; }}
+        Tabs, #tabs-list-bar {{ height: 1; }}
+        Tab {{ color: $foreground; padding: 0 2; }}
+        Underline {{ display: none; }}
+    }}
+    """
+
+    def __init__(self, client: Client, choose: Callable[[str, bool], None], remark: str = "") -> None:
+        """`choose` takes a table's name, and whether to sit down."""
         super().__init__()
-        self.table, self.sit = table, sit
+        self._client, self._choose = client, choose
+        self._rules, self._remark = Static(id="rules", markup=False), Static(remark, id="remark", markup=False)
 
+    def _framed(self, page: Vertical, keys: Callable[[], list[Button]]) -> ComposeResult:
+        yield from (Drawing(_title, id="title"), page, Drawing(lambda width, _: [draw_keys(keys(), width)], id="keys"))
 
-class Menu(Screen[None]):
-    """A page under the title, a line for what went wrong, and its keys."""
+    def _describe(self, rules: Rules | None) -> None:
+        self._rules.update(sentences(*describe_rules(rules)) if rules else "")
 
-    DEFAULT_CSS = "Menu { overflow: hidden; Drawing { height: 1fr; } }"
-
-    def __init__(self, client: Client, remark: str = "") -> None:
-        super().__init__()
-        self._client, self._remark = client, remark
-        self._drawing = Drawing(self._draw)
-
-    def compose(self) -> ComposeResult:
-        yield self._drawing
-
-    def page(self, width: int, height: int) -> Rows:
-        raise NotImplementedError
-
-    def keys(self) -> list[Button]:
-        raise NotImplementedError
-
-    def press(self, key: str) -> None:
-        raise NotImplementedError
-
-    def on_key(self, event: events.Key) -> None:
-        event.prevent_default()
-        self._take(key_of(event))
+    def on_key(self) -> None:
+        self._remark.update()
 
     def on_click(self, event: events.Click) -> None:
-        self._take(event.style.meta.get("key", ""))
-
-    def remark(self, words: str) -> None:
-        self._remark = words
-        self._drawing.redraw()
-
-    def attempt(self, work: Callable[[], Awaitable[None]], group: str) -> None:
-        """Start `work`, unless the last of its group is still under way."""
-
-        async def attempt() -> None:
-            try:
-                await work()
-            except BlackjackError as error:
-                self._remark = str(error)
-            self._drawing.redraw()
-
-        if not any(worker.group == group and not worker.is_finished for worker in self.workers):
-            self.run_worker(attempt(), group=group)
-
-    def _take(self, key: str) -> None:
-        if self.app.screen is not self:  # An earlier key of the same burst has closed or covered this page.
-            return
-        self._remark = ""
-        self.press(key)
-        self._drawing.redraw()
-
-    def _draw(self, width: int, height: int) -> Rows:
-        inside = min(width - 2, _WIDEST)
-        top = _title(width, 3 if height >= 36 else 2 if height >= 20 else 0)
-        remark = wrapped(stable_width(self._remark if self._client.online else "Reconnecting..."), palette.LOST, inside)
-        room = max(height - len(top) - len(remark) - 1, 0)
-        page = (self.page(inside, room) + blank(room))[:room]
-        return [*top, *centred((padded(row, inside) for row in page + remark), width), draw_keys(self.keys(), width)]
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
 
 
-def _title(width: int, size: int) -> Rows:
-    cards = next(fans(["AS", "JH"], size))
-    words = [line(("B L A C K J A C K", palette.GOLD)), line(("A shared table that forgets nothing", palette.SOFT))]
+def _title(width: int, height: int) -> Rows:
+    cards = next(fans(["AS", "JH"], (height + 1) // 2 - 1))
+    name, motto = tr("B L A C K J A C K"), tr("A shared table that forgets nothing")
+    words = [line((name, palette.GOLD)), line((motto, palette.SOFT))]
     rows = beside([cards, blank((len(cards) - 1) // 2) + words[: len(cards)]], gap=3)
-    return [row.apply_style(palette.FELT) for row in centred(blank(size > 0) + rows + blank(size > 0), width)]
+    return [row.apply_style(palette.FELT) for row in centred(blank(height > 1) + rows + blank(1), width)]
 
 
-def _rules(rules: Rules, width: int) -> Rows:
-    return wrapped(" ".join(describe_rules(rules)), palette.GREY, width)
+class _Tables(DataTable[Text]):
+    BINDINGS: ClassVar[list[BindingType]] = [("home", "scroll_top"), ("end", "scroll_bottom")]
 
 
-class Lobby(Menu):
-    def __init__(self, client: Client, current: str | None, remark: str = "") -> None:
-        super().__init__(client, remark)
-        self._current = self._chosen = current
-        self._listings: list[Listing] | None = None
-        self._cut_short = False
+class Lobby(_Menu):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("enter,n,N", "open(False)"),
+        ("p,P", "open(True)"),
+        ("w,W", "watch"),
+        ("escape,l,L", "back"),
+        ("q,Q", "app.quit"),
+    ]
+
+    def __init__(self, client: Client, choose: Callable[[str, bool], None], current: str | None, remark: str) -> None:
+        super().__init__(client, choose, remark)
+        self._current = current
+        self._listings: list[Listing] = []
+        self._table = _Tables(cursor_type="row")
+        self._empty = Static(tr("Looking for tables..."), id="empty", markup=False)
+
+    def compose(self) -> ComposeResult:
+        return self._framed(Vertical(self._empty, self._table, self._rules, self._remark, id="page"), self._keys)
+
+    def _keys(self) -> list[Button]:
+        choose = [Button("enter", tr("sit down")), Button("w", trc("verb", "watch"))] if self._listings else []
+        back = Button("escape", tr("back")) if self._current else Button("q", tr("quit"))
+        return [*choose, Button("n", tr("new table")), Button("p", tr("new private table")), back]
 
     def on_mount(self) -> None:
-        self._refresh_list()
-        self.set_interval(_REFRESH_SECONDS, self._refresh_list)
+        self.run_worker(self._keep_listing())
 
-    def _refresh_list(self) -> None:
-        async def fetch() -> None:
-            with contextlib.suppress(Unreachable):
-                # A page more is asked for as the cursor nears the end.
-                limit = ((self._place() + _PAGE // 2) // _PAGE + 1) * _PAGE
-                self._listings = await self._client.tables(players_first=True, limit=limit)
-                self._cut_short = len(self._listings) == limit
+    def on_resize(self) -> None:
+        self._show(self._listings)
 
-        self._drawing.redraw()
-        self.attempt(fetch, "listing")
+    async def _keep_listing(self) -> None:
+        while True:
+            # A page more is asked for as the cursor nears the end.
+            limit = ((self._table.cursor_row + _PAGE // 2) // _PAGE + 1) * _PAGE
+            try:
+                with contextlib.suppress(Unreachable):
+                    listings = await self._client.tables(players_first=True, limit=limit)
+                    self._empty.update(tr("No public tables yet. Press n to open one."))
+                    if listings != self._listings:
+                        self._show(listings)
+            except BlackjackError as error:
+                self._remark.update(error.message)
+            await asyncio.sleep(_REFRESH_SECONDS)
+            if not self._client.online:
+                self._remark.update(tr("Reconnecting..."))
+            elif self._remark.content == tr("Reconnecting..."):
+                self._remark.update()
 
-    def _place(self) -> int:
-        return next((at for at, listing in enumerate(self._listings or ()) if listing.table == self._chosen), 0)
+    def _show(self, listings: list[Listing]) -> None:
+        """The cursor stays on its table, wherever that is now listed."""
+        table, names = self._table, [listing.table for listing in listings]
+        chosen = self._listings[table.cursor_row].table if self._listings else self._current
+        self._listings, self._empty.display, table.display = listings, not listings, bool(listings)
+        heads = [trc("column", "Table"), trc("column", "Rules"), trc("column", "Bets"), trc("column", "Seats")]
+        rows, room, scrolled = [heads, *map(self._cells, listings)], min(self.size.width, 98) - 3, table.scroll_y
+        widths = {at: max(cell_len(row[at]) for row in rows) + 2 for at in ((1, 2, 3) if room >= 64 else (1, 3))}
+        widths = {0: max(room - sum(widths.values()) - 2 * len(widths) - 2, 4)} | widths
+        table.clear(columns=True)
+        for at, width in widths.items():
+            table.add_column(Text(heads[at]), width=width)
+        table.add_rows([Text(row[at], overflow="ellipsis", no_wrap=True) for at in widths] for row in rows[1:])
+        table.scroll_y = table.scroll_target_y = scrolled
+        table.move_cursor(row=names.index(chosen) if chosen in names else 0)
+        self.set_focus(table if listings else None)
+        self.on_data_table_row_highlighted()
+        redraw_bars(self)
 
-    def page(self, width: int, height: int) -> Rows:
-        if not self._listings:
-            words = "Looking for tables..." if self._listings is None else "No public tables yet. Press n to open one."
-            return blank(1) + centred(wrapped(words, palette.BOLD, width), width)
-        place = self._place()
-        rules = blank(1) + _rules(self._listings[place].rules, width) if height >= 12 else []
-        room = max(height - max(len(rules), 7 if rules else 0) - 2, 1)
-        first = max(min(place - room // 2, len(self._listings) - room), 0)
-        more = f" ({place + 1} of {len(self._listings)}{'+' * self._cut_short})" if len(self._listings) > room else ""
-        rows = [*blank(1), _row(f"  Table{more}", "Rules", "Bets", "Seats", width).apply_style(palette.GREY)]
-        for at, listing in enumerate(self._listings[first : first + room], first):
-            rules_of, free = listing.rules, listing.rules.seats - listing.seated
-            here = " (here)" if listing.table == self._current else ""
-            name = f"{'▶' if at == place else ' '} {stable_width(listing.table)}{here}"
-            seats = f"{free} of {rules_of.seats} free" if free > 0 else "full"
-            row = _row(name, preset_name(rules_of), show_stakes(rules_of), seats, width)
-            rows.append(clickable(row.apply_style(palette.LIT) if at == place else row, f"/{listing.table}"))
-        return rows + rules
+    def _cells(self, listing: Listing) -> list[str]:
+        name, rules, free = stable_width(listing.table), listing.rules, listing.rules.seats - listing.seated
+        seats = tr("{free} of {seats} free", free=free, seats=rules.seats) if free > 0 else trc("table", "full")
+        name = tr("{table} (here)", table=name) if listing.table == self._current else name
+        return [name, preset_name(rules), show_stakes(rules), seats]
 
-    def keys(self) -> list[Button]:
-        choose = [Button("enter", "sit down"), Button("w", "watch")] if self._listings else []
-        back = Button("escape", "back") if self._current else Button("q", "quit")
-        return [*choose, Button("n", "new table"), Button("p", "new private table"), back]
+    def on_data_table_row_highlighted(self) -> None:
+        self._describe(self._listings[self._table.cursor_row].rules if self._listings else None)
 
-    def press(self, key: str) -> None:
-        names = [listing.table for listing in self._listings or ()]
-        step = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -len(names), "end": len(names)}.get(key)
-        if key in ("n", "p") or (key == "enter" and self._listings == []):
-            self.app.push_screen(Opening(self._client, private=key == "p"))
-        elif key in ("escape", "l") and self._current:
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self._choose(self._listings[event.cursor_row].table, True)
+
+    def action_watch(self) -> None:
+        if self._listings:
+            self._choose(self._listings[self._table.cursor_row].table, False)
+
+    def action_open(self, private: bool) -> None:
+        self.app.push_screen(_Opening(self._client, self._choose, private=private))
+
+    def action_back(self) -> None:
+        if self._current:
             self.dismiss()
-        elif key == "q":
-            self.app.exit()
-        elif names and key in ("enter", "w", f"/{names[self._place()]}"):
-            self.post_message(Chose(names[self._place()], sit=key != "w"))
-        elif names and step:
-            self._chosen = names[min(max(self._place() + step, 0), len(names) - 1)]
-        elif key[1:] in names and key.startswith("/"):
-            self._chosen = key[1:]
 
 
-def _row(name: str, rules: str, bets: str, seats: str, width: int) -> Strip:
-    columns = [(rules, 9), (bets, 21), (seats, 12)] if width >= 66 else [(rules, 9), (seats, 12)]
-    return spread(line(name), line(*(line(" ", padded(line(text), room)) for text, room in columns)), width)
+class _Name(Input):
+    def on_key(self, event: events.Key) -> None:
+        # Textual takes a letter at once and a binding later, so a fast typist's correction would erase too late.
+        if event.key == "backspace":
+            event.stop()
+            self.action_delete_left()
 
 
-class Opening(Menu):
-    def __init__(self, client: Client, *, private: bool) -> None:
-        super().__init__(client)
-        self._private, self._preset, self._typed = private, next(iter(PRESETS)), ""
+class _Opening(_Menu):
+    AUTO_FOCUS = "Input"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab,down,right", "other_rules(True)"),
+        Binding("shift+tab,up,left", "other_rules(False)"),
+        ("enter", "open"),
+        ("escape", "dismiss"),
+    ]
 
-    def page(self, width: int, height: int) -> Rows:
-        presets = joined(
-            clickable(line((f" ▶ {name} ", palette.LIT) if name == self._preset else f"   {name} "), f"/{name}")
-            for name in PRESETS
-        )
-        name = line(("made up, so that only your invite leads here", palette.GREY))
-        if not self._private:
-            hint = "" if self._typed else " type one, or have one made up"
-            name = line((self._typed, palette.GOLD), (" ", palette.LIT), (hint, palette.GREY))
-        gap = blank(height >= 12)
-        return [
-            *gap,
-            line((f"Open a {'private' if self._private else 'public'} table", palette.GOLD)),
-            *gap,
-            line(("Name   ", palette.BOLD), name),
-            line(("Rules  ", palette.BOLD), presets if width >= 56 else line((f" {self._preset} ", palette.LIT))),
-            *gap,
-            *_rules(PRESETS[self._preset], width),
+    def __init__(self, client: Client, choose: Callable[[str, bool], None], *, private: bool) -> None:
+        super().__init__(client, choose)
+        hint = tr("made up, so that only your invite leads here") if private else tr("type one, or have one made up")
+        self._table_name = _Name(placeholder=hint, max_length=_LONGEST_NAME, compact=True, disabled=private)
+        self._presets = Tabs(*(Tab(name, id=name) for name in PRESETS))
+        self._private, self._presets.can_focus, self._table_name.cursor_blink = private, False, False
+
+    def compose(self) -> ComposeResult:
+        heading = Static(tr("Open a private table") if self._private else tr("Open a public table"), id="heading")
+        form = Grid(Static(tr("Name")), self._table_name, Static(tr("Rules")), self._presets)
+        keys = [
+            Button("enter", tr("open it and sit down")),
+            Button("tab", tr("other rules")),
+            Button("escape", tr("back")),
         ]
+        return self._framed(Vertical(heading, form, self._rules, self._remark, id="page"), lambda: keys)
 
-    def keys(self) -> list[Button]:
-        return [Button("enter", "open it and sit down"), Button("tab", "other rules"), Button("escape", "back")]
+    def on_tabs_tab_activated(self) -> None:
+        self._describe(PRESETS[self._presets.active])
 
-    def press(self, key: str) -> None:
-        names = list(PRESETS)
-        if step := {"tab": 1, "right": 1, "down": 1, "shift+tab": -1, "left": -1, "up": -1}.get(key):
-            self._preset = names[(names.index(self._preset) + step) % len(names)]
-        elif key[1:] in names:
-            self._preset = key[1:]
-        elif key == "escape":
-            self.dismiss()
-        elif key == "enter":
-            self.attempt(self._open, "opening")
-        elif (key in ERASING or len(key) == 1) and not self._private:
-            self._typed = edited(self._typed, key, stable_width(key).replace(" ", "-"), _LONGEST_NAME)
+    def action_other_rules(self, forward: bool) -> None:
+        (self._presets.action_next_tab if forward else self._presets.action_previous_tab)()
+
+    @on(Input.Submitted)
+    def action_open(self) -> None:
+        if not any(worker.node is self and not worker.is_finished for worker in self.workers):
+            self.run_worker(self._open())
 
     async def _open(self) -> None:
-        name = await self._client.create(self._typed or None, preset=self._preset, private=self._private)
-        self.post_message(Chose(name))
+        name, preset = "-".join(self._table_name.value.split()) or None, self._presets.active or None
+        try:
+            self._choose(await self._client.create(name, preset=preset, private=self._private), True)
+        except BlackjackError as error:
+            self._remark.update(error.message)

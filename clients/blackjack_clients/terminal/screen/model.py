@@ -13,6 +13,7 @@ from blackjack_protocol import events as e
 from blackjack_protocol.game.hosting import is_kicked
 from blackjack_protocol.game.shuffle import shoe_was_fair
 from blackjack_protocol.game.state import Person
+from blackjack_protocol.text import Words, lazy_tr, sentences, tr
 from blackjack_protocol.view.narration import narrate_event, shoe_verdict
 from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
 from blackjack_protocol.view.prompt import last_bet, prompt_for
@@ -24,12 +25,10 @@ from ...coach.coach import Coach
 from ...library.addresses import is_loopback
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
-from ..hints import switch_hints
-from ..seat import leave
+from ..seat import leave, switch_hints
 from .draw import palette
-from .draw.journal import Note
 from .draw.rows import stable_width
-from .draw.shown import Shown
+from .draw.shown import Note, Shown
 from .input import Request
 from .pacing import Pacer, clock_presses
 
@@ -42,7 +41,8 @@ _STYLES = dict.fromkeys((e.Settled, e.NightEnded), palette.PLAIN) | dict.fromkey
 class TableModel:
     """Others read its fields. Only its own methods write them."""
 
-    def __init__(self, table: Table, coach: Coach, *, animated: bool, sit: bool) -> None:
+    def __init__(self, table: Table, coach: Coach, *, animated: bool, sit: bool, notes: Sequence[Words] = ()) -> None:
+        """`notes` were printed before the screen covered them. They stay above the prompt until the first answer."""
         self.table, self.coach, self.animated = table, coach, animated
         self.me = table.client.player
         self.state = table.state
@@ -58,12 +58,12 @@ class TableModel:
         self._shoe_checked = False
         self._notes: deque[Note] = deque(maxlen=_NOTES_KEPT)
         self._animation_note: Note | None = None
-        self._remark = self._correction = ""
+        self._remark, self._correction = "", sentences(*notes)
         self._takes_part = False
         """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
         coach.change_table()
-        invite = "" if is_loopback(table.invite) else ", i for a QR code"
-        self.note(f"Welcome to table {table.name}. Press ? for the keys and the rules{invite}.")
+        welcome = tr("Welcome to table {table}. Press ? for the keys and the rules.", table=table.name)
+        self.note(sentences(welcome, not is_loopback(table.invite) and tr("Press i for a QR code.")))
         self.arrive(sit=sit)
 
     @property
@@ -72,7 +72,7 @@ class TableModel:
         if self.asks_count:
             return Prompt("wait")
         if prompt == self.answering:
-            return Prompt("wait", "" if self.online else "Your answer will be sent when the server is back.")
+            return Prompt("wait", "" if self.online else tr("Your answer will be sent when the server is back."))
         return Prompt("wait") if self.pacer.behind and prompt.kind in _ANSWERED_ONCE else prompt
 
     @property
@@ -99,12 +99,8 @@ class TableModel:
             self._shoe_checked,
         )
 
-    def note(self, text: str, style: Style = palette.GREY) -> None:
-        self._notes.append(Note(stable_width(text), style))
-
-    def greet(self, notes: Sequence[str]) -> None:
-        """What was printed before the screen covered it. It stays above the prompt until the player's first answer."""
-        self._correction = " ".join(notes)
+    def note(self, text: Words, style: Style = palette.GREY) -> None:
+        self._notes.append(Note(stable_width(str(text)), style))
 
     def remark(self, words: str) -> None:
         """Say, beside the prompt, why the last thing that the player tried did not work."""
@@ -144,7 +140,7 @@ class TableModel:
             case e.ShoeRetired():
                 self._shoe_checked = True
             case e.Left(reason="idle") if before.seat(event.seat).player == self.me:
-                self.remark("You were idle, so a newcomer got your seat. Your funds are kept.")
+                self.remark(tr("You were idle, so a newcomer got your seat. Your funds are kept."))
         for text in narrate_event(before, event, self.state, self.me):
             self.note(text, _STYLES.get(type(event), palette.GREY))
 
@@ -152,7 +148,7 @@ class TableModel:
         """With `undo`, the last switch is taken back with its line in the feed."""
         self.animated = not self.animated
         if not undo:
-            self.note(f"Animation is {'on' if self.animated else 'off'}.", palette.PLAIN)
+            self.note(tr("Animation is on.") if self.animated else tr("Animation is off."), palette.PLAIN)
             self._animation_note = self._notes[-1]
         elif self._notes[-1] is self._animation_note:
             self._notes.pop()
@@ -183,13 +179,13 @@ class TableModel:
     async def get_up(self) -> None:
         seat = self.table.seat
         if seat and self.table.state.phase == "playing" and any(hand.status == "open" for hand in seat.hands):
-            raise BadInput("Play your hand first. Then w gives up your seat.")
+            raise BadInput(lazy_tr("Play your hand first. Then w gives up your seat."))
         await self.table.leave()
 
     def arrive(self, *, sit: bool) -> None:
         self._takes_part |= sit
         full = sit and not self.table.seat and not (self.state.locked or is_kicked(self.state, self.me))
-        self.remark("Every seat is taken, so you are watching. Press j when one is free." if full else "")
+        self.remark(tr("Every seat is taken, so you are watching. Press j when one is free.") if full else "")
 
     async def depart(self) -> list[str]:
         """Give up the seat, and return what to tell the player."""

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from functools import partial
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text import sentences, tr, trc
 from blackjack_protocol.view.controls import controls_for
 from blackjack_protocol.view.hosting import hosting_news
 from blackjack_protocol.wire.orders import Control, Order
 from blackjack_protocol.wire.replies import Standings
 from blackjack_protocol.wire.scenes import Closing, Prompt
 
-from ..orders import Orders
+from ..seat import Orders
 from .draw import palette
 from .draw.bars import Button
 from .draw.closing import draw_closing
-from .draw.hosting import draw_menu
 from .draw.rows import Rows
 from .draw.shown import Shown
 from .host_menu import HostMenu
@@ -61,7 +61,7 @@ class NightView(Drawing):
             self.menu.offer(self._controls())
             self.menu = None if self.menu.closed else self.menu
         if self.menu:
-            due = {"move": "It is your turn. Esc goes back.", "bet": "Esc goes back, to bet."}
+            due = {"move": tr("It is your turn. Esc goes back."), "bet": tr("Esc goes back, to bet.")}
             shown = shown._replace(prompt=Prompt("wait", due.get(shown.prompt.kind, "")), advice=None, correction="")
         # On the closing screen Enter goes back, so it is not offered as a way to repeat the bet.
         return shown._replace(standings=self._standings, last_bet=0 if self.closing_shown else shown.last_bet)
@@ -69,18 +69,18 @@ class NightView(Drawing):
     def keys(self) -> list[Button]:
         """For the bottom line."""
         if self.menu:
-            return [Button("down", "choose"), Button("enter", "do it"), Button("escape", "back")]
+            return [Button("down", tr("choose")), Button("enter", tr("do it")), Button("escape", tr("back"))]
         if self.closing_shown:
-            return [Button("c", "chat"), Button("t", "standings"), Button("escape", "back to the table")]
-        label = "host" if self._model.me == self._model.state.host else "resume"
+            return [Button("c", tr("chat")), Button("t", tr("standings")), Button("escape", tr("back to the table"))]
+        label = trc("noun", "host") if self._model.me == self._model.state.host else tr("resume")
         ended = bool(self._model.state.ended)
-        return [Button("o", label)] * bool(self._controls()) + [Button("n", "results")] * ended
+        return [Button("o", label)] * bool(self._controls()) + [Button("n", tr("results"))] * ended
 
     def open_menu(self) -> None:
         if self._controls():
             self.menu = HostMenu()
         else:
-            self._model.remark(" ".join([*hosting_news(self._model.state, None)[:1], "Only a host has controls."]))
+            self._model.remark(sentences(*hosting_news(self._model.state, None)[:1], tr("Only a host has controls.")))
 
     def open_closing(self) -> None:
         self.closing_shown = bool(self._last_night)
@@ -93,7 +93,7 @@ class NightView(Drawing):
                     self.menu = None
                     self._send(partial(self._give, order))
             except BadInput as error:
-                self._model.remark(str(error))
+                self._model.remark(error.message)
             return True
         was_shown, self.closing_shown = self.closing_shown, self.closing_shown and key in ("c", "")
         return was_shown and key in ("escape", "enter", "n", "q")
@@ -111,7 +111,7 @@ class NightView(Drawing):
 
     def _picture(self, width: int, height: int) -> Rows:
         if self.menu:
-            return draw_menu(self.menu.shown(), width, height)
+            return self.menu.draw(width, height)
         if self.closing_shown and self._last_night:
             foot = self._model.coach.review_offer(self._model.table.name)
             return draw_closing(self._last_night, self._model.me, width, height, foot)

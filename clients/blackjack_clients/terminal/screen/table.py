@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from time import monotonic
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
@@ -13,14 +13,16 @@ from textual.strip import Strip
 from textual.timer import Timer
 
 from blackjack_protocol import BadInput, BlackjackError
+from blackjack_protocol.text import lazy_tr, lazy_trc, tr
 from blackjack_protocol.wire.names import MAX_CHAT, web_address
 from blackjack_protocol.wire.scenes import Prompt
 
 from .count_bar import CountBar
-from .draw.bars import Button, draw_alarm, draw_chat_line, draw_header, draw_keys
+from .draw import palette
+from .draw.bars import Button, draw_field, draw_header, draw_keys
 from .draw.footer import draw_footer, footer_height
 from .draw.panels import PANELS, draw_side
-from .draw.rows import Rows
+from .draw.rows import Rows, line, padded
 from .input import LONGEST_AMOUNT, Doubt, Keystrokes, Request, edit_bet, edited, key_of, places_bet, request_for
 from .model import TableModel
 from .night import NightView
@@ -29,7 +31,15 @@ from .widgets import Drawing, Page, TableView, redraw_bars
 _WIDE = 120
 _A_WAIT = 2.0
 """The bell rings for a turn that comes this many seconds after the player last acted."""
-_KEYS = {"?": "help", "c": "chat", "t": "standings", "f": "feed", "l": "lobby", "x": "reshuffle", "q": "quit"}
+_KEYS = (
+    Button("?", lazy_tr("help")),
+    Button("c", lazy_tr("chat")),
+    Button("t", lazy_tr("standings")),
+    Button("f", lazy_trc("of news", "feed")),
+    Button("l", lazy_tr("lobby")),
+    Button("x", lazy_tr("reshuffle")),
+    Button("q", lazy_tr("quit")),
+)
 
 
 class _Footer(Drawing):
@@ -80,7 +90,7 @@ class TableScreen(Screen[None]):
         self._night = NightView(model, self._send)
         self._page = Page(lambda width: PANELS[self._panel](self._shown, width) if self._panel else [])
         self._side = Drawing(lambda width, height: draw_side(self._shown, width, height), id="side")
-        self._alarm = Drawing(lambda width, _: [draw_alarm(self._trouble(), width)], id="alarm")
+        self._alarm = Drawing(self._draw_alarm, id="alarm")
         self._count = CountBar(model.coach.count)
         self._footer = _Footer(self._draw_footer)
         self._keys = Drawing(self._draw_keys, id="keys")
@@ -95,10 +105,9 @@ class TableScreen(Screen[None]):
         self.run_worker(self._follow())
         self._update()
 
-    def on_screen_resume(self) -> None:
-        self._update()
-
-    def on_resize(self) -> None:
+    @on(events.ScreenResume)
+    @on(events.Resize)
+    def _lay_out(self) -> None:
         self._update()
 
     async def _follow(self) -> None:
@@ -127,7 +136,7 @@ class TableScreen(Screen[None]):
         self._side.display = width >= _WIDE and not night.closing_shown
         crowded = bool(self._panel or night.covers) and not self._shown.remark
         self._footer.styles.height = footer_height(height, crowded=crowded)
-        self._alarm.display = bool(self._trouble())
+        self._alarm.display = bool(model.warnings) or not model.online
         self._panel, night.display = None if night.covers else self._panel, night.covers
         self._felt.display, self._page.display = not (self._panel or night.covers), bool(self._panel)
         self._count.show(model.state, asking=model.asks_count)
@@ -161,20 +170,21 @@ class TableScreen(Screen[None]):
             if monotonic() - self._acted_at > _A_WAIT:
                 self.app.bell()
 
-    def _trouble(self) -> str:
-        if not self.model.online:
-            return "Reconnecting... Your seat and your hand are kept."
-        return "WARNING: a shoe DID NOT MATCH its commitment. Do not trust this table." if self.model.warnings else ""
+    def _draw_alarm(self, width: int, height: int) -> Rows:
+        words = tr("Reconnecting... Your seat and your hand are kept.")
+        if self.model.online:
+            words = tr("WARNING: a shoe DID NOT MATCH its commitment. Do not trust this table.")
+        return [padded(line(f" {words}"), width).apply_style(palette.LIT_LOST)]
 
     def _draw_footer(self, width: int, height: int) -> Rows:
         return draw_footer(self._shown, self._typed, width, height, feed=self._felt.display and not self._side.display)
 
     def _draw_keys(self, width: int, height: int) -> Rows:
         if self._saying is not None:
-            return [draw_chat_line(self._saying, width)]
+            return [line(" ", draw_field(tr("Say:"), self._saying, tr("Enter sends, Esc cancels"), width - 1))]
         if self._panel:
-            return [draw_keys([Button("escape", "back to the table")], width)]
-        usual = [] if self._night.covers else [Button(*key) for key in _KEYS.items()]
+            return [draw_keys([Button("escape", tr("back to the table"))], width)]
+        usual = () if self._night.covers else _KEYS
         return [draw_keys([*usual[:1], *self._night.keys(), *usual[1:]], width)]
 
     def on_key(self, event: events.Key) -> None:
@@ -289,7 +299,7 @@ class TableScreen(Screen[None]):
         try:
             request = request_for(self.model.table, prompt, key, typed, self.model.last_bet)
         except BadInput as error:
-            self.model.remark(str(error))
+            self.model.remark(error.message)
             return
         if request:
             self._acted_at, self._panel = monotonic(), None
@@ -300,7 +310,7 @@ class TableScreen(Screen[None]):
             try:
                 await request()
             except BlackjackError as error:
-                self.model.remark(str(error))
+                self.model.remark(error.message)
             self._update()
 
         self.run_worker(send())

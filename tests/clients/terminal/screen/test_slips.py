@@ -47,7 +47,7 @@ async def test_talk_on_a_hard_20_plays_nothing_and_a_hit_that_is_meant_asks_once
         await seen.expect('Ann says: "e"', "▲ 20", "h  Hit")
         assert ann.state.last_turn == 1
         keys.type("h")
-        await seen.expect("Hit on hard 20?", "y  Yes, hit", "n  No")
+        await seen.expect("Hit on hard 20?", "y  Yes: Hit", "n  No")
         keys.type("n")
         await seen.expect("h  Hit", without=["hard 20?", "cannot"])
         keys.type("hy")
@@ -65,7 +65,7 @@ async def test_bets_in_words_open_no_lobby_and_switch_nothing(seat):
         keys.type("\n")
         await seen.expect("$0 bet $50", "h  Hit")
         keys.type("d")
-        await seen.expect("You cannot double now: it takes another $50", "only $0.")
+        await seen.expect("You cannot double now. It takes another $50", "only $0.")
         assert not seen.app.model.animated
 
 

@@ -141,7 +141,7 @@ async def test_refusals_are_sentences_beside_the_prompt(seat):
         await seen.click("$20")
         await seen.expect("$80 bet $20", "h  Hit")
         seen.type("p")
-        await seen.expect("You cannot split now. Press h to hit, s to stand or d to double.")
+        await seen.expect("You cannot split now. Press h for Hit, s for Stand or d for Double.")
         seen.type("w")
         await seen.expect("Play your hand first.", "h  Hit")
 

@@ -2,21 +2,50 @@
 
 from collections import Counter
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
+from rich.cells import cell_len
+from rich.style import Style
 from textual.strip import Strip
 
 from blackjack_protocol.cards import Card
-from blackjack_protocol.wire.scenes import ShownSeat, View
+from blackjack_protocol.text import LANGUAGE, Language, lazy_tr, tr
+from blackjack_protocol.wire.scenes import Banner, Clock, ShownSeat, Tone, View
 
 from . import palette
-from .banner import draw_banner
 from .cards import SIZES, chips, fans, place
-from .rows import Rows, beside, blank, centred, clipped, line, padded, width_of
+from .rows import (
+    SLOT,
+    Rows,
+    beside,
+    blank,
+    centred,
+    clipped,
+    filled,
+    fitting,
+    line,
+    padded,
+    spread,
+    stable_width,
+    width_of,
+)
 from .seats import draw_own_seat, draw_seat, least_width, list_seat
 
 _NARROWEST_SEAT = 9
 _LABEL = 11
+_DEALER = lazy_tr("Dealer")
+_BAR = 10
+_HURRY_SECONDS = 5
+_TONES: dict[Tone, Style] = {
+    "dealing": palette.SOFT,
+    "waiting": palette.GOLD,
+    "your_turn": palette.LIT,
+    "result": palette.BOLD,
+    "won": palette.LIT_WON,
+    "lost": palette.LIT_LOST,
+    "even": palette.LIT_EVEN,
+}
 
 
 class _Sizes(NamedTuple):
@@ -44,13 +73,13 @@ _WATCHING = [_Sizes(size, others, 0) for size in (4, 3, 2, 1) for others in rang
 
 def draw_felt(view: View, me: str | None, left: int | None, width: int, height: int) -> Rows:
     """Exactly `width` by `height` cells. `left` is the seconds on the running clock."""
-    above, below = _around_banner(view, me, width, height)
-    banner = centred([draw_banner(view.banner_for(me), view.clock, left, width)], width)[0].apply_style(palette.FELT)
+    above, below = _around_banner(view, me, width, height, LANGUAGE.get())
+    banner = centred([_banner(view.banner_for(me), view.clock, left, width)], width)[0].apply_style(palette.FELT)
     return [*above, banner, *below][-height:]
 
 
 @lru_cache(1)  # A running clock redraws only the banner.
-def _around_banner(view: View, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
+def _around_banner(view: View, me: str | None, width: int, height: int, language: Language) -> tuple[Rows, Rows]:
     above, below = _drawn(view, me, width, height) or _listed(view, me, width, height)
     below += blank(height - len(above) - 1 - len(below))
     above, below = ([padded(row, width).apply_style(palette.FELT) for row in rows] for rows in (above, below))
@@ -83,7 +112,7 @@ def _drawn(view: View, me: str | None, width: int, height: int) -> tuple[Rows, R
     above = [*blank(gaps["top"]), *_dealer(view, sizes.dealer, width), *blank(gaps["banner"])]
     if gaps["motto"]:
         above += [
-            *centred([line((view.motto if len(view.motto) <= width else "", palette.PRINT))], width),
+            *centred([line((view.motto if cell_len(view.motto) <= width else "", palette.PRINT))], width),
             *blank(gaps["motto"] - 1),
         ]
     below = blank(gaps["under"]) + _row_of_seats(others, sizes.others, width)
@@ -110,7 +139,7 @@ def _dealer(view: View, size: int, width: int) -> Rows:
         ways = (fan for smaller in range(size, -1, -1) for fan in fans(held, smaller))
         cards = next((fan for fan in ways if width_of(fan) <= room), [clipped(chips(held), room)])
     middle = blank((height - 1) // 2)
-    name = [*middle, line(("Dealer".rjust(_LABEL), palette.BOLD))]
+    name = [*middle, spread(line(), clipped(line((str(_DEALER), palette.BOLD)), _LABEL), _LABEL)]
     points = [*middle, padded(_dealer_caption(view), _LABEL)]
     return centred(beside([name, blank(height - len(cards)) + cards, points], gap=2), width)
 
@@ -133,7 +162,7 @@ def _row_of_seats(seats: list[ShownSeat], largest: int, width: int) -> Rows:
 
 def _listed(view: View, me: str | None, width: int, height: int) -> tuple[Rows, Rows]:
     """A line for each hand. If those do not fit, yours and the one to move come first."""
-    dealer = line((" Dealer ", palette.BOLD), chips(_dealer_cards(view)), " ", _dealer_caption(view))
+    dealer = line((f" {_DEALER} ", palette.BOLD), chips(_dealer_cards(view)), " ", _dealer_caption(view))
     to_play = next((index for seat in view.scene.seats for index, hand in enumerate(seat.hands) if hand.to_play), None)
     rows = [
         ((seat.player != me, not seat.to_play, index != to_play), line(" ", row))
@@ -142,3 +171,20 @@ def _listed(view: View, me: str | None, width: int, height: int) -> tuple[Rows, 
     ]
     kept = sorted(sorted(range(len(rows)), key=lambda index: rows[index][0])[: max(height - 2, 0)])
     return [dealer], [rows[index][1] for index in kept]
+
+
+def _banner(banner: Banner, clock: Clock | None, left: int | None, width: int) -> Strip:
+    style = _TONES[banner.tone]
+    pad = " " if style.reverse else ""
+    wordings = [line((pad + stable_width(words) + pad, style)) for words in (banner.words, banner.short) if words]
+    if clock is None or left is None:
+        return fitting(width, *wordings)
+    full = min(ceil(_BAR * left / clock.seconds), _BAR)
+    style = palette.LOST if left <= _HURRY_SECONDS else palette.GOLD
+    bar = line(("━" * full, style), ("─" * (_BAR - full), palette.PRINT), " ")
+    time = line((tr("{seconds} s", seconds=f"{left:2}"), style))
+    timers = [line(bar, time), time]
+    if clock.until == "deal":
+        timers = [filled(tr("deal in {time}", time=SLOT), palette.SOFT, timer) for timer in timers]
+    timed = [line(words, "  ", timer) for words in wordings for timer in timers]
+    return fitting(width, *timed, line(clipped(wordings[-1], width - time.cell_length - 1), " ", time))

@@ -3,17 +3,16 @@
 from textual.strip import Strip
 
 from blackjack_protocol.rules import show_stakes
-from blackjack_protocol.text import show_money
-from blackjack_protocol.view.marks import VALUES, show_values
+from blackjack_protocol.text import show_money, tr, trc
+from blackjack_protocol.view.marks import show_values
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wire.scenes import Prompt
 
-from ....coach.coach import RECOMMENDED, note_of
+from ....coach.coach import note_of
 from . import palette
 from .bars import Button, key_name
-from .journal import chat_is_fresh, draw_brief_notes
-from .rows import Rows, balanced, blank, centred, clickable, fitting, joined, line, stable_width
-from .shown import Shown
+from .rows import SLOT, Rows, balanced, blank, centred, clickable, filled, fitting, joined, line, stable_width
+from .shown import Shown, chat_is_fresh, draw_brief_notes
 
 _ROOMY = 7
 
@@ -40,9 +39,10 @@ def draw_footer(shown: Shown, typed: str, width: int, height: int, *, feed: bool
 def _advice(shown: Shown, width: int, height: int) -> Rows:
     if (advice := shown.advice) is None:
         return balanced(stable_width(shown.correction), palette.CHAT, width)[:height]
-    move, values = (MOVES[advice.best].label, palette.GOLD), show_values(advice)
-    rows = [fitting(width, line(f"{RECOMMENDED} ", move), line("Advice: ", move))]
-    if len(explained := f"{VALUES} {values}") <= width:
+    move, values = line((str(MOVES[advice.best].label), palette.GOLD)), show_values(advice)
+    wordings = tr("The recommended strategy is to: {move}", move=SLOT), tr("Advice: {move}", move=SLOT)
+    rows = [fitting(width, *(filled(words, palette.PLAIN, move) for words in wordings))]
+    if line(explained := tr("Expected value per $1 bet: {values}", values=values)).cell_length <= width:
         values = explained
     reason, note = stable_width(advice.reason), stable_width(note_of(advice))
     for text, style in ((note, palette.CHAT), (reason, palette.PLAIN), (values, palette.GREY)):
@@ -74,7 +74,8 @@ def _bet_row(shown: Shown, typed: str, width: int) -> Strip:
     )
     enter = []
     if typed or shown.last_bet:
-        enter = [draw_button(Button("enter", "Bet" if typed else f"{show_money(shown.last_bet)} again"))]
+        again = tr("{amount} again", amount=show_money(shown.last_bet))
+        enter = [draw_button(Button("enter", trc("verb", "Bet") if typed else again))]
     chips = joined(clickable(line((f" {chip} ", palette.BUTTON)), chip) for chip in map(show_money, prompt.chips))
     stakes = line((show_stakes(shown.state.rules), palette.GREY))
     extras = [[chips], [stakes], []] if shown.state.rules.bet_choices else [[chips, stakes], [chips], [stakes], []]

@@ -9,7 +9,7 @@ from rich.style import Style
 from blackjack_protocol.game.state import Status
 
 FELT_COLOUR, BAR_COLOUR, PANEL_COLOUR = "#0c552e", "#141414", "#222222"
-TEXT_COLOUR, GOLD_COLOUR, GREY_COLOUR = "#f2f2ec", "#ffd75f", "#a8a8a8"
+TEXT_COLOUR, GOLD_COLOUR, GREY_COLOUR, LOST_COLOUR = "#f2f2ec", "#ffd75f", "#a8a8a8", "#ffb4a5"
 
 
 def _block(ink: str, ground: str, *, bold: bool = True) -> Style:
@@ -24,7 +24,7 @@ PRINT = Style(color="#5faf7d")
 GREY = Style(color=GREY_COLOUR)
 GOLD = Style(color=GOLD_COLOUR, bold=True)
 WON = Style(color="#9bff9b", bold=True)
-LOST = Style(color="#ffb4a5", bold=True)
+LOST = Style(color=LOST_COLOUR, bold=True)
 CHAT = Style(color="#87d7ff")
 INKS = tuple(
     Style(color=colour, bold=True)

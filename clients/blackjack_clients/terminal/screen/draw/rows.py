@@ -18,6 +18,7 @@ from ....machine.text import shows_unicode
 from .palette import PLAIN
 
 Rows = list[Strip]
+SLOT = "\0"
 
 # Terminals disagree about the width of joined, tinted and restyled emoji, but not about their parts.
 _UNSTABLE = re.compile(
@@ -44,6 +45,11 @@ def line(*parts: str | tuple[str, Style] | Strip) -> Strip:
         else:
             segments.append(Segment(part, PLAIN) if isinstance(part, str) else Segment(*part))
     return Strip(segments)
+
+
+def filled(words: str, style: Style, part: Strip) -> Strip:
+    """`words` with `part`, in its own style, wherever their language has put the `SLOT`."""
+    return joined((line((piece, style)) for piece in words.split(SLOT)), part)
 
 
 def clipped(row: Strip, width: int) -> Strip:
@@ -117,5 +123,5 @@ def beside(pictures: Sequence[Rows], gap: int = 0) -> Rows:
     return [joined(parts, " " * gap) for parts in zip(*columns, strict=True)]
 
 
-def joined(parts: Iterable[Strip], between: str | tuple[str, Style] = " ") -> Strip:
+def joined(parts: Iterable[Strip], between: str | tuple[str, Style] | Strip = " ") -> Strip:
     return line(*[piece for part in parts for piece in (between, part)][1:])

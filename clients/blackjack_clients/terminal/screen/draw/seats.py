@@ -4,12 +4,27 @@ from collections.abc import Iterator
 
 from textual.strip import Strip
 
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import show_money, tr, trc
 from blackjack_protocol.wire.scenes import ShownHand, ShownSeat
 
 from . import palette
 from .cards import SIZES, chips, fans, place, tightest_fan
-from .rows import Rows, beside, blank, centred, clipped, fitting, joined, line, padded, spread, stable_width, width_of
+from .rows import (
+    SLOT,
+    Rows,
+    beside,
+    blank,
+    centred,
+    clipped,
+    filled,
+    fitting,
+    joined,
+    line,
+    padded,
+    spread,
+    stable_width,
+    width_of,
+)
 
 
 def draw_seat(seat: ShownSeat, size: int, width: int) -> Rows:
@@ -80,18 +95,24 @@ def _hand_line(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
 
 def _caption(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
     points = str(hand.points)
-    words = {
-        "natural": ["Blackjack", "BJ"],
-        "surrendered": [hand.total, "gave up", points],
-        "bust": [f"{points} bust", points],
-        "doubled": [f"{hand.total} doubled", f"{points} x2", points],
-    }.get(hand.status, [hand.total, f"s{points}" if hand.soft and hand.points < 21 else points])
+    match hand.status:
+        case "natural":
+            words = [tr("Blackjack"), trc("short for blackjack", "BJ")]
+        case "surrendered":
+            words = [hand.total, trc("short for surrendered", "gave up"), points]
+        case "bust":
+            words = [tr("{points} bust", points=points), points]
+        case "doubled":
+            words = [tr("{total} doubled", total=hand.total), f"{points} x2", points]
+        case _:
+            soft = hand.soft and hand.points < 21
+            words = [hand.total, trc("short for a soft total", "s{points}", points=points) if soft else points]
     if hand.to_play:
         return fitting(width, *(line((form.format(word), palette.LIT)) for word in words for form in (" ▲ {} ", "▲{}")))
     style = palette.of_status(hand.status)
     wordings = [line((word, style)) for word in words]
     if hand.outcome:
-        net = (show_money(hand.net, signed=True) if hand.net else hand.verdict.lower(), palette.of_net(hand.net))
+        net = (show_money(hand.net, signed=True) if hand.net else hand.verdict, palette.of_net(hand.net))
         wordings = [*(line(wording, " ", net) for wording in wordings), line(net), wordings[-1]]
     elif len(seat.hands) > 1:
         wordings.insert(0, line(wordings[0], (f" · {show_money(hand.bet)}", palette.SOFT)))
@@ -100,8 +121,9 @@ def _caption(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
 
 def _plate(seat: ShownSeat, width: int, *, own: bool = False) -> Strip:
     name = stable_width(seat.name)
-    suffix = " (you)" if own else " (host)" * seat.host
-    suffix += " (leaving)" if seat.leaving else " (out)" if seat.sitting_out and seat.hands else ""
+    role = tr("(you)") if own else tr("(host)") if seat.host else ""
+    away = tr("(leaving)") if seat.leaving else trc("sitting out", "(out)") if seat.sitting_out and seat.hands else ""
+    suffix = "".join(f" {mark}" for mark in (role, away) if mark)
     if seat.to_play:
         lit = palette.GOLD if own else palette.LIT
         return fitting(width, line((f" ▶ {name}{suffix} ", lit)), line((f"▶{name}", lit)))
@@ -114,13 +136,16 @@ def _purse(seat: ShownSeat, width: int) -> Strip:
     if not seat.stake:
         return fitting(width, funds, line(show_money(seat.funds // 100 * 100)))
     stake = show_money(seat.stake - seat.insurance)
-    bet = line((" bet ", palette.SOFT), (stake, palette.GOLD))
+    bet = line(" ", filled(tr("bet {amount}", amount=SLOT), palette.SOFT, line((stake, palette.GOLD))))
     wordings = [
         line(funds, bet),
         line(funds, (f" ●{stake}", palette.GOLD)),
         line(funds, (f"●{stake.removeprefix('$')}", palette.GOLD)),
     ]
     if seat.insurance:
-        cover = line((" insured ", palette.SOFT), (show_money(seat.insurance), palette.GOLD))
-        wordings[:0] = [line(funds, bet, cover), line(wordings[1], (" ins", palette.SOFT))]
+        cover = filled(
+            tr("insured {amount}", amount=SLOT), palette.SOFT, line((show_money(seat.insurance), palette.GOLD))
+        )
+        short = (trc("short for insured", "ins"), palette.SOFT)
+        wordings[:0] = [line(funds, bet, " ", cover), line(wordings[1], " ", short)]
     return fitting(width, *wordings, line((f"●{stake}", palette.GOLD)))
