@@ -76,7 +76,7 @@ def play_blackjack_multi(
     settled = table.game.state.settled
     assert settled
     rows = [
-        Row(player=player.name, hand=show_cards(hand.cards), score=hand.total, result=OUTCOMES[hand.outcome])
+        Row(player=player.name, hand=show_cards(hand.cards), score=hand.total, result=str(OUTCOMES[hand.outcome]))
         for player, hand in zip(players, settled.hands, strict=True)
     ]
     _say(f"The dealer ends on {settled.dealer_total}.")
