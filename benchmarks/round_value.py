@@ -9,8 +9,8 @@ from blackjack_protocol import PRESETS, Rules
 from blackjack_protocol.cards import DECK, PIPS, is_natural
 from blackjack_protocol.game.strategy import UP_CARDS
 from blackjack_server.advisor import expected_values
+from blackjack_server.advisor.position import unseen_counts
 from blackjack_server.advisor.rounds import round_value
-from blackjack_server.advisor.spot import unseen_counts
 
 
 def exact(rules: Rules, unseen: tuple[int, ...]) -> float:

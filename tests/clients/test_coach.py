@@ -1,8 +1,12 @@
+from msgspec.structs import replace
+
 from blackjack_clients.coach.coach import Tally, hint
 from blackjack_protocol import State, fold
+from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.moves import chosen_move
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.replies import Advice
+from blackjack_server.teaching.lessons import lesson_of
 from tests.support.hands import Felt, player
 
 STAND = Advice("", "t", 1, "stand", {"hit": -0.4, "stand": -0.15, "double": -0.1502}, "Because\x1b.")
@@ -11,6 +15,8 @@ STAND = Advice("", "t", 1, "stand", {"hit": -0.4, "stand": -0.15, "double": -0.1
 def followed(felt, advice):
     tally, state, said = Tally(player("Ann").id, advice), State(), []
     for commit in felt.commits:
+        if advice and state.turn:
+            tally.advice = replace(advice, lesson=lesson_of(state, advice, "exact", SYSTEMS["hi-lo"]))
         said.append(tally.follow(state, commit))
         state = fold(state, commit)
     return tally, [mark.words for mark in said if mark]
@@ -33,9 +39,9 @@ def test_a_hint_ranks_the_moves_and_keeps_a_servers_text_harmless():
 
 def test_the_result_is_split_into_mistakes_and_the_rest():
     tally, said = followed(played("hit"), STAND)
-    assert said == ["Stand was better than Hit: that mistake cost $2.50 on average. Because\ufffd."]
+    assert said == ["Stand was better than Hit: that mistake cost $2.50 on average. Because\x1b."]
     assert tally.summary() == [
-        "You played 1 hand, and made the best move in 0 of 1 decision (0%).",
+        "You played 1 hand. You made the best move in 0 of 1 decision (0%).",
         "Result: -$10. Mistakes cost $2.50; the rest, -$7.50, was luck and the house edge.",
     ]
 
@@ -43,7 +49,7 @@ def test_the_result_is_split_into_mistakes_and_the_rest():
 def test_a_double_is_priced_on_the_bet_before_it_and_a_near_tie_is_still_a_mistake():
     tally, said = followed(played("double"), STAND)
     assert "less than a cent" in said[0]
-    assert (tally.moves, tally.best_moves, tally.cost, tally.net) == (1, 0, 0, -2000)
+    assert (tally.decisions, tally.mistakes, round(tally.avoidable), tally.net) == (1, 1, 0, -2000)
 
 
 def test_without_advice_only_hands_and_the_result_are_counted():
@@ -60,4 +66,4 @@ def test_what_the_clock_or_leaving_decides_is_nobodys_choice():
     felt.do("Bob", requests.Leave)
     felt.moves("stand")
     assert [chosen_move(commit) for commit in felt.commits[-3:]] == [None, None, "stand"]
-    assert followed(felt, STAND)[0].moves == 0
+    assert followed(felt, STAND)[0].decisions == 0

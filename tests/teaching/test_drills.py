@@ -10,12 +10,14 @@ import pytest
 from blackjack_protocol import PRESETS, BadInput, Rules
 from blackjack_protocol.game.counting import SYSTEMS, tag
 from blackjack_protocol.game.strategy import row_of
-from blackjack_protocol.view.counts import given_number, show_tags
-from blackjack_protocol.view.marks import cell_name
+from blackjack_protocol.view.counts import given_number
 from blackjack_protocol.wire.lessons import Slip
-from blackjack_protocol.wire.progress import Topic
+from blackjack_protocol.wire.progress import Progress, Topic
 from blackjack_server.advisor.chart import chart_move
+from blackjack_server.teaching.drills.count import show_tags
 from blackjack_server.teaching.drills.course import Course
+from blackjack_server.teaching.drills.spacing import is_due, record, stage_of
+from blackjack_server.teaching.lessons import cell_name
 
 TODAY = date(2026, 12, 25)
 HI_LO = SYSTEMS["hi-lo"]
@@ -24,6 +26,9 @@ HI_LO = SYSTEMS["hi-lo"]
 class Learner:
     def __init__(self, kind="strategy", rules=PRESETS["classic"], system=HI_LO, skill=None):
         self.course, self.topic, self.chance, self.day = Course(kind, rules, system, skill), Topic(), Random(1), TODAY
+
+    def slip(self, slip):
+        Progress(topics={slip.topic: self.topic}).add([slip])
 
     def ask(self):
         self.question = self.course.ask(self.topic, self.day, self.chance)
@@ -63,25 +68,25 @@ def test_each_hand_lies_in_its_cell_and_the_answer_is_the_charts(preset):
 
 def test_a_miss_gets_the_rule_and_the_reason_and_comes_back_soon_with_other_cards():
     learner = Learner()
-    learner.topic.slip(Slip("strategy", "hard 12 v 5: stand", 3))
+    learner.slip(Slip("strategy", "hard 12 v 5: stand", 3))
     first = learner.ask()
     feedback = learner.answer(" HIT ")
     assert (first.why, feedback.words) == ("From your play", "Wrong: the answer is Stand, not Hit.")
-    assert feedback.reasons[0] == "Hard 12: stand against 4 to 6; otherwise hit."
+    assert feedback.reasons[0] == "Hard 12: Stand against 4 to 6; otherwise Hit."
     assert "the dealer busts" in feedback.reasons[1]
     asked = learner.facts_of(40)
     second, third = (number for number, fact in enumerate(asked) if fact == "hard 12 v 5: stand")
     assert 3 <= second <= 8
     assert 10 < third - second < 20
-    learner.topic.slip(Slip("strategy", "hard 12 v 5: stand", 3))
+    learner.slip(Slip("strategy", "hard 12 v 5: stand", 3))
     assert len({frozenset(card[0] for card in learner.ask().cards) for _ in range(10)}) > 3
 
 
 def test_mistakes_from_play_come_first_by_cost_and_those_of_other_rules_wait():
     learner = Learner()
     for fact, loss in (("hard 13 v 2: stand", 2), ("hard 16 v 10: surrender", 90), ("pair 8 v 6: split", 40)):
-        learner.topic.slip(Slip("strategy", fact, loss))
-    learner.topic.slip(Slip("strategy", "soft 18 v 4: stand", 10))
+        learner.slip(Slip("strategy", fact, loss))
+    learner.slip(Slip("strategy", "soft 18 v 4: stand", 10))
     assert learner.facts_of(2) == ["pair 8 v 6: split", "soft 18 v 4: stand"]
     assert len(learner.question.cards) == 3
     assert learner.facts_of(1) == ["hard 13 v 2: stand"]
@@ -90,13 +95,13 @@ def test_mistakes_from_play_come_first_by_cost_and_those_of_other_rules_wait():
 
 def test_what_is_known_comes_back_after_ever_more_days_and_cramming_does_not_count():
     topic, due_on = Topic(), []
-    topic.answer("fact", True, 0, TODAY)
+    record(topic, "fact", True, 0, TODAY)
     for days in range(40):
-        due_on += [days] * topic.is_due("fact", TODAY + timedelta(days))
-        topic.answer("fact", True, 0, TODAY + timedelta(days))
-    assert (due_on, topic.stage("fact")) == ([1, 4, 11, 32], "mastered")
-    topic.answer("fact", False, 0, TODAY + timedelta(40))
-    assert topic.stage("fact") == "missed"
+        due_on += [days] * is_due(topic, "fact", TODAY + timedelta(days))
+        record(topic, "fact", True, 0, TODAY + timedelta(days))
+    assert (due_on, stage_of(topic, "fact")) == ([1, 4, 11, 32], "mastered")
+    record(topic, "fact", False, 0, TODAY + timedelta(40))
+    assert stage_of(topic, "fact") == "missed"
 
 
 def test_yesterdays_facts_are_reviewed_among_the_new_and_the_trend_has_both_days():
@@ -115,7 +120,7 @@ def test_yesterdays_facts_are_reviewed_among_the_new_and_the_trend_has_both_days
 def test_what_is_no_answer_is_refused_and_not_recorded():
     learner = Learner()
     learner.ask()
-    for given, words in (("x", "'x' is no move. Type h to hit"), ("r", "You cannot surrender here.")):
+    for given, words in (("x", "'x' is no move. Type h for Hit"), ("r", "Surrender is not open here.")):
         with pytest.raises(BadInput, match=words):
             learner.answer(given)
     for ticket in ("", "hard 99 v 2: hit|0|1", "hard 20 v 2: hit|0|1", "hard 12 v 2: hit|9|1"):
@@ -158,17 +163,17 @@ def test_each_skill_is_marked_by_what_the_question_shows_and_gets_harder(system)
 
 
 def test_the_tags_are_told_in_runs():
-    assert show_tags(SYSTEMS["red-7"]) == "Red 7: 2 to 6 = +1; 7 to 9 = 0; 10 and A = -1; but a red 7 = +1."
+    assert show_tags(SYSTEMS["red-7"]) == "Red 7: 2 to 6 = +1; 7 to 9 = 0; 10 and A = -1. But a red 7 = +1."
 
 
 def test_an_index_play_is_asked_on_both_sides_of_its_index():
     learner, answers = Learner("index"), {}
     for _ in range(30):
-        learner.topic.slip(Slip("index hi-lo", "hard 15 v 10", 1))
+        learner.slip(Slip("index hi-lo", "hard 15 v 10", 1))
         [count] = numbers_in(learner.ask().setting)
         answers[count] = learner.peek()
     assert answers == {1: "hit", 2: "hit", 3: "hit", 4: "stand", 5: "stand", 6: "stand"}
-    assert learner.miss().reasons[0] == "Hard 15 against 10: stand at a true count of +4 or more; below that, hit."
+    assert learner.miss().reasons[0] == "Hard 15 against 10: Stand at a true count of +4 or more; below that, Hit."
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)

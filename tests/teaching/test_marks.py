@@ -25,20 +25,20 @@ def dealt(cards, **rules):
 def test_where_the_shoe_disagrees_with_the_chart_both_are_said_and_neither_is_a_mistake():
     taught = lesson(dealt(TEN_AND_TWO))
     stand, hit, double = (taught.marks[move] for move in ("stand", "hit", "double"))
-    assert taught.note == "The chart says Stand; this shoe favours Hit, by $0.01. Neither is a mistake."
+    assert taught.note == "The chart says Stand. This shoe favours Hit, by $0.01. Neither is a mistake."
     assert (stand.mistake, stand.avoidable, stand.slip, round(stand.cost)) == (False, 0, None, 1)
-    assert stand.words == "The chart says Stand, so that was right, though this shoe favours Hit, by $0.01."
-    assert (hit.mistake, hit.cost, hit.words) == (False, 0, "The chart says Stand, but in this shoe Hit was no worse.")
+    assert stand.words == "The chart says Stand. So that was right. This shoe favours Hit, by $0.01."
+    assert (hit.mistake, hit.cost, hit.words) == (False, 0, "The chart says Stand. But in this shoe Hit was no worse.")
     assert double.mistake
     assert double.cost == pytest.approx(double.avoidable + stand.cost)
-    assert double.words.startswith("The chart says Stand, not Double: that mistake cost $2.")
+    assert double.words.startswith("The chart says Stand. Stand was better than Double: that mistake cost $2.")
     assert double.slip == Slip("strategy", "hard 12 v 4: stand", 21)
 
 
 def test_against_exact_play_the_charts_move_can_be_a_mistake_but_is_never_drilled():
     stand = lesson(dealt(TEN_AND_TWO), "exact").marks["stand"]
     assert (stand.mistake, stand.slip, stand.avoidable) == (True, None, stand.cost)
-    assert stand.words.startswith("The chart says Stand, but this shoe favours Hit")
+    assert stand.words.startswith("The chart says Stand. But you are marked against exact play")
 
 
 def test_where_all_agree_the_right_move_gets_no_words():
@@ -54,5 +54,5 @@ def test_an_index_play_is_the_standard_only_for_those_who_count():
     by_chart, by_index = lesson(felt), lesson(felt, "index")
     assert (by_chart.move, by_index.move) == ("decline", "insure")
     assert not any(mark.mistake for mark in by_chart.marks.values())
-    assert by_index.marks["decline"].words.startswith("At this count the index play is Insure, not Decline: ")
+    assert by_index.marks["decline"].words.startswith("At this count the index play is Insure. Insure was better ")
     assert (by_index.marks["decline"].slip.topic, by_index.marks["decline"].slip.fact) == ("index hi-lo", "insurance")

@@ -13,9 +13,11 @@ from blackjack_clients.coach.progress_file import ProgressFile
 from blackjack_protocol import PRESETS, BlackjackError
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.lessons import Slip
-from blackjack_protocol.wire.progress import MOST_DAYS, MOST_FACTS, Memory, Progress, Unreadable, pack, unpack
+from blackjack_protocol.wire.progress import MOST_DAYS, MOST_FACTS, Memory, Progress, Unreadable
 from blackjack_server.gateway.limits import REQUEST_BYTES
-from blackjack_server.teaching.drills.drill import CELLS
+from blackjack_server.teaching.answers import pack, unpack
+from blackjack_server.teaching.drills.spacing import record
+from blackjack_server.teaching.lessons import CELLS
 
 SAMPLE = Path(__file__).parents[1] / "data" / "formats" / "progress-1.json"
 TODAY = date(2026, 12, 25)
@@ -64,7 +66,7 @@ def test_sittings_at_once_lose_nothing():
     def sitting(name):
         for number in range(10):
             with ProgressFile().changing() as progress:
-                progress.topic("strategy").answer(f"{name} {number}", True, 0, TODAY)
+                record(progress.topic("strategy"), f"{name} {number}", True, 0, TODAY)
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(sitting, "abcd"))
@@ -83,7 +85,7 @@ def test_the_fullest_topic_fits_a_request():
     topic = progress.topic("strategy")
     facts = [f"{cell}: {move}" for cell in CELLS for move in ("hit", "stand", "double", "split", "surrender")]
     for number, fact in enumerate(chance.sample(facts, 2 * MOST_FACTS)):
-        topic.answer(fact, True, 0, TODAY + timedelta(number))
+        record(topic, fact, True, 0, TODAY + timedelta(number))
         topic.facts[fact] = Memory(
             chance.randint(0, 6), TODAY.toordinal() + chance.randint(0, 99), chance.randint(0, 99)
         )

@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 from blackjack_clients.coach.progress_file import ProgressFile
-from blackjack_clients.terminal.train.plot import plot_rows
+from blackjack_clients.terminal.train.review import plot_rows
 from blackjack_protocol import State, fold
 from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.moves import chosen_move
+from blackjack_protocol.game.round import rounds_of
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.review import Point
-from blackjack_server.advisor.spot import spot_of
+from blackjack_server.advisor.position import position_of
 from blackjack_server.live import reviews as learning
 from blackjack_server.teaching.review import Reviewer, players_of
-from blackjack_server.teaching.rounds import rounds_of
 from tests.support.hands import Felt, player
 from tests.support.learners import chart_player, dealer_copier, played
 from tests.support.logs import TABLES, busy_table, entries, put, saved, two_rounds
@@ -78,10 +78,10 @@ def test_a_round_played_again_alone_meets_the_decisions_that_the_table_did(numbe
     felt, state, real = busy_table(number), State(), []
     for commit in felt.commits:
         if move := chosen_move(commit):
-            real.append((state.round, state.turn.seat, spot_of(state), state.turn.moves, move))
+            real.append((state.round, state.turn.seat, position_of(state), state.turn.moves, move))
         state = fold(state, commit)
     again = [
-        (one.dealt.round, hand.seat, spot_of(decision.state), decision.state.turn.moves, decision.move)
+        (one.dealt.round, hand.seat, position_of(decision.state), decision.state.turn.moves, decision.move)
         for one in rounds_of(felt.commits)
         for hand in one.dealt.hands
         for decision in one.decisions(state.rules, hand.seat)

@@ -34,14 +34,14 @@ async def test_a_mistake_at_a_table_is_the_first_question_of_the_next_drill(blac
     for words in (
         "Running count 0, true count 0, 6.0 decks left. Edge next round: -0.5%.\nYour wager",
         "Running count +1, true count 0, 5.9 decks left.\nYour hand: ",
-        "The chart says Stand, so that was right, though this shoe favours Hit, by $0.01.",
-        "made the best move in 1 of 2 decisions (50%).\nThat is by the chart. In 1 of them the shoe favoured another",
+        "The chart says Stand. So that was right. This shoe favours Hit, by $0.01.",
+        "made the best move in 1 of 2 decisions (50%).\nThat is by the chart. In 1 decision the shoe favoured another",
     ):
         assert words in played
     drilled = await blackjack.run("train", input="\ufeffwhat\r\n\r\n Hit \r\n")
     assert "[From your play]" in drilled
     assert "'what' is no move." in drilled
-    assert "Wrong: the answer is Stand, not Hit.\n  Hard 14: stand against 2 to 6; otherwise hit." in drilled
+    assert "Wrong: the answer is Stand, not Hit.\n  Hard 14: Stand against 2 to 6; otherwise Hit." in drilled
     assert "You got 0 of 1 right (0%)." in drilled
 
 
@@ -64,7 +64,7 @@ async def test_the_full_screen_explains_a_miss_and_no_second_press_answers_what_
     async with drilling("strategy") as (seen, _):
         await seen.expect("From your play", "(16) against the dealer's 6", "Split")
         seen.type("rss")
-        await seen.expect("Wrong: the answer is Split, not Stand.", "Pair of 8s: always split.", "0 of 1 right")
+        await seen.expect("Wrong: the answer is Split, not Stand.", "Pair of 8s: always Split.", "0 of 1 right")
         seen.type("\n")
         await seen.expect("New", "0 of 1 right", without=["Wrong"])
         await seen.pilot.press("tab")

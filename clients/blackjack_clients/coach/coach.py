@@ -10,11 +10,10 @@ from typing import NamedTuple
 from blackjack_protocol import BlackjackError, Commit, State
 from blackjack_protocol import events as e
 from blackjack_protocol.game.moves import chosen_move
-from blackjack_protocol.text import show_money
+from blackjack_protocol.text import lazy_tr, sentences, show_money, show_number, show_percent, tr, trn
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.view.marks import STANDARDS, VALUES, Advised, lesson_for, show_cost, show_values
+from blackjack_protocol.view.marks import STANDARDS, Advised, Totals, show_cost, values_line
 from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.view.wording import plural
 from blackjack_protocol.wire.lessons import Mark, Standard
 from blackjack_protocol.wire.replies import Advice
 
@@ -23,7 +22,7 @@ from ..library.updates import Committed
 from .progress_file import ProgressFile
 from .table_count import TableCount
 
-RECOMMENDED = "The recommended strategy is to:"
+RECOMMENDED = lazy_tr("The recommended strategy is to:")
 _WAIT_SECONDS = 5
 
 
@@ -46,9 +45,8 @@ class Study(NamedTuple):
 def hint(advice: Advised, note: str = "") -> list[str]:
     """The recommendation, each move's value, the reason, and any `note` on where the chart differs."""
     return [
-        f"{RECOMMENDED} {MOVES[advice.best].label}",
-        f"  {VALUES} {show_values(advice)}",
-        *(f"  {printable(words)}" for words in (advice.reason, note) if words),
+        tr("The recommended strategy is to: {move}", move=MOVES[advice.best].label),
+        *(f"  {printable(words)}" for words in (values_line(advice), advice.reason, note) if words),
     ]
 
 
@@ -57,7 +55,7 @@ def note_of(advice: Advice) -> str:
 
 
 @dataclass
-class Tally:
+class Tally(Totals):
     """One player's sitting. Set `advice` before sending each move, and pass every commit to `follow`."""
 
     player: str
@@ -65,13 +63,6 @@ class Tally:
     standard: Standard = "chart"
     hands: int = 0
     net: int = 0
-    moves: int = 0
-    best_moves: int = 0
-    """Those that were no mistake."""
-    cost: int = 0
-    differed: int = 0
-    """Moves that were no mistake, but that exact play would have bettered."""
-    hidden: float = 0
 
     def follow(self, before: State, commit: Commit) -> Mark | None:
         """Count a commit, given the state before it. Returns the mark if it holds the player's move."""
@@ -82,35 +73,38 @@ class Tally:
                         self.hands += sum(hand.seat == result.seat for hand in event.hands)
                         self.net += result.net
         advice, move = self.advice, chosen_move(commit)
-        if not (advice and move and move in advice.ev and before.turn and before.turn.turn == advice.turn):
+        if not (advice and advice.lesson and move and before.turn and before.turn.turn == advice.turn):
             return None
-        # The first release's server knows no chart.
-        lesson = advice.lesson or lesson_for(before, advice, "exact", advice.best)
-        mark = lesson.marks[move]
-        self.moves += 1
-        self.best_moves += not mark.mistake
-        self.cost += round(mark.avoidable)
-        self.differed += not mark.mistake and mark.cost > 1e-6
-        self.hidden += 0 if mark.mistake else mark.cost
+        if mark := advice.lesson.marks.get(move):
+            self.add(mark)
         return mark
 
     def summary(self) -> list[str]:
         """What to say on leaving: nothing, if nothing was played."""
-        if not (self.hands or self.moves):
-            return []
-        played, result = f"You played {plural(self.hands, 'hand')}", f"Result: {show_money(self.net, signed=True)}"
-        if not self.moves:
-            return [f"{played}. {result}."]
-        # Rounded down, so that only faultless play reads as 100%.
-        share = f"{self.best_moves:,} of {plural(self.moves, 'decision')} ({100 * self.best_moves // self.moves}%)"
-        rest = show_money(self.net + self.cost, signed=True)
-        lines = [
-            f"{played}, and made the best move in {share}.",
-            f"{result}. Mistakes cost {show_money(self.cost)}; the rest, {rest}, was luck and the house edge.",
-        ]
+        played = trn("You played {count} hand.", "You played {count} hands.", self.hands)
+        result = tr("Result: {amount}.", amount=show_money(self.net, signed=True))
+        if not self.decisions:
+            return [sentences(played, result)] if self.hands else []
+        right, cost = self.decisions - self.mistakes, round(self.avoidable)
+        best = trn(
+            "You made the best move in {right} of {count} decision ({share}).",
+            "You made the best move in {right} of {count} decisions ({share}).",
+            self.decisions,
+            right=show_number(right),
+            share=show_percent(100 * right // self.decisions / 100),  # Only faultless play reads as 100%.
+        )
+        amounts = {"cost": show_money(cost), "rest": show_money(self.net + cost, signed=True)}
+        rest = tr("Mistakes cost {cost}; the rest, {rest}, was luck and the house edge.", **amounts)
+        lines = [sentences(played, best), sentences(result, rest)]
         if self.differed:
-            shoe = f"In {self.differed:,} of them the shoe favoured another move, by {show_cost(self.hidden)} in all"
-            lines.insert(1, f"That is by {STANDARDS[self.standard]}. {shoe}, which is no mistake.")
+            shoe = trn(
+                "That is by {standard}. In {count} decision the shoe favoured another move, by {amount}.",
+                "That is by {standard}. In {count} decisions the shoe favoured another move, by {amount} in all.",
+                self.differed,
+                standard=STANDARDS[self.standard],
+                amount=show_cost(self.hidden),
+            )
+            lines.insert(1, sentences(shoe, tr("That is no mistake.")))
         return lines
 
 
@@ -158,7 +152,7 @@ class Coach:
 
     def review_offer(self, table: str) -> str:
         review = self._study.review
-        return f"See how you played: {printable(review(table))}" if review else ""
+        return tr("See how you played: {command}", command=printable(review(table))) if review else ""
 
     def summary(self) -> list[str]:
         tally = [] if self.hints is Hints.OFF else self.tally.summary()

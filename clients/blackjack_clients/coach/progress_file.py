@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.text import lazy_tr, sentences, tr
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.progress import Progress, Unreadable, read_progress
 
@@ -41,7 +42,8 @@ class ProgressFile:
             pass
         except Unreadable as problem:
             aside = self.path.rename(self.path.with_suffix(f".{secrets.token_hex(4)}.old"))
-            self.notices.append(printable(f"Your progress file {problem}, so you start afresh. It is kept as {aside}."))
+            kept = tr("You start afresh, and the file is kept as {path}.", path=printable(str(aside)))
+            self.notices.append(sentences(problem.message, kept))
         return Progress()
 
     @contextlib.contextmanager
@@ -51,10 +53,10 @@ class ProgressFile:
             with _lock(self.path.with_suffix(".lock")):
                 yield
         except OSError as error:
-            cure = "Put that right, or set BLACKJACK_HOME to a folder that you can write."
-            raise BlackjackError(
-                printable(f"Cannot keep your progress in {self.path}: {error.strerror}. {cure}")
-            ) from None
+            path, cause = printable(str(self.path)), error.strerror
+            problem = lazy_tr("Cannot keep your progress in {path}: {cause}.", path=path, cause=cause)
+            cure = lazy_tr("Put that right, or set BLACKJACK_HOME to a folder that you can write.")
+            raise BlackjackError(problem, cure) from None
 
 
 @contextlib.contextmanager

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from blackjack_protocol import Rules, State
 from blackjack_protocol.cards import Card
 from blackjack_protocol.game.counting import System
+from blackjack_protocol.text import show_number, trn
 from blackjack_protocol.view.counts import NO_ADVICE, count_words, on_guess, time_to_ask
 
 RoundValue = Callable[[Rules, Sequence[Card]], float]
@@ -49,12 +50,18 @@ class TableCount:
     def lines(self, state: State) -> list[str]:
         """None while the learner keeps the count."""
         if not state.rules.advice:
-            return [NO_ADVICE]
+            return [str(NO_ADVICE)]
         words = count_words(state, self._system, self._edge if self._priced == _moment(state) else None)
         return [*self._verdict, words] if not self._asking or self._answered == _moment(state) else []
 
     def summary(self) -> list[str]:
-        return [f"You had the count right {self.right:,} of {self.asked:,} times."] if self.asked else []
+        words = trn(
+            "You had the count right {right} of {count} time.",
+            "You had the count right {right} of {count} times.",
+            self.asked,
+            right=show_number(self.right),
+        )
+        return [words] if self.asked else []
 
 
 def _moment(state: State) -> tuple[str, int]:

@@ -2,26 +2,30 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
-from ..cards import show_card
 from ..errors import BadInput, quoted
-from ..game.counting import System, count_of, show_count, tag
+from ..game.counting import System, count_of, show_count
 from ..game.state import State
-from ..game.strategy import UP_CARDS
+from ..text import lazy_tr, sentences, show_number, show_percent, tr
 from ..wire.drills import Feedback
 
-ASK = "What is the running count?"
-NO_ADVICE = "Advice is off at this table, so the count is not shown."
+ASK = lazy_tr("What is the running count?")
+NO_ADVICE = lazy_tr("Advice is off at this table, so the count is not shown.")
 _ASK_EVERY = 3
 
 
 def count_words(state: State, system: System, edge: float | None = None) -> str:
     """`Running count +5, true count +1, 4.2 decks left. Edge next round: +0.1%.` The edge is the player's."""
     count = count_of(system, state.rules.decks, state.shoe.seen)
-    true = "" if count.true is None else f", true count {show_count(count.true)}"
-    words = f"Running count {show_count(count.running)}{true}, {count.decks_left:.1f} decks left."
-    return words if edge is None else f"{words} Edge next round: {edge:+z.1%}."
+    figures = {"running": show_count(count.running), "decks": show_number(count.decks_left, 1)}
+    if count.true is None:
+        words = tr("Running count {running}, {decks} decks left.", **figures)
+    else:
+        figures["true"] = show_count(count.true)
+        words = tr("Running count {running}, true count {true}, {decks} decks left.", **figures)
+    if edge is None:
+        return words
+    return sentences(words, tr("Edge next round: {edge}.", edge=show_percent(edge, 1, signed=True)))
 
 
 def time_to_ask(state: State) -> bool:
@@ -36,19 +40,13 @@ def on_guess(state: State, system: System, text: str) -> Feedback:
 
 def on_number(right: bool, answer: str, given: str, reasons: Sequence[str] = ()) -> Feedback:
     if right:
-        return Feedback(True, answer, f"Right: {answer}.", ())
-    return Feedback(False, answer, f"Wrong: it is {answer}, not {given}.", tuple(reasons))
+        return Feedback(True, answer, tr("Right: {answer}.", answer=answer), ())
+    return Feedback(False, answer, tr("Wrong: it is {answer}, not {given}.", answer=answer, given=given), (*reasons,))
 
 
-def show_tags(system: System) -> str:
-    """`Hi-Lo: 2 to 6 = +1; 7 to 9 = 0; 10 and A = -1.`"""
-    parts = []
-    for value, run in groupby(UP_CARDS, lambda rank: tag(system, rank)):
-        first, *rest = map(show_card, run)
-        ranks = f"{first} {'to' if len(rest) > 1 else 'and'} {rest[-1]}" if rest else first
-        parts.append(f"{ranks} = {show_count(value)}")
-    red = f"; but a red 7 = {show_count(tag(system, '7H'))}" if system.red_seven else ""
-    return f"{system.title}: {'; '.join(parts)}{red}."
+def show_decimal(number: float) -> str:
+    """With the places that it needs."""
+    return show_number(number, len(f"{number:g}".partition(".")[2]))
 
 
 def given_number(text: str) -> float:
@@ -56,5 +54,5 @@ def given_number(text: str) -> float:
     plain = re.sub(r"\s*(½|(?<!\d)1/2)", ".5", text.lower().translate(str.maketrans("−–,", "--.")))
     plain = re.sub(r"\s|decks?", "", plain.replace("plus", "+").replace("minus", "-"))
     if not re.fullmatch(r"[-+]?(\d{1,4}\.?\d{0,4}|\.\d{1,4})", plain):
-        raise BadInput(f"{quoted(text.strip())} is no number. Type one such as 3, -2 or 1.5.")
+        raise BadInput(lazy_tr("{text} is no number. Type one such as 3, -2 or 1.5.", text=quoted(text.strip())))
     return float(plain)

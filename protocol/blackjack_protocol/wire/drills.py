@@ -1,7 +1,6 @@
 """A drill as it is drawn: a question, the word on an answer, and the learner's progress."""
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -10,29 +9,6 @@ from ..cards import Card
 Kind = Literal["strategy", "count", "index"]
 Skill = Literal["values", "running", "decks", "true"]
 Stage = Literal["new", "missed", "learning", "known", "mastered"]
-
-SPEEDS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 10)
-"""Cards a second, for the running count."""
-SKILLS: Mapping[Skill, str] = {
-    "values": "Card values",
-    "running": "Running count",
-    "decks": "Decks left",
-    "true": "True count",
-}
-
-
-class StageWords(NamedTuple):
-    sign: str
-    label: str
-
-
-STAGES: Mapping[Stage, StageWords] = {
-    "new": StageWords("", "not asked"),
-    "missed": StageWords("!", "missed"),
-    "learning": StageWords("~", "learning"),
-    "known": StageWords("+", "known"),
-    "mastered": StageWords("*", "mastered"),
-}
 
 
 class Answer(Struct, frozen=True, gc=False):

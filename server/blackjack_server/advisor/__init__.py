@@ -3,6 +3,6 @@
 Only `expected_values` is promised to other programs.
 """
 
-from .advice import Verdict, advise, advise_turn, expected_values
+from .advice import advise, advise_turn, expected_values
 
-__all__ = ["Verdict", "advise", "advise_turn", "expected_values"]
+__all__ = ["advise", "advise_turn", "expected_values"]

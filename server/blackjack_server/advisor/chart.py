@@ -12,7 +12,7 @@ from blackjack_protocol.cards import Card, is_natural
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.strategy import CODES, UP_CARDS, Row, column_of, hands_of, read_chart
 
-from .spot import typed_spot
+from .position import typed_position
 from .values import analyse
 
 Values = dict[Move, float]
@@ -84,7 +84,7 @@ def _house_edge(rules: Rules) -> float:
 
 @lru_cache(2048)
 def _off_the_top(rules: Rules, cards: tuple[Card, ...], up: Card) -> Values:
-    return analyse(typed_spot(cards, up, rules)).ev
+    return analyse(typed_position(cards, up, rules)).ev
 
 
 def _chances(cards: Sequence[Card], up: Card, rules: Rules) -> tuple[float, float]:

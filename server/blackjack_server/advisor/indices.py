@@ -15,7 +15,7 @@ from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Index, Row, 
 
 from .chart import Values, chart_code, of_play, ranking, row_values
 from .mean_shoe import MeanShoe, mean_shoe
-from .spot import Spot
+from .position import Position
 from .values import analyse
 
 _ASKED: tuple[Move, ...] = ("surrender", "split", "double", "stand", "hit")
@@ -90,7 +90,7 @@ def _plays(rules: Rules, shoe: MeanShoe, row: Row, up: Card) -> dict[Move, Index
     def hand_values(count: float, cards: tuple[Card, ...]) -> Values:
         unseen = shoe.unseen([*cards, up], count)
         twins = unseen[PIPS[cards[0]] - 1] / (4 if cards[0] == "T" and rules.split_by == "rank" else 1)
-        return analyse(Spot(rules, cards, PIPS[up], unseen, twins)).ev
+        return analyse(Position(rules, cards, PIPS[up], unseen, twins)).ev
 
     @cache
     def values(count: float) -> Values:

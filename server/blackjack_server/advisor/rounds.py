@@ -20,8 +20,8 @@ from blackjack_protocol.game.payouts import natural_pays
 
 from .chart import house_edge, of_play
 from .draws import VALUES, Floats
+from .position import unseen_counts
 from .splitting import open_after_split
-from .spot import unseen_counts
 
 _HANDS = list(combinations_with_replacement(range(1, 11), 2))
 _FIRST, _SECOND, _UP = np.array([(*hand, up) for hand in _HANDS for up in VALUES]).T

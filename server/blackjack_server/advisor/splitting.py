@@ -20,7 +20,7 @@ from blackjack_protocol.rules import hands_covered
 from .dealer import Prospects, prospects
 from .draws import NEXT, Floats
 from .playing import play_out
-from .spot import Spot
+from .position import Position
 
 
 @lru_cache(1024)
@@ -32,32 +32,32 @@ def open_after_split(rules: Rules, pair: int) -> tuple[bool, bool, tuple[bool, .
     return "hit" in twins, "split" in twins, doubles
 
 
-def split_room(spot: Spot) -> int:
+def split_room(position: Position) -> int:
     """The most pips that a split hand can draw."""
-    pair = PIPS[spot.cards[0]]
-    return 21 - pair if open_after_split(spot.rules, pair)[0] else 10
+    pair = PIPS[position.cards[0]]
+    return 21 - pair if open_after_split(position.rules, pair)[0] else 10
 
 
-def split_value(spot: Spot, ahead: Prospects) -> float:
+def split_value(position: Position, ahead: Prospects) -> float:
     """Pairs are resplit up to whichever number of hands is best. The division for the peek is left to do."""
-    rules, pair, seconds = spot.rules, PIPS[spot.cards[0]], NEXT[0]
+    rules, pair, seconds = position.rules, PIPS[position.cards[0]], NEXT[0]
     may_hit, may_resplit, may_double = open_after_split(rules, pair)
-    most_hands = _most_hands(spot) if may_resplit else 2
+    most_hands = _most_hands(position) if may_resplit else 2
     first = play_out(ahead, pair, pair == 1, may_hit=may_hit)
     layers = [(ahead, first)]
     for run in range(1, 2 * most_hands - 3):
-        layer = prospects(spot.unseen, spot.up, rules.dealer_hits_soft_17, split_room(spot), pair, run)
+        layer = prospects(position.unseen, position.up, rules.dealer_hits_soft_17, split_room(position), pair, run)
         layers.append((layer, play_out(layer, pair, pair == 1, may_hit=may_hit, like=first)))
     stakes = np.array([(layer.no_natural if rules.peek else layer.drawn)[seconds] for layer, _ in layers])
     plain = np.array([returns.best[seconds] for _, returns in layers]) - stakes
     gains = 2 * (np.array([returns.stand[NEXT[seconds]].sum(axis=1) for _, returns in layers]) - stakes) - plain
     gains *= (gains[0] > 0) & np.array(may_double)
-    chances, shares = ahead.drawn[seconds], _twin_shares(spot, len(layers) + 1)
+    chances, shares = ahead.drawn[seconds], _twin_shares(position, len(layers) + 1)
     doubling = float(chances @ (gains[0] > 0))
 
     def value(hands: int, twins: int, others: int) -> float:
         """All the hands of one ending, times its chance."""
-        by_second = plain + gains * _paid_share(hands, int(spot.spare) + 1 - hands, doubling)
+        by_second = plain + gains * _paid_share(hands, int(position.spare) + 1 - hands, doubling)
         any_second = by_second.sum(axis=1) * shares[:-1]
         no_twin = any_second - by_second[:, pair - 1] * shares[1:]
         settled = others * _given(no_twin, twins, others - 1) if others else 0.0
@@ -66,10 +66,10 @@ def split_value(spot: Spot, ahead: Prospects) -> float:
     return max(sum(value(*ending) for ending in _endings(most)) for most in range(2, most_hands + 1))
 
 
-def _most_hands(spot: Spot) -> int:
+def _most_hands(position: Position) -> int:
     """How many hands this pair could become, within the rules, the player's funds and the cards left."""
-    coverable = max(2, hands_covered(int(spot.pips)))
-    return min(spot.rules.max_hands - spot.hands + 1, int(spot.spare) + 1, int(spot.twins) + 2, coverable)
+    allowed, coverable = position.rules.max_hands - position.hands + 1, max(2, hands_covered(int(position.pips)))
+    return min(allowed, int(position.spare) + 1, int(position.twins) + 2, coverable)
 
 
 def _endings(most: int, twins: int = 0, others: int = 0) -> Iterator[tuple[int, int, int]]:
@@ -87,11 +87,11 @@ def _given(layers: Floats, twins: int, others: int) -> float:
     return sum((-1) ** k * comb(others, k) * float(layers[twins + k]) for k in range(others + 1))
 
 
-def _twin_shares(spot: Spot, count: int) -> Floats:
+def _twin_shares(position: Position, count: int) -> Floats:
     """The chances that 0, 1, 2... cards of the pair's value are all twins. Below 1 only for tens that split by rank."""
-    alike, shares = spot.unseen[PIPS[spot.cards[0]] - 1], [1.0]
+    alike, shares = position.unseen[PIPS[position.cards[0]] - 1], [1.0]
     for drawn in range(count - 1):
-        shares.append(shares[-1] * (spot.twins - drawn) / (alike - drawn) if spot.twins > drawn else 0.0)
+        shares.append(shares[-1] * (position.twins - drawn) / (alike - drawn) if position.twins > drawn else 0.0)
     return np.array(shares)
 
 

@@ -9,12 +9,13 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from blackjack_protocol import Commit, Rules
 from blackjack_protocol.game.counting import system_named
+from blackjack_protocol.game.round import Round, rounds_of
 from blackjack_protocol.wire import replies, requests
 from blackjack_protocol.wire.review import Report, Reviewed
 
@@ -22,9 +23,6 @@ from ..store import Commits
 from ..store.rounds import commit_of
 from .advice import on_thread
 from .watchers import Peer
-
-if TYPE_CHECKING:
-    from ..teaching.rounds import Round
 
 MOST_COMMITS, MOST_ROUNDS, MOST_PLAYERS, MOST_HABITS = 10_000, 500, 50, 30
 _PAGE, _SLICE = 100, 10
@@ -70,9 +68,8 @@ async def review(log: Commits, peer: Peer, request: requests.Review, rules: Rule
         commits += [commit_of(entry.commit) for entry in await log.read(request.table, after, min(_PAGE, head - after))]
         await asyncio.sleep(0)
 
-    def cut() -> tuple[list["Round"], list[Reviewed]]:
+    def cut() -> tuple[list[Round], list[Reviewed]]:
         from ..teaching.review import players_of
-        from ..teaching.rounds import rounds_of
 
         system_named(request.system or "hi-lo")
         return (rounds := list(rounds_of(commits))), players_of(rounds)
@@ -88,7 +85,7 @@ async def review(log: Commits, peer: Peer, request: requests.Review, rules: Rule
 
 
 async def _report(
-    peer: Peer, request: requests.Review, rules: Rules, who: Reviewed, rounds: Sequence["Round"]
+    peer: Peer, request: requests.Review, rules: Rules, who: Reviewed, rounds: Sequence[Round]
 ) -> Report | None:
     from ..teaching.review import Reviewer
 

@@ -1,17 +1,35 @@
-"""The replies to a page's `drill` and `count`. The page keeps the progress, and sends it with each request."""
+"""The replies to `advise`, `drill` and `count`. A page keeps its progress, and sends it with each `drill`."""
 
+import base64
+import zlib
 from random import Random
+
+import msgspec
 
 from blackjack_protocol import State
 from blackjack_protocol.game.counting import system_named
+from blackjack_protocol.game.state import Turn
 from blackjack_protocol.rules import make_rules
+from blackjack_protocol.text import listed, sentences, tr
 from blackjack_protocol.view.counts import ASK, count_words, on_guess, time_to_ask
 from blackjack_protocol.view.rules import describe_rules
 from blackjack_protocol.wire import replies, requests
-from blackjack_protocol.wire.progress import Progress, Unreadable, pack, unpack
+from blackjack_protocol.wire.progress import Progress, Unreadable, read_progress
 
+from ..advisor import advise_turn
+from ..advisor.chart import chart_move
 from ..advisor.rounds import round_value
 from .drills.course import Course, score
+from .lessons import lesson_of
+
+_MOST_UNPACKED = 64 * 1024
+
+
+def advised(request: requests.Advise, state: State, turn: Turn) -> replies.Advice:
+    chart = chart_move(state.rules, state.seat(turn.seat).hands[turn.hand].cards, state.dealer[0], turn.moves)
+    verdict = advise_turn(state)
+    lesson = request.standard and lesson_of(state, verdict, request.standard, system_named(request.system or "hi-lo"))
+    return replies.Advice(request.id, request.table, turn.turn, *verdict, chart, lesson)
 
 
 def drilled(request: requests.Drill) -> replies.DrillReply:
@@ -20,13 +38,13 @@ def drilled(request: requests.Drill) -> replies.DrillReply:
     try:
         progress, set_aside = unpack(request.progress) if request.progress else Progress(), None
     except Unreadable as problem:
-        progress, set_aside = Progress(), f"Your progress in this drill {problem}. It is set aside; you start afresh."
+        progress, set_aside = Progress(), sentences(problem.message, tr("It is set aside; you start afresh."))
     progress.add(slip for slip in request.slips or () if slip.topic == course.topic)
     topic, today = progress.topic(course.topic), request.day
     feedback = course.mark(topic, today, *request.answer) if request.answer else None
     return replies.DrillReply(
         request.id,
-        f"{course.title}, {course.setting}",
+        listed([course.title, course.setting]),
         describe_rules(rules).of_play,
         pack(progress),
         score(topic, today),
@@ -41,5 +59,17 @@ def counted(request: requests.Count, state: State) -> replies.CountReply:
     system = system_named(request.system or "hi-lo")
     edge = round_value(state.rules, state.shoe.seen) if state.phase == "betting" else None
     feedback = None if request.guess is None else on_guess(state, system, request.guess)
-    question = ASK if time_to_ask(state) else None
+    question = str(ASK) if time_to_ask(state) else None
     return replies.CountReply(request.id, request.table, count_words(state, system, edge), question, feedback)
+
+
+def pack(progress: Progress) -> str:
+    return base64.b64encode(zlib.compress(msgspec.json.encode(progress))).decode()
+
+
+def unpack(text: str) -> Progress:
+    try:
+        json = zlib.decompressobj().decompress(base64.b64decode(text, validate=True), _MOST_UNPACKED)
+    except (ValueError, zlib.error):
+        json = b""
+    return read_progress(json)

@@ -6,22 +6,23 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from blackjack_protocol import BadInput, Rules
-from blackjack_protocol.cards import Card, show_card
+from blackjack_protocol.cards import show_card
 from blackjack_protocol.events import DealtHand, Move
 from blackjack_protocol.game.counting import System
-from blackjack_protocol.view.marks import STANDARDS, show_cost, show_situation, situation_of
+from blackjack_protocol.game.round import Decision, Round
+from blackjack_protocol.text import lazy_tr, one_of, show_number, show_percent, tr, trn
+from blackjack_protocol.view.marks import STANDARDS, Totals, show_cost
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.standings import Names
-from blackjack_protocol.view.wording import plural, show_hand
+from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire.lessons import Mark, Standard
 from blackjack_protocol.wire.review import Habit, Instance, Part, Point, Report, Reviewed
 
 from ..advisor import advise_turn
 from ..advisor.advice import reason_for
+from ..advisor.position import position_of
 from ..advisor.rounds import round_value
-from ..advisor.spot import spot_of
-from .lessons import lesson_of
-from .rounds import Decision, Round
+from .lessons import lesson_of, show_situation, situation_of
 
 MOST_INSTANCES, MOST_POINTS = 12, 500
 _DEVIATION = 1.15
@@ -49,14 +50,15 @@ class Reviewer:
 
     def __init__(self, rules: Rules, who: Reviewed, standard: Standard, system: System) -> None:
         self._rules, self._who, self._standard, self._system = rules, who, standard, system
-        self._expected = self._avoidable = self._hidden = self._clock = self._bets_lost = self._variance = 0.0
-        self._net = self._decisions = self._unchosen = self._differed = 0
+        self._expected = self._clock = self._bets_lost = self._variance = 0.0
+        self._net = self._unchosen = 0
+        self._totals = Totals()
         self._mistakes: defaultdict[tuple[str, Move], list[_Mistake]] = defaultdict(list)
         self._plot: list[Point] = []
 
     @property
     def _cost(self) -> float:
-        return self._avoidable + self._hidden + self._clock
+        return self._totals.avoidable + self._totals.hidden + self._clock
 
     def add(self, rounds: Iterable[Round]) -> None:
         for played in rounds:
@@ -64,18 +66,18 @@ class Reviewer:
                 self._add(played, hand)
 
     def _add(self, played: Round, hand: DealtHand) -> None:
-        number, before = played.dealt.round, self._avoidable
+        number, before = played.dealt.round, self._totals.avoidable
         try:
             self._expected += hand.bet * round_value(self._rules, played.seen)
             for decision in played.decisions(self._rules, hand.seat):
                 self._judge(number, decision)
             self._net += played.result_of(hand.seat).net
-            self._bets_lost += (self._avoidable - before) / hand.bet
+            self._bets_lost += (self._totals.avoidable - before) / hand.bet
         except (LookupError, ValueError, ArithmeticError):
-            problem = f"Round {number} is impossible, so it cannot be marked."
-            raise BadInput(f"{problem} 'blackjack verify' finds the first thing that is wrong.") from None
+            problem = lazy_tr("Round {number} is impossible, so it cannot be marked.", number=number)
+            raise BadInput(problem, lazy_tr("'blackjack verify' finds the first thing that is wrong.")) from None
         self._variance += (_DEVIATION * hand.bet) ** 2
-        self._plot.append(Point(number, self._net, round(self._expected - self._cost), self._avoidable > before))
+        self._plot.append(Point(number, self._net, round(self._expected - self._cost), self._totals.avoidable > before))
 
     def _judge(self, number: int, decision: Decision) -> None:
         lesson = lesson_of(decision.state, advise_turn(decision.state), self._standard, self._system)
@@ -84,56 +86,72 @@ class Reviewer:
             self._unchosen += 1
             self._clock += mark.cost
             return
-        self._decisions += 1
-        self._avoidable += mark.avoidable
-        self._hidden += mark.cost - mark.avoidable
-        self._differed += mark.cost - mark.avoidable > 1e-6
+        self._totals.add(mark)
         if mark.mistake:
             self._mistakes[situation_of(decision.state), lesson.move].append(_Mistake(number, decision, mark))
 
     def report(self) -> Report:
-        rounds, mistakes = len(self._plot), sum(map(len, self._mistakes.values()))
+        rounds, mistakes = len(self._plot), self._totals.mistakes
         accuracy = round(100 * math.exp(-10 * self._bets_lost / max(rounds, 1)), 1)
         luck = self._net - self._expected + self._cost
         habits = [_habit(cell, move, found) for (cell, move), found in self._mistakes.items()]
-        standard = STANDARDS[self._standard] + (f" ({self._system.title})" if self._standard == "index" else "")
-        found = plural(mistakes, "mistake") if mistakes else "no mistakes"
+        verdict = tr(
+            "{rounds} and {decisions}, with {mistakes} against {standard}.",
+            rounds=trn("{count} round", "{count} rounds", rounds),
+            decisions=trn("{count} decision", "{count} decisions", self._totals.decisions),
+            mistakes=trn("{count} mistake", "{count} mistakes", mistakes) if mistakes else tr("no mistakes"),
+            standard=f"{STANDARDS[self._standard]}{f' ({self._system.title})' * (self._standard == 'index')}",
+        )
         return Report(
             self._who.player,
             self._who.name,
             self._standard,
             rounds,
-            self._decisions,
+            self._totals.decisions,
             mistakes,
             min(accuracy, 99.9) if mistakes else accuracy,
             _cents(self._expected),
             _cents(self._cost),
-            _cents(self._avoidable),
-            _cents(self._hidden),
+            _cents(self._totals.avoidable),
+            _cents(self._totals.hidden),
             _cents(self._clock),
             _cents(luck),
             self._net,
-            f"{plural(rounds, 'round')} and {plural(self._decisions, 'decision')}, with {found} against {standard}.",
-            self._parts(mistakes, luck),
+            verdict,
+            self._parts(luck),
             tuple(sorted(habits, key=lambda habit: -habit.avoidable)),
             _thinned(self._plot),
         )
 
-    def _parts(self, mistakes: int, luck: float) -> tuple[Part, ...]:
-        edge = "The house edge" if self._expected <= 0 else "The player's edge"
+    def _parts(self, luck: float) -> tuple[Part, ...]:
+        edge, totals = tr("The house edge") if self._expected <= 0 else tr("The player's edge"), self._totals
+        share = trn(
+            "{some} of {count} decision",
+            "{some} of {count} decisions",
+            totals.decisions,
+            some=show_number(totals.mistakes),
+        )
         parts = [
-            Part(edge, round(self._expected), "what best play averages, on these shoes"),
-            Part("Mistakes", -round(self._avoidable), f"{mistakes:,} of {plural(self._decisions, 'decision')}"),
+            Part(edge, round(self._expected), tr("what best play averages, on these shoes")),
+            Part(tr("Mistakes"), -round(totals.avoidable), share),
         ]
-        if self._differed:
-            words = f"{plural(self._differed, 'decision')} where exact play differs; not marked"
-            parts.append(Part("Hidden in the shoe", -round(self._hidden), words))
+        if totals.differed:
+            words = trn(
+                "{count} decision where exact play differs; not marked",
+                "{count} decisions where exact play differs; not marked",
+                totals.differed,
+            )
+            parts.append(Part(tr("Hidden in the shoe"), -round(totals.hidden), words))
         if self._unchosen:
-            words = f"{plural(self._unchosen, 'move')} made by the clock or by leaving; not marked"
-            parts.append(Part("The clock", -round(self._clock), words))
+            words = trn(
+                "{count} move made by the clock or by leaving; not marked",
+                "{count} moves made by the clock or by leaving; not marked",
+                self._unchosen,
+            )
+            parts.append(Part(tr("The clock"), -round(self._clock), words))
         # Luck takes up the rounding, so that the lines add up.
         rest = self._net - sum(part.cents for part in parts)
-        return (*parts, Part("Luck", rest, _luck(luck / math.sqrt(self._variance or 1), len(self._plot))))
+        return (*parts, Part(tr("Luck"), rest, _luck(luck / math.sqrt(self._variance or 1), len(self._plot))))
 
 
 def _cents(amount: float) -> float:
@@ -142,22 +160,28 @@ def _cents(amount: float) -> float:
 
 def _luck(deviations: float, rounds: int) -> str:
     if rounds < 10:
-        return "how the cards fell"
+        return tr("how the cards fell")
     if abs(deviations) < 0.25:
-        return "about average cards"
-    beaten = min(50 + 50 * math.erf(abs(deviations) / math.sqrt(2)), 99)
-    return f"{'better' if deviations > 0 else 'worse'} cards than in about {beaten:.0f}% of such sittings"
+        return tr("about average cards")
+    share = show_percent(min(0.5 + 0.5 * math.erf(abs(deviations) / math.sqrt(2)), 0.99))
+    if deviations > 0:
+        return tr("better cards than in about {share} of such sittings", share=share)
+    return tr("worse cards than in about {share} of such sittings", share=share)
 
 
 def _habit(cell: str, right: Move, mistakes: Sequence[_Mistake]) -> Habit:
     ranked = sorted(mistakes, key=lambda mistake: -mistake.mark.avoidable)
-    played = " or ".join(MOVES[move].label for move, _ in Counter(one.decision.move for one in ranked).most_common())
-    cost, worst = sum(one.mark.avoidable for one in ranked), ranked[0]
-    times = {1: "once", 2: "twice"}.get(len(ranked), f"{len(ranked):,} times")
+    played = one_of(MOVES[move].label for move, _ in Counter(one.decision.move for one in ranked).most_common())
+    cost, worst, label = sum(one.mark.avoidable for one in ranked), ranked[0], MOVES[right].label
+    times = (
+        trn("{count} time", "{count} times", len(ranked)) if ranked[2:] else tr("twice") if ranked[1:] else tr("once")
+    )
     return Habit(
         show_situation(cell),
-        f"{MOVES[right].label}, not {played}: {times}, for {show_cost(cost)}.",
-        reason_for(spot_of(worst.decision.state), right),
+        tr(
+            "{right}, not {played}: {times}, for {cost}.", right=label, played=played, times=times, cost=show_cost(cost)
+        ),
+        reason_for(position_of(worst.decision.state), right),
         len(ranked),
         _cents(cost),
         tuple(sorted(map(_instance, ranked[:MOST_INSTANCES]), key=lambda instance: instance.round)),
@@ -168,9 +192,10 @@ def _habit(cell: str, right: Move, mistakes: Sequence[_Mistake]) -> Habit:
 def _instance(mistake: _Mistake) -> Instance:
     state, move, _ = mistake.decision
     assert state.turn
-    cards: Sequence[Card] = state.seat(state.turn.seat).hands[state.turn.hand].cards
-    words = f"{MOVES[move].label} on {show_hand(cards)} against {show_card(state.dealer[0])}"
-    return Instance(mistake.round, f"{words}: {show_cost(mistake.mark.avoidable)}", _cents(mistake.mark.avoidable))
+    hand, up = show_hand(state.seat(state.turn.seat).hands[state.turn.hand].cards), show_card(state.dealer[0])
+    cost = show_cost(mistake.mark.avoidable)
+    words = tr("{move} on {hand} against {card}: {cost}", move=MOVES[move].label, hand=hand, card=up, cost=cost)
+    return Instance(mistake.round, words, _cents(mistake.mark.avoidable))
 
 
 def _thinned(plot: Sequence[Point]) -> tuple[Point, ...]:

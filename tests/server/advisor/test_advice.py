@@ -5,10 +5,9 @@ import threading
 
 import pytest
 
-import blackjack_server.advisor
 from blackjack_protocol import PRESETS, Refusal, Rules
 from blackjack_server.advisor import advise, advise_turn, expected_values
-from blackjack_server.advisor.spot import typed_spot
+from blackjack_server.advisor.position import typed_position
 from tests.support.hands import Felt, random_step
 from tests.support.waiting import until
 
@@ -69,31 +68,31 @@ def test_every_turn_at_a_busy_table_gets_advice_on_exactly_its_moves(preset):
         ("T 6", "7", "hit", "Standing wins 26% of the time, so the 61% risk of busting is worth taking."),
         ("5 3", "7", "hit", "cannot bust you"),
         ("6 5", "6", "double", "wins outnumber losses by 34% of hands"),
-        ("A A", "6", "split", "Two hands from an ace gain"),
-        ("T 6", "T", "surrender", "surrender loses exactly 50%"),
+        ("A A", "6", "split", "As two hands, you gain 68.2% of the bet. Playing on with soft 12, at best you gain"),
+        ("T 6", "T", "surrender", "you lose 53.5% of the bet. Surrender loses exactly 50%"),
         ("A K", "6", "stand", "it pays 3:2"),
     ],
 )
 def test_the_reason_follows_from_the_figures(cards, up, best, reason):
-    verdict = advise(typed_spot(cards, up, Rules(surrender=True)))
+    verdict = advise(typed_position(cards, up, Rules(surrender=True)))
     assert verdict.best == best
     assert reason in verdict.reason
 
 
 def test_the_reason_names_the_rule_that_decides():
-    european = advise(typed_spot("6 5", "T", PRESETS["european"]))
+    european = advise(typed_position("6 5", "T", PRESETS["european"]))
     assert (european.best, european.reason) == (
         "hit",
-        "The dealer has not peeked, and 8% of the time has a blackjack that would take your double too.",
+        "The dealer has not peeked, and 8% of the time has a blackjack that would take a second bet too.",
     )
-    aces = typed_spot("A A", "6", Rules(max_hands=4, resplit_aces=True), hands=2)
+    aces = typed_position("A A", "6", Rules(max_hands=4, resplit_aces=True), hands=2)
     assert list(advise(aces).ev) == ["stand", "split"]
-    assert "as soft 12, at best you lose" in advise(aces).reason
+    assert "with soft 12, at best you lose" in advise(aces).reason
 
 
 def test_the_risk_of_busting_allows_for_the_peek():
     # The hole card is the 2 or a 9, so of the next seven cards only 2/3 of a deuce is safe.
-    verdict = advise(typed_spot("T 9", "A", Rules(), [0, 1, 0, 0, 0, 0, 0, 0, 2, 5]))
+    verdict = advise(typed_position("T 9", "A", Rules(), [0, 1, 0, 0, 0, 0, 0, 0, 2, 5]))
     assert f"{1 - 2 / 3 / 7:.0%}" in verdict.reason
 
 
@@ -122,7 +121,7 @@ async def test_other_tables_play_on_while_the_advisor_works(server, wire_to, cli
         assert release.wait(60)
         return advise_turn(state)
 
-    monkeypatch.setattr(blackjack_server.advisor, "advise_turn", slowly)
+    monkeypatch.setattr("blackjack_server.teaching.answers.advise_turn", slowly)
     wire = await wire_to(server)
     await wire.do("create", cards=["TS", "TH", "6S", "9S"])
     await wire.do("join")

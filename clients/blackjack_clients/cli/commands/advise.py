@@ -3,12 +3,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from blackjack_protocol import BadInput, Rules
+from blackjack_protocol import PRESETS, BadInput, Rules
 from blackjack_protocol.cards import Card, show_card
 from blackjack_protocol.game.strategy import Row, column_of
 from blackjack_protocol.rules import preset_name
+from blackjack_protocol.text import lazy_tr, listed, sentences, show_number, tr, trn
 from blackjack_protocol.typed.hands import Total, parse_hand, parse_up_card
-from blackjack_protocol.view.wording import plural, show_hand
+from blackjack_protocol.view.marks import Verdict, show_row
+from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.wording import show_hand
 
 from ...coach.coach import hint
 from ..options import RulesOption
@@ -35,37 +38,38 @@ def command(
     hand, against = parse_hand(" ".join(cards))
     up = against if dealer is None else parse_up_card(dealer)
     if up is None:
-        raise BadInput("Say what the dealer shows, as in: blackjack advise A 7 vs 9. Or give --dealer 9.")
+        raise BadInput(lazy_tr("Say what the dealer shows, as in: blackjack advise A 7 vs 9. Or give --dealer 9."))
     if against not in (None, up):
-        raise BadInput("The dealer's card is given twice. Use 'vs' or --dealer.")
+        raise BadInput(lazy_tr("The dealer's card is given twice. Use 'vs' or --dealer."))
     if not isinstance(hand, Total):
         _for_cards(hand, up, chosen_rules(rules), seen or [], as_json=as_json)
     elif seen:
-        raise BadInput("A total is answered from the chart, which knows no cards seen. Give the cards, as in 10 6.")
+        raise BadInput(lazy_tr("The chart answers for a total, and knows no cards seen. Give the cards, as in 10 6."))
     else:
         _for_total(hand, up, chosen_rules(rules), as_json=as_json)
 
 
 def _for_cards(hand: tuple[Card, ...], up: Card, rules: Rules, seen: list[str], *, as_json: bool) -> None:
     from blackjack_server.advisor import advise
-    from blackjack_server.advisor.spot import typed_spot
+    from blackjack_server.advisor.position import typed_position
 
-    spot = typed_spot(hand, up, rules, seen=seen)
-    verdict = advise(spot)
-    insurance = advise(spot, insurance=True) if spot.insurable else None
+    position = typed_position(hand, up, rules, seen=seen)
+    verdict = advise(position)
+    insurance = advise(position, insurance=True) if position.insurable else None
     if as_json:
         print(json.dumps(verdict._asdict() | ({"insurance": insurance._asdict()} if insurance else {})))
         return
-    shoe = f"{preset_name(spot.rules)} rules, {plural(round(sum(spot.unseen)), 'card')} unseen"
-    print(f"{show_hand(spot.cards)} against the dealer's {show_card(up)} ({shoe}).")
+    unseen = trn("{count} card unseen", "{count} cards unseen", round(sum(position.unseen)))
+    print(_heading(show_hand(position.cards), up, rules, unseen))
     if insurance:
-        print(f"First, insurance: {insurance.best} ({insurance.ev['insure']:+.3f} if taken). {insurance.reason}")
+        move, value = MOVES[insurance.best].label, show_number(insurance.ev["insure"], 3, signed=True)
+        print(sentences(tr("First, insurance: {move} ({value} if taken).", move=move, value=value), insurance.reason))
     print(*hint(verdict), sep="\n")
 
 
 def _for_total(total: Total, up: Card, rules: Rules, *, as_json: bool) -> None:
     from blackjack_server.advisor import expected_values
-    from blackjack_server.advisor.advice import Verdict, best_of
+    from blackjack_server.advisor.advice import best_of
     from blackjack_server.advisor.chart import row_values
 
     row = Row("soft" if total.soft else "hard", total.points)
@@ -75,12 +79,18 @@ def _for_total(total: Total, up: Card, rules: Rules, *, as_json: bool) -> None:
     else:
         ev = row_values(rules, row, column_of(up), lambda cards: expected_values(cards, column_of(up), rules))
     best = best_of(ev)
-    reason = f"This is the chart's answer for any {total}. Give the cards for an exact one."
+    reason = tr("This is the chart's answer for any such total. Give the cards for an exact one.")
     if best not in ("hit", "stand"):
-        reason = f"If you cannot {best}, {'hit' if ev['hit'] > ev['stand'] else 'stand'}. {reason}"
+        move, instead = MOVES[best].label, MOVES["hit" if ev["hit"] > ev["stand"] else "stand"].label
+        reason = sentences(tr("If {move} is not open, {instead}.", move=move, instead=instead), reason)
     verdict = Verdict(best, ev, reason)
     if as_json:
         print(json.dumps(verdict._asdict()))
         return
-    print(f"{str(total).capitalize()} against the dealer's {show_card(up)} ({preset_name(rules)} rules, by the chart).")
-    print(*hint(verdict), sep="\n")
+    print(_heading(show_row(row), up, rules, tr("by the chart")), *hint(verdict), sep="\n")
+
+
+def _heading(hand: str, up: Card, rules: Rules, basis: str) -> str:
+    preset = preset_name(rules)
+    basis = listed([tr("{preset} rules", preset=preset) if preset in PRESETS else tr("custom rules"), basis])
+    return tr("{hand} against the dealer's {card} ({basis}).", hand=hand, card=show_card(up), basis=basis)

@@ -3,7 +3,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
 from typer import Option
@@ -11,9 +11,12 @@ from typer import Option
 from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.errors import did_you_mean, quoted
 from blackjack_protocol.game.counting import System, system_named
+from blackjack_protocol.game.round import Round, rounds_of
+from blackjack_protocol.text import all_of, lazy_tr, listed, tr, trn
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.review import Report, Reviewed
 
+from ...coach.progress_file import ProgressFile
 from ...machine.text import shows_unicode
 from ...replay.read.lines import Damage
 from ...replay.read.partial import UntilError
@@ -24,9 +27,6 @@ from ..options import DataOption, RedisOption, ServerOption, SystemOption, chose
 from ..progress import Bar
 from ..source import NightOption, RoundsOption, SourceArgument, reading
 from ..study import Standard, StandardOption
-
-if TYPE_CHECKING:
-    from blackjack_server.teaching.rounds import Round
 
 PANEL = "Learn"
 
@@ -52,7 +52,6 @@ def command(
 ) -> None:
     """Review a player's game: accuracy, skill against luck, and the mistakes that keep coming back."""
     from blackjack_server.teaching.drills.course import preset_like
-    from blackjack_server.teaching.rounds import rounds_of
 
     from ...terminal.train.review import review_lines
 
@@ -70,7 +69,9 @@ def command(
             return
         report = _report(rounds, rules, _chosen(rounds, player), standard, counted)
         if drill:
-            _add_to_drills(report)
+            with (file := ProgressFile()).changing() as progress:
+                progress.add(habit.slip for habit in report.habits if habit.slip)
+            sys.stderr.writelines(f"{notice}\n" for notice in file.notices)
         if json:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8")
@@ -79,12 +80,15 @@ def command(
         width = min(max(shutil.get_terminal_size().columns, 40), 100)
         print(*review_lines(report, top, width, unicode=shows_unicode(sys.stdout)), sep="\n")
         if report.habits:
-            print("\nTo see a round again, use 'blackjack replay' with --round.")
-            train = f"'blackjack train --rules {preset_like(rules) or 'RULES'}'"
-            print(f"They are in your drills: {train}." if drill else f"To drill these, add --drill, then run {train}.")
+            print("", tr("To see a round again, use 'blackjack replay' with --round."), sep="\n")
+            train = f"blackjack train --rules {preset_like(rules) or 'RULES'}"
+            if drill:
+                print(tr("They are in your drills: '{command}'.", command=train))
+            else:
+                print(tr("To drill these, add --drill, then run '{command}'.", command=train))
 
 
-def _report(rounds: Sequence["Round"], rules: Rules, who: Reviewed, standard: Standard, system: System) -> Report:
+def _report(rounds: Sequence[Round], rules: Rules, who: Reviewed, standard: Standard, system: System) -> Report:
     from blackjack_server.teaching.review import Reviewer
 
     reviewer, bar = Reviewer(rules, who, standard.value, system), Bar("rounds")
@@ -98,32 +102,27 @@ def _report(rounds: Sequence["Round"], rules: Rules, who: Reviewed, standard: St
     return reviewer.report()
 
 
-def _chosen(rounds: Sequence["Round"], wanted: str | None) -> Reviewed:
+def _chosen(rounds: Sequence[Round], wanted: str | None) -> Reviewed:
     from blackjack_server.teaching.review import players_of
 
     players, name = players_of(rounds), wanted or chosen_name(None)
     if not players:
-        raise BadInput("No round has been finished here, so there is nothing to review. Play one first.")
+        raise BadInput(lazy_tr("No round has been finished here, so there is nothing to review. Play one first."))
     ids = {hand.player for played in rounds for hand in played.dealt.hands if is_player(hand, name)}
     found = [one for one in players if one.player in ids or (len(players) == 1 and not wanted)]
     if len(found) == 1:
         return found[0]
     if found:
-        listed = ", ".join(f"{one.player[:6]} ({one.rounds:,} rounds)" for one in found[:_MOST_NAMED])
-        raise BadInput(printable(f"Several players are called {quoted(name)}. Give --player and an id: {listed}."))
+        each = [trn("{id} ({count} round)", "{id} ({count} rounds)", one.rounds, id=one.player[:6]) for one in found]
+        problem = lazy_tr("Several players are called {name}.", name=quoted(name))
+        raise BadInput(problem, lazy_tr("Give --player and an id: {ids}.", ids=_first(each)))
     names = [one.name for one in players]
-    listed = ", ".join(names[:_MOST_NAMED]) + (" and others" if len(names) > _MOST_NAMED else "")
+    others = lazy_tr("These have played here: {names}.", names=_first(names))
     if not wanted:
-        raise BadInput(f"Say whose game to review, with --player NAME. These have played here: {listed}.")
+        raise BadInput(lazy_tr("Say whose game to review, with --player NAME."), others)
     near = did_you_mean(wanted, [name.casefold() for name in names])
-    raise BadInput(f"Nobody called {quoted(wanted)} finished a round here.", near, printable(f"These did: {listed}."))
+    raise BadInput(lazy_tr("Nobody called {name} finished a round here.", name=quoted(wanted)), near, others)
 
 
-def _add_to_drills(report: Report) -> None:
-    from ...coach.progress_file import ProgressFile
-
-    file = ProgressFile()
-    with file.changing() as progress:
-        progress.add(habit.slip for habit in report.habits if habit.slip)
-    for notice in file.notices:
-        print(notice, file=sys.stderr)
+def _first(names: Sequence[str]) -> str:
+    return printable(all_of([*names[:_MOST_NAMED], tr("others")]) if names[_MOST_NAMED:] else listed(names))

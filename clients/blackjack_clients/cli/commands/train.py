@@ -1,5 +1,4 @@
 import asyncio
-from enum import StrEnum
 from typing import Annotated
 
 from typer import Argument, Option
@@ -7,9 +6,9 @@ from typer import Argument, Option
 from blackjack_protocol import BadInput
 from blackjack_protocol.game.counting import system_named
 from blackjack_protocol.view.rules import describe_rules
-from blackjack_protocol.wire import drills
+from blackjack_protocol.wire.drills import Kind, Skill
 
-from ...terminal.train.sitting import Sitting
+from ...terminal.train.sitting import SPEEDS, Sitting
 from ...terminal.tty import full_screen_possible
 from ..options import PlainOption, RulesOption, SystemOption
 from ..rules_file import chosen_rules
@@ -17,23 +16,10 @@ from ..rules_file import chosen_rules
 PANEL = "Learn"
 
 
-class Kind(StrEnum):
-    STRATEGY = "strategy"
-    COUNT = "count"
-    INDEX = "index"
-
-
-class Skill(StrEnum):
-    VALUES = "values"
-    RUNNING = "running"
-    DECKS = "decks"
-    TRUE = "true"
-
-
 def command(
     drill: Annotated[
         Kind, Argument(case_sensitive=False, help="The chart, a counter's skills, or the plays that the count changes.")
-    ] = Kind.STRATEGY,
+    ] = "strategy",
     rules: RulesOption = None,
     system: SystemOption = "hi-lo",
     skill: Annotated[
@@ -47,12 +33,12 @@ def command(
     """Drill the chart, counting or index plays. What you miss, here or at a table, comes back."""
     from blackjack_server.teaching.drills.course import Course
 
-    if skill and drill is not Kind.COUNT:
+    if skill and drill != "count":
         raise BadInput("--skill belongs to the count drill. Run: blackjack train count --skill " + skill)
-    if not drills.SPEEDS[0] <= speed <= drills.SPEEDS[-1]:
-        raise BadInput(f"--speed is cards a second, from {drills.SPEEDS[0]:g} to {drills.SPEEDS[-1]:g}.")
+    if not SPEEDS[0] <= speed <= SPEEDS[-1]:
+        raise BadInput(f"--speed is cards a second, from {SPEEDS[0]:g} to {SPEEDS[-1]:g}.")
     chosen = chosen_rules(rules)
-    course = Course(drill.value, chosen, system_named(system), skill.value if skill else None)
+    course = Course(drill, chosen, system_named(system), skill)
     sitting = Sitting(course, seed, speed)
     if progress or plain or not full_screen_possible():
         from ...terminal.train.plain import print_mastery, train_plain

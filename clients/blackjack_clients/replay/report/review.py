@@ -10,7 +10,7 @@ from blackjack_protocol.cards import show_card, show_cards
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.moves import chosen_move
 from blackjack_protocol.text import show_money
-from blackjack_protocol.view.marks import TIE, Advised
+from blackjack_protocol.view.marks import Advised, Totals, priced
 from blackjack_protocol.view.standings import Names
 
 from ...machine.text import columns
@@ -37,38 +37,31 @@ class Mistake(Struct, frozen=True, gc=False):
 class Review:
     def __init__(self, advisor: Advisor, most: int, player: str | None = None) -> None:
         self._advisor, self._most, self._player = advisor, most, player
-        self.decisions = self.mistakes = self.cost = 0
+        self._totals, self._names = Totals(), Names()
 
     def costliest(self, steps: Iterable[Step]) -> Iterator[Mistake]:
         """`Damage` is raised after the mistakes that came before it."""
         with UntilError(steps, Damage) as sound:
-            yield from heapq.nlargest(self._most, self._find(sound), key=lambda mistake: mistake.cost)
+            mistakes = filter(None, map(self._judge, sound))
+            yield from heapq.nlargest(self._most, mistakes, key=lambda mistake: mistake.cost)
 
-    def _find(self, steps: Iterable[Step]) -> Iterator[Mistake]:
-        names = Names()
-        for step in steps:
-            if mistake := self._judge(step, names):
-                self.mistakes += 1
-                self.cost += mistake.cost
-                yield mistake
-
-    def _judge(self, step: Step, names: Names) -> Mistake | None:
+    def _judge(self, step: Step) -> Mistake | None:
         state, move = step.before, chosen_move(step.commit)
         if move is None or state.turn is None:
             return None
         seat = state.seat(state.turn.seat)
-        name = names.of(seat.player, seat.name)
+        name = self._names.of(seat.player, seat.name)
         if not is_player(seat, self._player):
             return None
         try:
             advice = self._advisor(state)
-            loss = advice.ev[advice.best] - advice.ev[move]
-            cost = None if loss < TIE else round(loss * seat.hands[state.turn.hand].bet)
+            mark = priced(advice, advice.best, move, seat.hands[state.turn.hand].bet)
+            cost = round(mark.avoidable)
         except (LookupError, ValueError, ArithmeticError):
             problem = f"The move at seq {step.commit.seq} is impossible, so it has no price."
             raise BadInput(f"{problem} 'blackjack verify' finds the first thing that is wrong.") from None
-        self.decisions += 1
-        if cost is None:
+        self._totals.add(mark)
+        if not mark.mistake:
             return None
         cards = " ".join(seat.hands[state.turn.hand].cards)
         return Mistake(
@@ -82,9 +75,9 @@ class Review:
                 yield next(rows)
                 for mistake, row in zip(shown, rows, strict=True):
                     yield from (row, f"       {mistake.reason}")
-            if self.decisions or not sound.error:
-                cost = f", with an expected cost of {show_money(self.cost)} in all" if self.mistakes else ""
-                yield f"Mistakes: {self.mistakes:,} of {self.decisions:,} decisions{cost}."
+            if (totals := self._totals).decisions or not sound.error:
+                cost = f", with an expected cost of {show_money(round(totals.avoidable))} in all" * bool(shown)
+                yield f"Mistakes: {totals.mistakes:,} of {totals.decisions:,} decisions{cost}."
 
 
 def _cells(mistake: Mistake) -> tuple[str, ...]:

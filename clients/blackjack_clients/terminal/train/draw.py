@@ -1,12 +1,13 @@
 """What a drill looks like on the full screen."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rich.console import Console
 from textual.strip import Strip
 
 from blackjack_protocol.cards import Card
+from blackjack_protocol.text import tr, trc, trn
 from blackjack_protocol.wire.drills import Feedback, Mastery, Question
 
 from ..screen.draw import palette
@@ -28,32 +29,33 @@ from ..screen.draw.rows import (
     width_of,
     wrapped,
 )
+from .mastery import mastery_rows
 from .sitting import Sitting
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _TRAY_WIDTH = 16
 
 
-class Asked(NamedTuple):
+@dataclass
+class Asked:
     question: Question
-    flashed: int | None
+    flashed: int | None = None
     """While cards are being shown one by one, how many have been."""
-    typed: str
-    feedback: Feedback | None
-    remark: str
+    remark: str = ""
+    typed: str = ""
+    feedback: Feedback | None = None
 
 
 def draw_header(sitting: Sitting, width: int) -> Strip:
     title = line((" ♠ ", palette.GOLD), (sitting.title, palette.BOLD))
-    streak = f"{sitting.streak} in a row  " if sitting.streak > 2 else ""
-    score = line((streak, palette.GOLD), f"{sitting.right} of {sitting.asked} right " if sitting.asked else "")
+    streak = trn("{count} in a row", "{count} in a row", sitting.streak) + "  " if sitting.streak > 2 else ""
+    right = tr("{right} of {asked} right", right=sitting.right, asked=sitting.asked) + " " if sitting.asked else ""
+    score = line((streak, palette.GOLD), right)
     left = fitting(width - score.cell_length - 1, line(title, (f"  {sitting.setting}", palette.GREY)), title)
     return spread(left, score, width)
 
 
 def draw_mastery(mastery: Mastery, width: int) -> Rows:
-    from .mastery import mastery_rows
-
     console = Console()
     heading, *rows = mastery_rows(mastery, width, unicode=not ascii_only())
     return wrapped(heading.plain, palette.BOLD, width) + [Strip(row.render(console)) for row in rows]
@@ -76,16 +78,17 @@ def _felt(asked: Asked, width: int, height: int) -> Rows:
     if question.tray is not None:
         return top + _tray(question.tray, min(room - 1, 14))
     if question.dealer:
-        return top + _hands([("You", question.cards), ("Dealer", (question.dealer, None))], width - 2, room)
+        return top + _hands([(tr("You"), question.cards), (tr("Dealer"), (question.dealer, None))], width - 2, room)
     if question.cards:
         return top + _hands([("", question.cards)], width - 2, room)
     if not question.flash:
         return top[:-1]
     if not asked.flashed:
         size = _largest(room)
-        return [*top, *place(size), line(("" if asked.flashed is None else "Ready...", palette.SOFT))]
+        return [*top, *place(size), line(("" if asked.flashed is None else tr("Ready..."), palette.SOFT))]
     # Two like cards in a row are told apart by a step to the side.
-    card = _hands([(f"{asked.flashed} of {len(question.flash)}", [question.flash[asked.flashed - 1]])], width, room)
+    label = tr("{number} of {total}", number=asked.flashed, total=len(question.flash))
+    card = _hands([(label, [question.flash[asked.flashed - 1]])], width, room)
     return top + [line("  ", row) if asked.flashed % 2 else line(row, "  ") for row in card]
 
 
@@ -121,14 +124,14 @@ def _foot(asked: Asked, width: int) -> Rows:
             for reason, style in zip(feedback.reasons, styles, strict=False)
             for row in balanced(stable_width(reason), style, width)
         ]
-        return [verdict] if feedback.right else [verdict, *reasons, line(), draw_button(Button("enter", "Next"))]
+        return [verdict] if feedback.right else [verdict, *reasons, line(), draw_button(Button("enter", tr("Next")))]
     remark = balanced(stable_width(asked.remark), palette.LOST, width)
     if asked.flashed is not None:
         return remark
     words = balanced(stable_width(question.words), palette.BOLD, width)
     if not question.choices:
         field = line((stable_width(asked.typed), palette.GOLD), (" ", palette.LIT), " " * (4 - len(asked.typed)))
-        return [*words, line(), joined([field, draw_button(Button("enter", "Answer"))], "  "), *remark]
+        return [*words, line(), joined([field, draw_button(Button("enter", trc("button", "Answer")))], "  "), *remark]
     buttons = [Button(choice.key, choice.label) for choice in question.choices]
     rows = (joined([draw_button(button, pad) for button in buttons], f" {pad}") for pad in (" ", ""))
     return [*words, line(), fitting(width, *rows), *remark]

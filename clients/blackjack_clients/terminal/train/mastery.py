@@ -1,11 +1,11 @@
 """Progress as rows of text: the chart by mastery, and the trend. Each stage has a sign, so colour is never needed."""
 
-from collections.abc import Sequence
 from itertools import zip_longest
 
 from rich.text import Text
 
-from blackjack_protocol.wire.drills import STAGES, Day, Grid, Mastery, Square, Stage
+from blackjack_protocol.text import sentences, show_number, show_percent, tr
+from blackjack_protocol.wire.drills import Day, Grid, Mastery, Square, Stage
 
 _STYLES: dict[Stage, str] = {
     "new": "#c6c6c6 on #3a3a3a",
@@ -18,7 +18,8 @@ _GAP, _BAR = 3, 20
 
 
 def mastery_rows(mastery: Mastery, width: int, *, unicode: bool = True) -> list[Text]:
-    first, *others = (_grid(grid) for grid in mastery.grids)
+    signs = {key.stage: key.sign for key in mastery.legend}
+    first, *others = (_grid(grid, signs) for grid in mastery.grids)
     rest = [row for grid in others for row in (Text(), *grid)]
     left = max(map(len, first))
     if rest and left + _GAP + max(map(len, rest)) <= width:
@@ -29,29 +30,25 @@ def mastery_rows(mastery: Mastery, width: int, *, unicode: bool = True) -> list[
         for key in mastery.legend
     ]
     legend = [Text("  ").join(keys)] if sum(len(key) + 2 for key in keys) <= width + 2 else keys
-    trend = [Text(), Text("Right answers by day", "bold"), *_trend(mastery.days, unicode)] if mastery.days else []
-    return [Text(" ".join(mastery.words)), *legend, Text(), *first, *rest, *trend]
+    trend = [Text(), Text(tr("Right answers by day"), "bold")] if mastery.days else []
+    trend += [_day(day, unicode) for day in mastery.days]
+    return [Text(sentences(*mastery.words)), *legend, Text(), *first, *rest, *trend]
 
 
-def _grid(grid: Grid) -> list[Text]:
+def _grid(grid: Grid, signs: dict[Stage, str]) -> list[Text]:
     labels = max(len(grid.title), *(len(row.label) for row in grid.rows), 0)
     width = max(2, *(len(square.text) for row in grid.rows for square in row.squares), 0)
     align = ">" if len(grid.heads) > 1 else "<"
 
     def cell(square: Square) -> tuple[str, str]:
-        return (square.text + STAGES[square.stage].sign).ljust(width + 1), _STYLES[square.stage]
+        return (square.text + signs[square.stage]).ljust(width + 1), _STYLES[square.stage]
 
     head = Text(f"{grid.title:{align}{labels}} " + " ".join(head.ljust(width) for head in grid.heads), "bold")
     return [head, *(Text.assemble(f"{row.label:{align}{labels}} ", *map(cell, row.squares)) for row in grid.rows)]
 
 
-def _trend(days: Sequence[Day], unicode: bool) -> list[Text]:
+def _day(day: Day, unicode: bool) -> Text:
     full, empty = "█░" if unicode else "#."
-    return [
-        Text.assemble(
-            f"{day.day:<7}",
-            ((full * (day.percent * _BAR // 100)).ljust(_BAR, empty), "#5faf7d"),
-            f" {day.percent:>3}% of {day.asked:,}",
-        )
-        for day in days
-    ]
+    bar = (full * (day.percent * _BAR // 100)).ljust(_BAR, empty)
+    share = tr("{share} of {asked}", share=show_percent(day.percent / 100).rjust(4), asked=show_number(day.asked))
+    return Text.assemble(f"{day.day:<6} ", (bar, "#5faf7d"), " ", share)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.cards import show_card, show_cards
+from blackjack_protocol.text import lazy_tr, listed, tr
 from blackjack_protocol.view.moves import MOVES, keyed_label
 from blackjack_protocol.wire.drills import Question
 
@@ -16,7 +17,8 @@ from ..plain.stdin import StdinLines
 from ..tty import on_a_terminal
 from .sitting import Sitting
 
-_HELP = "Type your answer and Enter. At any time: progress, help, and q to stop."
+# Translators: "progress", "help" and "q" are typed as they stand.
+_HELP = lazy_tr("Type your answer and Enter. At any time: progress, help, and q to stop.")
 _TRAY = 40
 
 
@@ -30,10 +32,10 @@ async def train_plain(sitting: Sitting, rules: Sequence[str]) -> None:
         return QUIT[0] if text is None else text.lower()
 
     with until_interrupted():
-        print(f"{sitting.title}, {sitting.setting}.", *(f"  {line}" for line in rules), _HELP, sep="\n")
+        print(f"{listed([sitting.title, sitting.setting])}.", *(f"  {line}" for line in rules), _HELP, sep="\n")
         while await _ask(sitting, read):
             await asyncio.sleep(0)
-    print("", *sitting.summary() or ["Goodbye."], sep="\n")
+    print("", *sitting.summary() or [tr("Goodbye.")], sep="\n")
 
 
 def print_mastery(sitting: Sitting) -> None:
@@ -57,9 +59,9 @@ async def _ask(sitting: Sitting, read: Callable[[], Awaitable[str]]) -> bool:
     if question.flash:
         await _flash(question, sitting.speed)
     moves = [move for move in MOVES for choice in question.choices if choice.answer == move]
-    prompt = (
-        "Insure? (Y/N)" if "insure" in moves else f"{', '.join(map(keyed_label, moves))}?" if moves else question.words
-    )
+    prompt = tr("{moves}?", moves=listed(map(keyed_label, moves))) if moves else question.words
+    if "insure" in moves:
+        prompt = tr("Insure? (Y/N)")
     while True:
         print(prompt, end=" " if on_a_terminal() else "\n", flush=True)
         text = await read()
@@ -73,7 +75,7 @@ async def _ask(sitting: Sitting, read: Callable[[], Awaitable[str]]) -> bool:
             try:
                 feedback = sitting.answer(question, text)
             except BadInput as error:
-                print(error)
+                print(error.message)
                 continue
             print(feedback.words, *(f"  {reason}" for reason in feedback.reasons), sep="\n")
             return True
@@ -93,7 +95,7 @@ async def _flash(question: Question, speed: float) -> None:
         print(show_cards(question.flash))
         return
     for number, card in enumerate((None, *question.flash)):
-        shown = f"{number:>3}/{len(question.flash)}   {show_card(card):>3}" if card else "Ready..."
+        shown = f"{number:>3}/{len(question.flash)}   {show_card(card):>3}" if card else tr("Ready...")
         print(shown, end="\r", flush=True)
         await asyncio.sleep(1 / speed if card else 1)
         print(" " * len(shown), end="\r")

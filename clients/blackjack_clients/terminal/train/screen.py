@@ -5,7 +5,9 @@ from textual.app import ComposeResult
 from textual.timer import Timer
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.wire.drills import SPEEDS, Feedback, Mastery, Question
+from blackjack_protocol.text import sentences, tr
+from blackjack_protocol.view.counts import show_decimal
+from blackjack_protocol.wire.drills import Mastery, Question
 
 from ..screen.base import BlackjackApp
 from ..screen.draw.bars import Button, draw_keys
@@ -13,7 +15,7 @@ from ..screen.draw.rows import Rows
 from ..screen.input import ERASING, edited, key_of
 from ..screen.widgets import Drawing, Page, redraw_bars
 from .draw import Asked, draw_drill, draw_header, draw_mastery
-from .sitting import Sitting
+from .sitting import SPEEDS, Sitting
 
 _READY_SECONDS, _RIGHT_SECONDS = 1.2, 0.5
 _LONGEST_NUMBER = 8
@@ -27,14 +29,11 @@ class DrillApp(BlackjackApp[BlackjackError]):
 
     def __init__(self, sitting: Sitting, first: Question) -> None:
         super().__init__()
-        self._sitting, self._question = sitting, first
-        self._feedback: Feedback | None = None
-        self._flashed: int | None = None
-        self._typed = self._remark = ""
+        self._sitting, self._asked = sitting, Asked(first)
         self._mastery: Mastery | None = None
         self._timer: Timer | None = None
         self.notices: list[str] = []
-        self._drill = Drawing(self._draw_drill, id="drill")
+        self._drill = Drawing(lambda width, height: draw_drill(self._asked, width, height), id="drill")
         self._page = Page(lambda width: draw_mastery(self._mastery, width) if self._mastery else [])
 
     def compose(self) -> ComposeResult:
@@ -43,13 +42,12 @@ class DrillApp(BlackjackApp[BlackjackError]):
         yield Drawing(self._draw_keys, id="keys")
 
     def on_mount(self) -> None:
-        self._show(self._question)
+        self._show(self._asked.question)
 
     def _show(self, question: Question) -> None:
-        self._question, self._feedback, self._typed = question, None, ""
         notices = self._sitting.take_notices()
         self.notices += notices
-        self._remark, self._flashed = " ".join(notices), 0 if question.flash else None
+        self._asked = Asked(question, 0 if question.flash else None, sentences(*notices))
         self._after(_READY_SECONDS if question.flash else None)
 
     def _after(self, seconds: float | None) -> None:
@@ -64,17 +62,14 @@ class DrillApp(BlackjackApp[BlackjackError]):
         redraw_bars(self._drill.screen)
         self._page.redraw()
 
-    def _draw_drill(self, width: int, height: int) -> Rows:
-        asked = Asked(self._question, self._flashed, self._typed, self._feedback, self._remark)
-        return draw_drill(asked, width, height)
-
     def _draw_keys(self, width: int, height: int) -> Rows:
-        keys = [Button("tab", "your progress")]
+        keys = [Button("tab", tr("your progress"))]
         if self._mastery:
-            keys = [Button("tab", "back to the drill"), Button("↑↓", "scroll")]
-        elif self._question.flash:
-            keys += [Button("[", "slower"), Button("]", f"faster than {self._sitting.speed:g} a second")]
-        return [draw_keys([*keys, Button("q", "quit")], width)]
+            keys = [Button("tab", tr("back to the drill")), Button("↑↓", tr("scroll"))]
+        elif self._asked.question.flash:
+            faster = tr("faster than {speed} a second", speed=show_decimal(self._sitting.speed))
+            keys += [Button("[", tr("slower")), Button("]", faster)]
+        return [draw_keys([*keys, Button("q", tr("quit"))], width)]
 
     def on_key(self, event: events.Key) -> None:
         event.prevent_default()
@@ -89,22 +84,22 @@ class DrillApp(BlackjackApp[BlackjackError]):
         try:
             self._press(key) if key else self._go_on()
         except BadInput as error:
-            self._remark, self._typed = str(error), ""
+            self._asked.remark, self._asked.typed = error.message, ""
         except BlackjackError as error:
             self.exit(error)
         self._update()
 
     def _go_on(self) -> None:
-        if self._feedback:
+        if self._asked.feedback:
             self._show(self._sitting.ask())
-        elif self._flashed is not None and self._flashed < len(self._question.flash):
-            self._flashed += 1
+        elif self._asked.flashed is not None and self._asked.flashed < len(self._asked.question.flash):
+            self._asked.flashed += 1
             self._after(1 / self._sitting.speed)
         else:
-            self._flashed = None
+            self._asked.flashed = None
 
     def _press(self, key: str) -> None:
-        self._remark = ""
+        self._asked.remark = ""
         if key == "q":
             self.exit()
         elif key in ("tab", "?") or (self._mastery and key in ("escape", "enter")):
@@ -115,30 +110,30 @@ class DrillApp(BlackjackApp[BlackjackError]):
             speed = self._sitting.speed
             further = [one for one in SPEEDS if (one > speed if key == "]" else one < speed)]
             self._sitting.speed = min(further, key=lambda one: abs(one - speed), default=speed)
-        elif self._feedback:
+        elif self._asked.feedback:
             # A move's key does not go on, so that a second press never answers a question unseen.
             if key in ("enter", " "):
                 self._go_on()
-        elif self._question.choices:
+        elif self._asked.question.choices:
             if len(key) == 1 and key != " ":
                 self._answer(key)
-        elif self._flashed is None:
+        elif self._asked.flashed is None:
             self._type(key)
 
     def _type(self, key: str) -> None:
-        if key == "enter" and self._typed:
-            self._answer(self._typed)
+        if key == "enter" and self._asked.typed:
+            self._answer(self._asked.typed)
         elif key in ERASING or len(key) == 1:
-            self._typed = edited(self._typed, key, key, _LONGEST_NUMBER)
+            self._asked.typed = edited(self._asked.typed, key, key, _LONGEST_NUMBER)
 
     def _answer(self, given: str) -> None:
-        self._feedback = self._sitting.answer(self._question, given)
-        self._after(_RIGHT_SECONDS * (1 if self._question.choices else 2) if self._feedback.right else None)
+        self._asked.feedback = self._sitting.answer(self._asked.question, given)
+        self._after(_RIGHT_SECONDS * (1 if self._asked.question.choices else 2) if self._asked.feedback.right else None)
 
     def _switch_page(self) -> None:
         """Cards that were being counted start again afterwards."""
         self._mastery = None if self._mastery else self._sitting.mastery()
         self._page.rewind(to_end=False)
-        if self._flashed is not None:
-            self._flashed = 0
-        self._after(_READY_SECONDS if self._flashed is not None and not self._mastery else None)
+        if self._asked.flashed is not None:
+            self._asked.flashed = 0
+        self._after(_READY_SECONDS if self._asked.flashed is not None and not self._mastery else None)

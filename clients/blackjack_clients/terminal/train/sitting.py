@@ -4,10 +4,14 @@ from datetime import date
 from random import Random
 from typing import Protocol
 
+from blackjack_protocol.text import sentences, show_percent, tr
 from blackjack_protocol.wire.drills import Feedback, Mastery, Question
 from blackjack_protocol.wire.progress import Topic
 
 from ...coach.progress_file import ProgressFile
+
+SPEEDS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 10)
+"""Cards a second, for the running count."""
 
 
 class Course(Protocol):
@@ -48,5 +52,6 @@ class Sitting:
     def summary(self) -> list[str]:
         if not self.asked:
             return []
-        share = f"{self.right:,} of {self.asked:,} right ({100 * self.right // self.asked}%)"
-        return [f"You got {share}. Add --progress to this command to see what you know."]
+        share = show_percent(100 * self.right // self.asked / 100)
+        got = tr("You got {right} of {asked} right ({share}).", right=self.right, asked=self.asked, share=share)
+        return [sentences(got, tr("Add --progress to this command to see what you know."))]

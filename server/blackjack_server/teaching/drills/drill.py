@@ -2,34 +2,28 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import permutations
+from itertools import groupby, permutations
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.cards import DECK, PIPS, Card, show_card, total
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
-from blackjack_protocol.game.strategy import ROWS, UP_CARDS, Row, hands_of, row_of
-from blackjack_protocol.view.marks import cell_name
+from blackjack_protocol.game.strategy import UP_CARDS, Row, hands_of, row_of
+from blackjack_protocol.text import Lazy, lazy_tr, one_of, sentences, tr
 from blackjack_protocol.view.moves import MOVES, typed_move
 from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire.drills import Answer, Feedback, Grid, Question
 from blackjack_protocol.wire.progress import Topic
 
-CELLS: Mapping[str, tuple[Row, Card]] = {cell_name(row, up): (row, up) for row in ROWS for up in UP_CARDS}
-
-
-class Marked(NamedTuple):
-    feedback: Feedback
-    loss: int = 0
-    """What the answer would have cost at a table, in hundredths of the bet."""
+T = TypeVar("T")
 
 
 class Exercise(NamedTuple):
     question: Question
-    mark: Callable[[str], Marked]
-    """Raises `BadInput` for what is no answer at all."""
+    mark: Callable[[str], tuple[Feedback, int]]
+    """With the loss at a table, in hundredths of the bet. Raises `BadInput` for what is no answer at all."""
 
 
 class Drill(Protocol):
@@ -70,23 +64,32 @@ def _three_card_hands(row: Row, strong_dealer: bool) -> list[tuple[Card, ...]]:
 
 
 def decision(cards: tuple[Card, ...], up: Card, legal: Sequence[Move], setting: str = "") -> Question:
-    choices = tuple(Answer(move, MOVES[move].key, MOVES[move].label) for move in legal)
-    words = f"{show_hand(cards)} against the dealer's {show_card(up)}."
+    setting = sentences(setting, "insure" in legal and tr("Insurance is offered."))
+    choices = tuple(Answer(move, MOVES[move].key, str(MOVES[move].label)) for move in legal)
+    words = tr("{hand} against the dealer's {card}.", hand=show_hand(cards), card=show_card(up))
     return Question("", words, setting, cards=cards, dealer=up, choices=choices)
 
 
 def given_move(text: str, legal: Sequence[Move]) -> Move:
-    move = {"yes": "insure", "no": "decline"}.get(text.strip().lower()) or typed_move(text)
-    for one in legal:
-        if one == move:
-            return one
-    *most, last = (f"{MOVES[one].key} to {one}" for one in legal)
-    problem = f"You cannot {move} here." if move else f"{quoted(text.strip())} is no move."
-    raise BadInput(f"{problem} Type {', '.join(most)} or {last}.")
+    move = typed_move({"yes": "insure", "no": "decline"}.get(text.strip().lower(), text))
+    if move and move in legal:
+        return move
+    keys = Lazy(one_of, [lazy_tr("{key} for {move}", key=MOVES[one].key, move=MOVES[one].label) for one in legal])
+    problem = lazy_tr("{text} is no move.", text=quoted(text.strip()))
+    if move:
+        problem = lazy_tr("{move} is not open here.", move=MOVES[move].label)
+    raise BadInput(problem, lazy_tr("Type {keys}.", keys=keys))
 
 
-def on_move(given: Move, right: Move, reasons: Callable[[], Sequence[str]]) -> Feedback:
-    label = MOVES[right].label
+def on_move(given: Move, right: Move, reasons: Sequence[str]) -> Feedback:
     if given == right:
-        return Feedback(True, right, f"Right: {label}.", ())
-    return Feedback(False, right, f"Wrong: the answer is {label}, not {MOVES[given].label}.", tuple(reasons()))
+        return Feedback(True, right, tr("Right: {answer}.", answer=MOVES[right].label), ())
+    words = tr("Wrong: the answer is {answer}, not {given}.", answer=MOVES[right].label, given=MOVES[given].label)
+    return Feedback(False, right, words, tuple(reasons))
+
+
+def spans(value: Callable[[Card], T]) -> Iterator[tuple[T, list[str]]]:
+    """The up cards in runs of one value, where three or more read `4 to 6`."""
+    for key, run in groupby(UP_CARDS, value):
+        ups = [show_card(up) for up in run]
+        yield key, [tr("{first} to {last}", first=ups[0], last=ups[-1])] if len(ups) > 2 else ups

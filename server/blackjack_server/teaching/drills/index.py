@@ -7,24 +7,27 @@ from blackjack_protocol import Rules
 from blackjack_protocol.game.counting import System, show_count
 from blackjack_protocol.game.moves import INSURANCE_MOVES, legal_moves
 from blackjack_protocol.game.strategy import ROWS, Index, Row
-from blackjack_protocol.view.marks import INSURANCE, show_situation
+from blackjack_protocol.text import Words, lazy_tr, listed, tr
+from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wire.drills import Grid, Line, Square
 from blackjack_protocol.wire.progress import Topic
 
 from ...advisor.indices import index_move, indices_of, insurance_index
 from ...advisor.mean_shoe import mean_shoe
-from .drill import CELLS, Exercise, Marked, deals, decision, given_move, on_move
+from ..lessons import CELLS, INSURANCE, show_situation
+from .drill import Exercise, deals, decision, given_move, on_move
+from .spacing import stage_of
 
 _ROWS = {Row("hard", points): 1.0 for points in range(8, 17)} | {Row("pair", 10): 1, Row("soft", 19): 0.3}
 """Where the count gains most, and by how much each is preferred. Other rows come up only after a mistake at a table."""
 _WITHIN = 0.55
 """A play is taught if its index is within this share of the farthest that is derived: about 5 in Hi-Lo."""
 _BECAUSE = {
-    "stand": "The higher the count, the more often a card busts you, and the dealer too.",
-    "double": "The higher the count, the likelier that your one card is a ten.",
-    "split": "The higher the count, the likelier that each half draws a ten.",
-    "surrender": "The higher the count, the likelier that a card busts you and that the dealer has a strong hand.",
-    "insure": "The higher the count, the likelier that the hole card is a ten; insurance needs one in three.",
+    "stand": lazy_tr("The higher the count, the more often a card busts you, and the dealer too."),
+    "double": lazy_tr("The higher the count, the likelier that your one card is a ten."),
+    "split": lazy_tr("The higher the count, the likelier that each half draws a ten."),
+    "surrender": lazy_tr("The higher the count, the likelier that you bust and that the dealer has a strong hand."),
+    "insure": lazy_tr("The higher the count, the likelier that the hole card is a ten; insurance needs one in three."),
 }
 
 
@@ -33,8 +36,7 @@ class IndexDrill:
 
     def __init__(self, rules: Rules, system: System) -> None:
         self._rules, self._system = rules, system
-        self.topic, self.title = f"index {system.name}", f"Index plays, {system.title}"
-        self._count = "true count" if system.balanced else "running count"
+        self.topic, self.title = f"index {system.name}", tr("Index plays, {system}", system=system.title)
 
     def weights(self) -> Mapping[str, float]:
         cells = {name: _ROWS[row] * (4 if up == "T" else 1) for name, (row, up) in CELLS.items() if row in _ROWS}
@@ -64,30 +66,36 @@ class IndexDrill:
             for legal in [legal_moves(rules, cards) if play.row else INSURANCE_MOVES]
         ]
         cards, up, legal, right = next((hand for hand in hands if hand[3] in moves), hands[0])
+        because = [str(_BECAUSE[play.move])] if play.move in _BECAUSE else []
+        reasons = [self._rule(fact, one) for one in plays] + because
+        setting = tr("The running count is {number}.", number=show_count(count))
+        if self._system.balanced:
+            setting = tr("The true count is {number}.", number=show_count(count))
+        question = decision(cards, up, legal, setting)
+        return Exercise(question, lambda text: (on_move(given_move(text, legal), right, reasons), 0))
 
-        def reasons() -> list[str]:
-            because = [_BECAUSE[play.move]] if play.move in _BECAUSE else []
-            return [f"{show_situation(fact)}: {self._rule(one)}." for one in plays] + because
-
-        def mark(text: str) -> Marked:
-            return Marked(on_move(given_move(text, legal), right, reasons))
-
-        setting = f"The {self._count} is {show_count(count)}.{'' if play.row else ' Insurance is offered.'}"
-        return Exercise(decision(cards, up, legal, setting), mark)
-
-    def _rule(self, play: Index) -> str:
-        return f"{play.move} at a {self._count} of {show_count(play.index)} or more; below that, {play.otherwise}"
+    def _rule(self, cell: str, play: Index) -> str:
+        words = _terms(play) | {"hand": show_situation(cell)}
+        if self._system.balanced:
+            return tr("{hand}: {move} at a true count of {index} or more; below that, {otherwise}.", **words)
+        return tr("{hand}: {move} at a running count of {index} or more; below that, {otherwise}.", **words)
 
     def grids(self, topic: Topic) -> tuple[Grid, ...]:
         taught = self.weights()
         rows = tuple(
-            Line(show_situation(cell), (Square(_brief(plays), topic.stage(cell)),))
+            Line(show_situation(cell), (Square(_brief(plays), stage_of(topic, cell)),))
             for cell in (INSURANCE, *CELLS)
             if (cell in topic.facts or (cell in taught and self.fact_of(cell))) and (plays := self._plays(cell))
         )
-        return (Grid("Hand", (f"From this {self._count} up",), rows),)
+        head = tr("From this true count up") if self._system.balanced else tr("From this running count up")
+        return (Grid(tr("Hand"), (head,), rows),)
+
+
+def _terms(play: Index) -> dict[str, Words]:
+    return {"move": MOVES[play.move].label, "otherwise": MOVES[play.otherwise].label, "index": show_count(play.index)}
 
 
 def _brief(plays: tuple[Index, ...]) -> str:
-    alike = len({play.move for play in plays}) < len(plays)
-    return ", ".join(f"{play.move}{f' over {play.otherwise}' * alike} at {show_count(play.index)}" for play in plays)
+    if len({play.move for play in plays}) < len(plays):
+        return listed(tr("{move} over {otherwise} at {index}", **_terms(play)) for play in plays)
+    return listed(tr("{move} at {index}", **_terms(play)) for play in plays)

@@ -9,13 +9,14 @@ from blackjack_protocol import BadInput, Rules, State, total
 from blackjack_protocol.cards import PIPS, RANKS, Card, parse_card, parse_cards, show_card, show_cards
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.moves import legal_moves
-from blackjack_protocol.view.wording import plural
+from blackjack_protocol.text import lazy_tr, lazy_trn
+from blackjack_protocol.text.english import counted
 
 AMPLE = 8
 """More stakes than any run of splits and doubles can use."""
 
 
-class Spot(NamedTuple):
+class Position(NamedTuple):
     rules: Rules
     cards: tuple[Card, ...]
     up: int
@@ -24,6 +25,7 @@ class Spot(NamedTuple):
     twins: float
     """How many unseen cards would make a pair with the hand's first."""
     hands: int = 1
+    """How many hands the deal has become by splitting."""
     spare: float = AMPLE
     """The player's funds, in units of this hand's bet."""
 
@@ -45,7 +47,7 @@ class Spot(NamedTuple):
         return unseen + self.up + sum(PIPS[card] for card in self.cards)
 
 
-def spot_of(state: State) -> Spot:
+def position_of(state: State) -> Position:
     """The decision of a table's open turn."""
     if state.turn is None:
         raise BadInput("No turn is open, so there is nothing to advise on.")
@@ -54,10 +56,10 @@ def spot_of(state: State) -> Spot:
     unseen, twins = _left(state.rules, state.shoe.seen, hand.cards[0])
     ranks = tuple(card[0] for card in hand.cards)
     spare = min(seat.funds / hand.bet, AMPLE)
-    return Spot(state.rules, ranks, PIPS[state.dealer[0]], unseen, twins, len(seat.hands), spare)
+    return Position(state.rules, ranks, PIPS[state.dealer[0]], unseen, twins, seat.hands_with(state.turn.hand), spare)
 
 
-def typed_spot(
+def typed_position(
     cards: str | Iterable[str],
     dealer_up: str,
     rules: Rules,
@@ -65,14 +67,15 @@ def typed_spot(
     seen: str | Iterable[str] = (),
     hands: int = 1,
     spare: float | None = None,
-) -> Spot:
+) -> Position:
     """A decision as a person or a program gives it. Raises `BadInput` if no table could reach it."""
     hand, up, others = tuple(parse_cards(cards)), parse_card(str(dealer_up)), parse_cards(seen)
     if len(hand) < 2:
-        raise BadInput("A hand has at least two cards. Give them all, such as A 7.")
+        raise BadInput(lazy_tr("A hand has at least two cards. Give them all, such as A 7."))
     if total(hand) > 21:
         shown = show_cards(hand[:22]) + " ..." * (len(hand) > 22)
-        raise BadInput(f"The hand {shown} is already bust, on {total(hand)}. Give one of 21 or less.")
+        bust = lazy_tr("The hand {cards} is already bust, on {total}.", cards=shown, total=total(hand))
+        raise BadInput(bust, lazy_tr("Give one of 21 or less."))
     if not 1 <= hands <= rules.max_hands:
         raise BadInput(f"hands must be from 1 to {rules.max_hands} under these rules, not {hands}.")
     if spare is not None and not spare >= 0:
@@ -87,7 +90,7 @@ def typed_spot(
         twins = counts[PIPS[hand[0]] - 1]
         if PIPS[hand[0]] == 10 and rules.split_by == "rank":
             twins //= 4  # The counts do not tell a king from a queen.
-    return Spot(rules, hand, PIPS[up], counts, twins, hands, AMPLE if spare is None else min(spare, AMPLE))
+    return Position(rules, hand, PIPS[up], counts, twins, hands, AMPLE if spare is None else min(spare, AMPLE))
 
 
 def unseen_counts(rules: Rules, seen: Iterable[Card]) -> tuple[int, ...]:
@@ -109,9 +112,10 @@ def _check_copies(cards: Sequence[Card], decks: int) -> None:
     for copies, most in ((suited, decks), (Counter(card[0] for card in cards), 4 * decks)):
         for card, given in copies.items():
             if given > most:
+                name = show_card(card)
                 raise BadInput(
-                    f"That is {given} copies of {show_card(card)}, but a shoe of {plural(decks, 'deck')} holds "
-                    f"only {most}. Check the cards, or use rules with more decks."
+                    lazy_trn("That is {count} copy of {card}.", "That is {count} copies of {card}.", given, card=name),
+                    lazy_tr("The shoe holds only {most}. Check the cards, or use rules with more decks.", most=most),
                 )
 
 
@@ -125,7 +129,7 @@ def _checked_counts(unseen: Iterable[int], decks: int) -> tuple[int, ...]:
     for rank, copies in zip(RANKS, counts, strict=False):
         if copies > (most := decks * (16 if rank == "T" else 4)):
             raise BadInput(
-                f"unseen counts {copies} copies of {show_card(rank)}, but a shoe of {plural(decks, 'deck')} holds "
+                f"unseen counts {copies} copies of {show_card(rank)}, but a shoe of {counted(decks, 'deck')} holds "
                 f"only {most}. Check the counts, or use rules with more decks."
             )
     return counts
