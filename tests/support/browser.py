@@ -55,7 +55,7 @@ class Browser:
     def _note(self, message):
         # A socket that fails is the tests' own doing, and no page can keep Chromium from logging it.
         if message.type == "error" and not message.text.startswith("WebSocket connection to"):
-            self.faults.append(message.text)
+            self.faults.append(f"{message.text} {message.location['url']}")
 
 
 @contextlib.asynccontextmanager
