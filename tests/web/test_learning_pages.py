@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.async_api import expect
 
 from blackjack_protocol.game.counting import SYSTEMS
-from blackjack_protocol.wire.progress import unpack
+from blackjack_server.teaching.answers import unpack
 from tests.support.browser import button, sit_down, violations
 
 SAMPLE = json.loads((Path(__file__).parents[1] / "data" / "formats" / "browser-progress-1.json").read_text())
@@ -63,7 +63,7 @@ async def test_a_mistake_at_the_table_is_counted_reviewed_and_drilled(browser, s
     await page.get_by_role("link", name="Drill these mistakes").click()
     await expect(page.get_by_text("From your play")).to_be_visible()
     await button(page, "Hit").click()
-    await expect(page.get_by_text("Hard 14: stand against 2 to 6; otherwise hit.")).to_be_visible()
+    await expect(page.get_by_text("Hard 14: Stand against 2 to 6; otherwise Hit.")).to_be_visible()
     assert await fits(page)
 
 
@@ -92,5 +92,5 @@ async def test_format_1_opens_two_tabs_lose_nothing_and_a_damaged_topic_is_set_a
 
     await one.evaluate("key => localStorage.setItem(key, '{ not ours')", KEY)
     await button(one, "Back to the drill").click()
-    await expect(one.get_by_text("Your progress in this drill is damaged.")).to_be_visible()
+    await expect(one.get_by_text("Your progress is damaged.")).to_be_visible()
     assert [value for key, value in (await stored(one)).items() if key.startswith(f"{KEY}:aside:")] == ["{ not ours"]
