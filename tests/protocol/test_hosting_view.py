@@ -1,4 +1,3 @@
-import msgspec
 import pytest
 
 from blackjack_protocol import BadInput, State
@@ -73,14 +72,12 @@ def test_every_example_and_every_button_is_taken_by_the_game():
         assert not decide(felt.game, player("Ann"), request, 0, None).refusal
 
 
-def test_others_get_only_resume_and_nobody_gets_anything_from_a_server_with_no_hosts():
+def test_others_get_only_resume():
     felt = Felt("5 6 9 3 5 8", seated=2)
     felt.bet("Bob")
     assert (controls_for(felt.state, ANN)[1].label, controls_for(felt.state, BOB)) == ("Deal now", ())
     felt.do("Ann", r.Pause)
     assert [[one.label for one in controls_for(felt.state, who)] for who in (BOB, "x")] == [["Resume"], []]
-    old = msgspec.structs.replace(felt.state, host=None, paused=False)
-    assert (view_of(old).hosting, controls_for(old, ANN)) == (None, ())
 
 
 def test_the_scenes_count_down_to_the_closing_screen():
@@ -93,7 +90,7 @@ def test_the_scenes_count_down_to_the_closing_screen():
         (),
         ("Paused",),
         ("Locked",),
-        ("Last two rounds", "Locked"),
+        ("Last 2 rounds", "Locked"),
         ("One more round", "Locked"),
         ("Last round", "Locked"),
     ]

@@ -44,7 +44,7 @@ def told(felt):
         (
             "T A K 7",
             "insure stand",
-            "insurance is lost, -$5. In all: +$5.",
+            "insurance lost, -$5. In all: +$5.",
             ("Player wins, insurance lost: +$5", "Win", 500),
             "Player wins, insurance lost · You win $5",
             "Insurance lost $5 -$5",
@@ -91,10 +91,10 @@ def test_a_returned_bet_is_told():
         ("5 6 6 T", "", "double", {"starting_funds": 1500}, r"another \$10, and your funds are only \$5"),
         ("8 6 8 T", "", "split", {"starting_funds": 1500}, r"another \$10, and your funds are only \$5"),
         ("5 6 3 T", "", "double", {"double_on": "9-11"}, "only on hard 9-11"),
-        ("8 6 8 T 3", "split", "double", {"double_after_split": False}, "not after a split"),
+        ("8 6 8 T 3", "split", "double", {"double_after_split": False}, "not allowed after a split"),
         ("8 6 8 T 8", "split", "split", {}, "only 2 hands"),
-        ("A 6 A T 3", "split", "double", {"hit_split_aces": True}, "not with a split ace"),
-        ("5 A 6 7", "", "double", {"insurance": True}, "insurance comes first"),
+        ("A 6 A T 3", "split", "double", {"hit_split_aces": True}, "not allowed with a split ace"),
+        ("5 A 6 7", "", "double", {"insurance": True}, "Insurance comes first"),
         ("5 6 6 T", "", "split", {}, r"split now\. Your moves are: hit, stand, double"),
     ],
 )

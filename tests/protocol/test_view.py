@@ -6,23 +6,17 @@ import pytest
 
 from blackjack_protocol import PRESETS, Refusal, State, fold
 from blackjack_protocol.events import Move
+from blackjack_protocol.game.people import Names
+from blackjack_protocol.game.state import Person
+from blackjack_protocol.view.boards import seated_board
 from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
 from blackjack_protocol.view.prompt import prompt_for, suggested_bets
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.view.standings import Names, Standings, ranked
 from blackjack_protocol.view.steps import steps_of
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.scenes import View
 from tests.support.hands import NAMES, Felt, player, random_step
-
-
-def standings_of(felt):
-    standings = Standings()
-    for commit in felt.commits:
-        for event in commit.events:
-            standings.follow(event)
-    return standings.players
 
 
 @pytest.mark.parametrize("move", get_args(Move))
@@ -78,23 +72,12 @@ def test_whatever_a_prompt_offers_the_game_takes(preset):
     assert taken == {"bet", "move", "rebuy", "sit", "wait"}
 
 
-def test_standings_from_the_events_agree_with_the_server_on_those_who_stay_and_those_who_left():
-    felt, chance = Felt(preset="vegas"), random.Random(5)
-    for _ in range(3000):
-        random_step(felt, chance)
-    standings = standings_of(felt)
-    assert {standing.seated for standing in standings.values()} == {True, False}
-    for who, standing in standings.items():
-        assert standing.profit == (felt.game.ledger.records[who].profit if standing.hands else 0)
-        assert standing.funds == 100_000 + standing.profit + standing.rebought
-
-
 def test_equal_profits_share_a_place():
     felt = Felt("K K 9 8 Q Q 7 K", seated=3)
     for name in NAMES[:3]:
         felt.bet(name)
     felt.moves("stand stand stand")
-    places = [(place, standing.name, standing.profit) for place, standing in ranked(standings_of(felt).values())]
+    places = [(place.place, place.name, place.net) for place in seated_board(felt.state).places]
     assert places == [(1, "Ann", 1000), (1, "Bob", 1000), (3, "Cy", -1000)]
 
 
@@ -103,6 +86,7 @@ def test_a_later_namesake_is_marked_however_the_name_is_disguised():
     assert names.of("a" * 32, "Ann") == "Ann"
     assert names.of("b" * 32, "a\u200bnn ") == "ann (bbbbbb)"
     assert names.of("a" * 32, "Ann") == "Ann"
+    assert Names([Person("a" * 32, "Ann"), Person("b" * 32, "Änn")]).of("a" * 32, "Ann") == "Ann (aaaaaa)"
 
 
 def test_one_view_has_each_players_own_banner():

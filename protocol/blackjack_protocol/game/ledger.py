@@ -19,7 +19,7 @@ COUNTED = frozenset((e.Settled, e.Dealt, e.Left, e.NightEnded))
 
 
 class Record(Struct, gc=False):
-    """`funds` are as of the last settlement, or of leaving."""
+    """A player's results over some rounds. `funds` are as of the last settlement, or of leaving."""
 
     name: str
     funds: int = 0
@@ -27,15 +27,19 @@ class Record(Struct, gc=False):
     hands: int = 0
     won: int = 0
 
+    def count(self, name: str, settled: e.Settled, result: e.SettledSeat) -> None:
+        self.name, self.funds = name, result.funds
+        self.profit += result.net
+        for hand in settled.hands:
+            if hand.seat == result.seat:
+                self.hands += 1
+                self.won += hand.net > 0
 
-class Tonight(Struct):
-    """`funds` are by step of the chart: those after each step that was played in, and those before the first."""
 
-    name: str
-    funds: dict[int, int]
-    net: int = 0
-    hands: int = 0
-    won: int = 0
+class Tonight(Record):
+    """`chart` has the funds after each step that was played in, and those before the first."""
+
+    chart: dict[int, int] = field(default_factory=dict)
 
 
 class Night(Struct):
@@ -56,29 +60,26 @@ class Night(Struct):
         while (step := self.step_of(settled.round)) > MOST_POINTS:
             self.stride *= 2
             for tonight in self.players.values():
-                tonight.funds = _halved(tonight.funds)
+                tonight.chart = _halved(tonight.chart)
         for result in settled.seats:
-            name = state.seat(result.seat).name
             if result.player not in self.players:
-                self.players[result.player] = Tonight(name, {step - 1: result.funds - result.net})
+                self.players[result.player] = Tonight("", chart={step - 1: result.funds - result.net})
             tonight = self.players[result.player]
-            tonight.name = name
-            tonight.net += result.net
-            tonight.funds[step] = result.funds
-            for hand in settled.hands:
-                if hand.seat == result.seat:
-                    tonight.hands += 1
-                    tonight.won += hand.net > 0
-                    if hand.net > (self.best.net if self.best else 0):
-                        self.best = _notable(state, settled, hand)
-                    elif hand.net < (self.worst.net if self.worst else 0):
-                        self.worst = _notable(state, settled, hand)
+            tonight.count(state.seat(result.seat).name, settled, result)
+            tonight.chart[step] = result.funds
+        for hand in settled.hands:
+            if hand.net > (self.best.net if self.best else 0):
+                self.best = _notable(state, settled, hand)
+            elif hand.net < (self.worst.net if self.worst else 0):
+                self.worst = _notable(state, settled, hand)
+
+    def leaders(self) -> list[str]:
+        return heapq.nlargest(MOST_PLACES, self.players, key=lambda player: self.players[player].profit)
 
     def ending(self, state: State) -> e.NightEnded:
         """The leaders, and whoever else still has a seat."""
         steps = range(self.step_of(state.round) + 1)
-        leaders = heapq.nlargest(MOST_PLACES, self.players, key=lambda player: self.players[player].net)
-        listed = {*leaders, *(seat.player for seat in state.seats)}
+        listed = {*self.leaders(), *(seat.player for seat in state.seats)}
         rows = [_row(player, tonight, steps) for player, tonight in self.players.items() if player in listed]
         return e.NightEnded(
             self.number,
@@ -97,27 +98,18 @@ class Ledger(Struct):
     def follow(self, state: State, event: e.Event) -> None:
         """Count an event. `state` is any from before it in which its players have their seats."""
         if type(event) is e.Settled:
-            self._settle(state, event)
+            self.night.count(state, event)
+            for result in event.seats:
+                record = self.records.get(result.player) or self.records.setdefault(result.player, Record(""))
+                record.count(state.seat(result.seat).name, event, result)
         elif type(event) is e.Dealt:
             if self.night.over:
                 self.night = Night(self.night.number + 1, event.round - 1)
         elif type(event) is e.Left:
-            if record := self.records.get(state.seat(event.seat).player):
-                record.funds = event.funds
+            if leaver := self.records.get(state.seat(event.seat).player):
+                leaver.funds = event.funds
         elif type(event) is e.NightEnded:
             self.night.over = True
-
-    def _settle(self, state: State, settled: e.Settled) -> None:
-        self.night.count(state, settled)
-        for result in settled.seats:
-            name = state.seat(result.seat).name
-            record = self.records.get(result.player) or self.records.setdefault(result.player, Record(name))
-            record.name, record.funds = name, result.funds
-            record.profit += result.net
-            for hand in settled.hands:
-                if hand.seat == result.seat:
-                    record.hands += 1
-                    record.won += hand.net > 0
 
 
 def night_is_due(state: State) -> bool:
@@ -133,8 +125,10 @@ def _row(player: str, tonight: Tonight, steps: range) -> e.NightStanding:
     trend: list[int | None] = []
     funds = None
     for step in steps:
-        trend.append(funds := tonight.funds.get(step, funds))
-    return e.NightStanding(player, tonight.name, funds or 0, tonight.net, tonight.hands, tonight.won, tuple(trend))
+        trend.append(funds := tonight.chart.get(step, funds))
+    return e.NightStanding(
+        player, tonight.name, tonight.funds, tonight.profit, tonight.hands, tonight.won, tuple(trend)
+    )
 
 
 def _notable(state: State, settled: e.Settled, hand: e.SettledHand) -> e.NotableHand:

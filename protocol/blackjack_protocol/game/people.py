@@ -3,11 +3,32 @@
 import re
 from collections.abc import Iterable
 
+from ..events import NightStanding
+from ..text import tr
 from ..text.names import MAX_NAME, likeness, marked, shown_name
-from .state import Person, State
+from .state import Person, Seat, State
 
 _MARKED = re.compile(r"(.*?) ?\(([^()]*)\)")
 _SHORT_ID = 6
+
+
+class Names:
+    """What to call players away from the seats: their name, with the start of their id if it is like another's.
+
+    Namesakes among `known` are all marked. Of those who are met one by one, as in a log, the first keeps the name.
+    """
+
+    def __init__(self, known: Iterable[Person | Seat | NightStanding] = ()) -> None:
+        self._owners: dict[str, str | None] = {}
+        for person in known:
+            if self.clashes(person.player, person.name):
+                self._owners[likeness(person.name)] = None
+
+    def clashes(self, player: str, name: str) -> bool:
+        return self._owners.setdefault(likeness(name), player) != player
+
+    def of(self, player: str, name: str) -> str:
+        return marked(shown_name(name), player[:_SHORT_ID], self.clashes(player, name))
 
 
 def speaker_label(state: State, speaker: Person, others: Iterable[Person] = ()) -> str:
@@ -20,25 +41,17 @@ def speaker_label(state: State, speaker: Person, others: Iterable[Person] = ()) 
     rivals = [Person(state.host or "", state.host_name)]
     if seat:
         label = seat_name(state, seat.seat)
-        return f"{name} (seat {seat.seat})" if label == name and _shared(speaker.player, name, rivals) else label
+        return marked(label, _seat_mark(seat.seat), label == name and Names(rivals).clashes(speaker.player, name))
     if speaker.player == state.host and name == shown_name(state.host_name):
-        return f"{name} (host, watching)".lstrip()
-    rivals += [*_seated(state), *others]
-    mark = f", {speaker.player[:_SHORT_ID]}" if not name or _shared(speaker.player, name, rivals) else ""
-    return f"{name} (watching{mark})".lstrip()
-
-
-def _shared(player: str, name: str, others: Iterable[Person]) -> bool:
-    return any(other.player != player and likeness(other.name) == likeness(name) for other in others)
-
-
-def _seated(state: State) -> list[Person]:
-    return [Person(seat.player, seat.name) for seat in state.seats]
+        return marked(name, tr("host, watching"), True)
+    alike = not name or Names((*rivals, *state.seats, *others)).clashes(speaker.player, name)
+    return marked(name, tr("watching, {id}", id=speaker.player[:_SHORT_ID]) if alike else tr("watching"), True)
 
 
 def present(state: State, visitors: Iterable[Person]) -> list[Person]:
     """The seated players, and then the visitors who have no seat."""
-    return [*_seated(state), *(person for person in visitors if not state.seat_of(person.player))]
+    seated = [Person(seat.player, seat.name) for seat in state.seats]
+    return seated + [person for person in visitors if not state.seat_of(person.player)]
 
 
 def meant_by(text: str, state: State, people: Iterable[Person]) -> list[Person]:
@@ -47,22 +60,22 @@ def meant_by(text: str, state: State, people: Iterable[Person]) -> list[Person]:
     if text in everyone:
         return [everyone[text]]
     wanted = shown_name(text).casefold() if len(text) <= MAX_NAME else " ".join(text.casefold().split())
-    marked = _MARKED.fullmatch(wanted)
-    mark = (marked[2] if marked else wanted).removeprefix("watching, ")
+    parts = _MARKED.fullmatch(wanted)
+    mark = (parts[2] if parts else wanted).rpartition(", ")[2]
 
     def fits(person: Person) -> bool:
         name, seat = shown_name(person.name).casefold(), state.seat_of(person.player)
         if wanted in (name, name.removesuffix(" (bot)"), f"{name} (watching)" if not seat else name, f"@{name}"):
             return True
-        by_seat = seat is not None and mark in (f"seat {seat.seat}", str(seat.seat))
+        by_seat = seat is not None and mark in (f"seat {seat.seat}", _seat_mark(seat.seat).casefold(), str(seat.seat))
         by_id = len(mark) >= _SHORT_ID and person.player.startswith(mark)
-        return (by_seat or by_id) and (not marked or marked[1] == name)
+        return (by_seat or by_id) and (not parts or parts[1] == name)
 
     return [person for person in everyone.values() if wanted and fits(person)]
 
 
 def told_apart(state: State, person: Person) -> str:
-    """A name that `meant_by` takes for this person alone."""
+    """A name that `meant_by` takes for this person alone. It is to be typed, so its mark is not translated."""
     seat = state.seat_of(person.player)
     return f"{shown_name(person.name)} ({f'seat {seat.seat}' if seat else person.player[:_SHORT_ID]})".lstrip()
 
@@ -74,6 +87,18 @@ _POSES = re.compile(r"^(you|dealer|the operator)$|\((seat|host|watching)")
 def seat_name(state: State, number: int) -> str:
     """A seated player's name, with the seat added where the name alone would mislead."""
     name = state.seat(number).name
-    taken = [likeness(seat.name) for seat in state.seats if seat.seat != number]
     like = likeness(name)
-    return marked(shown_name(name), f"seat {number}", like in taken or bool(_POSES.search(like)))
+    misleads = like in [likeness(seat.name) for seat in state.seats if seat.seat != number] or _POSES.search(like)
+    return marked(shown_name(name), _seat_mark(number), True) if misleads or not like else shown_name(name)
+
+
+def name_of(state: State, player: str, name: str) -> str:
+    """The same for someone who may have no seat."""
+    if seat := state.seat_of(player):
+        return seat_name(state, seat.seat)
+    misleads = Names(state.seats).clashes(player, name) or bool(_POSES.search(likeness(name)))
+    return marked(shown_name(name), player[:_SHORT_ID], misleads)
+
+
+def _seat_mark(number: int) -> str:
+    return tr("seat {number}", number=number)

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ..game.hosting import clock_is_open, is_kicked, may_resume
-from ..game.people import seat_name, speaker_label
+from ..game.people import Names, seat_name, speaker_label
 from ..game.state import Person, State
 from ..rules import Rules, show_stakes
-from ..text import show_money
+from ..text import lazy_tr, tr, trc, trn
 from ..typed.orders import USAGE, skip_order, stakes
 from ..wire.orders import Act, Control, Option, Order
-from .ranking import labels
-from .wording import last_rounds
 
 _SMALLEST_BETS = [dollars * 10**power for power in range(2, 9) for dollars in (1, 5, 25)]
-_CLOCKS = {"Quick": (15, 10), "Usual": (30, 15), "Relaxed": (60, 30), "No hurry": (300, 120)}
-
-
-_PAUSE = Control("p", "Pause", str(USAGE["pause"]), Order("pause"))
-_RESUME = Control("p", "Resume", "start the clocks again", Order("resume"))
-_LOCK = Control("l", "Lock", str(USAGE["lock"]), Order("lock"))
-_UNLOCK = Control("l", "Unlock", str(USAGE["unlock"]), Order("unlock"))
+_CLOCKS = (
+    (lazy_tr("Quick: {turn} s a move, {bet} s to bet"), 15, 10),
+    (lazy_tr("Usual: {turn} s a move, {bet} s to bet"), 30, 15),
+    (lazy_tr("Relaxed: {turn} s a move, {bet} s to bet"), 60, 30),
+    (lazy_tr("No hurry: {turn} s a move, {bet} s to bet"), 300, 120),
+)
 
 
 def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
@@ -32,48 +31,54 @@ def skip_control(state: State) -> Control | None:
     if not (state.host and clock_is_open(state)):
         return None
     if state.turn:
-        return Control("s", f"Skip {seat_name(state, state.turn.seat)}", "their time runs out now", skip_order(state))
-    return Control("s", "Deal now", "without those who have not bet", skip_order(state))
+        label = tr("Skip {name}", name=seat_name(state, state.turn.seat))
+        return Control("s", label, tr("their time runs out now"), skip_order(state))
+    return Control("s", tr("Deal now"), tr("without those who have not bet"), skip_order(state))
 
 
 def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
     """Those that do not change from turn to turn."""
-    clock = _RESUME if state.paused else _PAUSE
     if not me or me != state.host:
-        return (clock,) if state.paused and may_resume(state, me) else ()
-    rules, speakers = state.rules, list(speakers)
+        return (_pause(state),) if state.paused and may_resume(state, me) else ()
+    rules, speakers, names = state.rules, list(speakers), Names(state.kicked)
     others = {seat.player: seat_name(state, seat.seat) for seat in state.seats}
     heard = {person.player: speaker_label(state, person, speakers) for person in speakers}
-    kicked = labels({person.player: person.name for person in state.kicked})
+    kicked = {person.player: names.of(person.player, person.name) for person in state.kicked}
 
     def whom(act: Act, names: dict[str, str]) -> tuple[Option, ...]:
         fit = (player for player in names if player != me and is_kicked(state, player) == (act == "pardon"))
         return tuple(Option(names[player], Order(act, player)) for player in fit)
 
-    advice = Order("set_rules", rules={"advice": not rules.advice})
-    clocks = f"now {rules.turn_seconds} s a move, {rules.bet_seconds} s to bet"
+    advice = tr("Turn advice off") if rules.advice else tr("Turn advice on")
+    bets = tr("now {stakes}", stakes=show_stakes(rules))
+    clocks = tr("now {turn} s a move, {bet} s to bet", turn=rules.turn_seconds, bet=rules.bet_seconds)
+    kick, hand_over = str(USAGE["kick NAME"]), str(USAGE["hand over NAME"])
+    to_kick, to_pardon, to_host = whom("kick", others | heard), whom("pardon", kicked), whom("hand_over", others)
+    finish, when = tr("Finish the night"), tr("When does the night end?")
     controls = (
-        clock,
-        Control("b", "Stakes", f"now {show_stakes(rules)}", None, "What may be bet?", _stakes(rules), "stakes"),
-        Control("c", "Clocks", clocks, None, "How long does everyone get?", _clocks(rules), "clocks"),
-        Control("a", f"Turn advice {'off' if rules.advice else 'on'}", "for everyone", advice),
-        Control(
-            "k", "Kick", str(USAGE["kick NAME"]), None, "Whom do you remove?", whom("kick", others | heard), "kick"
-        ),
-        Control("u", "Pardon", "let someone back", None, "Whom do you let back?", whom("pardon", kicked), "pardon"),
-        _UNLOCK if state.locked else _LOCK,
-        Control(
-            "o",
-            "Hand over",
-            str(USAGE["hand over NAME"]),
-            None,
-            "Who is the new host?",
-            whom("hand_over", others),
-            "hand over",
-        ),
-        Control("f", "Finish the night", "call the last rounds", None, "When does the night end?", _FINISHES, "finish"),
+        _pause(state),
+        Control("b", tr("Stakes"), bets, None, tr("What may be bet?"), _stakes(rules), "stakes"),
+        Control("c", tr("Clocks"), clocks, None, tr("How long does everyone get?"), _clocks(rules), "clocks"),
+        Control("a", advice, tr("for everyone"), Order("set_rules", rules={"advice": not rules.advice})),
+        Control("k", tr("Kick"), kick, None, tr("Whom do you remove?"), to_kick, "kick"),
+        Control("u", tr("Pardon"), tr("let someone back"), None, tr("Whom do you let back?"), to_pardon, "pardon"),
+        _lock(state),
+        Control("o", tr("Hand over"), hand_over, None, tr("Who is the new host?"), to_host, "hand over"),
+        Control("f", finish, tr("call the last rounds"), None, when, _finishes(), "finish"),
     )
     return tuple(control for control in controls if control.order or control.options)
+
+
+def _pause(state: State) -> Control:
+    if state.paused:
+        return Control("p", trc("button", "Resume"), tr("start the clocks again"), Order("resume"))
+    return Control("p", trc("button", "Pause"), str(USAGE["pause"]), Order("pause"))
+
+
+def _lock(state: State) -> Control:
+    if state.locked:
+        return Control("l", trc("button", "Unlock"), str(USAGE["unlock"]), Order("unlock"))
+    return Control("l", trc("button", "Lock"), str(USAGE["lock"]), Order("lock"))
 
 
 def _stakes(rules: Rules) -> tuple[Option, ...]:
@@ -82,7 +87,10 @@ def _stakes(rules: Rules) -> tuple[Option, ...]:
     least = [amount for amount in amounts if amount <= max(rules.starting_funds // 2, 100)][-5:]
     ranges = [(amount, max(rules.max_bet, 2 * amount)) for amount in least]
     return tuple(
-        Option(f"{show_money(low)} to {show_money(high)}", Order("set_rules", rules=stakes(low, high)))
+        Option(
+            show_stakes(replace(rules, min_bet=low, max_bet=high, bet_choices=None)),
+            Order("set_rules", rules=stakes(low, high)),
+        )
         for low, high in ranges
         if rules.bet_choices or (low, high) != (rules.min_bet, rules.max_bet)
     )
@@ -90,16 +98,13 @@ def _stakes(rules: Rules) -> tuple[Option, ...]:
 
 def _clocks(rules: Rules) -> tuple[Option, ...]:
     return tuple(
-        Option(
-            f"{name}: {turn} s a move, {bet} s to bet",
-            Order("set_rules", rules={"turn_seconds": turn, "bet_seconds": bet}),
-        )
-        for name, (turn, bet) in _CLOCKS.items()
+        Option(label(turn=turn, bet=bet), Order("set_rules", rules={"turn_seconds": turn, "bet_seconds": bet}))
+        for label, turn, bet in _CLOCKS
         if (turn, bet) != (rules.turn_seconds, rules.bet_seconds)
     )
 
 
-_FINISHES = (
-    *(Option(last_rounds(count).capitalize(), Order("finish", rounds=count)) for count in (1, 3, 5, 10)),
-    Option("No more rounds", Order("finish", rounds=0)),
-)
+def _finishes() -> tuple[Option, ...]:
+    labels = {count: trn("Last round", "Last {count} rounds", count) for count in (1, 3, 5, 10)}
+    labels[0] = tr("No more rounds")
+    return tuple(Option(label, Order("finish", rounds=count)) for count, label in labels.items())

@@ -4,33 +4,31 @@ from typing import assert_never
 
 from .. import events as e
 from ..game.moves import awaited
-from ..game.people import seat_name
-from ..game.state import State
+from ..game.people import name_of
+from ..game.state import Seat, State
 from ..rules import Rules, show_stakes
-from ..text.names import likeness, marked, shown_name
+from ..text import Lazy, all_of, lazy_tr, lazy_trn, sentences, tr, trc, trn
 from ..wire.scenes import Hosting
 from .controls import skip_control
-from .wording import in_words, last_rounds, listed
 
 
-def hosting_of(state: State) -> Hosting | None:
-    """None from a server that has no hosts."""
-    if state.host is None:
-        return None
-    countdown = _countdown(state)
-    notices = tuple(filter(None, ("Paused" * state.paused, countdown, "Locked" * state.locked)))
-    name = _name(state, state.host, state.host_name) if state.host else ""
-    return Hosting(state.host, name, notices, state.paused, state.locked, countdown, skip_control(state))
+def hosting_of(state: State) -> Hosting:
+    countdown, host = _countdown(state), state.host or ""
+    notices = tr("Paused") if state.paused else "", countdown, tr("Locked") if state.locked else ""
+    name = name_of(state, host, state.host_name) if host else ""
+    return Hosting(host, name, tuple(filter(None, notices)), state.paused, state.locked, countdown, skip_control(state))
 
 
 def hosting_news(state: State, me: str | None) -> list[str]:
     """The same in sentences, for someone who has just arrived."""
-    if (hosting := hosting_of(state)) is None:
-        return []
-    host = "You are the host." if me == hosting.host else f"{hosting.name} is the host."
-    paused, locked = "The game is paused: no clock runs.", "The table is locked."
-    said = ((host, hosting.host), (paused, state.paused), (locked, state.locked))
-    return [words for words, true in (*said, (f"{hosting.countdown}.", hosting.countdown)) if true]
+    host = tr("You are the host.") if me == state.host else tr("{name} is the host.", name=hosting_of(state).name)
+    paused, locked = tr("The game is paused: no clock runs."), tr("The table is locked.")
+    said = (host, state.host), (paused, state.paused), (locked, state.locked)
+    return [words for words, true in said if true] + countdown_news(state)
+
+
+def countdown_news(state: State) -> list[str]:
+    return [tr("{headline}.", headline=countdown)] if (countdown := _countdown(state)) else []
 
 
 def _countdown(state: State) -> str:
@@ -38,65 +36,77 @@ def _countdown(state: State) -> str:
         return ""
     left = state.last_round - state.round
     if left > 0 and state.phase == "playing":
-        return f"{in_words(left).capitalize()} more round{'s' * (left > 1)}"
-    return last_rounds(max(left, 1)).capitalize()
-
-
-def _name(state: State, player: str, name: str) -> str:
-    if seat := state.seat_of(player):
-        return seat_name(state, seat.seat)
-    name = shown_name(name)
-    taken = {likeness(seat.name) for seat in state.seats} | {"you", "dealer", "the operator"}
-    return marked(name, player[:6], likeness(name) in taken)
+        return trn("One more round", "{count} more rounds", left)
+    return trn("Last round", "Last {count} rounds", max(left, 1))
 
 
 def tell_act(before: State, event: e.HostEvent, after: State, me: str | None) -> str:
-    by_me = event.by is not None and event.by == me
-    who = "You" if by_me else "The operator" if event.by is None else _name(before, event.by, before.host_name)
+    you, they, *to_you = _sentences(before, event)
+    host = tr("The operator") if event.by is None else name_of(before, event.by, before.host_name)
+    whom: list[e.Kicked | e.Pardoned | e.HandedOver | Seat] = []
+    if isinstance(event, e.Kicked | e.Pardoned | e.HandedOver):
+        whom = [event]
+    elif isinstance(event, e.Skipped):
+        whom = [before.seat(before.turn.seat)] if before.turn else [*awaited(before)]
+    names = [
+        trc("in a list of names", "you") if one.player == me else name_of(before, one.player, one.name) for one in whom
+    ]
+    sentence = you if me and event.by == me else to_you[0] if [one.player for one in whom] == [me] else they
+    told = sentence(host=host, name=all_of(names), changes=_changes(before.rules, after.rules))
+    extra = isinstance(event, e.FinishCalled) and event.rounds and before.phase == "playing"
+    return sentences(told, extra and tr("The round in play does not count."))
 
-    def does(verb: str) -> str:
-        return f"{who} {verb}{'' if by_me else 's'}"
 
-    def whom(player: str, name: str) -> str:
-        return "you" if player == me else _name(before, player, name)
-
+def _sentences(before: State, event: e.HostEvent) -> tuple[Lazy, ...]:
+    """For whoever did it, for the others and, if it was done to someone, for them."""
     match event:
         case e.Paused():
-            return f"{does('pause')} the game: no clock runs."
+            return lazy_tr("You pause the game: no clock runs."), lazy_tr("{host} pauses the game: no clock runs.")
         case e.Resumed():
-            return f"{does('resume')} the game."
+            return lazy_tr("You resume the game."), lazy_tr("{host} resumes the game.")
+        case e.Skipped() if before.turn or awaited(before):
+            return lazy_tr("You skip {name}."), lazy_tr("{host} skips {name}."), lazy_tr("{host} skips you.")
         case e.Skipped():
-            slow = [before.seat(before.turn.seat)] if before.turn else awaited(before)
-            return f"{does('skip')} {listed([whom(seat.player, seat.name) for seat in slow]) or 'the wait'}."
+            return lazy_tr("You skip the wait."), lazy_tr("{host} skips the wait.")
         case e.RulesChanged():
-            return f"{does('change')} the rules: {'; '.join(_changes(before.rules, after.rules)) or 'nothing is new'}."
+            return lazy_tr("You change the rules: {changes}."), lazy_tr("{host} changes the rules: {changes}.")
         case e.Kicked():
-            return f"{does('remove')} {whom(event.player, event.name)} from the table."
+            you, they = lazy_tr("You remove {name} from the table."), lazy_tr("{host} removes {name} from the table.")
+            return you, they, lazy_tr("{host} removes you from the table.")
         case e.Pardoned():
-            return f"{does('let')} {whom(event.player, event.name)} back."
+            return (
+                lazy_tr("You let {name} back."),
+                lazy_tr("{host} lets {name} back."),
+                lazy_tr("{host} lets you back."),
+            )
         case e.Locked():
-            return f"{does('lock')} the table: no newcomer can sit down or chat."
+            you = lazy_tr("You lock the table: no newcomer can sit down or chat.")
+            return you, lazy_tr("{host} locks the table: no newcomer can sit down or chat.")
         case e.Unlocked():
-            return f"{does('unlock')} the table."
+            return lazy_tr("You unlock the table."), lazy_tr("{host} unlocks the table.")
         case e.HandedOver():
-            return f"{does('make')} {whom(event.player, event.name)} the host."
-        case e.FinishCalled():
-            playing = before.phase == "playing"
-            if event.rounds:
-                return f"{does('call')} the {last_rounds(event.rounds)}{', after this one' * playing}."
-            return f"{does('end')} the night{' after this round' * playing}."
+            you, they = lazy_tr("You make {name} the host."), lazy_tr("{host} makes {name} the host.")
+            return you, they, lazy_tr("{host} makes you the host.")
+        case e.FinishCalled(rounds=0) if before.phase == "playing":
+            return lazy_tr("You end the night after this round."), lazy_tr("{host} ends the night after this round.")
+        case e.FinishCalled(rounds=0):
+            return lazy_tr("You end the night."), lazy_tr("{host} ends the night.")
+        case e.FinishCalled(rounds=count):
+            you = lazy_trn("You call the last round.", "You call the last {count} rounds.", count)
+            return you, lazy_trn("{host} calls the last round.", "{host} calls the last {count} rounds.", count)
         case _:
             assert_never(event)
 
 
-def _changes(old: Rules, new: Rules) -> list[str]:
+def _changes(old: Rules, new: Rules) -> str:
     def topics(rules: Rules) -> tuple[str, ...]:
         return (
-            f"bets are {show_stakes(rules)}",
-            f"{rules.turn_seconds} s for a move",
-            f"{rules.bet_seconds} s to bet",
-            f"an idle seat can be taken after {rules.idle_seconds} s",
-            f"advice is {'on' if rules.advice else 'off'}",
+            tr("bets are {stakes}", stakes=show_stakes(rules)),
+            tr("{seconds} s for a move", seconds=rules.turn_seconds),
+            tr("{seconds} s to bet", seconds=rules.bet_seconds),
+            tr("an idle seat can be taken after {seconds} s", seconds=rules.idle_seconds),
+            tr("advice is on") if rules.advice else tr("advice is off"),
         )
 
-    return [now for was, now in zip(topics(old), topics(new), strict=True) if was != now]
+    changed = [now for was, now in zip(topics(old), topics(new), strict=True) if was != now]
+    return trc("between the changes to the rules", "; ").join(changed) or tr("nothing is new")

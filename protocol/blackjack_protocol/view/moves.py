@@ -1,27 +1,43 @@
 """Each move's key, labels and explanation, and moves as people type them."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ..cards import Card, hand_value
 from ..events import Move
+from ..text import Lazy, lazy_tr, lazy_trc, tr
 
 
-class MoveWords(NamedTuple):
+@dataclass(frozen=True)
+class MoveWords:
     key: str
-    label: str
-    chat_label: str
-    does: str
+    _label: Lazy
+    _chat_label: Lazy
+    _does: Lazy
+
+    @property
+    def label(self) -> str:
+        return self._label()
+
+    @property
+    def chat_label(self) -> str:
+        return self._chat_label()
+
+    @property
+    def does(self) -> str:
+        return self._does()
 
 
 MOVES: Mapping[Move, MoveWords] = {
-    "hit": MoveWords("h", "Hit", "🃏 Hit", "hit: take a card"),
-    "stand": MoveWords("s", "Stand", "✋ Stand", "stand: keep this hand"),
-    "double": MoveWords("d", "Double", "💰 Double", "double the bet, for one card"),
-    "split": MoveWords("p", "Split", "✂️ Split", "split a pair into two hands"),
-    "surrender": MoveWords("r", "Surrender", "🏳️ Surrender", "surrender half the bet"),
-    "insure": MoveWords("y", "Insure", "🛡 Insurance", "take insurance"),
-    "decline": MoveWords("n", "Decline", "🙅 No insurance", "decline insurance"),
+    "hit": MoveWords("h", lazy_trc("move", "Hit"), lazy_tr("🃏 Hit"), lazy_tr("hit: take a card")),
+    "stand": MoveWords("s", lazy_trc("move", "Stand"), lazy_tr("✋ Stand"), lazy_tr("stand: keep this hand")),
+    "double": MoveWords("d", lazy_trc("move", "Double"), lazy_tr("💰 Double"), lazy_tr("double the bet, for one card")),
+    "split": MoveWords("p", lazy_trc("move", "Split"), lazy_tr("✂️ Split"), lazy_tr("split a pair into two hands")),
+    "surrender": MoveWords(
+        "r", lazy_trc("move", "Surrender"), lazy_tr("🏳️ Surrender"), lazy_tr("surrender half the bet")
+    ),
+    "insure": MoveWords("y", lazy_trc("move", "Insure"), lazy_tr("🛡 Insurance"), lazy_tr("take insurance")),
+    "decline": MoveWords("n", lazy_trc("move", "Decline"), lazy_tr("🙅 No insurance"), lazy_tr("decline insurance")),
 }
 
 _ALSO: Mapping[Move, tuple[str, ...]] = {
@@ -47,12 +63,15 @@ def second_thought(cards: Sequence[Card], move: Move) -> str:
     It is for a person at the keys: a script means what it says.
     """
     points, soft = hand_value(cards)
-    slip = move in ("hit", "double") and points >= 17 and not soft
-    return f"{MOVES[move].label} on hard {points}?" if slip else ""
+    if points < 17 or soft or move not in ("hit", "double"):
+        return ""
+    if move == "hit":
+        return tr("Hit on hard {points}?", points=points)
+    return tr("Double on hard {points}?", points=points)
 
 
 def keyed_label(move: Move) -> str:
-    """`(H)it` or `S(p)lit`."""
+    """`(H)it` or `S(p)lit`. The key follows a label that lacks it: `Insure (y)`."""
     key, label = MOVES[move].key, MOVES[move].label
-    place = label.lower().find(key)
+    place = next((place for place, letter in enumerate(label) if letter.lower() == key), -1)
     return f"{label[:place]}({label[place]}){label[place + 1 :]}" if place >= 0 else f"{label} ({key})"

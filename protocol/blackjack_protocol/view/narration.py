@@ -1,18 +1,51 @@
 """Events told as sentences, for the line client, feeds and hand histories."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .. import events as e
 from ..cards import is_natural, show_card
 from ..game.folding import transitions
-from ..game.payouts import insurance_net
+from ..game.payouts import side_wagers
 from ..game.people import seat_name
 from ..game.shuffle import shoe_was_fair
-from ..game.state import State
-from ..text import show_money
+from ..game.state import Seat, State
+from ..text import lazy_tr, listed, sentences, show_money, tr, trn
 from .closing import closing_of
-from .hosting import hosting_of, tell_act
-from .wording import plural, show_hand, show_net, show_outcome
+from .hosting import countdown_news, tell_act
+from .wording import show_hand, show_net, show_outcome, show_side_outcome, show_total
+
+_YOU_AND_THEY = {
+    "return": (lazy_tr("You are back in the game."), lazy_tr("{name} is back in the game.")),
+    "join": (lazy_tr("You take seat {seat} with {amount}."), lazy_tr("{name} takes seat {seat} with {amount}.")),
+    "sit out": (lazy_tr("You sit out: no bet in time."), lazy_tr("{name} sits out: no bet in time.")),
+    "leave soon": (lazy_tr("You leave after this round."), lazy_tr("{name} leaves after this round.")),
+    "idle": (
+        lazy_tr("You lose seat {seat} after a long time idle."),
+        lazy_tr("{name} loses seat {seat} after a long time idle."),
+    ),
+    "leave": (lazy_tr("You leave with {amount}."), lazy_tr("{name} leaves with {amount}.")),
+    "rebuy": (lazy_tr("You rebuy for {amount}."), lazy_tr("{name} rebuys for {amount}.")),
+    "reshuffle": (lazy_tr("You ask for a new shoe."), lazy_tr("{name} asks for a new shoe.")),
+    "bet": (lazy_tr("You bet {amount}."), lazy_tr("{name} bets {amount}.")),
+    "have": (lazy_tr("You have {hand}."), lazy_tr("{name} has {hand}.")),
+    "hit": (lazy_tr("You hit: {hand}."), lazy_tr("{name} hits: {hand}.")),
+    "double": (lazy_tr("You double to {amount}: {hand}."), lazy_tr("{name} doubles to {amount}: {hand}.")),
+    "stand": (lazy_tr("You stand: {hand}."), lazy_tr("{name} stands: {hand}.")),
+    "stand late": (lazy_tr("You stand (out of time): {hand}."), lazy_tr("{name} stands (out of time): {hand}.")),
+    "split": (lazy_tr("You split: {hand}; {other}."), lazy_tr("{name} splits: {hand}; {other}.")),
+    "surrender": (lazy_tr("You surrender."), lazy_tr("{name} surrenders.")),
+    "insure": (lazy_tr("You insure for {amount}."), lazy_tr("{name} insures for {amount}.")),
+    "decline": (lazy_tr("You decline insurance."), lazy_tr("{name} declines insurance.")),
+    "decline late": (
+        lazy_tr("You decline insurance (out of time)."),
+        lazy_tr("{name} declines insurance (out of time)."),
+    ),
+    "result": (lazy_tr("Round {round}, you: {result}."), lazy_tr("Round {round}, {name}: {result}.")),
+    "hand's result": (
+        lazy_tr("Round {round}, you, hand {number}: {result}."),
+        lazy_tr("Round {round}, {name}, hand {number}: {result}."),
+    ),
+}
 
 
 def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[str]:
@@ -24,110 +57,113 @@ def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[s
 def narrate_event(before: State, event: e.Event, after: State, me: str | None = None) -> list[str]:
     """The lines that tell one event. Some events need none."""
 
-    def does(seat: int, you: str, they: str = "", state: State = after) -> str:
+    def says(what: str, seat: int, **values: object) -> str:
+        state, (you, they) = before if type(event) is e.Left else after, _YOU_AND_THEY[what]
         if state.seat(seat).player == me:
-            return f"You {you}"
-        return f"{seat_name(state, seat)} {they or you + 's'}"
+            return you(seat=seat, **values)
+        return they(name=seat_name(state, seat), seat=seat, **values)
 
     def hand(seat: int, index: int) -> str:
         hands = after.seat(seat).hands
         shown = show_hand(hands[index].cards, natural=hands[index].status == "natural")
-        return f"hand {index + 1}, {shown}" if len(hands) > 1 else shown
+        return tr("hand {number}, {cards}", number=index + 1, cards=shown) if len(hands) > 1 else shown
 
     match event:
         case e.Opened() | e.ShoeCommitted() | e.TurnStarted():
             return []
-        case e.Joined() if before.seat_of(event.player):
-            return [f"{does(event.seat, 'are', 'is')} back in the game."]
         case e.Joined():
-            return [f"{does(event.seat, 'take')} seat {event.seat} with {show_money(event.funds)}."]
-        case e.SatOut():
-            return [f"{does(event.seat, 'sit')} out: no bet in time."]
-        case e.Leaving():
-            return [f"{does(event.seat, 'leave')} after this round."]
+            what = "return" if before.seat_of(event.player) else "join"
+            return [says(what, event.seat, amount=show_money(event.funds))]
+        case e.SatOut() | e.Leaving():
+            return [says("sit out" if type(event) is e.SatOut else "leave soon", event.seat)]
         case e.Left() if event.reason == "idle":
-            return [f"{does(event.seat, 'lose', state=before)} seat {event.seat} after a long time idle."]
+            return [says("idle", event.seat)]
         case e.Left():
             stake = before.seat(event.seat).bet
-            returned = f" The {show_money(stake)} bet is returned." if stake else ""
-            return [f"{does(event.seat, 'leave', state=before)} with {show_money(event.funds)}.{returned}"]
-        case e.Rebought():
-            return [f"{does(event.seat, 'rebuy')} for {show_money(event.amount)}."]
+            returned = stake and tr("The {amount} bet is returned.", amount=show_money(stake))
+            return [sentences(says("leave", event.seat, amount=show_money(event.funds)), returned)]
+        case e.BetPlaced() | e.Rebought():
+            return [says("bet" if type(event) is e.BetPlaced else "rebuy", event.seat, amount=show_money(event.amount))]
         case e.ReshuffleAsked(exposed=True):
-            return ["This shoe's cards may have been seen, so a new one follows this round."]
+            return [tr("This shoe's cards may have been seen, so a new one follows this round.")]
         case e.ReshuffleAsked():
-            return [f"{does(event.seat, 'ask')} for a new shoe."]
+            return [says("reshuffle", event.seat)]
         case e.Shuffled():
-            return [f"Shoe {event.shoe} is shuffled."] if after.rules.penetration else []
+            return [tr("Shoe {shoe} is shuffled.", shoe=event.shoe)] if after.rules.penetration else []
         case e.ShoeRetired():
             return [shoe_verdict(before, event)]
-        case e.BetPlaced():
-            return [f"{does(event.seat, 'bet')} {show_money(event.amount)}."]
         case e.Dealt():
             return [
-                f"Round {event.round}. The dealer shows {show_card(event.dealer_up)}.",
-                *(f"{does(dealt.seat, 'have', 'has')} {hand(dealt.seat, 0)}." for dealt in event.hands),
-                *_countdown(after),
+                tr("Round {round}. The dealer shows {card}.", round=event.round, card=show_card(event.dealer_up)),
+                *(says("have", dealt.seat, hand=hand(dealt.seat, 0)) for dealt in event.hands),
+                *countdown_news(after),
             ]
         case e.Hit():
-            return [f"{does(event.seat, 'hit')}: {hand(event.seat, event.hand)}."]
+            return [says("hit", event.seat, hand=hand(event.seat, event.hand))]
         case e.Doubled():
             bet = show_money(after.seat(event.seat).hands[event.hand].bet)
-            return [f"{does(event.seat, 'double')} to {bet}: {hand(event.seat, event.hand)}."]
+            return [says("double", event.seat, amount=bet, hand=hand(event.seat, event.hand))]
         case e.Stood():
-            late = " (out of time)" if event.timed_out else ""
-            return [f"{does(event.seat, 'stand')}{late}: {hand(event.seat, event.hand)}."]
+            return [says("stand late" if event.timed_out else "stand", event.seat, hand=hand(event.seat, event.hand))]
         case e.Split():
-            hands = f"{hand(event.seat, event.hand)}; {hand(event.seat, event.hand + 1)}"
-            return [f"{does(event.seat, 'split')}: {hands}."]
+            first, second = hand(event.seat, event.hand), hand(event.seat, event.hand + 1)
+            return [says("split", event.seat, hand=first, other=second)]
         case e.Surrendered():
-            return [f"{does(event.seat, 'surrender')}."]
-        case e.Insured() if event.amount:
-            return [f"{does(event.seat, 'insure')} for {show_money(event.amount)}."]
+            return [says("surrender", event.seat)]
         case e.Insured():
-            return [f"{does(event.seat, 'decline')} insurance{' (out of time)' if event.timed_out else ''}."]
+            what = "insure" if event.amount else "decline late" if event.timed_out else "decline"
+            return [says(what, event.seat, amount=show_money(event.amount))]
         case e.DealerRevealed():
             shown = show_hand(after.dealer, natural=is_natural(after.dealer))
-            return [f"The dealer turns over {show_card(event.card)}: {shown}."]
+            return [tr("The dealer turns over {card}: {hand}.", card=show_card(event.card), hand=shown)]
         case e.DealerDrew():
-            return [f"The dealer draws {show_card(event.card)}: {show_hand(after.dealer)}."]
+            return [tr("The dealer draws {card}: {hand}.", card=show_card(event.card), hand=show_hand(after.dealer))]
         case e.Settled():
-            return list(_results(after, event, me))
+            return [line for result in event.seats for line in _results(after, event, result, says)]
         case e.NightEnded():
             return list(closing_of(event).lines())
         case _:
             return [tell_act(before, event, after, me)]
 
 
-def _countdown(state: State) -> list[str]:
-    hosting = hosting_of(state) if state.last_round is not None else None
-    return [f"{hosting.countdown}."] if hosting else []
-
-
 def shoe_verdict(before: State, event: e.ShoeRetired) -> str:
     """Check a retired shoe against its commitment, and say how that went."""
     if shoe_was_fair(before, event):
-        return f"Shoe {event.shoe} is retired: its {plural(len(before.shoe.seen), 'card')} matched the commitment."
-    return f"WARNING: the cards of shoe {event.shoe} DO NOT MATCH the server's commitment. Do not trust this table."
+        return trn(
+            "Shoe {shoe} is retired: its {count} card matched the commitment.",
+            "Shoe {shoe} is retired: its {count} cards matched the commitment.",
+            len(before.shoe.seen),
+            shoe=event.shoe,
+        )
+    warning = tr("WARNING: the cards of shoe {shoe} DO NOT MATCH the server's commitment.", shoe=event.shoe)
+    return sentences(warning, tr("Do not trust this table."))
 
 
-def _results(state: State, event: e.Settled, me: str | None) -> Iterator[str]:
-    dealer = "blackjack" if is_natural(event.dealer_cards) else event.dealer_total
-    for result in event.seats:
-        seat = state.seat(result.seat)
-        who = f"Round {event.round}, {'you' if seat.player == me else seat_name(state, seat.seat)}"
-        hands = [hand for hand in event.hands if hand.seat == seat.seat]
-        cover = insurance_net(seat.insurance or 0, event.dealer_cards)
-        insurance = f"insurance {'pays' if cover > 0 else 'is lost'}, {show_money(cover, signed=True)}"
-        in_all = f"In all: {show_net(result.net)}."
-        if cover > 0 and len(hands) == 1:
-            yield f"{who}: Dealer blackjack, and insurance pays {show_money(cover)}. {in_all}"
-            continue
-        for hand in hands:
-            which = f", hand {hand.hand + 1}" if len(hands) > 1 else ""
-            how = {"natural": "blackjack", "surrendered": "half the bet is returned", "bust": str(hand.total)}.get(
-                seat.hands[hand.hand].status, f"{hand.total} against {dealer}"
-            )
-            yield f"{who}{which}: {show_outcome(hand)} ({how}), {show_money(hand.net, signed=True)}."
-        if cover:
-            yield f"{who}: {insurance}. {in_all}"
+def _results(state: State, event: e.Settled, result: e.SettledSeat, says: Callable[..., str]) -> list[str]:
+    seat, hands = state.seat(result.seat), [hand for hand in event.hands if hand.seat == result.seat]
+    side, what = side_wagers(state, seat), "hand's result" if len(hands) > 1 else "result"
+    if len(hands) == len(side) == 1 and side[0].kind == "insurance" and side[0].net > 0:
+        hands, told = [], [tr("Dealer blackjack, and insurance pays {amount}", amount=show_money(side[0].net))]
+    else:
+        told = [listed((show_side_outcome(wager), show_money(wager.net, signed=True))) for wager in side]
+    lines = [
+        *(
+            says(what, seat.seat, round=event.round, number=hand.hand + 1, result=_how(event, seat, hand))
+            for hand in hands
+        ),
+        *(says("result", seat.seat, round=event.round, result=words) for words in told),
+    ]
+    if side:
+        lines[-1] = sentences(lines[-1], tr("In all: {net}.", net=show_net(result.net)))
+    return lines
+
+
+def _how(event: e.Settled, seat: Seat, hand: e.SettledHand) -> str:
+    status, outcome, net = seat.hands[hand.hand].status, show_outcome(hand), show_money(hand.net, signed=True)
+    if status == "surrendered":
+        return tr("Surrendered (half the bet is returned), {net}", net=net)
+    total = show_total(hand.cards, natural=True) if status == "natural" else hand.total
+    if status in ("natural", "bust"):
+        return tr("{outcome} ({total}), {net}", outcome=outcome, total=total, net=net)
+    dealer = show_total(event.dealer_cards, natural=True) if is_natural(event.dealer_cards) else event.dealer_total
+    return tr("{outcome} ({total} against {dealer}), {net}", outcome=outcome, total=total, dealer=dealer, net=net)

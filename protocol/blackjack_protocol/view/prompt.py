@@ -7,21 +7,29 @@ from ..game.people import seat_name
 from ..game.refusals import SHOE_TOO_LOW
 from ..game.state import State, Turn
 from ..rules import Rules
-from ..text import show_money
+from ..text import lazy_trc, listed, one_of, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought
+
+_WITHIN_A_QUESTION = {
+    "hit": lazy_trc("typed move", "hit"),
+    "stand": lazy_trc("typed move", "stand"),
+    "double": lazy_trc("typed move", "double"),
+    "split": lazy_trc("typed move", "split"),
+    "surrender": lazy_trc("typed move", "surrender"),
+}
 
 
 def prompt_for(state: State, me: str | None) -> Prompt:
     seat, turn, rules = state.seat_of(me), state.turn, state.rules
     if state.kicked and is_kicked(state, me):
-        return Prompt("wait", "You have been removed from this table. You can still watch.")
+        return Prompt("wait", tr("You have been removed from this table. You can still watch."))
     if seat is None:
         if state.locked and me != state.host:
-            return _to_sit("You are watching. The table is locked to newcomers.", "Try for a seat")
+            return _to_sit(tr("You are watching. The table is locked to newcomers."), tr("Try for a seat"))
         if len(state.seats) < rules.seats:
-            return _to_sit("You are watching.", "Take a seat")
-        return _to_sit("You are watching. Every seat is taken.", "Try for a seat")
+            return _to_sit(tr("You are watching."), tr("Take a seat"))
+        return _to_sit(tr("You are watching. Every seat is taken."), tr("Try for a seat"))
     if turn and turn.seat == seat.seat:
         cards = seat.hands[turn.hand].cards
         choices = tuple(
@@ -29,25 +37,26 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         )
         return Prompt("move", question(state, turn) if "insure" in turn.moves else "", choices, turn.turn)
     if seat.leaving:
-        return _to_sit("You leave after this round.", "Stay")
+        return _to_sit(tr("You leave after this round."), tr("Stay"))
     if may_rebuy(state, seat):
-        rebuy = Choice("rebuy", "enter", f"Rebuy to {show_money(rules.starting_funds)}")
-        return Prompt("rebuy", "You are out of money.", (rebuy,))
+        rebuy = Choice("rebuy", "enter", tr("Rebuy to {amount}", amount=show_money(rules.starting_funds)))
+        return Prompt("rebuy", tr("You are out of money."), (rebuy,))
     if may_bet(state, seat):
         chips = tuple(amount for amount in suggested_bets(rules) if amount <= seat.funds)
         most = chips[-1] if rules.bet_choices else min(rules.max_bet, seat.funds // 100 * 100)
-        words = "Sitting out. Your bet:" if seat.sitting_out else "Your bet:"
+        words = tr("Sitting out. Your bet:") if seat.sitting_out else tr("Your bet:")
         return Prompt("bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices))
     if state.phase == "betting" and waits_for_shoe(state, seat):
         return Prompt("wait", str(SHOE_TOO_LOW))
     if seat.sitting_out:
-        return _to_sit("You are sitting out.", "Play the next round")
+        return _to_sit(tr("You are sitting out."), tr("Play the next round"))
     if state.phase == "betting":
         late = [seat_name(state, other.seat) for other in awaited(state)]
-        return Prompt("wait", f"You bet {show_money(seat.bet)}." + (f" Waiting for {', '.join(late)}." if late else ""))
+        waiting = late and tr("Waiting for {names}.", names=listed(late))
+        return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(seat.bet)), waiting))
     if not seat.bet:
-        return Prompt("wait", "A round is being played. You are in the next one.")
-    return Prompt("wait", f"Waiting for {seat_name(state, turn.seat)}." if turn else "")
+        return Prompt("wait", tr("A round is being played. You are in the next one."))
+    return Prompt("wait", tr("Waiting for {name}.", name=seat_name(state, turn.seat)) if turn else "")
 
 
 def _to_sit(words: str, label: str) -> Prompt:
@@ -58,9 +67,11 @@ def question(state: State, turn: Turn) -> str:
     """`Hit, stand or double?`"""
     seat = state.seat(turn.seat)
     if "insure" in turn.moves:
-        return f"Insurance for {show_money(insurance_price(seat))}?"
-    which = f"hand {turn.hand + 1}: " if len(seat.hands) > 1 else ""
-    return f"{which}{', '.join(turn.moves[:-1])} or {turn.moves[-1]}?".capitalize()
+        return tr("Insurance for {amount}?", amount=show_money(insurance_price(seat)))
+    moves = [_WITHIN_A_QUESTION[move] for move in turn.moves]
+    if len(seat.hands) > 1:
+        return tr("Hand {number}: {moves}?", number=turn.hand + 1, moves=one_of(moves))
+    return tr("{moves}?", moves=one_of([MOVES[turn.moves[0]].label, *moves[1:]]))
 
 
 def suggested_bets(rules: Rules, most: int = 5) -> list[int]:

@@ -1,18 +1,19 @@
 """The table as it is drawn: values and words, with nothing left for a front end to work out."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ..cards import hand_value, is_natural
 from ..events import SettledHand
 from ..game.depth import waits_for_shoe
 from ..game.moves import may_rebuy
-from ..game.payouts import at_stake, insurance_net
+from ..game.payouts import Wager, at_stake, side_wagers
 from ..game.people import seat_name
-from ..game.state import Seat, State, Status
-from ..text import show_money
+from ..game.state import Hand, Seat, State, Status
+from ..text import LANGUAGE, Language, listed, show_money, tr, trc
 from ..text.names import shown_name
 from ..wire.scenes import Scene, ShownHand, ShownSeat, Stage
-from .wording import show_net, show_outcome, show_total
+from .wording import SIDE_WAGERS, show_net, show_outcome, show_side_outcome, show_total
 
 
 def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:
@@ -28,18 +29,19 @@ def _dealer(state: State) -> ShownHand:
     points, soft = hand_value(cards)
     status: Status = "natural" if natural else "bust" if points > 21 else "open"
     shown = cards if state.shoe.hole is None else (*cards, None)
-    return ShownHand(shown, "blackjack" if natural else show_total(cards), points, soft, status)
+    return ShownHand(shown, show_total(cards, natural=natural), points, soft, status)
 
 
 def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
+    side = () if stage == "betting" else tuple(side_wagers(state, seat))
     return ShownSeat(
         seat.seat,
         seat.player,
         seat_name(state, seat.seat),
         shown_name(seat.name),
         seat.funds,
-        hands=() if stage == "betting" else tuple([_hand(state, seat, index) for index in range(len(seat.hands))]),
-        note=_note(state, seat, stage, promised),
+        hands=() if stage == "betting" else _hands(state, seat, side),
+        note=_note(seat, side, stage, promised),
         stake=at_stake(state, seat),
         insurance=(seat.insurance or 0) if stage == "playing" else 0,
         promised=promised,
@@ -53,60 +55,63 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
     )
 
 
-def _hand(state: State, seat: Seat, index: int) -> ShownHand:
-    hand, turn, place = seat.hands[index], state.turn, (seat.seat, index)
-    total = {"natural": "blackjack", "surrendered": "surrendered"}.get(hand.status) or show_total(hand.cards)
-    results = state.settled.hands if state.settled and state.phase == "betting" else ()
-    result = next((result for result in results if (result.seat, result.hand) == place), None)
-    cover = insurance_net(seat.insurance, state.dealer) if result and seat.insurance and len(seat.hands) == 1 else 0
-    return ShownHand(
-        hand.cards,
-        total,
-        *hand_value(hand.cards),
-        hand.status,
-        hand.bet,
-        to_play=turn is not None and (turn.seat, turn.hand) == place,
-        outcome=result.outcome if result else None,
-        net=result.net + cover if result else 0,
-        result=_result(result, cover) if result else "",
-        verdict=_verdict(hand.status, result.net, cover) if result else "",
-    )
+def _hands(state: State, seat: Seat, side: tuple[Wager, ...]) -> tuple[ShownHand, ...]:
+    settled = state.settled.hands if state.settled and state.phase == "betting" else ()
+    results = {result.hand: result for result in settled if result.seat == seat.seat}
+    to_play = state.turn.hand if state.turn and state.turn.seat == seat.seat else None
+    shared, language = side if len(seat.hands) == 1 else (), LANGUAGE.get()
+    return tuple([_hand(hand, at == to_play, results.get(at), shared, language) for at, hand in enumerate(seat.hands)])
 
 
-def _result(hand: SettledHand, cover: int) -> str:
-    if not cover:
-        return f"{show_outcome(hand)}, {show_money(hand.net, signed=True)}"
-    how = "Dealer blackjack" if cover > 0 > hand.net else show_outcome(hand)
-    return f"{how}, insurance {'pays' if cover > 0 else 'lost'}: {show_net(hand.net + cover)}"
+@lru_cache(maxsize=4096)
+def _hand(hand: Hand, to_play: bool, result: SettledHand | None, side: tuple[Wager, ...], _: Language) -> ShownHand:
+    """Cached, since most hands stay as they are from one scene to the next."""
+    gave_up = hand.status == "surrendered"
+    total = tr("surrendered") if gave_up else show_total(hand.cards, natural=hand.status == "natural")
+    shown = hand.cards, total, *hand_value(hand.cards), hand.status, hand.bet, to_play
+    if result is None:
+        return ShownHand(*shown)
+    net, outcome = result.net + sum(wager.net for wager in side), show_outcome(result)
+    insured = any(wager.kind == "insurance" and wager.net > 0 for wager in side)
+    if side:
+        outcomes = listed(
+            (tr("Dealer blackjack") if insured and result.net < 0 else outcome, *map(show_side_outcome, side))
+        )
+        words = tr("{outcomes}: {net}", outcomes=outcomes, net=show_net(net))
+    else:
+        words = listed((outcome, show_money(net, signed=True)))
+    return ShownHand(*shown, result.outcome, net, words, _verdict(hand.status, result.net, insured))
 
 
-def _verdict(status: Status, net: int, cover: int) -> str:
-    if cover > 0 >= net:
-        return "Insured"
+def _verdict(status: Status, net: int, insured: bool) -> str:
     if net > 0:
-        return "Blackjack" if status == "natural" else "Win"
-    return {"bust": "Bust", "surrendered": "Surrendered"}.get(status, "Lose" if net else "Push")
+        return trc("verdict", "Blackjack") if status == "natural" else trc("verdict", "Win")
+    if insured:
+        return trc("verdict", "Insured")
+    if status in ("bust", "surrendered"):
+        return trc("verdict", "Bust") if status == "bust" else tr("Surrendered")
+    return trc("verdict", "Lose") if net else trc("a tie", "Push")
 
 
 def _status(state: State, seat: Seat) -> str:
     if seat.sitting_out:
-        return "sitting out"
+        return tr("sitting out")
     if may_rebuy(state, seat):
-        return "broke"
+        return trc("out of money", "broke")
     if state.phase == "playing" or waits_for_shoe(state, seat):
-        return "next round"
-    return "ready" if seat.bet else "to bet"
+        return tr("next round")
+    return trc("has bet", "ready") if seat.bet else trc("has not bet yet", "to bet")
 
 
-def _note(state: State, seat: Seat, stage: Stage, promised: int) -> str:
+def _note(seat: Seat, side: tuple[Wager, ...], stage: Stage, promised: int) -> str:
     if seat.leaving:
-        return "has left" if stage == "settled" else "leaving"
+        return tr("has left") if stage == "settled" else tr("leaving")
     if stage == "betting" and (seat.bet or promised):
-        return f"bets {show_money(seat.bet or promised)}"
-    if stage == "settled" and seat.insurance:
-        return f"insurance {show_money(insurance_net(seat.insurance, state.dealer), signed=True)}"
-    if stage == "playing" and seat.insurance:
-        return f"insured for {show_money(seat.insurance)}"
+        return tr("bets {amount}", amount=show_money(seat.bet or promised))
+    if side and stage == "settled":
+        return listed(SIDE_WAGERS[wager.kind].settled(net=show_money(wager.net, signed=True)) for wager in side)
+    if side:
+        return listed(SIDE_WAGERS[wager.kind].down(amount=show_money(wager.stake)) for wager in side)
     if promised:
-        return f"{show_money(promised)} on next round"
-    return "sitting out" if seat.sitting_out else ""
+        return tr("{amount} on next round", amount=show_money(promised))
+    return tr("sitting out") if seat.sitting_out else ""

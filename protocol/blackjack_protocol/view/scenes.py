@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from .. import events as e
 from ..game.state import State
 from ..rules import Rules, preset_name, show_stakes
+from ..text import tr
 from ..wire.orders import Control
-from ..wire.scenes import ONLOOKER, Prompt, SentScene, ShownRules
+from ..wire.scenes import AIM, ONLOOKER, Prompt, SentScene, ShownRules
 from .controls import steady_controls
 from .narration import narrate_event
 from .prompt import prompt_for
@@ -20,7 +21,8 @@ _CHANGES_CONTROLS = (e.Joined, e.Left, e.HostEvent)
 
 
 def shown_rules(rules: Rules) -> ShownRules:
-    return ShownRules(preset_name(rules), show_stakes(rules), tuple(describe_rules(rules)), rules.seats, rules.advice)
+    lines = tuple(describe_rules(rules))
+    return ShownRules(preset_name(rules), show_stakes(rules), lines, rules.seats, rules.advice, str(AIM))
 
 
 def scene_now(state: State) -> SentScene:
@@ -81,7 +83,7 @@ def _lines(steps: Sequence[Step], me: str | None) -> tuple[str, ...]:
     for step in steps:
         if isinstance(step.event, e.ShoeRetired):
             # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
-            lines.append(f"Shoe {step.event.shoe} is retired, and its secret revealed.")
+            lines.append(tr("Shoe {shoe} is retired, and its secret revealed.", shoe=step.event.shoe))
         elif step.event:
             lines += narrate_event(step.before, step.event, step.state, me)
     return tuple(lines)

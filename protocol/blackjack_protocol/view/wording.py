@@ -1,57 +1,74 @@
 """The words for totals, outcomes, players and rules that every front end shares."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ..cards import SUIT_SIGNS, Card, hand_value, show_cards
 from ..events import Outcome, SettledHand
-from ..text import show_money
-from ..typed.orders import NUMBERS
+from ..game.payouts import Wager
+from ..text import Lazy, lazy_tr, lazy_trc, show_money, tr, trc
 
-OUTCOMES: Mapping[Outcome, str] = {
-    "player_bust": "Player busts",
-    "dealer_bust": "Dealer busts",
-    "player_wins": "Player wins",
-    "dealer_wins": "Dealer wins",
-    "push": "Push",
+OUTCOMES: Mapping[Outcome, Lazy] = {
+    "player_bust": lazy_tr("Player busts"),
+    "dealer_bust": lazy_tr("Dealer busts"),
+    "player_wins": lazy_tr("Player wins"),
+    "dealer_wins": lazy_tr("Dealer wins"),
+    "push": lazy_trc("a tie", "Push"),
+}
+
+
+class WagerWords(NamedTuple):
+    """`pays` and `lost` are listed after the hands' outcome. `down` and `settled` are notes beside the seat."""
+
+    pays: Lazy
+    lost: Lazy
+    down: Lazy
+    settled: Lazy
+
+
+SIDE_WAGERS = {
+    "insurance": WagerWords(
+        lazy_tr("insurance pays"),
+        lazy_tr("insurance lost"),
+        lazy_tr("insured for {amount}"),
+        lazy_tr("insurance {net}"),
+    )
 }
 
 
 def show_outcome(hand: SettledHand) -> str:
     """A surrender is settled as the dealer's win, but of only half the bet."""
-    return "Surrendered" if 2 * hand.net == -hand.bet else OUTCOMES[hand.outcome]
+    return tr("Surrendered") if 2 * hand.net == -hand.bet else OUTCOMES[hand.outcome]()
+
+
+def show_side_outcome(wager: Wager) -> str:
+    return SIDE_WAGERS[wager.kind].pays() if wager.net > 0 else SIDE_WAGERS[wager.kind].lost()
 
 
 def show_net(cents: int) -> str:
-    """What a hand and its insurance come to together: `+$5`, or `broke even`."""
-    return show_money(cents, signed=True) if cents else "broke even"
+    """What several wagers come to together: `+$5`, or `broke even`."""
+    return show_money(cents, signed=True) if cents else tr("broke even")
 
 
-def show_total(cards: Sequence[Card]) -> str:
-    """`16`, `soft 18` or `24, bust`."""
+def your_result(net: int) -> str:
+    if net > 0:
+        return tr("You win {amount}", amount=show_money(net))
+    return tr("You lose {amount}", amount=show_money(-net)) if net else tr("You break even")
+
+
+def show_total(cards: Sequence[Card], *, natural: bool = False) -> str:
+    """`16`, `soft 18`, `24, bust` or `blackjack`."""
+    if natural:
+        return trc("a hand's total", "blackjack")
     points, soft = hand_value(cards)
-    return f"{points}, bust" if points > 21 else f"soft {points}" if soft and points < 21 else str(points)
+    if points > 21:
+        return tr("{points}, bust", points=points)
+    return tr("soft {points}", points=points) if soft and points < 21 else str(points)
 
 
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`A♠ 7♦ (soft 18)`."""
-    return f"{show_cards(cards)} ({'blackjack' if natural else show_total(cards)})"
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
-def in_words(number: int) -> str:
-    return NUMBERS[number] if 0 <= number < len(NUMBERS) else f"{number:,}"
-
-
-def last_rounds(count: int) -> str:
-    return "last round" if count == 1 else f"last {in_words(count)} rounds"
-
-
-def listed(words: Sequence[str]) -> str:
-    """`Ann, Bob and Cy`."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return f"{show_cards(cards)} ({show_total(cards, natural=natural)})"
 
 
 _SUIT_LETTERS = {ord(sign): suit for suit, sign in SUIT_SIGNS.items()}

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..cards import Card, show_card
 from ..events import Move, Outcome
 from ..game.state import Status
-from ..text import show_money, trn
+from ..text import lazy_tr, show_money, tr, trn
 from .orders import Control
 
 Stage = Literal["betting", "playing", "settled"]
@@ -123,7 +123,9 @@ class Place(Struct, frozen=True, gc=False, omit_defaults=True):
         )
 
     def __str__(self) -> str:
-        return f"{self.place}. {self.name}: {self.record}{', has left' * self.gone}."
+        if self.gone:
+            return tr("{place}. {name}: {record}, has left.", place=self.place, name=self.name, record=self.record)
+        return tr("{place}. {name}: {record}.", place=self.place, name=self.name, record=self.record)
 
 
 class Highlight(Struct, frozen=True, gc=False):
@@ -149,9 +151,10 @@ class Closing(Struct, frozen=True, gc=False):
     highlights: tuple[Highlight, ...]
 
     def lines(self) -> Iterator[str]:
-        yield f"The night is over. {self.title}. {self.subtitle}."
+        yield tr("The night is over. {title}. {subtitle}.", title=self.title, subtitle=self.subtitle)
         yield from map(str, self.places)
-        yield from (f"{hand.title}: {hand.words}, with {hand.hands}." for hand in self.highlights)
+        for hand in self.highlights:
+            yield tr("{title}: {who_won}, with {hands}.", title=hand.title, who_won=hand.words, hands=hand.hands)
 
 
 class Clock(Struct, frozen=True, gc=False):
@@ -213,7 +216,7 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
     only_chips: bool = False
 
 
-AIM = "Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10."
+AIM = lazy_tr("Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10.")
 
 ONLOOKER = ""
 """The key in `prompts` for anyone without a seat."""
@@ -227,7 +230,7 @@ class ShownRules(Struct, frozen=True, gc=False):
     lines: tuple[str, ...]
     seats: int
     advice: bool
-    aim: str = AIM
+    aim: str = AIM.args[0]
 
 
 class SentScene(Struct, frozen=True, omit_defaults=True):

@@ -9,11 +9,11 @@ from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.cards import show_card
 from blackjack_protocol.events import DealtHand, Move
 from blackjack_protocol.game.counting import System
+from blackjack_protocol.game.people import Names
 from blackjack_protocol.game.round import Decision, Round
 from blackjack_protocol.text import lazy_tr, one_of, show_number, show_percent, tr, trn
 from blackjack_protocol.view.marks import STANDARDS, Totals, show_cost
 from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.view.standings import Names
 from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire.lessons import Mark, Standard
 from blackjack_protocol.wire.review import Habit, Instance, Part, Point, Report, Reviewed

@@ -47,7 +47,7 @@ async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
         ("Kick", "Tom", "Ann removes Tom"),
         ("Pardon", "Tom", "Ann lets Tom back"),
         ("Lock", None, "locks the table"),
-        ("Finish the night", "Last three rounds", "calls the last three rounds"),
+        ("Finish the night", "Last 3 rounds", "calls the last 3 rounds"),
     ]:
         assert "Ann is the host" in await group.ask("/host")
         known = len(group.messages)
@@ -57,7 +57,7 @@ async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
             assert "Only the host" in await group.choose(option, BOB)
             await group.choose(option)
         await group.hears(done)
-    await group.shows("Last three rounds · Locked")
+    await group.shows("Last 3 rounds · Locked")
 
 
 async def test_an_admin_can_kick_the_host_and_has_no_power_at_another_table(group, own, stacked):

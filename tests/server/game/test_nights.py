@@ -2,8 +2,9 @@ import random
 
 import msgspec
 
+from blackjack_clients.replay.read.steps import steps
+from blackjack_clients.replay.report.summary import summary
 from blackjack_protocol.game.ledger import MOST_PLACES, MOST_POINTS
-from blackjack_protocol.view.standings import Standings
 from blackjack_protocol.wire import requests as r
 from blackjack_server.game import Game, standings
 from blackjack_server.game.standings import MOST_ROWS
@@ -94,15 +95,15 @@ def test_a_long_nights_chart_is_bounded_and_each_point_is_the_funds_after_its_ro
 
 
 def test_standings_agree_with_a_count_of_the_whole_log():
-    felt, chance, counted = Felt(preset="vegas"), random.Random(3), Standings()
+    felt, chance = Felt(preset="vegas"), random.Random(3)
     for _ in range(1500):
         random_step(felt, chance)
-    for event in (event for commit in felt.commits for event in commit.events):
-        counted.follow(event)
-    rows = table_of(felt).rows
-    assert {row.player: (row.profit, row.hands, row.won, row.seated) for row in rows} == {
-        who: (one.profit, one.hands, one.won, one.seated) for who, one in counted.players.items() if one.hands
+    rows, counted = table_of(felt).rows, list(summary(steps(map(msgspec.json.encode, felt.commits))))
+    assert {row.seated for row in rows} == {True, False}
+    assert {row.name: (row.profit, row.hands, row.won) for row in rows} == {
+        one.player: (one.net, one.hands, one.won) for one in counted
     }
+    assert all(one.funds == 100_000 + one.net + one.rebought for one in counted)
     assert [row.profit for row in rows] == sorted((row.profit for row in rows), reverse=True)
 
 

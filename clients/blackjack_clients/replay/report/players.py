@@ -7,7 +7,7 @@ from blackjack_protocol import events as e
 from blackjack_protocol.errors import did_you_mean, quoted
 from blackjack_protocol.game.state import Seat
 
-from ..read.steps import Step
+from ..read.steps import Folded
 
 _SHORTEST_ID = 6
 
@@ -20,7 +20,7 @@ def is_player(seat: Seat | e.DealtHand, wanted: str | None) -> bool:
     return seat.name.strip().casefold() == wanted or (len(wanted) >= _SHORTEST_ID and seat.player.startswith(wanted))
 
 
-def of_player(steps: Iterable[Step], wanted: str) -> Iterator[Step]:
+def of_player(steps: Iterable[Folded], wanted: str) -> Iterator[Folded]:
     """The rounds that a player was dealt into, and the other commits that changed their seat."""
     names: set[str] = set()
     found = False

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from blackjack_protocol.cards import show_cards
-from blackjack_protocol.events import Dealt, Outcome, Settled
+from blackjack_protocol.events import Dealt, Left, Outcome, Settled
+from blackjack_protocol.game.folding import transitions
+from blackjack_protocol.game.payouts import Wager, side_wagers
+from blackjack_protocol.game.people import Names
 from blackjack_protocol.text import show_money
-from blackjack_protocol.view.standings import Names
-from blackjack_protocol.view.wording import show_outcome
+from blackjack_protocol.view.wording import show_outcome, show_side_outcome
 
-from ..read.steps import Step
+from ..read.steps import Folded
 from .formats import as_table
 from .players import is_player
 
@@ -25,20 +27,20 @@ class Result(Struct, frozen=True, gc=False):
     net: int
 
 
-def results(steps: Iterable[Step], player: str | None = None) -> Iterator[Result]:
-    for settled, seated in _settlements(steps, player):
+def results(steps: Iterable[Folded], player: str | None = None) -> Iterator[Result]:
+    for _, settled, seated in _settlements(steps, player):
         for hand in (hand for hand in settled.hands if hand.seat in seated):
             cards = " ".join(hand.cards)
             yield Result(settled.round, seated[hand.seat], cards, hand.total, hand.outcome, hand.bet, hand.net)
 
 
-def results_table(steps: Iterable[Step], player: str | None = None) -> Iterator[str]:
-    """For reading, insurance gets a row of its own, so that a player's rows add up to what they won."""
-    rows = (row for settled, seated in _settlements(steps, player) for row in _cells(settled, seated))
+def results_table(steps: Iterable[Folded], player: str | None = None) -> Iterator[str]:
+    """For reading, each side wager gets a row of its own, so that a player's rows add up to what they won."""
+    rows = (row for settlement in _settlements(steps, player) for row in _cells(*settlement))
     return as_table(Result.__struct_fields__, rows, "><<><>>")
 
 
-def _settlements(steps: Iterable[Step], player: str | None) -> Iterator[tuple[Settled, dict[int, str]]]:
+def _settlements(steps: Iterable[Folded], player: str | None) -> Iterator[tuple[Folded, Settled, dict[int, str]]]:
     """Each with the names of the seats that are wanted."""
     names, seated = Names(), dict[int, str]()
     for step in steps:
@@ -48,16 +50,23 @@ def _settlements(steps: Iterable[Step], player: str | None) -> Iterator[tuple[Se
                     hand.seat: names.of(hand.player, hand.name) for hand in event.hands if is_player(hand, player)
                 }
             elif type(event) is Settled:
-                yield event, seated
+                yield step, event, seated
 
 
-def _cells(settled: Settled, seated: dict[int, str]) -> Iterator[tuple[str, ...]]:
-    for seat in (seat for seat in settled.seats if seat.seat in seated):
-        who, cover = (str(settled.round), seated[seat.seat]), seat.net
-        for hand in (hand for hand in settled.hands if hand.seat == seat.seat):
-            cover -= hand.net
+def _cells(step: Folded, settled: Settled, seated: dict[int, str]) -> Iterator[tuple[str, ...]]:
+    for seat in (seat.seat for seat in settled.seats if seat.seat in seated):
+        who = str(settled.round), seated[seat]
+        for hand in (hand for hand in settled.hands if hand.seat == seat):
             money = show_money(hand.bet), show_money(hand.net, signed=True)
             yield *who, show_cards(hand.cards), str(hand.total), show_outcome(hand), *money
-        if cover:
-            how, stake = ("Insurance pays", cover // 2) if cover > 0 else ("Insurance lost", -cover)
-            yield *who, "", "", how, show_money(stake), show_money(cover, signed=True)
+        for wager in settled_beside(step, settled, seat):
+            money = show_money(wager.stake), show_money(wager.net, signed=True)
+            yield *who, "", "", show_side_outcome(wager).capitalize(), *money
+
+
+def settled_beside(step: Folded, settled: Settled, seat: int) -> list[Wager]:
+    """A seat's side wagers. The commit is folded again only if it goes on to clear them away."""
+    state = step.after
+    if state.settled is not settled or state.phase == "playing" or Left in map(type, step.commit.events):
+        state = next(after for _, event, after in transitions(step.before, step.commit) if event is settled)
+    return side_wagers(state, state.seat(seat))

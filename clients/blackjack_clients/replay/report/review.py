@@ -9,9 +9,9 @@ from blackjack_protocol import BadInput, State
 from blackjack_protocol.cards import show_card, show_cards
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.moves import chosen_move
+from blackjack_protocol.game.people import Names
 from blackjack_protocol.text import show_money
 from blackjack_protocol.view.marks import Advised, Totals, priced
-from blackjack_protocol.view.standings import Names
 
 from ...machine.text import columns
 from ..read.lines import Damage

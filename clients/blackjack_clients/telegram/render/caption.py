@@ -7,10 +7,10 @@ from blackjack_protocol import State
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import lazy_tr, listed, sentences, show_money, tr
-from blackjack_protocol.view.banner import your_result
 from blackjack_protocol.view.hosting import hosting_of
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import question
+from blackjack_protocol.view.wording import your_result
 from blackjack_protocol.wire.scenes import Scene, ShownHand, ShownSeat
 
 from ..markup import bold, fits_a_caption, named

@@ -21,7 +21,7 @@ async def test_the_host_finds_the_controls_and_uses_them_by_arrow_click_and_typi
         await screen.pilot.press("down", "enter")
         await screen.expect("PAUSED", "You pause the game")
         screen.type("olast three rounds\n")
-        await screen.expect("LAST THREE ROUNDS")
+        await screen.expect("LAST 3 ROUNDS")
         pest = await (await client_of(server, "Bob", token="p" * 32)).watch("t")
         await pest.say("I am Bob")
         await screen.expect(f'Bob (watching, {pest.client.player[:6]}) says: "I am Bob"')
