@@ -89,7 +89,7 @@ class Session:
         except Refusal as refusal:
             self._refuse(request, refusal, None if request else requests.request_id(frame))
 
-    def answer(self, request: Job, reply: Reply | Refusal, arrived: float, *, bots_seated: bool = False) -> None:
+    def answer(self, request: Job, reply: Reply | Refusal, arrived: float, bots_seated: bool = False) -> None:
         if type(reply) is Ok and isinstance(request, _PLAY):
             self._outbox.reply(text_frame(_encode(reply)))
             table = request.table

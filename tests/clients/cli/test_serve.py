@@ -46,7 +46,7 @@ async def test_each_fault_gets_one_clear_line(blackjack, server):
         ("serve", "--port", server.port): "is in use",
         ("serve", "--port", 0, "--redis", f"redis://:sesame@{nowhere}"): f"Cannot use Redis at redis://{nowhere}",
         ("serve", "--port", 0, "--redis", f"redis://:sesame/x@{nowhere}"): "is no Redis URL",
-        ("tables", "--server", nowhere): "nothing listens there",
+        ("tables", "--server", nowhere): "Nothing listens there",
         ("--rules", "vgeas"): "Did you mean 'vegas'?",
         ("--cards", "AS ZZ"): "'ZZ' is no card",
         ("--name", "Damaged"): "is damaged",
