@@ -73,6 +73,7 @@ class Session:
 
     def receive(self, frame: bytes, is_text: bool, arrived: float) -> None:
         request = None
+        job: Job | None
         try:
             if (bucket := self._allowance.requests) and not bucket.take():
                 limit = lazy_tr("Requests are limited to {rate} a second.", rate=format(bucket.rate, "g"))
@@ -83,9 +84,14 @@ class Session:
                 raise Refusal("bad_request", f"A request may have {limits.REQUEST_BYTES} bytes. Send a shorter one.")
             request = decode_request(frame)
             if isinstance(request, _PLAY) and self.player is not _NOBODY and not self._shared.tables.closing:
-                self._submit(request.table, request, arrived)
+                job, table = request, request.table
+            elif job := self._route(request):
+                table = _table_of(job)
             else:
-                self._route(request, arrived)
+                return
+            if self._queues.add(table, job, arrived):
+                self._shared.tables.submit(self, job, arrived)
+            self.blocked = self._queues.unanswered >= limits.UNANSWERED
         except Refusal as refusal:
             self._refuse(request, refusal, None if request else requests.request_id(frame))
 
@@ -112,9 +118,11 @@ class Session:
             return self._allowance.watch_one_more(len(self.watching))
         return self._allowance.charge(request, late=True)
 
-    def _route(self, request: Request, arrived: float) -> None:
+    def _route(self, request: Request) -> Job | None:
+        """Answer a request that needs no table, or return it for the queue. Raises `Refusal`."""
         if isinstance(request, Hello):
-            return self._hello(request)
+            self._hello(request)
+            return None
         if self._shared.tables.closing:
             raise Refusal("unavailable", _STOPPING)
         if type(request) is Create:
@@ -122,21 +130,16 @@ class Session:
         if not self.greeted:
             raise Refusal("hello_first", "Send hello, with your name, before any other request.")
         if over := self._allowance.charge(request):
-            return self._refuse(request, over)
-        match request:
-            case requests.Ping():
-                return self._reply(request, Pong(request.id, self._shared.clock()))
-            case requests.ReadRules():
-                return self._reply(request, read_rules(request))
-            case requests.Qr():
-                return self._reply(request, qr_code(request))
-            case _:
-                return self._submit(_table_of(request), request, arrived)
-
-    def _submit(self, table: str, request: Job, arrived: float) -> None:
-        if self._queues.add(table, request, arrived):
-            self._shared.tables.submit(self, request, arrived)
-        self.blocked = self._queues.unanswered >= limits.UNANSWERED
+            self._refuse(request, over)
+        elif isinstance(request, requests.Ping):
+            self._reply(request, Pong(request.id, self._shared.clock()))
+        elif isinstance(request, requests.ReadRules):
+            self._reply(request, read_rules(request))
+        elif isinstance(request, requests.Qr):
+            self._reply(request, qr_code(request))
+        else:
+            return request
+        return None
 
     def _unblock(self) -> None:
         self.blocked = False
