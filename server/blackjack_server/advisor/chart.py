@@ -17,6 +17,7 @@ from .values import analyse
 
 Values = dict[Move, float]
 
+_CODE_OF = {moves: code for code, moves in CODES.items()}
 _NO_BEARING = (
     *("seats", "penetration", "dealer_always_plays", "insurance", "advice"),
     *("starting_funds", "min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds"),
@@ -31,8 +32,7 @@ def chart_move(rules: Rules, cards: Sequence[Card], up: Card, legal: Sequence[Mo
 def chart_code(rules: Rules, row: Row, up: Card) -> str:
     """A double or a surrender is not always open, so its code names what to do instead."""
     best, *rest = ranking(rules, row, up)
-    codes = {moves: code for code, moves in CODES.items()}
-    return codes.get((best,)) or next(codes[best, move] for move in rest if (best, move) in codes)
+    return _CODE_OF.get((best,)) or next(_CODE_OF[best, move] for move in rest if (best, move) in _CODE_OF)
 
 
 def ranking(rules: Rules, row: Row, up: Card) -> tuple[Move, ...]:
