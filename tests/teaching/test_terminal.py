@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from blackjack_clients.cli.study import Standard, chosen_study
+from blackjack_clients.cli.study import chosen_study
 from blackjack_clients.coach.coach import Hints
 from blackjack_clients.coach.progress_file import ProgressFile
 from blackjack_clients.terminal.train.screen import DrillApp
@@ -83,7 +83,7 @@ async def test_a_learner_who_keeps_the_count_is_asked_for_it_before_every_third_
     client = await client_of(server)
     await client.create("t", cards="A 9 K 9 " * 3)
     table = await client.join("t")
-    async with screen_of(client, table, hints=Hints.OFF, study=chosen_study(Standard.CHART, None, ask=True)) as seen:
+    async with screen_of(client, table, hints=Hints.OFF, study=chosen_study("chart", None, ask=True)) as seen:
         await seen.expect("Your bet", without=["unning count"])
         for _ in range(3):
             await table.bet(100)

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
@@ -10,6 +9,7 @@ from typer import Option
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import Card
 from blackjack_protocol.game.counting import system_named
+from blackjack_protocol.wire.lessons import Standard
 
 from ..coach.coach import Study
 from ..coach.table_count import TableCount
@@ -17,13 +17,6 @@ from ..library.client import Client
 from ..library.tokens import LOCAL
 from ..terminal.tty import on_a_terminal
 from .servers import Server
-
-
-class Standard(StrEnum):
-    CHART = "chart"
-    INDEX = "index"
-    EXACT = "exact"
-
 
 StandardOption = Annotated[
     Standard,
@@ -39,7 +32,7 @@ AskCountOption = Annotated[bool, Option("--ask-count", help="Hide the count, and
 def chosen_study(standard: Standard, count: str | None, ask: bool) -> Study:
     system = system_named("hi-lo" if count is None else count)
     counting = TableCount(system, _round_value, asking=ask) if count is not None or ask else None
-    return Study(standard.value, system.name, counting)
+    return Study(standard, system.name, counting)
 
 
 def offering_review(study: Study, client: Client, server: Server) -> Study:

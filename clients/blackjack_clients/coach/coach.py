@@ -10,7 +10,7 @@ from typing import NamedTuple
 from blackjack_protocol import BlackjackError, Commit, State
 from blackjack_protocol import events as e
 from blackjack_protocol.game.moves import chosen_move
-from blackjack_protocol.text import lazy_tr, sentences, show_money, show_number, show_percent, tr, trn
+from blackjack_protocol.text import sentences, show_money, show_number, show_percent, tr, trn
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.view.marks import STANDARDS, Advised, Totals, show_cost, values_line
 from blackjack_protocol.view.moves import MOVES
@@ -22,7 +22,6 @@ from ..library.updates import Committed
 from .progress_file import ProgressFile
 from .table_count import TableCount
 
-RECOMMENDED = lazy_tr("The recommended strategy is to:")
 _WAIT_SECONDS = 5
 
 

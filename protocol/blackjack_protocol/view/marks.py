@@ -15,7 +15,6 @@ STANDARDS: Mapping[Standard, Lazy] = {
     "index": lazy_tr("the chart with index plays"),
     "exact": lazy_tr("exact play"),
 }
-VALUES = lazy_tr("Expected value per $1 bet:")
 TIE = 1e-9
 
 

@@ -95,12 +95,13 @@ class Reviewer:
         accuracy = round(100 * math.exp(-10 * self._bets_lost / max(rounds, 1)), 1)
         luck = self._net - self._expected + self._cost
         habits = [_habit(cell, move, found) for (cell, move), found in self._mistakes.items()]
+        standard = STANDARDS[self._standard]
         verdict = tr(
             "{rounds} and {decisions}, with {mistakes} against {standard}.",
             rounds=trn("{count} round", "{count} rounds", rounds),
             decisions=trn("{count} decision", "{count} decisions", self._totals.decisions),
             mistakes=trn("{count} mistake", "{count} mistakes", mistakes) if mistakes else tr("no mistakes"),
-            standard=f"{STANDARDS[self._standard]}{f' ({self._system.title})' * (self._standard == 'index')}",
+            standard=f"{standard} ({self._system.title})" if self._standard == "index" else standard,
         )
         return Report(
             self._who.player,

@@ -14,7 +14,7 @@ from ..identity import arriving
 from ..rules_file import rules_and_notes
 from ..seating import bots_beside, chosen_table, take_seat
 from ..servers import chosen_server, locate
-from ..study import AskCountOption, CountOption, Standard, StandardOption, chosen_study, offering_review
+from ..study import AskCountOption, CountOption, StandardOption, chosen_study, offering_review
 
 PANEL = "Play"
 
@@ -32,7 +32,7 @@ def command(
     private: options.PrivateOption = False,
     share: options.ShareOption = False,
     hints: options.HintsOption = None,
-    standard: StandardOption = Standard.CHART,
+    standard: StandardOption = "chart",
     count: CountOption = None,
     ask_count: AskCountOption = False,
     bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you, until you leave.")] = 0,

@@ -14,6 +14,7 @@ from blackjack_protocol.game.counting import System, system_named
 from blackjack_protocol.game.round import Round, rounds_of
 from blackjack_protocol.text import all_of, lazy_tr, listed, tr, trn
 from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.lessons import Standard
 from blackjack_protocol.wire.review import Report, Reviewed
 
 from ...coach.progress_file import ProgressFile
@@ -26,7 +27,7 @@ from ...replay.report.players import is_player
 from ..options import DataOption, RedisOption, ServerOption, SystemOption, chosen_name
 from ..progress import Bar
 from ..source import NightOption, RoundsOption, SourceArgument, reading
-from ..study import Standard, StandardOption
+from ..study import StandardOption
 
 PANEL = "Learn"
 
@@ -39,7 +40,7 @@ def command(
     player: Annotated[
         str | None, Option(metavar="NAME", help="A name, or the start of an id. By default you, or the only player.")
     ] = None,
-    standard: StandardOption = Standard.CHART,
+    standard: StandardOption = "chart",
     system: SystemOption = "hi-lo",
     night: NightOption = None,
     span: RoundsOption = None,
@@ -91,7 +92,7 @@ def command(
 def _report(rounds: Sequence[Round], rules: Rules, who: Reviewed, standard: Standard, system: System) -> Report:
     from blackjack_server.teaching.review import Reviewer
 
-    reviewer, bar = Reviewer(rules, who, standard.value, system), Bar("rounds")
+    reviewer, bar = Reviewer(rules, who, standard, system), Bar("rounds")
     try:
         for done in range(0, len(rounds), _ROUNDS_A_TICK):
             if done:

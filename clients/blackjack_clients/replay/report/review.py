@@ -16,7 +16,7 @@ from blackjack_protocol.view.marks import Advised, Totals, priced
 from ...machine.text import columns
 from ..read.lines import Damage
 from ..read.partial import UntilError
-from ..read.steps import Step
+from ..read.steps import Folded
 from .players import is_player
 
 Advisor = Callable[[State], Advised]
@@ -39,13 +39,13 @@ class Review:
         self._advisor, self._most, self._player = advisor, most, player
         self._totals, self._names = Totals(), Names()
 
-    def costliest(self, steps: Iterable[Step]) -> Iterator[Mistake]:
+    def costliest(self, steps: Iterable[Folded]) -> Iterator[Mistake]:
         """`Damage` is raised after the mistakes that came before it."""
         with UntilError(steps, Damage) as sound:
             mistakes = filter(None, map(self._judge, sound))
             yield from heapq.nlargest(self._most, mistakes, key=lambda mistake: mistake.cost)
 
-    def _judge(self, step: Step) -> Mistake | None:
+    def _judge(self, step: Folded) -> Mistake | None:
         state, move = step.before, chosen_move(step.commit)
         if move is None or state.turn is None:
             return None
