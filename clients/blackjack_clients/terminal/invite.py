@@ -33,7 +33,7 @@ def qr_lines(text: str) -> list[str]:
 
 
 def print_invite(invite: str, *, code: bool) -> None:
-    print(tr("Friends join with: {command}", command=f"blackjack play {invite}"))
+    print(tr("Friends join with: blackjack play {invite}", invite=invite))
     print_link(invite, code=code)
 
 

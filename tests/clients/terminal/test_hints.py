@@ -21,7 +21,7 @@ async def test_a_hint_stands_above_each_prompt_and_leaving_sums_up(blackjack):
     assert lines[split - 2].endswith("Split +0.328, Stand -0.157, Hit -0.425, Double -0.851")
     assert lines[move - 3] == HINT + "Stand"
     assert lines[-3:] == [
-        "You played 1 hand, and made the best move in 0 of 1 decision (0%).",
+        "You played 1 hand. You made the best move in 0 of 1 decision (0%).",
         "Result: +$10. Mistakes cost $4.85; the rest, +$14.85, was luck and the house edge.",
         "Goodbye.",
     ]
@@ -32,7 +32,7 @@ async def test_the_trainer_is_silent_until_a_mistake(blackjack):
     assert HINT not in output
     assert output.count("that mistake cost") == 1
     assert output.index("You hit") < output.index("Stand was better than Hit: that mistake cost $")
-    assert "You played 2 hands, and made the best move in 2 of 3 decisions (66%)." in output
+    assert "You played 2 hands. You made the best move in 2 of 3 decisions (66%)." in output
 
 
 async def test_hints_off_hides_all_of_it(blackjack):

@@ -1,8 +1,7 @@
 """The lobby: the public tables, and a form that opens a new one."""
 
-import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -79,6 +78,18 @@ class _Menu(Screen[None]):
     def _describe(self, rules: Rules | None) -> None:
         self._rules.update(sentences(*describe_rules(rules)) if rules else "")
 
+    def _attempt(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Start `work`, unless the last is still under way."""
+
+        async def attempt() -> None:
+            try:
+                await work()
+            except BlackjackError as error:
+                self._remark.update(error.message)
+
+        if not any(worker.node is self and not worker.is_finished for worker in self.workers):
+            self.run_worker(attempt())
+
     def on_key(self) -> None:
         self._remark.update()
 
@@ -124,28 +135,25 @@ class Lobby(_Menu):
         return [*choose, Button("n", tr("new table")), Button("p", tr("new private table")), back]
 
     def on_mount(self) -> None:
-        self.run_worker(self._keep_listing())
+        self._refresh_list()
+        self.set_interval(_REFRESH_SECONDS, self._refresh_list)
 
     def on_resize(self) -> None:
         self._show(self._listings)
 
-    async def _keep_listing(self) -> None:
-        while True:
-            # A page more is asked for as the cursor nears the end.
-            limit = ((self._table.cursor_row + _PAGE // 2) // _PAGE + 1) * _PAGE
-            try:
-                with contextlib.suppress(Unreachable):
-                    listings = await self._client.tables(players_first=True, limit=limit)
-                    self._empty.update(tr("No public tables yet. Press n to open one."))
-                    if listings != self._listings:
-                        self._show(listings)
-            except BlackjackError as error:
-                self._remark.update(error.message)
-            await asyncio.sleep(_REFRESH_SECONDS)
-            if not self._client.online:
-                self._remark.update(tr("Reconnecting..."))
-            elif self._remark.content == tr("Reconnecting..."):
-                self._remark.update()
+    def _refresh_list(self) -> None:
+        if (away := tr("Reconnecting...")) == self._remark.content or not self._client.online:
+            self._remark.update("" if self._client.online else away)
+        self._attempt(self._fetch)
+
+    async def _fetch(self) -> None:
+        # A page more is asked for as the cursor nears the end.
+        limit = ((self._table.cursor_row + _PAGE // 2) // _PAGE + 1) * _PAGE
+        with contextlib.suppress(Unreachable):
+            listings = await self._client.tables(players_first=True, limit=limit)
+            self._empty.update(tr("No public tables yet. Press n to open one."))
+            if listings != self._listings:
+                self._show(listings)
 
     def _show(self, listings: list[Listing]) -> None:
         """The cursor stays on its table, wherever that is now listed."""
@@ -215,7 +223,9 @@ class _Opening(_Menu):
         self._private, self._presets.can_focus, self._table_name.cursor_blink = private, False, False
 
     def compose(self) -> ComposeResult:
-        heading = Static(tr("Open a private table") if self._private else tr("Open a public table"), id="heading")
+        heading = Static(
+            tr("Open a private table") if self._private else tr("Open a public table"), id="heading", markup=False
+        )
         form = Grid(Static(tr("Name")), self._table_name, Static(tr("Rules")), self._presets)
         keys = [
             Button("enter", tr("open it and sit down")),
@@ -232,12 +242,10 @@ class _Opening(_Menu):
 
     @on(Input.Submitted)
     def action_open(self) -> None:
-        if not any(worker.node is self and not worker.is_finished for worker in self.workers):
-            self.run_worker(self._open())
+        # An Enter that was typed before the form was on the screen may have followed a name, which the form missed.
+        if self._presets.active:
+            self._attempt(self._open)
 
     async def _open(self) -> None:
-        name, preset = "-".join(self._table_name.value.split()) or None, self._presets.active or None
-        try:
-            self._choose(await self._client.create(name, preset=preset, private=self._private), True)
-        except BlackjackError as error:
-            self._remark.update(error.message)
+        name = "-".join(self._table_name.value.split()) or None
+        self._choose(await self._client.create(name, preset=self._presets.active, private=self._private), True)

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never, get_args
 
 from rich.style import Style
@@ -11,12 +11,14 @@ from rich.style import Style
 from blackjack_protocol import BadInput, BlackjackError, State
 from blackjack_protocol import events as e
 from blackjack_protocol.game.hosting import is_kicked
+from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.game.shuffle import shoe_was_fair
 from blackjack_protocol.game.state import Person
 from blackjack_protocol.text import Words, lazy_tr, sentences, tr
 from blackjack_protocol.view.narration import narrate_event, shoe_verdict
 from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
 from blackjack_protocol.view.prompt import last_bet, prompt_for
+from blackjack_protocol.view.steps import Step, steps_of
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire.names import web_address
 from blackjack_protocol.wire.scenes import Prompt
@@ -30,12 +32,53 @@ from .draw import palette
 from .draw.rows import stable_width
 from .draw.shown import Note, Shown
 from .input import Request
-from .pacing import Pacer, clock_presses
 
+_MOST_BEHIND = 8.0
 _ANSWERED_ONCE = ("move", "bet", "rebuy")
 _NOTES_KEPT = 300
 _STYLES = dict.fromkeys((e.Settled, e.NightEnded), palette.PLAIN) | dict.fromkeys(get_args(e.HostEvent), palette.CHAT)
 """A host's act stays in view as long as chat does."""
+
+
+class Pacer:
+    """Lets a commit's steps out one at a time, without a clock of its own."""
+
+    def __init__(self, me: str) -> None:
+        self._me = me
+        self._waiting: deque[Step] = deque()
+        self._cards_changed_at = 0.0
+
+    @property
+    def behind(self) -> bool:
+        return bool(self._waiting)
+
+    def add(self, update: Committed | Resynced) -> None:
+        self._waiting += (
+            steps_of(update.before, update.commit) if isinstance(update, Committed) else [Step(update.state)]
+        )
+
+    def due(self, now: float, *, hurry: bool = False) -> Iterator[Step]:
+        while self._waiting and (hurry or not self.wait(now)):
+            step = self._waiting.popleft()
+            if step.moves_cards:
+                self._cards_changed_at = now
+            yield step
+
+    def wait(self, now: float) -> float:
+        """The seconds until the next step is due."""
+        if not self._waiting or sum(step.pause_for(self._me) for step in self._waiting) > _MOST_BEHIND:
+            return 0
+        return max(self._cards_changed_at + self._waiting[0].pause_for(self._me) - now, 0)
+
+
+def clock_presses(latest: State, me: str, now: int) -> bool:
+    """Whether pacing would cost the player time: any of a turn, or more than a third of the betting."""
+    seat = latest.seat_of(me)
+    if seat is None or latest.deadline is None:
+        return False
+    if latest.turn:
+        return latest.turn.seat == seat.seat
+    return seat in awaited(latest) and latest.deadline - now < latest.rules.bet_seconds * 1000 * 2 / 3
 
 
 class TableModel:

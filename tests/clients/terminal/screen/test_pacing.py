@@ -1,5 +1,5 @@
 from blackjack_clients import Committed
-from blackjack_clients.terminal.screen.pacing import Pacer, clock_presses
+from blackjack_clients.terminal.screen.model import Pacer, clock_presses
 from blackjack_protocol import State, fold
 from tests.support.hands import Felt, player
 

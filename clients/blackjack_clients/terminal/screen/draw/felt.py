@@ -182,7 +182,7 @@ def _banner(banner: Banner, clock: Clock | None, left: int | None, width: int) -
     full = min(ceil(_BAR * left / clock.seconds), _BAR)
     style = palette.LOST if left <= _HURRY_SECONDS else palette.GOLD
     bar = line(("━" * full, style), ("─" * (_BAR - full), palette.PRINT), " ")
-    time = line((tr("{seconds} s", seconds=f"{left:2}"), style))
+    time = line((tr("{seconds} s", seconds=str(left).rjust(2)), style))
     timers = [line(bar, time), time]
     if clock.until == "deal":
         timers = [filled(tr("deal in {time}", time=SLOT), palette.SOFT, timer) for timer in timers]

@@ -4,7 +4,7 @@ from textual.strip import Strip
 
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import show_money, tr, trc
-from blackjack_protocol.view.marks import show_values
+from blackjack_protocol.view.marks import show_values, values_line
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wire.scenes import Prompt
 
@@ -39,10 +39,10 @@ def draw_footer(shown: Shown, typed: str, width: int, height: int, *, feed: bool
 def _advice(shown: Shown, width: int, height: int) -> Rows:
     if (advice := shown.advice) is None:
         return balanced(stable_width(shown.correction), palette.CHAT, width)[:height]
-    move, values = line((str(MOVES[advice.best].label), palette.GOLD)), show_values(advice)
+    move, values = (str(MOVES[advice.best].label), palette.GOLD), show_values(advice)
     wordings = tr("The recommended strategy is to: {move}", move=SLOT), tr("Advice: {move}", move=SLOT)
     rows = [fitting(width, *(filled(words, palette.PLAIN, move) for words in wordings))]
-    if line(explained := tr("Expected value per $1 bet: {values}", values=values)).cell_length <= width:
+    if line(explained := values_line(advice)).cell_length <= width:
         values = explained
     reason, note = stable_width(advice.reason), stable_width(note_of(advice))
     for text, style in ((note, palette.CHAT), (reason, palette.PLAIN), (values, palette.GREY)):

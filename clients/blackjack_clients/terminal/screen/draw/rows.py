@@ -47,7 +47,7 @@ def line(*parts: str | tuple[str, Style] | Strip) -> Strip:
     return Strip(segments)
 
 
-def filled(words: str, style: Style, part: Strip) -> Strip:
+def filled(words: str, style: Style, part: tuple[str, Style] | Strip) -> Strip:
     """`words` with `part`, in its own style, wherever their language has put the `SLOT`."""
     return joined((line((piece, style)) for piece in words.split(SLOT)), part)
 

@@ -21,7 +21,6 @@ from .rows import (
     joined,
     line,
     padded,
-    spread,
     stable_width,
     width_of,
 )
@@ -90,7 +89,7 @@ def _hand_line(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
     cards = chips(hand.cards)
     caption = _caption(seat, hand, max(width - cards.cell_length - 1, 3))
     room = min(max(width - caption.cell_length - 1, 0), cards.cell_length)
-    return spread(clipped(cards, room), line(" ", caption), room + 1 + caption.cell_length)
+    return line(padded(cards, room), " ", caption)
 
 
 def _caption(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:
@@ -136,16 +135,14 @@ def _purse(seat: ShownSeat, width: int) -> Strip:
     if not seat.stake:
         return fitting(width, funds, line(show_money(seat.funds // 100 * 100)))
     stake = show_money(seat.stake - seat.insurance)
-    bet = line(" ", filled(tr("bet {amount}", amount=SLOT), palette.SOFT, line((stake, palette.GOLD))))
+    bet = line(" ", filled(tr("bet {amount}", amount=SLOT), palette.SOFT, (stake, palette.GOLD)))
     wordings = [
         line(funds, bet),
         line(funds, (f" ●{stake}", palette.GOLD)),
         line(funds, (f"●{stake.removeprefix('$')}", palette.GOLD)),
     ]
     if seat.insurance:
-        cover = filled(
-            tr("insured {amount}", amount=SLOT), palette.SOFT, line((show_money(seat.insurance), palette.GOLD))
-        )
+        cover = filled(tr("insured {amount}", amount=SLOT), palette.SOFT, (show_money(seat.insurance), palette.GOLD))
         short = (trc("short for insured", "ins"), palette.SOFT)
         wordings[:0] = [line(funds, bet, " ", cover), line(wordings[1], " ", short)]
     return fitting(width, *wordings, line((f"●{stake}", palette.GOLD)))
