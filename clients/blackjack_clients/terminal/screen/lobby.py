@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Grid, Vertical
 from textual.screen import Screen
 from textual.widgets import DataTable, Input, Static, Tab, Tabs
@@ -25,6 +25,7 @@ from .draw import palette
 from .draw.bars import Button, draw_keys
 from .draw.cards import fans
 from .draw.rows import Rows, beside, blank, centred, line, stable_width
+from .input import key_of
 from .widgets import Drawing, redraw_bars
 
 _REFRESH_SECONDS = 3
@@ -90,8 +91,13 @@ class _Menu(Screen[None]):
         if not any(worker.node is self and not worker.is_finished for worker in self.workers):
             self.run_worker(attempt())
 
-    def on_key(self) -> None:
-        self._remark.update()
+    async def on_key(self, event: events.Key) -> None:
+        """Bindings run here and now. Left to Textual, the rest of a burst would act on whichever page came next."""
+        event.stop()
+        if self.app.screen is self:
+            self._remark.update()
+            if bound := self.active_bindings.get(key_of(event)):
+                await self.app.run_action(bound.binding.action, bound.node)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
@@ -112,11 +118,11 @@ class _Tables(DataTable[Text]):
 
 class Lobby(_Menu):
     BINDINGS: ClassVar[list[BindingType]] = [
-        ("enter,n,N", "open(False)"),
-        ("p,P", "open(True)"),
-        ("w,W", "watch"),
-        ("escape,l,L", "back"),
-        ("q,Q", "app.quit"),
+        ("enter,n", "open(False)"),
+        ("p", "open(True)"),
+        ("w", "watch"),
+        ("escape,l", "back"),
+        ("q", "app.quit"),
     ]
 
     def __init__(self, client: Client, choose: Callable[[str, bool], None], current: str | None, remark: str) -> None:
@@ -209,8 +215,8 @@ class _Name(Input):
 class _Opening(_Menu):
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab,down,right", "other_rules(True)"),
-        Binding("shift+tab,up,left", "other_rules(False)"),
+        ("tab,down,right", "other_rules(True)"),
+        ("shift+tab,up,left", "other_rules(False)"),
         ("enter", "open"),
         ("escape", "dismiss"),
     ]
@@ -242,9 +248,7 @@ class _Opening(_Menu):
 
     @on(Input.Submitted)
     def action_open(self) -> None:
-        # An Enter that was typed before the form was on the screen may have followed a name, which the form missed.
-        if self._presets.active:
-            self._attempt(self._open)
+        self._attempt(self._open)
 
     async def _open(self) -> None:
         name = "-".join(self._table_name.value.split()) or None

@@ -1,3 +1,5 @@
+from textual import events
+
 from tests.support.screens import screen_of
 from tests.support.waiting import until
 
@@ -46,3 +48,22 @@ async def test_the_seat_is_kept_in_the_lobby_which_says_when_it_is_your_turn(sea
         await seen.expect("Your turn", "▲ 6", "h  Hit")
         seen.type("s")
         await until(lambda: bob.turn)
+
+
+async def test_a_burst_of_keys_is_taken_in_order_and_stays_on_its_page(server, client_of):
+    ann = await client_of(server)
+    for name in ("one", "two"):
+        await ann.create(name)
+    async with screen_of(ann) as seen:
+        await seen.expect("one", "two")
+        seen.type("nfri\n")
+        await seen.expect("type one, or have one made up")
+        for key, char in (("a", "a"), ("x", "x"), ("backspace", None), ("b", "b")):
+            seen.app.post_message(events.Key(key, char))
+        await seen.expect("Name   ab ")
+        seen.type("\x1b")
+        await seen.expect("w watch")
+        seen.app.post_message(events.Key("down", None))
+        seen.type("W")
+        await seen.expect("Welcome to table two")
+        assert [(listing.table, listing.seated) for listing in await ann.tables()] == [("one", 0), ("two", 0)]

@@ -15,21 +15,7 @@ from blackjack_protocol.wire.scenes import Banner, Clock, ShownSeat, Tone, View
 
 from . import palette
 from .cards import SIZES, chips, fans, place
-from .rows import (
-    SLOT,
-    Rows,
-    beside,
-    blank,
-    centred,
-    clipped,
-    filled,
-    fitting,
-    line,
-    padded,
-    spread,
-    stable_width,
-    width_of,
-)
+from .rows import Rows, beside, blank, centred, clipped, filled, fitting, line, padded, spread, stable_width, width_of
 from .seats import draw_own_seat, draw_seat, least_width, list_seat
 
 _NARROWEST_SEAT = 9
@@ -185,6 +171,6 @@ def _banner(banner: Banner, clock: Clock | None, left: int | None, width: int) -
     time = line((tr("{seconds} s", seconds=str(left).rjust(2)), style))
     timers = [line(bar, time), time]
     if clock.until == "deal":
-        timers = [filled(tr("deal in {time}", time=SLOT), palette.SOFT, timer) for timer in timers]
+        timers = [filled(lazy_tr("deal in {time}"), palette.SOFT, time=timer) for timer in timers]
     timed = [line(words, "  ", timer) for words in wordings for timer in timers]
     return fitting(width, *timed, line(clipped(wordings[-1], width - time.cell_length - 1), " ", time))

@@ -3,7 +3,7 @@
 from textual.strip import Strip
 
 from blackjack_protocol.rules import show_stakes
-from blackjack_protocol.text import show_money, tr, trc
+from blackjack_protocol.text import lazy_tr, show_money, tr, trc
 from blackjack_protocol.view.marks import show_values, values_line
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.wire.scenes import Prompt
@@ -11,7 +11,7 @@ from blackjack_protocol.wire.scenes import Prompt
 from ....coach.coach import note_of
 from . import palette
 from .bars import Button, key_name
-from .rows import SLOT, Rows, balanced, blank, centred, clickable, filled, fitting, joined, line, stable_width
+from .rows import Rows, balanced, blank, centred, clickable, filled, fitting, joined, line, stable_width
 from .shown import Shown, chat_is_fresh, draw_brief_notes
 
 _ROOMY = 7
@@ -40,8 +40,8 @@ def _advice(shown: Shown, width: int, height: int) -> Rows:
     if (advice := shown.advice) is None:
         return balanced(stable_width(shown.correction), palette.CHAT, width)[:height]
     move, values = (str(MOVES[advice.best].label), palette.GOLD), show_values(advice)
-    wordings = tr("The recommended strategy is to: {move}", move=SLOT), tr("Advice: {move}", move=SLOT)
-    rows = [fitting(width, *(filled(words, palette.PLAIN, move) for words in wordings))]
+    wordings = lazy_tr("The recommended strategy is to: {move}"), lazy_tr("Advice: {move}")
+    rows = [fitting(width, *(filled(words, palette.PLAIN, move=move) for words in wordings))]
     if line(explained := values_line(advice)).cell_length <= width:
         values = explained
     reason, note = stable_width(advice.reason), stable_width(note_of(advice))

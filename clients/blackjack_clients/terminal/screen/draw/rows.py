@@ -11,6 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
+from blackjack_protocol.text import Lazy
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.view.wording import to_ascii
 
@@ -18,7 +19,6 @@ from ....machine.text import shows_unicode
 from .palette import PLAIN
 
 Rows = list[Strip]
-SLOT = "\0"
 
 # Terminals disagree about the width of joined, tinted and restyled emoji, but not about their parts.
 _UNSTABLE = re.compile(
@@ -47,9 +47,10 @@ def line(*parts: str | tuple[str, Style] | Strip) -> Strip:
     return Strip(segments)
 
 
-def filled(words: str, style: Style, part: tuple[str, Style] | Strip) -> Strip:
-    """`words` with `part`, in its own style, wherever their language has put the `SLOT`."""
-    return joined((line((piece, style)) for piece in words.split(SLOT)), part)
+def filled(words: Lazy, style: Style, **placeholder: tuple[str, Style] | Strip) -> Strip:
+    """`words` with one placeholder in a style of its own, wherever their language has put it."""
+    ((name, part),) = placeholder.items()
+    return joined((line((piece, style)) for piece in words(**{name: "\0"}).split("\0")), part)
 
 
 def clipped(row: Strip, width: int) -> Strip:

@@ -4,26 +4,12 @@ from collections.abc import Iterator
 
 from textual.strip import Strip
 
-from blackjack_protocol.text import show_money, tr, trc
+from blackjack_protocol.text import lazy_tr, show_money, tr, trc
 from blackjack_protocol.wire.scenes import ShownHand, ShownSeat
 
 from . import palette
 from .cards import SIZES, chips, fans, place, tightest_fan
-from .rows import (
-    SLOT,
-    Rows,
-    beside,
-    blank,
-    centred,
-    clipped,
-    filled,
-    fitting,
-    joined,
-    line,
-    padded,
-    stable_width,
-    width_of,
-)
+from .rows import Rows, beside, blank, centred, clipped, filled, fitting, joined, line, padded, stable_width, width_of
 
 
 def draw_seat(seat: ShownSeat, size: int, width: int) -> Rows:
@@ -135,14 +121,14 @@ def _purse(seat: ShownSeat, width: int) -> Strip:
     if not seat.stake:
         return fitting(width, funds, line(show_money(seat.funds // 100 * 100)))
     stake = show_money(seat.stake - seat.insurance)
-    bet = line(" ", filled(tr("bet {amount}", amount=SLOT), palette.SOFT, (stake, palette.GOLD)))
+    bet = line(" ", filled(lazy_tr("bet {amount}"), palette.SOFT, amount=(stake, palette.GOLD)))
     wordings = [
         line(funds, bet),
         line(funds, (f" ●{stake}", palette.GOLD)),
         line(funds, (f"●{stake.removeprefix('$')}", palette.GOLD)),
     ]
     if seat.insurance:
-        cover = filled(tr("insured {amount}", amount=SLOT), palette.SOFT, (show_money(seat.insurance), palette.GOLD))
+        cover = filled(lazy_tr("insured {amount}"), palette.SOFT, amount=(show_money(seat.insurance), palette.GOLD))
         short = (trc("short for insured", "ins"), palette.SOFT)
         wordings[:0] = [line(funds, bet, " ", cover), line(wordings[1], " ", short)]
     return fitting(width, *wordings, line((f"●{stake}", palette.GOLD)))
