@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..events import NightStanding
-from ..text import tr
+from ..text import LANGUAGE, Language, tr
 from ..text.names import MAX_NAME, likeness, marked, shown_name
 from .state import Person, Seat, State
 
@@ -86,10 +87,14 @@ _POSES = re.compile(r"^(you|dealer|the operator)$|\((seat|host|watching)")
 
 def seat_name(state: State, number: int) -> str:
     """A seated player's name, with the seat added where the name alone would mislead."""
-    name = state.seat(number).name
+    others = tuple([seat.name for seat in state.seats if seat.seat != number])
+    return _seat_name(state.seat(number).name, number, others, LANGUAGE.get())
+
+
+@lru_cache(maxsize=4096)
+def _seat_name(name: str, number: int, others: tuple[str, ...], _: Language) -> str:
     like = likeness(name)
-    misleads = like in [likeness(seat.name) for seat in state.seats if seat.seat != number] or _POSES.search(like)
-    return marked(shown_name(name), _seat_mark(number), True) if misleads or not like else shown_name(name)
+    return marked(shown_name(name), _seat_mark(number), like in map(likeness, others) or bool(_POSES.search(like)))
 
 
 def name_of(state: State, player: str, name: str) -> str:

@@ -1,5 +1,7 @@
 """What a player may do now."""
 
+from bisect import bisect
+
 from ..game.depth import waits_for_shoe
 from ..game.hosting import is_kicked
 from ..game.moves import awaited, insurance_price, may_bet, may_rebuy
@@ -11,6 +13,7 @@ from ..text import lazy_trc, listed, one_of, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought
 
+_ROUND_SUMS = sorted(dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
 _WITHIN_A_QUESTION = {
     "hit": lazy_trc("typed move", "hit"),
     "stand": lazy_trc("typed move", "stand"),
@@ -76,8 +79,7 @@ def question(state: State, turn: Turn) -> str:
 
 def suggested_bets(rules: Rules, most: int = 5) -> list[int]:
     """The table's own choices, or else its smallest bet and the round sums above it."""
-    round_sums = (dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
-    usual = [rules.min_bet, *sorted(amount for amount in round_sums if amount > rules.min_bet)][:most]
+    usual = [rules.min_bet, *_ROUND_SUMS[bisect(_ROUND_SUMS, rules.min_bet) :]][:most]
     return [amount for amount in sorted(set(rules.bet_choices or usual)) if rules.takes_bet(amount)]
 
 

@@ -8,9 +8,11 @@ from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.report.formats import as_csv
 from blackjack_clients.replay.report.results import Result, results
 from blackjack_clients.replay.report.summary import summary
+from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.replies import Advice
 from blackjack_server.advisor import advise_turn
+from blackjack_server.teaching.lessons import lesson_of
 from tests.support.hands import Felt, player
 from tests.support.logs import busy_table, lines, saved, two_rounds
 
@@ -89,11 +91,13 @@ async def test_review_prices_mistakes_as_hints_do(run, tmp_path):
     tally, costs = Tally(player("Ann").id), []
     for move in ("hit", "stand", "stand"):
         felt.bet()
-        before, counted = felt.state, tally.cost
-        tally.advice = Advice("", "t", before.turn.turn, *advise_turn(before))
+        before, counted = felt.state, tally.avoidable
+        verdict = advise_turn(before)
+        lesson = lesson_of(before, verdict, "exact", SYSTEMS["hi-lo"])
+        tally.advice = Advice("", "t", before.turn.turn, *verdict, lesson=lesson)
         felt.moves(move)
         tally.follow(before, felt.commits[-1])
-        costs.append(tally.cost - counted)
+        costs.append(round(tally.avoidable - counted))
     file = saved(felt, tmp_path / "t.jsonl")
     found = json.loads(await run("results", file, "--review", "--json"))
     assert [(row["round"], row["played"], row["best"], row["cost"]) for row in found] == [
