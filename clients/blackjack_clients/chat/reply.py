@@ -58,6 +58,7 @@ def reply_to(state: State, player: str, told: str = "") -> Reply:
             results.append(tr("Hand {n}: {result}.", n=n, result=hand.result))
         else:
             lines.append(tr("Your hand: {hand}, bet {bet}", hand=hand, bet=show_money(hand.bet)))
+            # Translators: a result such as "Player wins, +$20", as a sentence.
             results.append(tr("{result}.", result=hand.result))
         lines += map(card_file, hand.cards)
     lines += [tr("Dealer: {hand}", hand=scene.dealer), *map(card_file, scene.dealer.cards)]

@@ -228,4 +228,4 @@ class Bridge:
 
 
 def _private(chat: int) -> str:
-    return tr("This bot is private. Whoever runs it can let this chat in, with {flag}.", flag=f"--allow-chat {chat}")
+    return tr("This bot is private. Whoever runs it can let this chat in, with --allow-chat {chat}.", chat=chat)

@@ -11,7 +11,9 @@ from blackjack_clients.chat.reply import reply_to
 from blackjack_clients.library.tokens import LOCAL
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.cards import parse_cards, with_suits
+from blackjack_protocol.text import speaking
 from blackjack_protocol.wire.names import player_id
+from tests.support.pseudo import english_in, pseudo_language
 
 
 @pytest.fixture
@@ -138,3 +140,13 @@ async def test_a_hint_plays_nothing_and_moves_are_taken_as_typed(chat, stack_sho
     assert [typed_action(text) for text in ("stay", "H", "New Game")] == ["stand", "hit", "newgame"]
     with pytest.raises(BadInput, match="'fold' is no action"):
         typed_action("fold")
+
+
+async def test_a_user_reads_nothing_from_outside_the_catalogue(stack_shoe, chat):
+    await stack_shoe("8 T 8 9 T T 9 T 9 7")
+    with speaking(pseudo_language()):
+        replies = [await chat("status"), await chat("newgame", "50")]
+        replies += [await chat(action) for action in ("newgame", "split", "stand", "stand", "hit", "newgame", "stand")]
+    assert [reply["status"] for reply in replies][5::3] == ["dealer_wins", "player_wins"]
+    labels = [button["text"] for reply in replies for (button,) in reply["buttons"]]
+    assert english_in(" ".join([*labels, *(reply["text"] for reply in replies)])) == []

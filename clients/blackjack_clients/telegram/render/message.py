@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from hashlib import sha256
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -54,7 +55,7 @@ def content_of(
     round = state.round + (state.phase == "betting" and (opened or not _holds_its_result(shown)))
     promised = {member.player: member.amount or 0 for member in waiting}
     scene = scene_of(shown if round == state.round else state, round, promised)
-    footer = [tr("The deal waits {seconds} s for more players.", seconds=f"{held_seconds:g}")] if held else []
+    footer = [tr("The deal waits {seconds} s for more players.", seconds=ceil(held_seconds))] if held else []
 
     prompts = {prompt.kind: prompt for prompt in (prompt_for(state, player) for player in users)}
     keyboard = move_rows(table, state.rules, prompts["move"]) if "move" in prompts else ()

@@ -24,13 +24,15 @@ _ANONYMOUS = lazy_tr("I cannot tell who sent that. Press {button} instead, or tu
 
 
 def welcome(room: Room, *, offer_table: bool = False) -> None:
-    hello = tr("Welcome! This is {blackjack}, for play money.", blackjack=bold(trc("the game", "blackjack")))
+    game = bold(trc("the game", "blackjack"))
+    hello = tr("Welcome! This is {blackjack}, for play money.", blackjack=game)
     text = sentences(hello, AIM, tr("Press {button} to be dealt in, or send /help.", button=NEW_GAME))
     room.notes.add(Note(text, menu({"🃏 " + tr("Show the table"): "/play"}) if offer_table else ()))
 
 
 def _help() -> str:
-    what = sentences(tr("{blackjack}, for play money.", blackjack=bold(trc("the game", "Blackjack"))), AIM)
+    game = bold(trc("the game", "Blackjack"))
+    what = sentences(tr("{blackjack}, for play money.", blackjack=game), AIM)
     how = sentences(
         tr("{button} seats you and bets the amount that it shows.", button=NEW_GAME),
         tr("On your turn press {hit} for a card or {stand} to stop, or type hit, stand, h or s.", **LABELS),

@@ -1,4 +1,4 @@
-"""The host's powers in a chat, which its admins share at its own table. They also remove whoever leaves the group."""
+"""The host's powers in a chat: its admins share them at its own table, and whoever leaves the group is kicked."""
 
 import contextlib
 
@@ -101,7 +101,7 @@ async def show_controls(room: Room, user: User | None, key: str) -> None:
     if chosen := next((control for control in controls if control.key == key and control.options), None):
         usage = next(usage for usage in USAGE if usage.startswith(chosen.typed)).replace("hand over", "handover")
         options = {option.label: _typed(option.order) for option in chosen.options}
-        text = sentences(chosen.asks, tr("You can also type it: {command}", command=code(f"/{usage}")))
+        text = sentences(chosen.asks, tr("You can also type it: {command}", command=code("/" + usage)))
         return room.notes.add(Note(text, menu(options, 1)))
     buttons = {one.label: _typed(one.order) if one.order else f"/host {one.key}" for one in controls}
     me = room.services.player(user.id) if user and not room.binding.is_group else None

@@ -80,7 +80,7 @@ async def _move(room: Room, user: User | None, to: str | Rules) -> tuple[Table, 
             raise Refusal("wrong_phase", _BETS_DOWN)
         if seats or (isinstance(to, Rules) and old.state.round):
             stood = old.state.phase == "playing" and any(seat.bet for seat in seats)
-            back = tr("Funds at the old table are kept. To go back: {command}", command=code(f"/join {old.name}"))
+            back = tr("Funds at the old table are kept. To go back: {command}", command=code("/join " + old.name))
             told = sentences(stood and tr("Your hand there was stood."), back)
     table = await room.bind(to)
     room.refresh(afresh=True)
@@ -130,11 +130,12 @@ async def add_bots(room: Room, user: User, argument: str) -> str:
 
 async def invite(room: Room) -> str:
     await keep_host(room)
-    table, bot = await room.table(), room.services.api.username
-    return tr(
-        "In a browser: {page}\nIn a terminal: {play}\nOn Telegram: {link}\nIn a group: {join}",
-        page=web_address(table.invite),
-        play=code(f"blackjack play {table.invite}"),
-        link=f"https://t.me/{bot}?start={table.name}",
-        join=code(f"/join {table.name}"),
+    table = await room.table()
+    link = f"https://t.me/{room.services.api.username}?start={table.name}"
+    lines = (
+        tr("In a browser: {link}", link=web_address(table.invite)),
+        tr("In a terminal: {command}", command=code("blackjack play " + table.invite)),
+        tr("On Telegram: {link}", link=link),
+        tr("In a group: {command}", command=code("/join " + table.name)),
     )
+    return "\n".join(lines)
