@@ -7,7 +7,8 @@ import msgspec
 
 from blackjack_protocol import BadInput, Commit, Refusal, State
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.events import Dealt, Move
+from blackjack_protocol.events import Move
+from blackjack_protocol.game.round import rounds_of
 from blackjack_protocol.text import lazy_tr, show_money, tr
 from blackjack_protocol.typed.bets import parse_bet
 from blackjack_protocol.view.moves import typed_move
@@ -89,8 +90,6 @@ async def _last_bet(table: Table, state: State) -> int | None:
     """The state holds only what a hand's bet came to after doubling, so the opening stake is read from the log."""
     if not state.round:
         return None
-    commits = [
-        msgspec.json.decode(json, type=Commit) async for json in table.client.history(table.name, round=state.round)
-    ]
-    dealt = (hand for event in commits[0].events if isinstance(event, Dealt) for hand in event.hands)
-    return next((hand.bet for hand in dealt if hand.player == table.client.player), None)
+    lines = table.client.history(table.name, round=state.round)
+    played = next(rounds_of([msgspec.json.decode(json, type=Commit) async for json in lines], (), state))
+    return hand.bet if (hand := played.hand_of(table.client.player)) else None

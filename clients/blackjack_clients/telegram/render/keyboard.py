@@ -54,12 +54,6 @@ def amount_rows(table: str, rules: Rules, round: int) -> Keyboard:
     return _rows(tuple((show_money(cents), f"{data}:{cents}") for cents in suggested_bets(rules, most=4)), 4)
 
 
-def new_game_row(table: str, round: int, stakes: str, amount: int | None) -> Row:
-    """The label says what a press would stake. Where that is one `amount` for all, the data holds it too."""
-    label, data = button(table, "newgame", round)
-    return ((f"{label} · {stakes}", f"{data}:{amount}" if amount else data),)
-
-
 def menu(commands: Mapping[str, str], width: int = 2) -> Keyboard:
     """From labels to commands."""
     return _rows(tuple(commands.items()), width)

@@ -18,7 +18,7 @@ from blackjack_protocol.wire.scenes import Scene
 from ..binding import Binding, Shown
 from ..markup import named
 from .caption import caption, cut
-from .keyboard import Keyboard, Row, amount_rows, button, menu, move_rows, new_game_row
+from .keyboard import Keyboard, amount_rows, button, menu, move_rows
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def content_of(
     if "rebuy" in prompts:
         keyboard += ((button(table, "rebuy", state.round + 1),),)
     if binding.is_group or not any(seat.bet and seat.player in users for seat in state.seats):
-        row, bets = _new_game(binding, state)
-        keyboard += (row,) if state.turn else (row, *amount_rows(table, state.rules, state.round + 1))
+        new_game, bets = _new_game(binding, state)
+        keyboard += ((new_game,), *(() if state.turn else amount_rows(table, state.rules, state.round + 1)))
         footer += bets
     if state.paused and users:
         keyboard += menu({"▶️ " + tr("Resume"): "/resume"})
@@ -77,21 +77,21 @@ def content_of(
     return Content(table, scene, text, keyboard, turn, state.round + 1, not binding.anyone_playing(state))
 
 
-def _new_game(binding: Binding, state: State) -> tuple[Row, list[str]]:
+def _new_game(binding: Binding, state: State) -> tuple[tuple[str, str], list[str]]:
     """The button, which shows what it would stake, and a line for the caption where a label cannot hold that."""
-    table, round, smallest = binding.table or "", state.round + 1, state.rules.smallest_bet
+    (label, data), smallest = button(binding.table or "", "newgame", state.round + 1), state.rules.smallest_bet
     users = binding.seated_users(state)
     bets = {seat.seat: binding.usual_bet(users[seat.player], state) for seat in state.seats if seat.player in users}
     higher = {seat: amount for seat, amount in bets.items() if amount != smallest}
     if not (binding.is_group and higher):
         amount = max(higher.values(), default=smallest)
-        return new_game_row(table, round, show_money(amount), amount), []
+        return (f"{label} · {show_money(amount)}", f"{data}:{amount}"), []
     each = [f"{cut(seat_name(state, seat), 12)} {show_money(amount)}" for seat, amount in higher.items()]
     stakes = listed([*each, tr("others {amount}", amount=show_money(smallest))])
     if len(each) == 1:
-        return new_game_row(table, round, stakes, None), []
+        return (f"{label} · {stakes}", data), []
     line = tr("{button} bets: {stakes}.", button=NEW_GAME, stakes=named(stakes))
-    return new_game_row(table, round, " / ".join(map(show_money, higher.values())), None), [line]
+    return (f"{label} · " + " / ".join(map(show_money, higher.values())), data), [line]
 
 
 def _as_settled(state: State, ended: State) -> State:

@@ -5,11 +5,10 @@ from msgspec.structs import replace
 from blackjack_protocol import State
 from blackjack_protocol import events as e
 from blackjack_protocol.game.folding import transitions
-from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.game.state import Person
-from blackjack_protocol.text import tr
 from blackjack_protocol.view.closing import closing_of
 from blackjack_protocol.view.hosting import tell_act
+from blackjack_protocol.view.narration import narrate_event
 
 from ...library.updates import Chat, Committed
 from ..binding import Binding
@@ -39,7 +38,7 @@ class News:
         for before, event, after in transitions(update.before, update.commit) if concerned else ():
             if isinstance(event, e.Stood | e.Insured):
                 if event.timed_out and not skipped and binding.anyone_playing(before):
-                    self._notes.add(f"⏰ {_timed_out(event, named(seat_name(before, event.seat)))}")
+                    self._notes.add(f"⏰ {named(narrate_event(before, event, after)[0])}")
             elif isinstance(event, e.HostEvent):
                 skipped = isinstance(event, e.Skipped)
                 self._notes.add(f"👑 {named(self._act(before, event, after))}")
@@ -52,9 +51,3 @@ class News:
         if admin and event.by == before.host:
             before, event = replace(before, host_name=admin.name), replace(event, by=admin.player)
         return tell_act(before, event, after, None)
-
-
-def _timed_out(event: e.Stood | e.Insured, name: str) -> str:
-    if isinstance(event, e.Stood):
-        return tr("{name} ran out of time, and stands.", name=name)
-    return tr("{name} ran out of time, and takes no insurance.", name=name)
