@@ -77,7 +77,7 @@ async def test_a_slow_player_gets_one_message_and_a_time_out_is_told_once(bot, g
     await group.settle()
     clock.advance(31)
     await group.shows("result")
-    await until(lambda: "Ann ran out of time" in group.notes)
+    await until(lambda: "⏰ Ann stands (out of time): " in group.notes)
     await bot.start(nudge=0.05)
     await group.ask("/rules")
     assert (group.notes.count("your turn"), group.notes.count("out of time")) == (1, 1)

@@ -30,8 +30,8 @@ def caption(
     title += [tr("practice table")] if scene.practice else []
     for detail, longest in product((2, 1, 0), (48, 10)):
         names = {seat.seat: cut(seat.name, longest) for seat in scene.seats}
-        lines = [" · ".join([*title, *(hosting.notices if hosting else ())])]
-        if hosting and hosting.name and [seat.host for seat in scene.seats] not in ([], [True]):
+        lines = [" · ".join([*title, *hosting.notices])]
+        if hosting.name and [seat.host for seat in scene.seats] not in ([], [True]):
             lines.append(tr("Host: {name}", name=named(cut(hosting.name, longest))))
         if scene.dealer:
             lines.append(bold(tr("Dealer")) + f": {scene.dealer}")

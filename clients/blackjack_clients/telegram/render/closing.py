@@ -19,7 +19,7 @@ def closing_caption(closing: Closing) -> str:
     head = [f"🏆 {bold(named(closing.title))}", closing.subtitle, ""]
     places = [named(str(place)) for place in closing.places]
     hands = [
-        tr("{title}: {words}, with {hands}.", title=bold(hand.title), words=named(hand.words), hands=hand.hands)
+        tr("{title}: {who_won}, with {hands}.", title=bold(hand.title), who_won=named(hand.words), hands=hand.hands)
         for hand in closing.highlights
     ]
     texts = ("\n".join([*head, *places[:count], "", *hands]).strip() for count in range(len(places), -1, -1))
