@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blackjack_protocol import State
+from blackjack_protocol.events import Move
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import sentences, show_money, tr
 from blackjack_protocol.view.moves import MOVES
@@ -15,27 +16,27 @@ from blackjack_protocol.wire.scenes import ShownHand
 
 from ..machine.card_files import card_file
 
-_LABELS = {"newgame": NEW_GAME} | {move: words.chat_label for move, words in MOVES.items()}
-
 
 @dataclass(frozen=True)
 class Reply:
     lines: list[str | Path]
     """A path is a card of the hand that was named last."""
-    buttons: tuple[str, ...]
+    moves: tuple[Move, ...]
+    """Without any, a new game is offered."""
     status: str
 
     def as_text(self) -> str:
         return "\n".join(f"MEDIA:{line}" if isinstance(line, Path) else line for line in self.lines)
 
     def as_json(self, user: str) -> str:
+        labels = [(str(move), MOVES[move].chat_label) for move in self.moves] or [("newgame", str(NEW_GAME))]
         return json.dumps(
             {
                 "action": "send",
                 "channel": "telegram",
                 "target": f"user:{user}",
                 "text": "\n".join(line for line in self.lines if isinstance(line, str)),
-                "buttons": [[{"text": str(_LABELS[word]), "data": word}] for word in self.buttons],
+                "buttons": [[{"text": label, "data": word}] for word, label in labels],
                 "media": [str(line) for line in self.lines if isinstance(line, Path)],
                 "status": self.status,
             }
@@ -49,7 +50,7 @@ def reply_to(state: State, player: str, told: str = "") -> Reply:
     funds, again = tr("Funds: {amount}.", amount=show_money(seat.funds)), tr("New game?")
     if not (scene.dealer and seat.hands):
         first = tr("No hand has been dealt yet. Bets are {stakes} of play money.", stakes=show_stakes(state.rules))
-        return Reply([*lines, first, funds, again], ("newgame",), "no_hand")
+        return Reply([*lines, first, funds, again], (), "no_hand")
     lines.append(tr("Round {round}", round=scene.round))
     results = []
     for n, hand in enumerate(seat.hands, 1):
@@ -66,7 +67,7 @@ def reply_to(state: State, player: str, told: str = "") -> Reply:
         return Reply([*lines, funds, question(state, state.turn)], state.turn.moves, "in_progress")
     if seat.broke:
         again = sentences(tr("You are out of money. A new game starts with a rebuy."), again)
-    return Reply([*lines, *results, funds, again], ("newgame",), _outcome(seat.hands))
+    return Reply([*lines, *results, funds, again], (), _outcome(seat.hands))
 
 
 def _outcome(hands: tuple[ShownHand, ...]) -> str:

@@ -1,6 +1,7 @@
 """Markup inside plain text. Every message is escaped whole as it is sent, be it a name or a translation.
 
-Until then a tag's angle brackets are two lone surrogates, which no text that came as UTF-8 can hold.
+Until then a tag's angle brackets are two lone surrogates. A catalogue and the server's JSON cannot hold those, and
+they are taken out of names and commands as those are read.
 """
 
 import html

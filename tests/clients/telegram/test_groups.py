@@ -231,3 +231,10 @@ async def test_a_group_that_adds_the_bot_is_welcomed_and_one_press_shows_the_tab
     await group.hears("play money")
     await group.choose("Show the table", BOB)
     await group.shows("Round 1")
+
+
+async def test_what_stands_for_a_tag_inside_the_bridge_is_no_tag_from_a_user(group):
+    tag = "\ud800i\ud801"
+    for command in ("/bet", "/join", "/new", "/new decks=", "/bots", "/kick", "/stakes", "/pause", "/finish", "/set"):
+        await group.ask(f"{command} {tag}", user(1, f"Di{tag}"))
+        assert "<i>" not in group.messages[-1].html and "fault" not in group.messages[-1].text

@@ -4,23 +4,20 @@ The buttons of a menu hold a command instead, such as `/new vegas`.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from zlib import crc32
 
 from blackjack_protocol import Rules
+from blackjack_protocol.events import Move
 from blackjack_protocol.text import Words, lazy_tr, show_money
 from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import suggested_bets
-from blackjack_protocol.wire.scenes import Prompt
 
 Row = tuple[tuple[str, str], ...]
 Keyboard = tuple[Row, ...]
 
-LABELS: dict[str, Words] = {"hint": lazy_tr("💡 Hint"), "newgame": NEW_GAME, "rebuy": lazy_tr("💵 Rebuy")}
-"""What each button says, by the word that its data starts with."""
-LABELS |= {move: words.chat_label for move, words in MOVES.items()}
+HINT, REBUY = lazy_tr("💡 Hint"), lazy_tr("💵 Rebuy")
 
 _DATA = re.compile("([a-z]+)(?::([0-9]{1,12}):([0-9a-f]{8})(?::([0-9]{1,12}))?)?")
 
@@ -44,9 +41,9 @@ def read_data(data: str) -> Data:
     return Data(found[1], int(found[2]) if found[2] else None, found[3], int(found[4]) if found[4] else None)
 
 
-def move_rows(table: str, rules: Rules, prompt: Prompt) -> Keyboard:
-    buttons = tuple(button(table, choice.action, prompt.number) for choice in prompt.choices)
-    return _rows((*buttons, button(table, "hint", prompt.number)) if rules.advice else buttons, 2)
+def move_rows(table: str, rules: Rules, moves: Iterable[Move], turn: int) -> Keyboard:
+    buttons = tuple(button(table, MOVES[move].chat_label, move, turn) for move in moves)
+    return _rows((*buttons, button(table, HINT, "hint", turn)) if rules.advice else buttons, 2)
 
 
 def amount_rows(table: str, rules: Rules, round: int) -> Keyboard:
@@ -59,8 +56,8 @@ def menu(commands: Mapping[str, str], width: int = 2) -> Keyboard:
     return _rows(tuple(commands.items()), width)
 
 
-def button(table: str, word: str, number: int) -> tuple[str, str]:
-    return str(LABELS[word]), f"{word}:{number}:{table_tag(table)}"
+def button(table: str, label: Words, word: str, number: int) -> tuple[str, str]:
+    return str(label), f"{word}:{number}:{table_tag(table)}"
 
 
 def _rows(buttons: Row, width: int) -> Keyboard:

@@ -18,7 +18,7 @@ from blackjack_protocol.wire.scenes import Scene
 from ..binding import Binding, Shown
 from ..markup import named
 from .caption import caption, cut
-from .keyboard import Keyboard, amount_rows, button, menu, move_rows
+from .keyboard import REBUY, Keyboard, amount_rows, button, menu, move_rows
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,11 @@ def content_of(
     scene = scene_of(shown if round == state.round else state, round, promised)
     footer = [tr("The deal waits {seconds} s for more players.", seconds=ceil(held_seconds))] if held else []
 
-    prompts = {prompt.kind: prompt for prompt in (prompt_for(state, player) for player in users)}
-    keyboard = move_rows(table, state.rules, prompts["move"]) if "move" in prompts else ()
-    if "rebuy" in prompts:
-        keyboard += ((button(table, "rebuy", state.round + 1),),)
+    keyboard: Keyboard = ()
+    if state.turn and state.seat(state.turn.seat).player in users:
+        keyboard += move_rows(table, state.rules, state.turn.moves, state.turn.turn)
+    if any(prompt_for(state, player).kind == "rebuy" for player in users):
+        keyboard += ((button(table, REBUY, "rebuy", state.round + 1),),)
     if binding.is_group or not any(seat.bet and seat.player in users for seat in state.seats):
         new_game, bets = _new_game(binding, state)
         keyboard += ((new_game,), *(() if state.turn else amount_rows(table, state.rules, state.round + 1)))
@@ -79,8 +80,8 @@ def content_of(
 
 def _new_game(binding: Binding, state: State) -> tuple[tuple[str, str], list[str]]:
     """The button, which shows what it would stake, and a line for the caption where a label cannot hold that."""
-    (label, data), smallest = button(binding.table or "", "newgame", state.round + 1), state.rules.smallest_bet
-    users = binding.seated_users(state)
+    label, data = button(binding.table or "", NEW_GAME, "newgame", state.round + 1)
+    users, smallest = binding.seated_users(state), state.rules.smallest_bet
     bets = {seat.seat: binding.usual_bet(users[seat.player], state) for seat in state.seats if seat.player in users}
     higher = {seat: amount for seat, amount in bets.items() if amount != smallest}
     if not (binding.is_group and higher):

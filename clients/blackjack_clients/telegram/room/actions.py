@@ -16,11 +16,11 @@ from blackjack_protocol.view.scene import scene_of
 from ...library.client import Table
 from ..binding import Shown
 from ..botapi.updates import User
-from ..render.keyboard import LABELS, Data, table_tag
+from ..render.keyboard import REBUY, Data, table_tag
 from .room import Room
 
 OUTDATED = lazy_tr("That button is out of date. Use the latest table message, or send /play.")
-_BROKE = lazy_tr("You are out of money. Press {button} to play on.", button=LABELS["rebuy"])
+_BROKE = lazy_tr("You are out of money. Press {button} to play on.", button=REBUY)
 
 
 async def move(room: Room, user: User, chosen: Move, turn: int) -> str:

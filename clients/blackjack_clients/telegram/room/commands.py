@@ -5,7 +5,7 @@ from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import lazy_tr, sentences, show_money, tr, trc
 from blackjack_protocol.view.boards import boards_of
-from blackjack_protocol.view.moves import typed_move
+from blackjack_protocol.view.moves import MOVES, typed_move
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.rules import describe_rules
@@ -13,7 +13,7 @@ from blackjack_protocol.wire.scenes import AIM
 
 from ..botapi.updates import User
 from ..markup import bold, named
-from ..render.keyboard import LABELS, menu
+from ..render.keyboard import HINT, menu
 from . import actions, hosting, setup
 from .notes import Note
 from .room import Room
@@ -33,10 +33,11 @@ def welcome(room: Room, *, offer_table: bool = False) -> None:
 def _help() -> str:
     game = bold(trc("the game", "Blackjack"))
     what = sentences(tr("{blackjack}, for play money.", blackjack=game), AIM)
+    hit, stand = MOVES["hit"].chat_label, MOVES["stand"].chat_label
     how = sentences(
         tr("{button} seats you and bets the amount that it shows.", button=NEW_GAME),
-        tr("On your turn press {hit} for a card or {stand} to stop, or type hit, stand, h or s.", **LABELS),
-        tr("{hint} gives the best move.", **LABELS),
+        tr("On your turn press {hit} for a card or {stand} to stop, or type hit, stand, h or s.", hit=hit, stand=stand),
+        tr("{button} gives the best move.", button=HINT),
     )
     return "\n".join([what, "", how, "", *(f"/{command} · {about}" for command, about in MENU.items())])
 

@@ -6,7 +6,7 @@ from blackjack_protocol import Commit, State
 from blackjack_protocol.events import Insured, Stood
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.text import sentences, tr
-from blackjack_protocol.view.prompt import prompt_for, question
+from blackjack_protocol.view.prompt import question
 from blackjack_protocol.view.scene import scene_of
 
 from ..binding import Binding
@@ -79,5 +79,5 @@ class SlowPlayers:
         # In privacy mode the bot sees no chatter, so the table may be out of sight all the same.
         cards = tr("You have {hand}, and the dealer {dealer}.", hand=seat.hands[turn.hand], dealer=scene.dealer)
         text = sentences(tr("{name}, it is your turn.", name=named(seat.name, user)), cards, question(state, turn))
-        buttons = move_rows(binding.table or "", state.rules, prompt_for(state, seat.player))
+        buttons = move_rows(binding.table or "", state.rules, turn.moves, turn.turn)
         self._notes.add(Note(text, buttons, sent=self._reminders.append))

@@ -54,14 +54,14 @@ class Command(NamedTuple):
 
     @classmethod
     def of_button(cls, data: str) -> Self | None:
-        found = _SLASHED.fullmatch(data)
+        found = _SLASHED.fullmatch(_utf8(data))
         command = _slashed(found[1].lower(), found[3]) if found else None
         return cls(*command) if command else None
 
 
 def read_command(message: Message, bot: str) -> Command | None:
     """None for what is not meant for this bot."""
-    text, bot, in_group = message.text.strip(), bot.lower(), message.chat.id < 0
+    text, bot, in_group = _utf8(message.text).strip(), bot.lower(), message.chat.id < 0
     if found := _SLASHED.fullmatch(text):
         if found[2] and found[2].lower() != bot:
             return None
@@ -71,6 +71,11 @@ def read_command(message: Message, bot: str) -> Command | None:
         to_bot = not in_group or f"@{bot}" in text.lower() or bool(quoted and quoted.username.lower() == bot)
         command = _said(text, text.lower().replace(f"@{bot}", "").strip(" \n.!?"), to_bot=to_bot, in_group=in_group)
     return command and command._replace(by_anonymous_admin=message.sender_chat == message.chat)
+
+
+def _utf8(text: str) -> str:
+    """Without the lone surrogates that JSON can carry."""
+    return text.encode(errors="replace").decode()
 
 
 def _slashed(word: str, argument: str) -> Command | None:
