@@ -7,11 +7,11 @@ import pytest
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.text import all_of, lazy_money, lazy_tr, show_money, speaking, trn
 from blackjack_protocol.typed.rules import parse_rules
-from scripts.messages import KEYWORDS, sources
+from scripts.messages import KEYWORDS, sources, template
 from tests.support.pseudo import english_in, pseudo_language
 
 
-def faults_in(source):
+def faults_in(source, gathered):
     """What would keep a message from being gathered, translated or filled in."""
     tree = ast.parse(source)
     late = {node for scope in ast.walk(tree) if isinstance(scope, LATE) for node in ast.walk(scope)}
@@ -21,6 +21,8 @@ def faults_in(source):
             if not all(isinstance(message, ast.Constant) for message in messages):
                 yield f"line {call.lineno}: the message is no literal"
                 continue
+            if messages[name.endswith("c")].value not in gathered:
+                yield f"line {call.lineno}: Babel missed the message"
             if call not in late and not name.startswith("lazy_"):
                 yield f"line {call.lineno}: it is translated on import"
             fields = [field for message in messages for field in Formatter().parse(message.value) if field[1]]
@@ -37,14 +39,23 @@ LATE = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 def test_every_message_in_the_source_can_be_gathered_and_filled_in():
     files = [path for path in sources() if path.suffix == ".py"]
     assert len(files) > 100
-    assert [f"{path}, {fault}" for path in files for fault in faults_in(path.read_text("utf-8"))] == []
+    gathered = {message.id[0] if message.pluralizable else message.id for message in template()}
+    assert [f"{path}, {fault}" for path in files for fault in faults_in(path.read_text("utf-8"), gathered)] == []
 
 
 @pytest.mark.parametrize(
-    "call", ['lazy_tr(f"{x}")', 'tr("Hit")', 'lazy_tr("{x:,}", x=1)', 'lazy_tr("{x}", y=1)', 'lazy_trn("a", "{b}", 2)']
+    "call",
+    [
+        'lazy_tr(f"{x}")',
+        'tr("Hit")',
+        'lazy_tr("b")',
+        'lazy_tr("{x:,}", x=1)',
+        'lazy_tr("{x}", y=1)',
+        'lazy_trn("a", "{b}", 2)',
+    ],
 )
 def test_a_faulty_message_is_found(call):
-    assert len(list(faults_in(call))) == 1
+    assert len(list(faults_in(call, {"Hit", "{x:,}", "{x}", "a"}))) == 1
 
 
 def test_a_refusal_is_put_into_words_only_when_it_is_read():

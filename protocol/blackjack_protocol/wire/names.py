@@ -52,7 +52,3 @@ def derived_token(secret: str, user: str) -> str:
 
 def player_id(token: str) -> str:
     return sha256(b"player" + token.encode()).hexdigest()[:32]
-
-
-def check_text(what: str, text: str, most: int) -> None:
-    (check_chat if most == MAX_CHAT else check_player_name)(text)

@@ -51,8 +51,8 @@ def test_the_presets_reserve_as_the_first_release_did():
     ("rules", "words"),
     [
         ({}, "6 decks, shuffled after 65% is dealt. 5 seats."),
-        ({"decks": 2}, "after 65% is dealt (with more players: 61% with 2, 44% with 3, 26% with 4, each round with 5)"),
-        ({"decks": 1}, "after about 58% is dealt, since at 65% it could run dry (with more players: 22% with 2)"),
+        ({"decks": 2}, "after 65% is dealt. With more players: 61% with 2, 44% with 3, 26% with 4, each round with 5"),
+        ({"decks": 1}, "after about 58% is dealt, since at 65% it could run dry. With more players: 22% with 2"),
     ],
 )
 def test_the_true_depth_is_told(rules, words):
