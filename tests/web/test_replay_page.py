@@ -93,11 +93,11 @@ async def test_a_mismatch_is_told_in_a_replay_and_interrupts_a_live_table(browse
     assert await violations(page) == []
     await button(page, "Close").click()
 
-    def with_another_secret(self, json, announce=watchers.Watchers.announce):
+    def with_another_secret(self, json, *rest, announce=watchers.Watchers.announce):
         commit = msgspec.json.decode(json)
         for event in commit["events"]:
             event.update({"secret": "00" * 32} if "secret" in event else {})
-        announce(self, msgspec.json.encode(commit))
+        announce(self, msgspec.json.encode(commit), *rest)
 
     monkeypatch.setattr(watchers.Watchers, "announce", with_another_secret)
     ann = await (await client_of(site, token=await page.evaluate(TOKEN))).join("live")
