@@ -29,7 +29,7 @@ async def test_a_host_runs_a_night_from_the_page(browser, site, wire_to):
     await order("Finish the night")
     await page.get_by_label("More rounds").fill("2")
     await button(await sheet(page, "When does the night end?"), "Set").click()
-    await says(page.locator(".notices"), "Last two rounds")
+    await says(page.locator(".notices"), "Last 2 rounds")
 
     await bob.do("bet", amount=2000)
     await bet(page)

@@ -19,6 +19,7 @@ from tests.support.environment import INHERITED
 from tests.web.test_shoe_checker import in_node
 
 ROOT = Path(__file__).parents[2]
+UNSEEN = re.compile(r'/\*.*?\*/|^ *//[^\n]*|new Error\("[^"]*"', re.DOTALL | re.MULTILINE)
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`|\w+|\S')
 
 
@@ -63,6 +64,14 @@ def test_every_message_is_a_literal_with_its_own_values_that_babel_and_the_site_
         assert list(faulty_calls(script)) == [], path
         extracted = extract_from_file("javascript", path, KEYWORDS, options={"parse_template_string": True})
         assert len(extracted) == len(CALL.findall(script)), path
+
+
+def test_no_sentence_stands_outside_a_message():
+    """It reaches the sentences that are too rare for the pseudo-language's tour."""
+    for path in PAGES.rglob("*.js"):
+        code = CALL.sub("", UNSEEN.sub("", path.read_text(encoding="utf-8")))
+        texts = [token for token in TOKEN.findall(code) if token[0] in '"`']
+        assert [text for text in texts if re.match(r".[A-Z][a-z']*[,.:]? [a-z$]", text)] == [], path
 
 
 def language(tag, *forms):

@@ -64,7 +64,7 @@ export async function show() {
           stackNode(4000),
         ),
         el("h1", {}, tr("Blackjack")),
-        el("p", {}, "A table for friends. Play money, and no account."),
+        el("p", {}, tr("A table for friends. Play money, and no account.")),
         el("button", { class: "gold", onclick: once(play) }, tr("Play now")),
         el(
           "div",

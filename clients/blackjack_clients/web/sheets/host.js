@@ -87,7 +87,7 @@ async function give(page, order) {
   } catch (error) {
     if (!(order.type === "set_rules" && error instanceof Refusal && error.code === "wrong_phase")) throw error;
     closeSheets();
-    toast("A bet is down, so that will take effect after this round.");
+    toast(tr("A bet is down, so that will take effect after this round."));
     return betweenRounds(page, () => page.ask(order.type, order));
   }
   closeSheets();
