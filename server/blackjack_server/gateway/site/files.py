@@ -1,8 +1,8 @@
-"""Each file by its path. They are read once, so no request reaches the file system."""
+"""Each file by its path, in the context's language. They are read once, so no request reaches the file system."""
 
 import gzip
 import html
-import posixpath
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,6 @@ from blackjack_protocol.text import ENGLISH, LANGUAGE
 from blackjack_protocol.wire.names import TABLE_PATTERN, web_address
 
 from .bundle import bundled, reached
-from .wording import translated
 
 _PAGES = {
     f"(/t/{TABLE_PATTERN}(/r/[0-9]{{1,12}})?)?": "index.html",
@@ -29,6 +28,7 @@ _TYPES = {
 }
 _COMMENT_OR_INDENT = re.compile(rb"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\r?\n|//.*\n|\r?\n)?", re.MULTILINE)
 _PRELOAD = re.compile(r"\{\{preload (\S+)\}\}")
+CALL = re.compile(r'\b(tr|trNodes|trc|trn)\(\s*("(?:[^"\\]|\\.)*")(?:,\s*("(?:[^"\\]|\\.)*"))?')
 MESSAGE = re.compile(r"\{\{tr (.+?)\}\}")
 
 
@@ -62,7 +62,6 @@ class Site:
         self._assets: dict[str, tuple[str, dict[str, File]]] = {}
 
     def find(self, path: str) -> File | None:
-        """In the language of the context."""
         if (tag := LANGUAGE.get().tag) not in self._assets:
             self._assets[tag] = self._translated_assets(tag)
         folder, assets = self._assets[tag]
@@ -99,10 +98,25 @@ class Site:
 
     def _translated_assets(self, tag: str) -> tuple[str, dict[str, File]]:
         code = {name: translated(text).encode() for name, text in self._code.items()}
-        edition = "" if tag == ENGLISH.tag else f".{tag}.{sha256(b''.join(code.values())).hexdigest()[:6]}"
-        folder = f"a/{self.version}{edition}"
+        digest = sha256(b"".join(code.values())).hexdigest()[:6]
+        folder = f"a/{self.version}" if tag == ENGLISH.tag else f"a/{self.version}.{tag}.{digest}"
         pictures = {name: body for name, body in self._sources.items() if name.endswith((".svg", ".png"))}
-        return folder, {
-            f"/{folder}/{name}": File(body, _TYPES[posixpath.splitext(name)[1]], lasting=True)
-            for name, body in (pictures | code).items()
-        }
+        files = (pictures | code).items()
+        return folder, {f"/{folder}/{name}": File(body, _TYPES[Path(name).suffix], True) for name, body in files}
+
+
+def translated(script: str) -> str:
+    return script if LANGUAGE.get() is ENGLISH else CALL.sub(_translated_call, script)
+
+
+def _translated_call(found: re.Match[str]) -> str:
+    from babel import Locale
+
+    (tag, messages), texts = LANGUAGE.get(), [json.loads(literal) for literal in found.groups()[1:] if literal]
+    if found[1] == "trn":
+        # gettext numbers the forms, and `Intl.PluralRules` names them. These counts meet every form of a language.
+        name = Locale.parse(tag).plural_form
+        texts = [{name(count): messages.ngettext(texts[0], texts[1], count) for count in (10**6, *range(200))}, ""]
+    else:
+        texts = ["", messages.pgettext(*texts)] if found[1] == "trc" else [messages.gettext(*texts)]
+    return f"{found[1]}({json.dumps(texts, ensure_ascii=False)[1:-1]}"
