@@ -8,12 +8,14 @@ from pathlib import Path
 from blackjack_protocol import BadInput
 from blackjack_protocol.errors import did_you_mean
 from blackjack_protocol.text.names import printable
-from blackjack_server.store import Store, open_store
+from blackjack_server.store import DamagedLog, Store, open_store
 from blackjack_server.store.sqlite import FILE
 
 
 @contextlib.asynccontextmanager
-async def opened(location: str | Path, *, write: bool = False, create: bool = False) -> AsyncIterator[Store]:
+async def opened(
+    location: str | Path, *, write: bool = False, create: bool = False, salvage: bool = False
+) -> AsyncIterator[Store]:
     """A mistyped folder is not turned into an empty store, unless `create` says so.
 
     Without that or `write`, the disk may be full or read-only.
@@ -21,11 +23,20 @@ async def opened(location: str | Path, *, write: bool = False, create: bool = Fa
     if isinstance(location, Path) and not create and not os.path.exists(location / FILE):  # noqa: PTH110
         where = "Check the folder, or say where the tables are: --help shows how."
         raise BadInput(printable(f"There is no table in {location}: it has no {FILE}. {where}"))
-    store = await open_store(location, read_only=not (write or create))
+    store = await open_store(location, read_only=not (write or create), salvage=salvage)
     try:
         yield store
     finally:
         await store.close()
+
+
+async def head_of(store: Store, table: str) -> int | None:
+    """The last `seq` of a table that must exist, or None if it cannot be read."""
+    with contextlib.suppress(DamagedLog):
+        if head := await store.commits.last(table):
+            return head.seq
+        raise await no_such_table(store, table)
+    return None
 
 
 async def no_such_table(store: Store, table: str) -> BadInput:

@@ -19,7 +19,7 @@ from blackjack_protocol.view.wording import OUTCOMES, show_hand, to_ascii
 from blackjack_protocol.wire import requests
 
 from ..game import Player
-from .table import OfflineTable
+from . import OfflineTable
 
 _PROMPT = "Hit (h) or stand (s)? "
 _MOST_TRIES = 10
@@ -65,7 +65,7 @@ def play_blackjack_multi(
         check_stack(stacked or (), _RULES.decks, decks_fixed=True)
         do(players[0], requests.Create(next(ids), table.name, "simple", cards=stacked, seed=_whole(seed)))
     except Refusal as refusal:
-        raise BadInput(refusal.message) from None
+        raise BadInput(*refusal.words) from None
     for player in players:
         do(player, requests.Join(next(ids), table.name))
     for player in players:

@@ -8,17 +8,14 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-import msgspec
-
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.wire.requests import UNREADABLE
 
 TIMEOUT_SECONDS = 2.0
 SLOW_SECONDS = 1.0
 
 
 class StoreUnavailable(BlackjackError):
-    """The store did not answer, so a write may or may not have landed. `cause` is fit for anyone to read."""
+    """The store did not answer, so a write may or may not have landed. `cause` is English, for health and logs."""
 
     def __init__(self, message: str, cause: str = "it does not answer") -> None:
         super().__init__(message)
@@ -35,6 +32,11 @@ class Entry(NamedTuple):
     seq: int
     commit: bytes
     private: bytes
+
+    @property
+    def lost(self) -> bool:
+        """It only holds the place of a commit that was on a damaged page."""
+        return not (self.commit or self.private)
 
     def is_commit(self, seq: int, commit_id: str) -> bool:
         return self.seq == seq and id_mark(commit_id) in self.commit
@@ -87,9 +89,6 @@ class Directory(Protocol):
     async def places_of(self, tables: list[str]) -> list[str | None]: ...
 
     async def places_between(self, after: str, before: str, limit: int) -> list[str]: ...
-
-    async def lately_played(self) -> list[str]:
-        """A few hundred at most of the public tables that any process seems to be using."""
 
 
 class Epoch(NamedTuple):
@@ -173,17 +172,6 @@ def id_mark(commit_id: str) -> bytes:
     return f'"{commit_id}"'.encode()
 
 
-class _Opening(msgspec.Struct):
-    private: bool = True
-
-
-class _FirstCommit(msgspec.Struct):
-    events: list[_Opening]
-
-
 def is_public(first_commit: bytes) -> bool:
-    """Whether a table's first commit opens it to all. One that cannot be read counts as private."""
-    try:
-        return not msgspec.json.decode(first_commit, type=_FirstCommit).events[0].private
-    except (*UNREADABLE, IndexError):
-        return False
+    """Whether a table's first commit opens it to all. A search will do, since a quote in any text there is escaped."""
+    return b'"private":false' in first_commit.replace(b" ", b"")

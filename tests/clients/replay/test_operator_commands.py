@@ -17,7 +17,7 @@ ENTRIES = entries(two_rounds())
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
     monkeypatch.setattr("blackjack_server.store.cursor.PAGE", 4)
-    monkeypatch.setattr("blackjack_server.store.backup.restoring.PAGE", 4)
+    monkeypatch.setattr("blackjack_server.store.backup.PAGE", 4)
 
 
 @pytest.fixture
@@ -151,7 +151,7 @@ async def test_a_backup_never_joins_two_histories(home, stack):
         (lambda data: data[:-200], "Line 23 of this backup is cut off or damaged"),
         (lambda data: data[: data.rindex(b"{")], "cut off after line 23"),
         (lambda data: data.replace(b"Bob", b"Rob"), "does not match its checksum"),
-        (lambda data: data.replace(b'backup":1', b'backup":3'), "format '3', which is newer"),
+        (lambda data: data.replace(b'backup":2', b'backup":3'), "format '3', which is newer"),
         (lambda data: data * 2, "Keep one backup in a file"),
         (lambda _: ENTRIES[0].commit, "This is a saved log"),
         (lambda _: b"", "does not start a backup"),

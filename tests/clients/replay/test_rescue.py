@@ -16,6 +16,7 @@ from tests.support.wire import http
 
 ENTRIES = entries(two_rounds())
 PAGE = 4096
+CURE = "run 'blackjack backup', and 'blackjack restore' that into a new folder"
 LONG = [Entry(seq, b'{"filler":"%s"}' % (b"doomed" * 100), b"{}") for seq in range(1, 61)]
 
 
@@ -41,42 +42,53 @@ def saved(path, table):
     return [entry for name, entry in read_backup(path.read_bytes().splitlines()) if name == table]
 
 
-@pytest.mark.parametrize("which", [3, -1], ids=["in the middle", "where new rows go"])
-async def test_a_zeroed_page_hurts_only_its_table(which, home, run, tmp_path, start_server, wire_to, caplog):
+@pytest.mark.parametrize(("which", "health"), [(3, 200), (-1, 503)], ids=["in the middle", "where new rows go"])
+async def test_a_backup_reads_past_a_zeroed_page(which, health, home, run, tmp_path, start_server, wire_to, caplog):
     await put(home, ENTRIES)
     await put(home, LONG, "long")
     zero(home, pages_with(home, b"doomed")[which])
+    damaged = (home / "log.sqlite3").read_bytes()
+    survivors = damaged.count(LONG[0].commit)
 
     report = await run("backup", "-o", tmp_path / "b", status=1)
-    assert "Table 'long' is in the backup only up to seq" in report
-    sound = saved(tmp_path / "b", "long")
-    assert (saved(tmp_path / "b", "t"), sound) == (ENTRIES, LONG[: len(sound)])
+    kept = saved(tmp_path / "b", "long")
+    lost = [entry.seq for entry in kept if entry.lost]
+    assert f"to damage, the first at seq {lost[0]}. The rest is in the backup: 'blackjack restore'" in report
+    assert kept == [Entry(entry.seq, b"", b"") if entry.seq in lost else entry for entry in LONG]
+    assert (len(lost), (home / "log.sqlite3").read_bytes()) == (len(LONG) - survivors, damaged)
 
+    assert f"'long' had lost commit {lost[0]}" in await run("restore", tmp_path / "b", "--data", tmp_path / "new")
+    assert [await held(tmp_path / "new", table) for table in ("t", "long")] == [ENTRIES, LONG[: lost[0] - 1]]
+
+    assert CURE in await run("delete", "long", "--yes", status=1)
     server = await start_server()
     ann = await wire_to(server)
     assert [row["table"] for row in (await ann.ask("tables"))["tables"]] == ["t"]
-    await ann.do("join")
-    assert (await ann.ask("watch", table="long"))["lasting"]
-    assert (await http(server, "/healthz"))[0] == 200
-    after = await held(home, "long")
-    assert (len(after), after[: len(sound)], after[len(sound)].commit) == (len(LONG), sound, b"")
-    assert sum("lost commits: long." in message for message in caplog.messages) == 1
-    await run("delete", "long", "--yes")
-    await ann.do("create", "long")
+    assert (await http(server, "/healthz"))[0] == health
+    answer = await ann.ask("join", table="t")
+    assert (answer["type"], CURE in caplog.text) == (("snapshot", False) if health == 200 else ("error", True))
 
 
-@pytest.mark.parametrize("tree", ["sqlite_autoindex_commits_1", "openings", "snapshots", "restores", "probe"])
-async def test_a_zeroed_index_or_cache_hurts_no_table(tree, home, run, tmp_path, start_server, wire_to):
+async def test_a_backup_needs_no_index(home, run, tmp_path, start_server, wire_to, caplog):
+    await put(home, ENTRIES)
+    zero(home, root_of(home, "sqlite_autoindex_commits_1"))
+    server = await start_server()
+    assert (await (await wire_to(server)).ask("join", table="t"))["lasting"]
+    assert (CURE in caplog.text, (await http(server, "/healthz"))[0]) == (True, 503)
+    await run("backup", "-o", tmp_path / "b")
+    await run("restore", tmp_path / "b", "--data", tmp_path / "new")
+    await (await wire_to(await start_server(tmp_path / "new"))).do("join")
+
+
+@pytest.mark.parametrize("tree", ["openings", "public_openings", "places", "snapshots", "restores", "probe"])
+async def test_a_zeroed_cache_stops_no_play_and_no_backup(tree, home, run, tmp_path, start_server, wire_to):
     await put(home, ENTRIES)
     zero(home, root_of(home, tree))
     await run("backup", "-o", tmp_path / "b")
     assert saved(tmp_path / "b", "t") == ENTRIES
-    server = await start_server()
-    assert (await http(server, "/healthz"))[0] == 200
-    ann = await wire_to(server)
+    ann = await wire_to(await start_server())
     await ann.do("join")
-    await ann.do("create", "new")
-    assert [row["table"] for row in (await ann.ask("tables"))["tables"]] == ["new", "t"]
+    assert [row["table"] for row in (await ann.ask("tables"))["tables"]] == ["t"]
 
 
 @pytest.mark.parametrize("spoil", [lambda data: b"junk" * 2000, lambda data: data[:PAGE] + bytes(len(data) - PAGE)])

@@ -11,8 +11,7 @@ import pytest
 from blackjack_clients.cli.bridge_state import BridgeRestore, bridge_files
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_server.store.backup import files_in
-from blackjack_server.store.backup.file_format import read_backup
+from blackjack_server.store.backup.file_format import files_in, read_backup
 from tests.support.telegram import Bot, Chat
 
 FORMATS = Path(__file__).parents[2] / "data" / "formats"

@@ -13,10 +13,10 @@ from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS
 from blackjack_protocol.rules import make_rules
 from blackjack_server.game import record
 from blackjack_server.offline.simulation import game_engine
-from blackjack_server.offline.simulation.fast import make_tables
-from blackjack_server.offline.simulation.fast.batch import shuffled
+from blackjack_server.offline.simulation.fast import shuffled
 from blackjack_server.offline.simulation.fast.hands import code_of
 from blackjack_server.offline.simulation.fast.rounds import Dealing
+from blackjack_server.offline.simulation.fast.tables import make_tables
 from blackjack_server.offline.simulation.plan import Plan
 
 # Each rule that bears on play takes each of its values in some row.

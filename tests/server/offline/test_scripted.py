@@ -38,7 +38,7 @@ def test_a_seed_repeats_a_round():
     [
         *(({"n_players": count}, "1 to 7 players") for count in (0, 8, -1, 2.5, "2", True, None)),
         ({"cards": ["8S", "1X"]}, "'1X' is no card"),
-        ({"cards": ["AS"] * 5}, "A♠ 5 times, but this shoe holds 4"),
+        ({"cards": ["AS"] * 5}, "A♠ more often than this shoe holds"),
         ({"seed": "x"}, "seed must be a whole number"),
         ({"cards": "5 5 5 6 6 6"}, "10 answers in a row were neither hit"),
     ],

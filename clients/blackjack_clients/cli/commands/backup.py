@@ -14,9 +14,12 @@ from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import table_name
+from blackjack_server.store.backup import back_up
 
 from ...machine.files import private_file
+from ..bridge_state import bridge_files
 from ..options import DataOption, RedisOption, chosen_store
+from ..store import head_of, opened
 
 PANEL = "Host"
 
@@ -34,12 +37,6 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Copy tables, secrets included, to a file that only you can read. Play may go on meanwhile."""
-    from blackjack_server.store import DamagedLog
-    from blackjack_server.store.backup import back_up
-
-    from ..bridge_state import bridge_files
-    from ..store import no_such_table, opened
-
     if any("." in table or "/" in table for table in tables or ()):
         raise BadInput("Give the names of tables. To name the file, use --output FILE.")
     names = sorted({table_name(table.strip()) for table in tables or ()})
@@ -47,13 +44,11 @@ def command(
 
     async def run() -> None:
         location = chosen_store(redis, data)
-        async with opened(location) as store:
+        async with opened(location, salvage=True) as store:
             # The chats come first, so that each one's table is in the backup too.
             files = {} if names else bridge_files(location)
             for name in names:
-                with contextlib.suppress(DamagedLog):
-                    if await store.commits.last(name) is None:
-                        raise await no_such_table(store, name)
+                await head_of(store, name)
             with _private_output(path, force) as file:
                 saved = await back_up(store.commits, names or await store.directory.names(), file, files)
         done = f"Backed up {counted(saved.tables, 'table')}, {counted(saved.commits, 'commit')}"

@@ -7,9 +7,11 @@ from typer import Argument, Option
 from blackjack_protocol import BlackjackError
 from blackjack_protocol.text.english import counted
 from blackjack_protocol.wire.names import table_name
+from blackjack_server.store import DamagedLog
 
 from ...machine.text import decode
 from ..options import DataOption, RedisOption, chosen_store
+from ..store import head_of, opened
 
 PANEL = "Host"
 
@@ -21,21 +23,11 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Delete a table and its whole history from a store, after asking."""
-    from blackjack_server.store import DamagedLog
-
-    from ..store import no_such_table, opened
-
     name, location = table_name(table.strip()), chosen_store(redis, data)
 
     async def look() -> tuple[int | None, str]:
         async with opened(location, write=True) as store:
-            try:
-                head = await store.commits.last(name)
-            except DamagedLog:
-                return None, store.description
-            if head is None:
-                raise await no_such_table(store, name)
-            return head.seq, store.description
+            return await head_of(store, name), store.description
 
     async def delete(at_seq: int | None) -> bool:
         async with opened(location, write=True) as store:

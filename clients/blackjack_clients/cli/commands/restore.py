@@ -10,10 +10,14 @@ from typer import Argument
 
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import table_name
+from blackjack_server.store.backup import restore
+from blackjack_server.store.backup.file_format import files_in
 
 from ...replay.read.lines import lines_of
+from ..bridge_state import BridgeRestore
 from ..options import DataOption, RedisOption, chosen_store
 from ..source import input_file
+from ..store import opened
 
 PANEL = "Host"
 
@@ -25,22 +29,16 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Put the tables of a backup into a store of either kind. A different history is never overwritten."""
-    from blackjack_server.store.backup import files_in, restore
-
-    from ..bridge_state import BridgeRestore
-    from ..store import opened
-
     names = {table_name(table.strip()) for table in tables or ()}
     location = chosen_store(redis, data)
 
     async def run(lines: Callable[[], Iterator[bytes]]) -> None:
         bridge = None if names else BridgeRestore.plan(files_in(lines()), location)
         async with opened(location, create=True) as store:
-            told = False
+            report = None
             async for report in restore(store.commits, lines, names):
                 print(printable(report), flush=True)
-                told = True
-            if not told:
+            if not report:
                 print("This backup holds no table.")
         if bridge:
             print(printable(bridge.carry_out()))

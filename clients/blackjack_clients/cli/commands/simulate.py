@@ -9,9 +9,9 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from blackjack_protocol import BadInput, Rules
+from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.game.counting import System, system_named
+from blackjack_protocol.game.counting import system_named
 from blackjack_protocol.game.strategy import Cells
 from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
@@ -78,7 +78,9 @@ def command(
     own, kept = None if chart is None else _read_chart(chart), system_named(system or "hi-lo") if counting else None
     funds = None if bankroll is None else _bankroll(bankroll)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    bets = _bets(chosen, kept, ramp) if kept or funds else None
+    bets = Ramp(((0, chosen.smallest_bet),)) if funds else None
+    if kept:
+        bets = usual_ramp(chosen, kept) if ramp is None else parse_ramp(ramp, chosen, kept)
     trial = Trial(chosen, strategy, engine, seed, chart and printable(chart), kept, bets, funds)
     rounds = rounds or _ROUNDS[engine]
     tally = _run(trial, own, rounds, workers)
@@ -108,12 +110,6 @@ def _run(trial: Trial, own: Cells | None, rounds: int, workers: int | None) -> T
     finally:
         bar.hide()
     return tally
-
-
-def _bets(rules: Rules, system: System | None, ramp: str | None) -> Ramp:
-    if system is None:
-        return Ramp(((0, rules.smallest_bet),))
-    return usual_ramp(rules, system) if ramp is None else parse_ramp(ramp, rules, system)
 
 
 def _bankroll(text: str) -> int:

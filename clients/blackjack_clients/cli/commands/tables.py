@@ -39,9 +39,7 @@ def command(
         lines = asyncio.run(_in_store(chosen_store(redis, data), private_too=everything))
     else:
         lines = _public(asyncio.run(listed()))
-    print(
-        *lines or [f"There are no {'' if everything else 'public '}tables yet. 'blackjack play' opens one."], sep="\n"
-    )
+    print("\n".join(lines) or f"There are no {'' if everything else 'public '}tables yet. 'blackjack play' opens one.")
 
 
 def _public(listings: list[Listing]) -> list[str]:

@@ -13,9 +13,10 @@ from blackjack_protocol.game.state import Turn
 from blackjack_protocol.wire import requests
 
 from ...game import Player
-from ..table import OfflineTable
+from .. import OfflineTable
 from .plan import Plan
-from .results import BET, Tally, clipped
+from .ramp import MOST_COUNT
+from .results import BET, Tally
 
 BATCH = 2000
 _PLAYER = Player("simulated", "Simulated")
@@ -39,7 +40,7 @@ def played(rules: Rules, plan: Plan, seed: int) -> Iterator[tuple[int, int]]:
         while turn := (state := table.game.state).turn:
             table.request(_PLAYER, moves[_move(plan, state, turn)])
         assert state.settled
-        yield clipped(count), state.settled.seats[0].net
+        yield max(-MOST_COUNT, min(count, MOST_COUNT)), state.settled.seats[0].net
 
 
 def _count(plan: Plan, state: State) -> int:

@@ -76,9 +76,8 @@ def _ruin(totals: Totals, bankroll: int | None) -> str:
     if bankroll is None:
         return "Give --bankroll for the risk of ruin."
     risk, least, most = (_percent(totals.risk_of_ruin(bankroll, side * totals.win_margin)) for side in (0, 1, -1))
-    return (
-        f"Risk of ruin: {risk} with {show_money(bankroll)}{'' if least == most else f' (between {least} and {most})'}."
-    )
+    between = "" if least == most else f" (between {least} and {most})"
+    return f"Risk of ruin: {risk} with {show_money(bankroll)}{between}."
 
 
 def _amount(cents: float) -> str:

@@ -11,10 +11,6 @@ Tally = Counter[tuple[int, int]]
 """How many rounds there were for each count before the deal and each net of a `BET`."""
 
 
-def clipped(count: int) -> int:
-    return max(-MOST_COUNT, min(count, MOST_COUNT))
-
-
 class Totals(NamedTuple):
     """Whole cents, so that a seed gives the same result on any number of cores."""
 

@@ -11,8 +11,7 @@ from blackjack_protocol.errors import quoted
 
 from ..interface import Entry
 
-_TABLES_ONLY, _WITH_FILES = 1, 2
-"""The versions. The lower is written wherever it will do, so that the first release can restore it."""
+_VERSION = 2
 _BYTES_A_LINE = 48 * 1024
 _USE_ANOTHER = "Nothing was restored from it. Copy the file again, or use another backup."
 
@@ -38,7 +37,7 @@ class _Checksum:
 class Writer:
     def __init__(self, file: IO[bytes], files: Mapping[str, bytes]) -> None:
         self._file, self._checksum = file, _Checksum()
-        self._write({"blackjack_backup": _WITH_FILES if files else _TABLES_ONLY})
+        self._write({"blackjack_backup": _VERSION})
         for name, data in files.items():
             for start in range(0, len(data), _BYTES_A_LINE):
                 part = data[start : start + _BYTES_A_LINE]
@@ -77,7 +76,7 @@ def _contents(lines: Iterable[bytes]) -> Iterator[tuple[str, Entry | bytes]]:
     records = ((number, _record(line)) for number, line in enumerate(lines, 1) if line.strip())
     number, heading = next(records, (1, None))
     match heading:
-        case {"blackjack_backup": version} if version not in (_TABLES_ONLY, _WITH_FILES):
+        case {"blackjack_backup": version} if version not in (1, _VERSION):
             raise BadInput(f"This backup is in format {quoted(version)}, which is newer. Upgrade blackjack.")
         case {"blackjack_backup": _}:
             pass
@@ -90,9 +89,7 @@ def _contents(lines: Iterable[bytes]) -> Iterator[tuple[str, Entry | bytes]]:
         match record:
             case {"table": str(table), "seq": int(seq), "commit": str(commit), "private": str(private)}:
                 try:
-                    entry = Entry(
-                        seq, commit.encode(errors="surrogateescape"), private.encode(errors="surrogateescape")
-                    )
+                    entry = Entry(seq, *(half.encode(errors="surrogateescape") for half in (commit, private)))
                     checksum.add(table, entry)
                 except UnicodeError:
                     break

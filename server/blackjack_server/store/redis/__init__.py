@@ -5,20 +5,16 @@ from .client import connect
 from .directory import RedisDirectory
 from .log import RedisCommits, RedisSnapshots
 from .pubsub import RedisNotices
-from .rollbacks import RedisRollbacks
 
 
 async def open_redis(url: str) -> Store:
     client = await connect(url)
-    notices = RedisNotices(client)
-    directory = RedisDirectory(client, notices.channel("*"))
+    notices, directory = RedisNotices(client), RedisDirectory(client)
 
     async def close() -> None:
         directory.close()
         await notices.close()
         await client.close()
 
-    commits = RedisCommits(client, directory, notices)
-    return Store(
-        client.description, commits, RedisSnapshots(client), directory, RedisRollbacks(client), notices, client, close
-    )
+    commits, description = RedisCommits(client, directory, notices), client.address.shown + client.topology.kind
+    return Store(description, commits, RedisSnapshots(client), directory, commits, notices, client, close)

@@ -7,7 +7,7 @@ and a timer for each batch, cost a seventh of a move's CPU.
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, cast
+from typing import Any
 
 import hiredis
 from redis.asyncio.connection import AbstractConnection
@@ -22,6 +22,14 @@ _BUSY, _WINDOW_SECONDS, _GATHER_SECONDS = 300, 0.1, 0.002
 _pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
+def _borrow(connection: Any) -> tuple[asyncio.Transport, Callable[[str], Exception], Callable[[], None]]:
+    """A connection's socket, its parser of errors, and its closer, which also keeps it from being collected.
+
+    Nothing else touches redis-py's private parts. Its minor version is pinned for these three.
+    """
+    return connection._writer.transport, connection._parser.parse_error, connection._close
+
+
 class _Socket(asyncio.Protocol):
     """Gathers a batch's replies, and passes on either all of them or what went wrong."""
 
@@ -30,13 +38,12 @@ class _Socket(asyncio.Protocol):
     ) -> None:
         self.demoted = False
         self.broken: Exception | None = None
-        self._connection = connection  # It closes the socket when it is collected.
         self._done, self._lost = done, lost
         self._reader = hiredis.Reader(protocolError=InvalidResponse, replyError=self._error)
         self._replies: list[Any] = []
         self._expected = 0
-        self._transport = cast(asyncio.StreamWriter, connection._writer).transport
-        cast(asyncio.Transport, self._transport).set_protocol(self)
+        self._transport, self._parse_error, self._close = _borrow(connection)
+        self._transport.set_protocol(self)
 
     def send(self, commands: list[bytes]) -> None:
         self._expected = len(commands)
@@ -60,7 +67,7 @@ class _Socket(asyncio.Protocol):
             self._done(replies)
 
     def _error(self, text: str) -> Exception:
-        error: Exception = self._connection._parser.parse_error(text)  # type: ignore[no-untyped-call]
+        error = self._parse_error(text)
         self.demoted |= isinstance(error, ReadOnlyError)
         if isinstance(error, ConnectionError):  # Such as a Redis that is loading, or wants a login.
             self.broken = error
@@ -72,7 +79,7 @@ class _Socket(asyncio.Protocol):
     def close(self) -> None:
         self._done, self._lost = lambda _: None, lambda _: None
         self._transport.abort()
-        self._connection._close()  # type: ignore[no-untyped-call]
+        self._close()
 
 
 class Batcher:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
 from itertools import starmap
 from typing import Any, Self
 
@@ -12,9 +11,9 @@ from ..interface import DamagedLog, Health, StoreUnavailable
 from .address import Address, parse_address
 from .causes import unavailable
 from .cluster import Cluster
-from .node import Node
+from .layout import fields_of
+from .node import Node, Topology
 from .sentinel import Sentinels
-from .topology import Topology
 
 # PING succeeds on a Redis that takes no write. This meets every check that a commit does, and stores nothing.
 _PROBE = """
@@ -35,15 +34,9 @@ async def connect(url: str) -> "RedisClient":
 
 class RedisClient(Health):
     topology: Topology
-    send: Callable[..., asyncio.Future[Any]]
-    """As `Topology.send`. A command names one key, or keys with one hash tag."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
-
-    @property
-    def description(self) -> str:
-        return self.address.shown + self.topology.kind
 
     async def open(self) -> Self:
         """The one place that tells the kinds of Redis apart. HELLO does so, and needs no permission."""
@@ -51,8 +44,7 @@ class RedisClient(Health):
         self.topology = await Sentinels.connect(address, self) if address.sentinels else Topology(Node(address, self))
         try:
             hello = await self.topology.send("HELLO")
-            facts = [] if isinstance(hello, ResponseError) else self.checked(hello)
-            mode = dict(zip(facts[::2], facts[1::2], strict=True)).get(b"mode")
+            mode = None if isinstance(hello, ResponseError) else fields_of(self.checked(hello)).get(b"mode")
             if mode == b"sentinel":
                 cure = "Name it as redis+sentinel://HOST:PORT/NAME, with the primary's name."
                 raise StoreUnavailable(f"Redis at {address.shown} is a sentinel, and holds no data. {cure}")

@@ -16,8 +16,7 @@ from redis.exceptions import AskError, ClusterDownError, MovedError
 from ..interface import Health
 from .address import Address, Place
 from .causes import unavailable
-from .node import Node
-from .topology import Topology
+from .node import Node, Topology
 
 _POLL_SECONDS = 0.5
 _MOST_REDIRECTS = 3

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import itertools
-import random
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +10,7 @@ from ..interface import DamagedLog, Entry, StoreUnavailable, is_public
 from .client import RedisClient
 from .layout import entry_of, stream_key, table_in
 
-# A sorted set of the public tables, which the first release keeps too. It is complete while it holds the empty name.
+# A sorted set of the public tables. It is complete while it holds the empty name.
 _INDEX = "blackjack:tables"
 # When this expires the store is scanned again, for any table whose creator died before listing it.
 _SCANNED, _RESCAN_SECONDS = "blackjack:tables:scanned", 3600
@@ -38,13 +37,11 @@ for i = 1, #ARGV, 2 do
 end
 """
 _SLICE = 100
-_MOST_LATELY = 300
 
 
 class RedisDirectory:
-    def __init__(self, client: RedisClient, channels: str) -> None:
+    def __init__(self, client: RedisClient) -> None:
         self._client = client
-        self._channels = channels
         self._indexing: asyncio.Task[StoreUnavailable | None] | None = None
 
     def close(self) -> None:
@@ -71,25 +68,21 @@ class RedisDirectory:
             self._indexing = asyncio.create_task(self._index_all())
         if complete is None and self._indexing and (failure := await asyncio.shield(self._indexing)):
             raise failure
-        # The first release lets the index expire, after which a listing would wait for a scan.
-        _, names = await asyncio.gather(
-            self._client.send("PERSIST", _INDEX),
-            self._on(_INDEX, "ZRANGEBYLEX", _INDEX, f"({after}", "+", "LIMIT", 0, limit),
-        )
+        names = await self._on(_INDEX, "ZRANGEBYLEX", _INDEX, f"({after}", "+", "LIMIT", 0, limit)
         return [name.decode() for name in names]
 
     async def _index_all(self) -> StoreUnavailable | None:
         try:
-            keys = iter(await self._client.scan(stream_key("*")))
-            while names := [table_in(key.decode(errors="replace")) for key in itertools.islice(keys, _SLICE)]:
+            tables = iter(await self.names())
+            while names := list(itertools.islice(tables, _SLICE)):
                 scores = await self._on(_INDEX, "ZMSCORE", _INDEX, *names)
-                await asyncio.gather(*(self._index(name) for name, at in zip(names, scores, strict=True) if at is None))
+                await asyncio.gather(*(self.index(name) for name, at in zip(names, scores, strict=True) if at is None))
             await self._client.call("ZADD", _INDEX, 0, "")
         except StoreUnavailable as error:
             return error
         return None
 
-    async def _index(self, table: str) -> None:
+    async def index(self, table: str) -> None:
         with contextlib.suppress(DamagedLog):
             for first in await self._client.call("XRANGE", stream_key(table), 1, 1):
                 if is_public(entry_of(first).commit):
@@ -106,16 +99,6 @@ class RedisDirectory:
     async def places_between(self, after: str, before: str, limit: int) -> list[str]:
         members = await self._on(_PLACES, "ZRANGEBYLEX", _PLACES, f"(+{after}", f"(+{before}", "LIMIT", 0, limit)
         return [member[1:].decode() for member in members]
-
-    async def lately_played(self) -> list[str]:
-        """Those that a server of any release follows."""
-        nodes = self._client.topology.primaries()
-        replies = await asyncio.gather(*(node.send("PUBSUB", "CHANNELS", self._channels) for node in nodes))
-        channels = [channel for reply in replies if isinstance(reply, list) for channel in reply]
-        some = random.sample(channels, min(len(channels), _MOST_LATELY))
-        names = [table_in(channel.decode(errors="replace")) for channel in some]
-        scores = await self._on(_INDEX, "ZMSCORE", _INDEX, *names) if names else []
-        return [name for name, score in zip(names, scores, strict=True) if score is not None]
 
     async def _on(self, cache: str, *command: str | int) -> Any:
         """A cache of the wrong type is thrown away."""

@@ -4,9 +4,6 @@ from typing import Any
 
 from ..interface import Entry
 
-RESTORED_GROUP = "restored"
-"""A consumer group that nobody reads. It marks where a restore ended, inside the stream and in none of its entries."""
-
 
 def stream_key(table: str) -> str:
     return f"blackjack:{{{table}}}:log"
@@ -20,7 +17,11 @@ def table_in(key: str) -> str:
     return key[key.index("{") + 1 : key.rindex("}")]
 
 
+def fields_of(flat: list[Any]) -> dict[bytes, Any]:
+    """From a reply in which names and values alternate."""
+    return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
 def entry_of(reply: Any) -> Entry:
-    entry_id, flat = reply
-    fields = dict(zip(flat[::2], flat[1::2], strict=True))
+    entry_id, fields = reply[0], fields_of(reply[1])
     return Entry(int(entry_id.partition(b"-")[0]), fields.get(b"commit", b""), fields.get(b"private", b"{}"))

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha1
 
-from redis.exceptions import NoScriptError
+from redis.exceptions import NoScriptError, ResponseError
 
-from ..interface import DamagedLog, Entry, id_mark
+from ..interface import DamagedLog, Entry, Epoch, id_mark
 from .client import RedisClient
 from .directory import RedisDirectory
-from .layout import RESTORED_GROUP, entry_of, snapshot_key, stream_key
+from .layout import entry_of, fields_of, snapshot_key, stream_key
 from .pubsub import RedisNotices
 
 # XADD accepts gaps and nothing rolls back, so each check and its write are one script, on one table's keys.
@@ -39,12 +39,14 @@ _APPEND_SHA = sha1(_APPEND.encode(), usedforsecurity=False).hexdigest()
 
 # A log is staged under a key that no server reads, and which expires if its writer dies.
 _STAGED_SECONDS = 600
+_RESTORED_GROUP = "restored"
+"""A consumer group that nobody reads. It marks where a restore ended, inside the stream and in none of its entries."""
 _INSTALL = f"""{_ENDS_WITH}
 if not ends_with(ARGV[1], ARGV[2]) or redis.call('XLEN', KEYS[2]) ~= tonumber(ARGV[3]) then
     redis.call('UNLINK', KEYS[2])
     return 0
 end
-redis.call('XGROUP', 'CREATE', KEYS[2], '{RESTORED_GROUP}', '$')
+redis.call('XGROUP', 'CREATE', KEYS[2], '{_RESTORED_GROUP}', '$')
 redis.call('RENAME', KEYS[2], KEYS[1])
 redis.call('PERSIST', KEYS[1])
 redis.pcall('PUBLISH', ARGV[4], '')
@@ -62,6 +64,8 @@ return deleted
 
 @dataclass
 class RedisCommits:
+    """Also the store's `Rollbacks`."""
+
     _client: RedisClient
     _directory: RedisDirectory
     _notices: RedisNotices
@@ -94,8 +98,7 @@ class RedisCommits:
         ends_with = (head.seq, head.commit) if head else (0, "")
         if not await self._client.call("EVAL", _INSTALL, 2, *keys, *ends_with, count, channel):
             return False
-        for first in await self.read(table, 0, 1):
-            await self._directory.add(table, first)
+        await self._directory.index(table)
         return True
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
@@ -112,6 +115,18 @@ class RedisCommits:
         if deleted:
             await self._directory.remove(table)
         return deleted
+
+    def epoch(self, table: str) -> Epoch | None:
+        return self._client.topology.primary_of(stream_key(table)).epoch
+
+    async def restored_to(self, table: str) -> int:
+        reply = await self._client.send("XINFO", "GROUPS", stream_key(table))
+        if isinstance(reply, ResponseError) and "no such key" in str(reply):
+            return 0
+        for group in map(fields_of, self._client.checked(reply)):
+            if group[b"name"] == _RESTORED_GROUP.encode():
+                return int(group[b"last-delivered-id"].partition(b"-")[0])
+        return 0
 
 
 @dataclass

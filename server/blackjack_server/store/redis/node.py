@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import re
 import secrets
+from collections.abc import Callable
+from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ConnectionError, ResponseError
@@ -81,3 +83,26 @@ class Node:
         """What is still unanswered fails, as does all that is sent later."""
         await self._batcher.close()
         self.dropped.set()
+
+
+class Topology:
+    """Which node takes a key's writes: here, always the same one."""
+
+    kind = ""
+    counts_all_subscribers = True
+    send: Callable[..., asyncio.Future[Any]]
+    """Queues a command, which must be safe to send twice. Its keys share a hash tag. An error is returned."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self.send = node.send
+
+    def primary_of(self, key: str) -> Node:
+        return self._node
+
+    def primaries(self) -> dict[Node, int]:
+        """Each primary, and a hash tag that leads to it."""
+        return {self._node: 0}
+
+    async def close(self) -> None:
+        await self._node.close()

@@ -11,8 +11,8 @@ from ...tasks import Tasks
 from ..interface import Health, StoreUnavailable
 from .address import Address, Place
 from .causes import unavailable
-from .node import Node
-from .topology import Topology
+from .layout import fields_of
+from .node import Node, Topology
 
 # A deposed primary goes on taking writes, and they are lost. So the sentinels are asked often, failure or none.
 _POLL_SECONDS = 0.2
@@ -39,7 +39,7 @@ class _Sentinel:
         )
         self.answer = None
         if isinstance(primary, list):
-            known = dict(zip(facts[::2], facts[1::2], strict=True)) if isinstance(facts, list) else {}
+            known = fields_of(facts) if isinstance(facts, list) else {}
             self.answer = _Answer(int(known.get(b"config-epoch", 0)), (primary[0].decode(), int(primary[1])))
         elif isinstance(primary, AuthenticationError) and await self._borrow_login():
             await self.ask()

@@ -5,35 +5,23 @@ from pathlib import Path
 from ..interface import Store, StoreUnavailable
 from .commits import SqliteCommits, SqliteSnapshots
 from .database import FILE, Database
-from .directory import SqliteDirectory
+from .directory import LISTINGS, SqliteDirectory
 from .notices import SqliteNotices
-from .rollbacks import SqliteRollbacks
 
 __all__ = ["FILE", "open_sqlite"]
 
 
-async def open_sqlite(folder: Path, *, read_only: bool = False) -> Store:
-    db = Database(folder)
-    directory, notices = SqliteDirectory(db), SqliteNotices(db)
+async def open_sqlite(folder: Path, *, read_only: bool, salvage: bool) -> Store:
+    db = Database(folder, salvage=salvage)
+    commits, notices = SqliteCommits(db), SqliteNotices(db)
 
     async def close() -> None:
         await notices.close()
         await db.close()
 
     try:
-        await db.run(db.connect_to_read if read_only else db.connect)
-        if not read_only:
-            await db.run(directory.prepare)
+        await (db.run(db.connect_to_read) if read_only else db.run(db.connect, LISTINGS))
     except StoreUnavailable:
         await db.close()
         raise
-    return Store(
-        str(db.path),
-        SqliteCommits(db),
-        SqliteSnapshots(db),
-        directory,
-        SqliteRollbacks(db),
-        notices,
-        db,
-        close,
-    )
+    return Store(str(db.path), commits, SqliteSnapshots(db), SqliteDirectory(db), commits, notices, db, close)

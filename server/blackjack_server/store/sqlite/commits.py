@@ -1,15 +1,16 @@
 """The event log in SQLite: one row a commit."""
 
-import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..interface import DamagedLog, Entry
+from ..interface import Entry
 from .database import Database
 
 
 @dataclass
 class SqliteCommits:
+    """Also the store's `Rollbacks`: short of a restore, this log never goes back."""
+
     _db: Database
 
     async def append(self, table: str, entry: Entry, after_id: str) -> bool:
@@ -43,7 +44,7 @@ class SqliteCommits:
         await self._db.run(lambda: self._db.sql.executescript(fresh).close())
         for page in pages:
             await self._db.run(stage, page)
-        return await self._db.run(compare_and_copy, one_table=True)
+        return await self._db.run(compare_and_copy)
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         return await self._db.run(self._db.read, table, after, limit, one_table=True)
@@ -63,18 +64,21 @@ class SqliteCommits:
 
         return await self._db.run(compare_and_delete, one_table=True)
 
+    def epoch(self, table: str) -> None:
+        return None
+
+    async def restored_to(self, table: str) -> int:
+        rows = await self._db.query_cache("SELECT seq FROM restores WHERE name = ?", table)
+        return int(rows[0][0]) if rows else 0
+
 
 @dataclass
 class SqliteSnapshots:
     _db: Database
 
     async def load(self, table: str) -> bytes | None:
-        with contextlib.suppress(DamagedLog):
-            query = "SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE name = ?"
-            for (snapshot,) in await self._db.query(query, table, one_table=True):
-                return bytes(snapshot)
-        return None
+        rows = await self._db.query_cache("SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE name = ?", table)
+        return bytes(rows[0][0]) if rows else None
 
     async def save(self, table: str, snapshot: bytes) -> None:
-        with contextlib.suppress(DamagedLog):
-            await self._db.query("REPLACE INTO snapshots VALUES (?, ?)", table, snapshot, one_table=True)
+        await self._db.query_cache("REPLACE INTO snapshots VALUES (?, ?)", table, snapshot)

@@ -2,16 +2,14 @@
 
 import asyncio
 import contextlib
-import logging
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..interface import TIMEOUT_SECONDS, DamagedLog, Entry, Health, StoreUnavailable
-from .repair import repair
 
 T = TypeVar("T")
 
@@ -30,25 +28,33 @@ CREATE TABLE IF NOT EXISTS probe (filler BLOB);
 _ENTRIES = 'SELECT seq, CAST("commit" AS BLOB), CAST(private AS BLOB) FROM commits'
 _PROBE_BYTES = 32 * 1024
 """More than a commit takes, so that a probe does not fit where moves do not."""
-_REPAIR_SECONDS = 600
-"""Between two tries, since one that fails may have read the whole file."""
+_RESCUE = "Stop its servers, run 'blackjack backup', and 'blackjack restore' that into a new folder"
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _CAUSES = {
     sqlite3.SQLITE_FULL: ("its disk is full", "Make room there."),
     sqlite3.SQLITE_READONLY: ("its disk or file is read-only", "Make it writable, or choose another folder."),
     sqlite3.SQLITE_IOERR: ("its disk failed, or has no room", "Check the disk, and any quota on it."),
-    sqlite3.SQLITE_CORRUPT: ("its file is damaged", "Back up what is left, and restore that into a new folder."),
+    sqlite3.SQLITE_CORRUPT: ("its file is damaged", f"{_RESCUE}."),
     sqlite3.SQLITE_BUSY: ("another process keeps it locked", "Wait for that one, or stop it."),
 }
 
-_logger = logging.getLogger("blackjack")
 
-
-def code_of(error: BaseException | None) -> int:
+def _code_of(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def is_damage(error: BaseException | None) -> bool:
-    return code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+def is_lost(error: BaseException) -> bool:
+    """Whether what was asked for is damaged, or was never made."""
+    return _code_of(error) in (*_DAMAGE, sqlite3.SQLITE_ERROR)
+
+
+@contextlib.contextmanager
+def unless_lost() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        if not is_lost(error):
+            raise
 
 
 class Database(Health):
@@ -56,15 +62,14 @@ class Database(Health):
 
     sql: sqlite3.Connection
 
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE
+    def __init__(self, folder: Path, *, salvage: bool) -> None:
+        self.path, self._salvage = folder / FILE, salvage
         self._thread = ThreadPoolExecutor(1, "embedded-log")
         self._written_at = float("-inf")
-        self._repair_after = float("inf")
         self._refusing = self._only_reads = False
         self._probing: asyncio.Future[None] | None = None
 
-    def connect(self) -> None:
+    def connect(self, optional: Iterable[str]) -> None:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.path.exists():
             self.path.touch(0o600)
@@ -76,14 +81,16 @@ class Database(Health):
                 durable = "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                 self.sql.executescript(durable if layout else f"{durable} PRAGMA user_version = {_LAYOUT};")
                 self.sql.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
-                self._repair_after = time.monotonic()
-                return
+                break
             except sqlite3.OperationalError as error:
                 # The switch to WAL does not wait for a lock, and two processes may start together.
                 self.sql.rollback()
-                if code_of(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                if _code_of(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
                     raise
                 time.sleep(0.02)
+        for statement in optional:
+            with contextlib.suppress(sqlite3.Error):
+                self.sql.execute(statement)
 
     def connect_to_read(self) -> None:
         """It needs no room and no right to write."""
@@ -91,7 +98,7 @@ class Database(Health):
         try:
             self._open("mode=rw", "PRAGMA query_only = ON")
         except sqlite3.OperationalError as error:
-            if code_of(error) == sqlite3.SQLITE_BUSY:
+            if _code_of(error) == sqlite3.SQLITE_BUSY:
                 raise
             # The file that processes share could not be made, so none has the log open. Read it alone, and with it
             # any commits that a crash left in the WAL.
@@ -116,33 +123,28 @@ class Database(Health):
         """With `one_table`, a damaged page is that table's misfortune, and no outage."""
         began, failed = time.monotonic(), False
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, self._repairing, work, *args)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work, *args)
         except (sqlite3.Error, OSError) as error:
-            if one_table and is_damage(error):
-                raise DamagedLog("a page of the file that holds it is damaged") from error
+            if one_table and _code_of(error) in _DAMAGE:
+                raise DamagedLog(f"a page of {self.path} is damaged. {_RESCUE}") from error
             failed, words = True, getattr(error, "strerror", None) or str(error)
-            cause, cure = _CAUSES.get(code_of(error), (words, "Check the file and its folder."))
+            cause, cure = _CAUSES.get(_code_of(error), (words, "Check the file and its folder."))
             raise StoreUnavailable(f"Cannot use the log at {self.path}: {cause}. {cure}", cause) from error
         finally:
             self.note_call(time.monotonic() - began, failed=failed)
 
-    def _repairing(self, work: Callable[..., T], *args: object) -> T:
-        try:
-            return work(*args)
-        except sqlite3.Error as damage:
-            if not is_damage(damage) or time.monotonic() < self._repair_after:
-                raise
-            try:
-                lost = repair(self.sql, self.path)
-            except sqlite3.Error:
-                self._repair_after = time.monotonic() + _REPAIR_SECONDS
-                raise damage from None
-        harm = f"These tables have lost commits: {', '.join(sorted(lost))}." if lost else "No commit was lost."
-        _logger.warning("%s had a damaged page, and was rebuilt around it. %s", self.path, harm)
-        return work(*args)
-
     async def query(self, statement: str, *values: object, one_table: bool = False) -> list[Any]:
         return await self.run(lambda: self.sql.execute(statement, values).fetchall(), one_table=one_table)
+
+    async def query_cache(self, statement: str, *values: object) -> list[Any]:
+        """For what play can do without. Where that is damaged, there are no rows."""
+
+        def rows() -> list[Any]:
+            with unless_lost():
+                return self.sql.execute(statement, values).fetchall()
+            return []
+
+        return await self.run(rows)
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
@@ -164,13 +166,21 @@ class Database(Health):
         return next(iter(self._entries("name = ? ORDER BY seq DESC LIMIT 1", table)), None)
 
     def _entries(self, which: str, *values: object) -> list[Entry]:
-        try:
-            return [Entry(*row) for row in self.sql.execute(f"{_ENTRIES} WHERE {which}", values)]
-        except sqlite3.Error as error:
-            if not (self._only_reads and is_damage(error)):
-                raise
-        # A reader cannot repair the file, but the damage may be in the index alone.
-        return [Entry(*row) for row in self.sql.execute(f"{_ENTRIES} NOT INDEXED WHERE {which}", values)]
+        # The damage may be in the index alone, or in the rows alone. A server must not scan the file for each read.
+        if self._only_reads:
+            for source in (_ENTRIES, f"{_ENTRIES} NOT INDEXED"):
+                with unless_lost():
+                    return [Entry(*row) for row in self.sql.execute(f"{source} WHERE {which}", values)]
+        if self._salvage:
+            places = self.sql.execute(f"SELECT rowid, seq FROM commits WHERE {which}", values).fetchall()
+            return [self._salvaged(*place) for place in places]
+        return [Entry(*row) for row in self.sql.execute(f"{_ENTRIES} WHERE {which}", values)]
+
+    def _salvaged(self, rowid: int, seq: int) -> Entry:
+        with unless_lost():
+            for row in self.sql.execute(f"{_ENTRIES} WHERE rowid = ?", (rowid,)):
+                return Entry(*row)
+        return Entry(seq, b"", b"")
 
     async def ping(self) -> None:
         # A probe is a synced write, which an idle laptop should be spared.
@@ -189,6 +199,8 @@ class Database(Health):
         elif time.monotonic() - self._written_at < 1:
             return
         with self.transaction():
+            # Every table's next commit needs the last page of rows, and the root of their index.
+            self.sql.execute("SELECT (SELECT max(rowid) FROM commits), max(name) FROM commits").fetchall()
             self.sql.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(?))", (_PROBE_BYTES,))
 
     async def close(self) -> None:

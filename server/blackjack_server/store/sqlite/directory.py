@@ -2,21 +2,19 @@
 
 import contextlib
 import itertools
-import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from ..interface import DamagedLog, is_public
-from .database import Database, code_of, is_damage
+from .database import Database, unless_lost
 
-# SQLite keeps this index up whichever release writes. No text of a player's is in a first commit.
+# `is_public`, in SQL.
 _PUBLIC = """seq = 1 AND instr(replace(CAST("commit" AS TEXT), ' ', ''), '"private":false')"""
-_SCHEMA = (
+LISTINGS = (
     f"CREATE INDEX IF NOT EXISTS public_openings ON commits (name) WHERE {_PUBLIC}",
     "CREATE TABLE IF NOT EXISTS places (name TEXT PRIMARY KEY, place TEXT NOT NULL UNIQUE) WITHOUT ROWID",
 )
-_LATEST_COMMITS = 300
+"""Where the file is too damaged or too full for these, listing is only slower."""
 
 
 @dataclass
@@ -33,11 +31,8 @@ class SqliteDirectory:
     async def public_names(self, after: str, limit: int) -> list[str]:
         def indexed() -> list[str]:
             query = f"SELECT name FROM commits INDEXED BY public_openings WHERE {_PUBLIC} AND name > ? ORDER BY name"
-            try:
+            with unless_lost():
                 return [name for (name,) in self._db.sql.execute(f"{query} LIMIT ?", (after, limit))]
-            except sqlite3.Error as error:
-                if not _is_lost(error):
-                    raise
             names = self._db.sql.execute("SELECT name FROM commits WHERE seq = 1 AND name > ? ORDER BY name", (after,))
             with contextlib.closing(names):
                 return list(itertools.islice((name for (name,) in names if self._is_public(name)), limit))
@@ -45,19 +40,13 @@ class SqliteDirectory:
         return await self._db.run(indexed)
 
     def _is_public(self, table: str) -> bool:
-        with _unless_lost():
+        with unless_lost():
             return any(is_public(first.commit) for first in self._db.read(table, 0, 1))
         return False
 
-    def prepare(self) -> None:
-        """Where the file is too damaged or too full for this, listing is only slower."""
-        for statement in _SCHEMA:
-            with contextlib.suppress(sqlite3.Error):
-                self._db.sql.execute(statement)
-
     async def set_places(self, places: Mapping[str, str | None]) -> None:
         def write() -> None:
-            with _unless_lost(), self._db.transaction():
+            with unless_lost(), self._db.transaction():
                 self._db.sql.executemany("DELETE FROM places WHERE name = ? AND place IS NOT ?", places.items())
                 self._db.sql.executemany("INSERT OR IGNORE INTO places VALUES (?, ?)", places.items())
 
@@ -65,35 +54,8 @@ class SqliteDirectory:
 
     async def places_of(self, tables: list[str]) -> list[str | None]:
         query = f"SELECT name, place FROM places WHERE name IN ({','.join('?' * len(tables))})"
-        return list(map(dict(await self._cached(query, *tables)).get, tables))
+        return list(map(dict(await self._db.query_cache(query, *tables)).get, tables))
 
     async def places_between(self, after: str, before: str, limit: int) -> list[str]:
         query = "SELECT place FROM places WHERE place > ? AND place < ? ORDER BY place LIMIT ?"
-        return [place for (place,) in await self._cached(query, after, before, limit)]
-
-    async def lately_played(self) -> list[str]:
-        latest = f"SELECT name FROM commits ORDER BY rowid DESC LIMIT {_LATEST_COMMITS}"
-        query = f"SELECT name FROM commits INDEXED BY public_openings WHERE {_PUBLIC} AND name IN ({latest})"
-        return [name for (name,) in await self._cached(query)]
-
-    async def _cached(self, query: str, *values: object) -> list[Any]:
-        def rows() -> list[Any]:
-            with _unless_lost():
-                return self._db.sql.execute(query, values).fetchall()
-            return []
-
-        return await self._db.run(rows)
-
-
-def _is_lost(error: sqlite3.Error) -> bool:
-    """Whether what was asked for is damaged, or was never made."""
-    return is_damage(error) or code_of(error) == sqlite3.SQLITE_ERROR
-
-
-@contextlib.contextmanager
-def _unless_lost() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        if not _is_lost(error):
-            raise
+        return [place for (place,) in await self._db.query_cache(query, after, before, limit)]

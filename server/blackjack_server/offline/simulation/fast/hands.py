@@ -29,14 +29,13 @@ class Numbered(Generic[T]):
         self._kind = kind
         self._numbers: dict[Hashable, int] = {}
 
-    def number(self, hand: T) -> int:
-        number = self._numbers.setdefault(self._kind(hand), len(self.hands))
-        if number == len(self.hands):
-            self.hands.append(hand)
-        return number
-
     def numbers(self, hands: Iterable[T]) -> list[int]:
-        return [self.number(hand) for hand in hands]
+        found = []
+        for hand in hands:
+            found.append(self._numbers.setdefault(self._kind(hand), len(self.hands)))
+            if found[-1] == len(self.hands):
+                self.hands.append(hand)
+        return found
 
 
 def player_kind(hand: Hand) -> Hashable:
