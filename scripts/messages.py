@@ -1,5 +1,7 @@
 """Gathers every sentence that a player reads, from Python and from the pages, into one gettext template."""
 
+import ast
+from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -10,19 +12,33 @@ from blackjack_server.gateway.site.files import MESSAGE
 ROOT = Path(__file__).parents[1]
 _CALLS = {"tr": (1,), "trn": (1, 2), "trc": ((1, "c"), 2)}
 KEYWORDS = _CALLS | {f"lazy_{name}": arguments for name, arguments in _CALLS.items()} | {"trNodes": (1,)}
-_METHODS = {".py": "python", ".js": "javascript"}
 _OPTIONS = {"parse_template_string": True}
 
 
 def sources() -> list[Path]:
-    return sorted(path for path in ROOT.glob("*/blackjack_*/**/*") if path.suffix in _METHODS)
+    return sorted(path for path in ROOT.glob("*/blackjack_*/**/*") if path.suffix in (".py", ".js"))
+
+
+def in_python(path: Path) -> Iterator[tuple[int, str | tuple[str, ...], list[str], str | None]]:
+    """As Babel gives them. Its own reader for Python loses a message that has another among its values."""
+    lines = (source := path.read_text("utf-8")).splitlines()
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if (name := getattr(call.func, "id", "")) in KEYWORDS:
+            texts = [ast.literal_eval(text) for text in call.args[: len(KEYWORDS[name])]]
+            context = texts.pop(0) if name.endswith("c") else None
+            note = lines[call.lineno - 2].partition("# Translators: ")[2]
+            yield call.lineno, tuple(texts) if texts[1:] else texts[0], [note] if note else [], context
 
 
 def template(language: str | None = None) -> Catalog:
     """A comment that starts with `Translators:`, on the line before a message, goes with it."""
     catalogue = Catalog(language, project="blackjack-table", fuzzy=False)
     for path in sources():
-        found = extract_from_file(_METHODS[path.suffix], path, KEYWORDS, ["Translators:"], _OPTIONS, True)  # type: ignore[arg-type]
+        if path.suffix == ".py":
+            found = list(in_python(path))
+        else:
+            found = extract_from_file("javascript", path, KEYWORDS, ["Translators:"], _OPTIONS, True)
         for _, message, comments, context in found:
             place = (path.relative_to(ROOT).as_posix(), None)
             catalogue.add(message, locations=[place], auto_comments=comments, context=context)

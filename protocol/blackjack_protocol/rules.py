@@ -33,7 +33,7 @@ class _Constant(msgspec.Struct, Generic[T]):
 
 
 def _always_sent(default: T) -> T:
-    """A rule of the first release. `omit_defaults` spares a field whose default comes from a factory."""
+    """A rule that is part of every table's hash. `omit_defaults` spares a field whose default comes from a factory."""
     return msgspec.field(default_factory=_Constant(default))
 
 
@@ -66,7 +66,7 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_def
     hit_split_aces: bool = False
     peek: bool = True
     # A later rule goes here, with a plain default that plays as before. It is encoded only where it differs from
-    # that, so older versions accept every table that does not use it, and tables named after their rules keep the name.
+    # that, so tables that are named after a hash of their rules keep their names.
 
     def __post_init__(self) -> None:
         # msgspec knows a default by identity, which an equal string or number need not have.

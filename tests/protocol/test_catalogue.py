@@ -7,11 +7,11 @@ import pytest
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.text import all_of, lazy_money, lazy_tr, show_money, speaking, trn
 from blackjack_protocol.typed.rules import parse_rules
-from scripts.messages import KEYWORDS, sources, template
+from scripts.messages import KEYWORDS, sources
 from tests.support.pseudo import english_in, pseudo_language
 
 
-def faults_in(source, gathered):
+def faults_in(source):
     """What would keep a message from being gathered, translated or filled in."""
     tree = ast.parse(source)
     late = {node for scope in ast.walk(tree) if isinstance(scope, LATE) for node in ast.walk(scope)}
@@ -21,15 +21,14 @@ def faults_in(source, gathered):
             if not all(isinstance(message, ast.Constant) for message in messages):
                 yield f"line {call.lineno}: the message is no literal"
                 continue
-            if messages[name.endswith("c")].value not in gathered:
-                yield f"line {call.lineno}: Babel missed the message"
             if call not in late and not name.startswith("lazy_"):
                 yield f"line {call.lineno}: it is translated on import"
             fields = [field for message in messages for field in Formatter().parse(message.value) if field[1]]
             if any(spec or conversion or not field.isidentifier() for _, field, spec, conversion in fields):
                 yield f"line {call.lineno}: a placeholder is no bare name"
             given, named = {word.arg for word in call.keywords}, {field[1] for field in fields}
-            if None not in given and given != named - ({"count"} if name.endswith("n") else set()):
+            filled_later = name.startswith("lazy_") and not given
+            if not (filled_later or None in given) and given != named - ({"count"} if name.endswith("n") else set()):
                 yield f"line {call.lineno}: its values and its placeholders differ"
 
 
@@ -39,8 +38,7 @@ LATE = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 def test_every_message_in_the_source_can_be_gathered_and_filled_in():
     files = [path for path in sources() if path.suffix == ".py"]
     assert len(files) > 100
-    gathered = {message.id[0] if message.pluralizable else message.id for message in template()}
-    assert [f"{path}, {fault}" for path in files for fault in faults_in(path.read_text("utf-8"), gathered)] == []
+    assert [f"{path}, {fault}" for path in files for fault in faults_in(path.read_text("utf-8"))] == []
 
 
 @pytest.mark.parametrize(
@@ -48,14 +46,13 @@ def test_every_message_in_the_source_can_be_gathered_and_filled_in():
     [
         'lazy_tr(f"{x}")',
         'tr("Hit")',
-        'lazy_tr("b")',
         'lazy_tr("{x:,}", x=1)',
         'lazy_tr("{x}", y=1)',
-        'lazy_trn("a", "{b}", 2)',
+        'lazy_trn("a", "{b}", 2, c=1)',
     ],
 )
 def test_a_faulty_message_is_found(call):
-    assert len(list(faults_in(call, {"Hit", "{x:,}", "{x}", "a"}))) == 1
+    assert len(list(faults_in(call))) == 1
 
 
 def test_a_refusal_is_put_into_words_only_when_it_is_read():

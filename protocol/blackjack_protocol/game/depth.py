@@ -8,7 +8,7 @@ from .state import Seat, State
 def reserves_every_seat(rules: Rules) -> bool:
     """Whether the cards behind the cut are, on average, enough for a full table.
 
-    Then reserving for empty seats costs next to nothing, and it is what the first release's `verify` expects.
+    Then reserving for empty seats costs next to nothing, and it is what stored logs did.
     """
     return round_pips(rules, rules.seats) * 100 <= rules.decks * DECK_PIPS * (100 - rules.penetration)
 

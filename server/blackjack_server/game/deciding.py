@@ -75,7 +75,6 @@ def replace_shoe(draft: Draft, secret: str) -> None:
         if not state.turn:
             shoe.retire_shoe(draft)
         elif not state.shoe.reshuffle_asked:
-            # In a player's name, because that is a mark that every release obeys.
             draft.emit(ReshuffleAsked(state.turn.seat, exposed=True))
 
 
