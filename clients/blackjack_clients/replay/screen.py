@@ -17,8 +17,8 @@ from blackjack_protocol.view.hosting import hosting_of
 
 from ..terminal.screen.base import BlackjackApp
 from ..terminal.screen.draw import palette
+from ..terminal.screen.draw.bars import draw_badges
 from ..terminal.screen.draw.closing import draw_closing
-from ..terminal.screen.draw.hosting import draw_badges
 from ..terminal.screen.draw.rows import Rows, fitting, line, spread, stable_width, wrapped
 from ..terminal.screen.input import key_of
 from ..terminal.screen.widgets import Drawing, Page, TableView, redraw_bars

@@ -61,7 +61,7 @@ async def test_the_log_tells_each_act(run, log):
         "Ann skips Cy.",
         "Ann locks the table",
         "Ann changes the rules: bets are $5 to $100; 60 s for a move.",
-        "Ann calls the last two rounds.",
+        "Ann calls the last 2 rounds.",
         "The night is over. Ann wins the night, up $40.",
         "3. Bob: -$30, funds $70, won 0% of 1 hand.",
         "Best hand: Ann won $30 in round 2",

@@ -40,9 +40,6 @@ class Folded(Struct, frozen=True, gc=False):
         return self.commit.round + (not self.in_play)
 
 
-Step = Folded
-
-
 def steps(lines: Iterable[bytes], state: State = UNOPENED, last: Commit | None = None) -> Iterator[Folded]:
     """From the log's start, or on from the commit `last` and its `state`. Raises `Damage` where it must stop."""
     for number, line, commit in read_commits(lines, last):

@@ -1,3 +1,0 @@
-from .bars import draw_badges
-
-__all__ = ["draw_badges"]
