@@ -7,7 +7,7 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
-from blackjack_server.gateway.site.files import MESSAGE
+from blackjack_server.gateway.site import MESSAGE
 
 ROOT = Path(__file__).parents[1]
 _CALLS = {"tr": (1,), "trn": (1, 2), "trc": ((1, "c"), 2)}

@@ -272,7 +272,7 @@ class NightEnded(_Event, frozen=True):
 HostEvent = (
     Paused | Resumed | Skipped | RulesChanged | Kicked | Pardoned | Locked | Unlocked | HandedOver | FinishCalled
 )
-MoveEvent = Hit | Stood | Doubled | Split | Surrendered | Insured
+MoveEvent = Hit | Doubled | Stood | Split | Surrendered | Insured
 
 Event = (
     Opened
@@ -288,12 +288,7 @@ Event = (
     | BetPlaced
     | Dealt
     | TurnStarted
-    | Hit
-    | Doubled
-    | Stood
-    | Split
-    | Surrendered
-    | Insured
+    | MoveEvent
     | DealerRevealed
     | DealerDrew
     | Settled

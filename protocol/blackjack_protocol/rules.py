@@ -1,7 +1,7 @@
 """Table rules: the presets, and the checks on a table's own choices."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, Literal, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec.structs import asdict, fields, force_setattr, replace
@@ -9,7 +9,7 @@ from msgspec.structs import asdict, fields, force_setattr, replace
 from .cards import DECK, PIPS
 from .errors import Refusal, did_you_mean, quoted
 from .lacking import lacking
-from .text import Lazy, Words, lazy_money, lazy_tr, one_of, show_money, tr, trc
+from .text import Lazy, Words, lazy_tr, one_of, show_money, tr, trc
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
@@ -23,18 +23,9 @@ DECK_PIPS = sum(PIPS[card] for card in DECK)
 _HAND_PIPS, _DEALER_PIPS = 30, 26
 
 
-class _Constant(msgspec.Struct, Generic[T]):
-    """Unlike a lambda, it has the same `repr` in every process, which the seal on a snapshot covers."""
-
-    value: T
-
-    def __call__(self) -> T:
-        return self.value
-
-
 def _always_sent(default: T) -> T:
     """A rule that is part of every table's hash. `omit_defaults` spares a field whose default comes from a factory."""
-    return msgspec.field(default_factory=_Constant(default))
+    return msgspec.field(default_factory=lambda: default)
 
 
 class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=True):
@@ -120,6 +111,7 @@ PRESETS: Mapping[str, Rules] = {
     "european": Rules(double_on="9-11", peek=False),
 }
 
+PRESETS_ARE = lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS))
 RULE_NAMES = Rules.__struct_fields__
 FLAGS = tuple(rule.name for rule in fields(Rules) if rule.type is bool)
 AMOUNTS = ("starting_funds", "min_bet", "max_bet")
@@ -146,11 +138,7 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
     base = PRESETS.get("classic" if preset is None else preset)
     if base is None:
         near = did_you_mean(preset or "", PRESETS)
-        raise _bad(
-            lazy_tr("There is no preset {typed}.", typed=quoted(preset)),
-            near,
-            lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS)),
-        )
+        raise _bad(lazy_tr("There is no preset {typed}.", typed=quoted(preset)), near, PRESETS_ARE)
     for name, value in overrides.items():
         check_name(name)
         if name in _WORDS and isinstance(value, str) and value not in _WORDS[name]:
@@ -216,32 +204,17 @@ def _check_amounts(rules: Rules) -> None:
     amounts = [(name, getattr(rules, name)) for name in AMOUNTS]
     for name, cents in amounts + [("bet_choices", choice) for choice in choices]:
         if cents % 100 or not 100 <= cents <= MAX_AMOUNT:
-            raise _bad(
-                lazy_tr(
-                    "{name} takes whole dollars in cents, from 100 ($1) to {max_amount}. For $5, give 500.",
-                    name=name,
-                    max_amount=MAX_AMOUNT,
-                )
-            )
-    least, most = lazy_money(rules.min_bet), lazy_money(rules.max_bet)
+            whole = lazy_tr("{rule} takes whole dollars in cents, from 100 ($1) to {most}.", rule=name, most=MAX_AMOUNT)
+            raise _bad(whole, lazy_tr("For $5, give 500."))
+    limits = lazy_tr("Bets are {stakes}.", stakes=Lazy(show_stakes, replace(rules, bet_choices=None)))
     if rules.min_bet > rules.max_bet:
-        raise _bad(
-            lazy_tr(
-                "The smallest bet, {least}, is above the largest, {most}. Change one of them.", least=least, most=most
-            )
-        )
+        raise _bad(limits, lazy_tr("The smallest bet is above the largest. Change one of them."))
     if rules.bet_choices is not None and not 1 <= len(choices) <= 12:
         raise _bad(lazy_tr("bet_choices must list 1 to 12 amounts, or be null."))
     if not all(rules.min_bet <= choice <= rules.max_bet for choice in choices):
-        raise _bad(
-            lazy_tr(
-                "Each chip must lie between {least} and {most}. Change them, or the limits.", least=least, most=most
-            )
-        )
+        raise _bad(limits, lazy_tr("Each chip must lie between those limits. Change the chips, or the limits."))
     if rules.starting_funds < rules.smallest_bet:
-        raise _bad(
-            lazy_tr("starting_funds must cover the smallest bet, {amount}.", amount=lazy_money(rules.smallest_bet))
-        )
+        raise _bad(limits, lazy_tr("starting_funds must cover the smallest bet."))
 
 
 def _bad(*words: Words) -> Refusal:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from blackjack_clients.library.backoff import backoff
+from blackjack_clients.library.dialing import backoff
 from blackjack_clients.machine.files import private_file
 from blackjack_clients.machine.process import until_interrupted
 from blackjack_clients.machine.text import columns, decode, shows_unicode
@@ -62,7 +62,7 @@ async def test_a_signal_ends_the_block_and_its_handler_is_put_back():
 def test_a_service_takes_as_many_open_files_as_the_hard_limit_allows():
     program = """
 import asyncio, resource
-from blackjack_clients.process import run_service
+from blackjack_clients.machine.process import run_service
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
 run_service(asyncio.sleep(0), open_files=65_536)
 print(*resource.getrlimit(resource.RLIMIT_NOFILE))

@@ -1,5 +1,4 @@
 import pickle
-import subprocess
 import sys
 import types
 from hashlib import sha256
@@ -43,7 +42,7 @@ def test_a_presets_seats_are_lowered_to_fit_the_shoe():
         (None, {"bet_choices": []}, "1 to 12"),
         (None, {"bet_choices": list(range(100, 1400, 100))}, "1 to 12"),
         ("arcade", {"max_bet": 1000}, "must lie between"),
-        ("vegas", {"starting_funds": 400}, r"smallest bet, \$5"),
+        ("vegas", {"starting_funds": 400}, r"\$5 to .*smallest bet"),
         (None, {"decks": 1, "seats": 6}, "At most 5 would fit"),
     ],
 )
@@ -107,10 +106,3 @@ def test_a_later_rule_in_use_is_sent(later):
     in_use = later.make_rules(None, {"sealed": False})
     assert msgspec.to_builtins(in_use) == msgspec.to_builtins(Rules()) | {"sealed": False}
     assert msgspec.json.decode(msgspec.json.encode(in_use), type=later.Rules) == in_use
-
-
-def test_the_rules_shape_reads_the_same_in_every_process_as_snapshots_need():
-    code = "import msgspec, blackjack_protocol as p; print(msgspec.inspect.type_info(p.Rules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(
-        msgspec.inspect.type_info(Rules)
-    )

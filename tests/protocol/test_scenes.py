@@ -5,8 +5,7 @@ from blackjack_protocol import State, fold
 from blackjack_protocol import events as e
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.view.replay import replayed
-from blackjack_protocol.view.scenes import scenes_of
+from blackjack_protocol.view.scenes import replayed, scenes_of
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire import requests
 from tests.support.hands import Felt

@@ -85,7 +85,7 @@ def test_rules_are_read(text, rules):
         ("decks = 2\nour house", "Line 2: 'our' is no preset"),
         ("min_bet = 7.5", "cents or dollars"),
         ("min_bet=1,000", "cents or dollars"),
-        ("vegas starting_funds=100", r"smallest bet, \$5.*means \$1,"),
+        ("vegas starting_funds=100", r"\$5 to .*smallest bet.*means \$1,"),
         ("6D " * 101, "far more rules"),
         ("# nothing", "no rules"),
         ("x" * 70_000, "too long"),
@@ -177,7 +177,7 @@ def test_bets_are_read(text, preset, funds, dollars):
 
 
 @pytest.mark.parametrize(
-    ("text", "says"), [("10%", r"comes to \$4, and the smallest bet here is \$5"), ("lots", "no amount")]
+    ("text", "says"), [("10%", r"comes to \$4. The smallest bet here is \$5"), ("lots", "no amount")]
 )
 def test_no_bet_is_made_up(text, says):
     with pytest.raises(BadInput, match=says):

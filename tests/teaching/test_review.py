@@ -13,7 +13,7 @@ from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.moves import chosen_move
 from blackjack_protocol.game.round import rounds_of
 from blackjack_protocol.wire import requests
-from blackjack_protocol.wire.review import Point
+from blackjack_protocol.wire.lessons import Point
 from blackjack_server.advisor.position import position_of
 from blackjack_server.live import reviews as learning
 from blackjack_server.teaching.review import Reviewer, players_of

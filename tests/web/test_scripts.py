@@ -12,8 +12,7 @@ from babel.messages.extract import extract_from_file
 
 from blackjack_clients.cli.options import PAGES
 from blackjack_protocol.text import Language, show_money, show_number, show_percent, speaking, trn
-from blackjack_server.gateway.site import Site
-from blackjack_server.gateway.site.files import CALL, translated
+from blackjack_server.gateway.site import CALL, Site, translated
 from scripts.messages import KEYWORDS
 from tests.support.environment import INHERITED
 from tests.web.test_shoe_checker import in_node

@@ -12,7 +12,7 @@ from blackjack_protocol.text.names import printable, shown_name
 
 from ..library.client import Client
 from ..library.tokens import LOCAL, keep_token, kept_secret, kept_tokens, made_for, token_file
-from ..machine.remembered import remember
+from ..machine.files import remember
 from ..terminal.tty import ask_yes_or_no, on_a_terminal
 from .options import chosen_name, login_name
 from .servers import Server

@@ -13,8 +13,7 @@ from blackjack_protocol.wire.mini_app import MiniAppKey
 from blackjack_protocol.wire.names import check_player_name
 
 from ..coach.coach import Hints
-from ..machine.files import home
-from ..machine.remembered import recalled, remember
+from ..machine.files import home, recalled, remember
 
 PAGES = Path(__file__).parents[1] / "web"
 """The browser's pages, which every server that a command starts is handed."""

@@ -1,6 +1,7 @@
-"""The way to a server: which proxy it leads through, and what to say when it is shut."""
+"""The way to a server: which proxy it leads through, when to try again, and what to say when it is shut."""
 
 import ipaddress
+import random
 import re
 import ssl
 from urllib.parse import urlsplit
@@ -84,3 +85,9 @@ def _network_failure(url: str, error: Exception) -> tuple[Words, Words]:
     if refused:
         return lazy_tr("Nothing listens there."), lazy_tr("Check the address, and that 'blackjack serve' is running.")
     return lazy_tr("The connection failed: {cause}.", cause=cause), lazy_tr("Check the address and your network.")
+
+
+def backoff(failures: int, first: float, longest: float, *, jitter: bool = False) -> float:
+    """Doubles with each failure. `jitter` takes off up to half, so that a crowd does not come back at once."""
+    wait = min(first * 2.0 ** min(failures, 32), longest)
+    return random.uniform(wait / 2, wait) if jitter else wait

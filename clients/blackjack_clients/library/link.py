@@ -20,8 +20,7 @@ from blackjack_protocol.wire import replies
 from blackjack_protocol.wire.replies import Closed, Error, Reply, Said, Scenes, ServerMessage, Snapshot, Welcome
 from blackjack_protocol.wire.requests import UNREADABLE, Hello, History, Request
 
-from .backoff import backoff
-from .dialing import proxy_for, why_unreachable
+from .dialing import backoff, proxy_for, why_unreachable
 
 TableMessage = Commit | Snapshot | Said | Closed
 R = TypeVar("R")

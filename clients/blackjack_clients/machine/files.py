@@ -1,4 +1,4 @@
-"""The folder that the clients keep their files in, and writing secrets there."""
+"""The clients' own folder: writing secrets there, and `player.json`, which play can do without."""
 
 import contextlib
 import os
@@ -6,6 +6,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
+
+import msgspec
+from msgspec import Struct
+
+from .text import decode
 
 
 @contextlib.contextmanager
@@ -40,3 +45,36 @@ def home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("blackjack", appauthor=False)
+
+
+class Remembered(Struct, frozen=True):
+    name: str | None = None
+    hints: str | None = None
+
+
+def recalled() -> Remembered:
+    try:
+        return msgspec.convert(_stored(), Remembered)
+    except msgspec.ValidationError:
+        return Remembered()
+
+
+def remember(**changes: str) -> None:
+    """Fields that a later version added are kept."""
+    stored = _stored()
+    if stored | changes != stored:
+        with contextlib.suppress(OSError):
+            home().mkdir(parents=True, exist_ok=True)
+            with private_file(_path()) as file:
+                file.write(msgspec.json.format(msgspec.json.encode(stored | changes)) + b"\n")
+
+
+def _stored() -> dict[str, object]:
+    try:
+        return msgspec.json.decode(decode(_path().read_bytes()), type=dict[str, object])
+    except (OSError, msgspec.DecodeError):
+        return {}
+
+
+def _path() -> Path:
+    return home() / "player.json"

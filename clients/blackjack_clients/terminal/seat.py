@@ -14,7 +14,7 @@ from blackjack_protocol.wire.orders import Order
 
 from ..coach.coach import Coach, Hints
 from ..library.client import Client, Table
-from ..machine.remembered import remember
+from ..machine.files import remember
 
 _WAIT_SECONDS = 3
 _HINTS = {

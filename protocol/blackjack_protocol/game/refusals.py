@@ -4,17 +4,7 @@ from ..cards import hand_value
 from ..errors import Refusal
 from ..events import Move
 from ..rules import Rules, show_stakes
-from ..text import (
-    Lazy,
-    lazy_money,
-    lazy_tr,
-    lazy_trc,
-    listed,
-    sentences,
-    show_money,
-    tr,
-    trn,
-)
+from ..text import Lazy, lazy_money, lazy_tr, lazy_trc, listed, sentences, show_money, tr, trn
 from .depth import waits_for_shoe
 from .moves import is_pair, legal_moves, may_double, may_rebuy
 from .people import seat_name
@@ -30,6 +20,10 @@ _MOVES: dict[Move, tuple[Lazy, Lazy]] = {
     "insure": (lazy_trc("typed move", "insure"), lazy_tr("No insurance is on offer now.")),
     "decline": (lazy_trc("typed move", "decline"), lazy_tr("No insurance is on offer now.")),
 }
+
+
+def typed_word(move: Move) -> Lazy:
+    return _MOVES[move][0]
 
 
 def check_turn(state: State, seat: Seat | None, number: int | None = None) -> Turn:
@@ -48,7 +42,7 @@ def check_turn(state: State, seat: Seat | None, number: int | None = None) -> Tu
 
 def check_move(state: State, turn: Turn, move: Move) -> None:
     if move not in turn.moves:
-        moves = Lazy(listed, [_MOVES[legal][0] for legal in turn.moves])
+        moves = Lazy(listed, list(map(typed_word, turn.moves)))
         raise Refusal(
             "illegal_move", Lazy(why_not, state, turn, move), lazy_tr("Your moves are: {moves}.", moves=moves)
         )

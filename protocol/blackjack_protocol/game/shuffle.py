@@ -36,9 +36,7 @@ def check_stack(cards: Sequence[Card], decks: int, *, decks_fixed: bool = False)
     """Refuse cards for the top of a shoe that could not supply them."""
     for card, copies in Counter(cards).items():
         if card not in DECK:
-            raise Refusal(
-                "bad_rules", lazy_tr("{typed} is no card. Write rank then suit, such as AS or TD.", typed=quoted(card))
-            )
+            raise Refusal("bad_rules", f"{quoted(card)} is no card. Write rank then suit, such as AS or TD.")
         if copies > decks:
             found = lazy_tr("The cards list {card} more often than this shoe holds it.", card=show_card(card))
             cure = lazy_tr("Use other cards.") if decks_fixed else lazy_tr("Use other cards or more decks.")

@@ -1,46 +1,128 @@
-"""Words for people: the catalogue of sentences, numbers and money, and the names that people give themselves."""
+"""Words for people, from the gettext catalogue.
 
-from .catalogue import (
-    ENGLISH,
-    LANGUAGE,
-    Language,
-    Lazy,
-    Words,
-    all_of,
-    lazy_tr,
-    lazy_trc,
-    lazy_trn,
-    listed,
-    one_of,
-    sentences,
-    show_number,
-    show_percent,
-    speaking,
-    tr,
-    trc,
-    trn,
-)
-from .money import lazy_money, show_money
+English stands in the source as the key, and placeholders have names: `{amount}`.
 
-__all__ = [
-    "ENGLISH",
-    "LANGUAGE",
-    "Language",
-    "Lazy",
-    "Words",
-    "all_of",
-    "lazy_money",
-    "lazy_tr",
-    "lazy_trc",
-    "lazy_trn",
-    "listed",
-    "one_of",
-    "sentences",
-    "show_money",
-    "show_number",
-    "show_percent",
-    "speaking",
-    "tr",
-    "trc",
-    "trn",
-]
+The reader's language belongs to the context, so each task has its own. `tr`, `trn` and `trc` give a sentence now.
+Their `lazy_` forms keep the message and its values, for a constant or a refusal, whose reader is not known yet.
+"""
+
+import contextlib
+import gettext
+import io
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    tag: str
+    messages: gettext.NullTranslations
+
+
+ENGLISH = Language("en", gettext.NullTranslations())
+
+LANGUAGE = ContextVar("language", default=ENGLISH)
+
+
+def read_language(file: Path) -> Language:
+    """From a `.po` file that is named after its language."""
+    from babel.messages import mofile, pofile
+
+    with file.open("rb") as source, io.BytesIO() as compiled:
+        mofile.write_mo(compiled, pofile.read_po(source))
+        compiled.seek(0)
+        return Language(file.stem, gettext.GNUTranslations(compiled))
+
+
+@contextlib.contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    """Tasks that are started in the block keep the language. A thread needs `contextvars.copy_context`."""
+    token = LANGUAGE.set(language)
+    try:
+        yield
+    finally:
+        LANGUAGE.reset(token)
+
+
+def tr(message: str, /, **values: object) -> str:
+    # Scenes say dozens of things for each commit, so English skips the look-up.
+    if (language := LANGUAGE.get()) is not ENGLISH:
+        message = language.messages.gettext(message)
+    return message.format_map(values) if values else message
+
+
+def trn(one: str, several: str, count: int, /, **values: object) -> str:
+    """The form that goes with `count`, which `{count}` shows."""
+    return LANGUAGE.get().messages.ngettext(one, several, count).format(count=show_number(count), **values)
+
+
+def trc(context: str, message: str, /, **values: object) -> str:
+    """For a word that means different things in different places, such as "Split"."""
+    return LANGUAGE.get().messages.pgettext(context, message).format_map(values)
+
+
+class Lazy(partial[str]):
+    """A call that makes words, put off until `str` or a placeholder asks for them: `Lazy(show_money, 500)`."""
+
+    def __str__(self) -> str:
+        return self()
+
+    def __format__(self, spec: str) -> str:
+        return format(self(), spec)
+
+
+Words = str | Lazy
+
+
+lazy_tr, lazy_trn, lazy_trc = partial(Lazy, tr), partial(Lazy, trn), partial(Lazy, trc)
+
+
+def sentences(*whole: object) -> str:
+    """Whole sentences in a row. Those that are empty or None are left out."""
+    return ("" if LANGUAGE.get().tag in ("zh", "ja") else " ").join([str(each) for each in whole if each])
+
+
+def listed(items: Iterable[Words]) -> str:
+    """`Ann, Bob, Cy`."""
+    return trc("between the items of a list", ", ").join(map(str, items))
+
+
+def all_of(items: Iterable[Words]) -> str:
+    """`Ann, Bob and Cy`."""
+    *most, last = list(items) or [""]
+    return tr("{most} and {last}", most=listed(most), last=last) if most else str(last)
+
+
+def one_of(items: Iterable[Words]) -> str:
+    """`$1, $5 or $10`."""
+    *most, last = list(items) or [""]
+    return tr("{most} or {last}", most=listed(most), last=last) if most else str(last)
+
+
+def show_number(number: float, places: int = 0, *, signed: bool = False) -> str:
+    """`1,200`, `4.2` or `+0.154`, with the reader's separators."""
+    plain = f"{number:{'+' if signed else '-'}z,.{places}f}"
+    if (language := LANGUAGE.get()) is ENGLISH:
+        return plain
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    return plain.translate({ord(","): get_group_symbol(language.tag), ord("."): get_decimal_symbol(language.tag)})
+
+
+def show_percent(share: float, places: int = 0, *, signed: bool = False) -> str:
+    """`46%` for 0.46."""
+    return tr("{number}%", number=show_number(100 * share, places, signed=signed))
+
+
+def show_money(cents: int, *, signed: bool = False) -> str:
+    """`$120`, `$7.50` or `-$10`; with `signed`, a gain is `+$10`."""
+    dollars, rest = divmod(abs(cents), 100)
+    sign = "-" if cents < 0 else "+" if signed and cents else ""
+    if LANGUAGE.get() is ENGLISH:
+        return f"{sign}${dollars:,}.{rest:02}" if rest else f"{sign}${dollars:,}"
+    return trc("money", "{sign}${number}", sign=sign, number=show_number(abs(cents) / 100, 2 if rest else 0))
+
+
+lazy_money = partial(Lazy, show_money)

@@ -4,7 +4,7 @@ import re
 
 from ..errors import BadInput, quoted
 from ..rules import Rules
-from ..text import lazy_money, lazy_tr
+from ..text import Lazy, lazy_money, lazy_tr
 
 BET_WORDS = ("all", "half", "max", "min")
 
@@ -28,26 +28,14 @@ def parse_bet(text: str, rules: Rules, funds: int) -> int:
         try:
             wanted = parse_money(typed)
         except BadInput:
-            raise BadInput(
-                lazy_tr(
-                    "{typed} is no amount. Type dollars, such as 10, or min, half, all or 10%.",
-                    typed=quoted(text.strip()),
-                )
-            ) from None
+            raise _no_amount(text, lazy_tr("Type dollars, such as 10, or min, half, all or 10%.")) from None
         if "k" not in typed:
             return wanted
     most = min(wanted, funds, rules.max_bet)
     legal = [bet for bet in rules.bet_choices or (most - most % 100,) if bet <= most and rules.takes_bet(bet)]
     if not legal:
-        smallest = lazy_money(rules.smallest_bet)
-        raise BadInput(
-            lazy_tr(
-                "{typed} comes to {amount}, and the smallest bet here is {smallest}.",
-                typed=quoted(typed),
-                amount=lazy_money(most),
-                smallest=smallest,
-            )
-        )
+        low = lazy_tr("{typed} comes to {amount}.", typed=quoted(typed), amount=lazy_money(most))
+        raise BadInput(low, lazy_tr("The smallest bet here is {amount}.", amount=lazy_money(rules.smallest_bet)))
     return max(legal)
 
 
@@ -58,8 +46,10 @@ def parse_money(text: str) -> int:
     """Read dollars as people type them (`10`, `$10`, `1,000`, `7.50`, `1k`) and return cents."""
     found = _AMOUNT.fullmatch(text.strip().lower())
     if not found:
-        raise BadInput(
-            lazy_tr("{typed} is no amount. Type a number of dollars, such as 10 or $10.", typed=quoted(text.strip()))
-        )
+        raise _no_amount(text, lazy_tr("Type a number of dollars, such as 10 or $10."))
     cents = int(found[1].replace(",", "")) * 100 + int((found[2] or "").ljust(2, "0"))
     return cents * 1000 if found[3] else cents
+
+
+def _no_amount(text: str, cure: Lazy) -> BadInput:
+    return BadInput(lazy_tr("{typed} is no amount.", typed=quoted(text.strip())), cure)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from ..errors import BadInput, BlackjackError, did_you_mean, quoted
 from ..lacking import lacking
-from ..rules import FLAGS, PRESETS, RULE_NAMES, Rules, check_name, make_rules
+from ..rules import FLAGS, PRESETS, PRESETS_ARE, RULE_NAMES, Rules, check_name, make_rules
 from ..text import Words, lazy_tr
 from . import shorthand
 from .rule_values import rule_value
 
 MOST_CHARACTERS = 64 * 1024
 _MOST_SETTINGS = 100
-EXAMPLES = 'a preset, pairs such as "vegas decks=2", or shorthand such as "6D S17 DAS LS"'
+_FORMS = lazy_tr("A rule is written as in decks=2, and shorthand as in {words}.", words=" ".join(shorthand.WORDS))
 
 _PASTED = str.maketrans("“”„‘’–—−‑\t", '"""\'\'---- ', "\ufeff\u200b")
 _ALIASES = {
@@ -58,12 +58,7 @@ class _Written(NamedTuple):
 def parse_rules(text: str) -> TypedRules:
     """Raises `BadInput`, whose text names the cause and, where there are several lines, the line."""
     if len(text) > MOST_CHARACTERS:
-        raise BadInput(
-            lazy_tr(
-                "That is over {most_characters} KiB, which is too long for rules.",
-                most_characters=MOST_CHARACTERS // 1024,
-            )
-        )
+        raise BadInput(lazy_tr("That is over {size} KiB, which is too long for rules.", size=MOST_CHARACTERS // 1024))
     # Undo what a web page or a word processor does to pasted text, and keep the line numbers.
     lines = unicodedata.normalize("NFKC", text).translate(_PASTED).lower().splitlines()
     text = "\n".join("" if line.startswith("```") else line.partition("#")[0] for line in lines)
@@ -79,11 +74,7 @@ def parse_rules(text: str) -> TypedRules:
         except BlackjackError as error:
             raise _at(text, written.start, *error.words) from None
     if not values:
-        raise BadInput(
-            lazy_tr(
-                'It holds no rules. Give a preset, pairs such as "vegas decks=2", or shorthand such as "6D S17 DAS LS".'
-            )
-        )
+        raise BadInput(lazy_tr("It holds no rules."), PRESETS_ARE, _FORMS)
     preset = values.pop("preset", None)
     base = shorthand.BASE if in_shorthand and preset is None else {}
     told = tuple(dict.fromkeys(notes))[:4]
@@ -164,12 +155,8 @@ def _unknown(text: str, start: int) -> tuple[Words, ...]:
         return (missing,)
     if word in RULE_NAMES:
         return (lazy_tr("{rule} needs an equals sign and a value, as in decks=2.", rule=word),)
-    return (
-        lazy_tr("{typed} is no preset, rule or shorthand.", typed=quoted(word)),
-        did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)]),
-        lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS)),
-        lazy_tr("A rule is written as in decks=2, and shorthand as in {words}.", words=" ".join(shorthand.WORDS)),
-    )
+    near = did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)])
+    return lazy_tr("{typed} is no preset, rule or shorthand.", typed=quoted(word)), near, PRESETS_ARE, _FORMS
 
 
 def _at(text: str, start: int | None, *problem: Words | None) -> BadInput:

@@ -1,5 +1,7 @@
 """The end of a night: who won, how everyone's funds went, and the best and the worst hand."""
 
+from collections.abc import Sequence
+
 from ..cards import is_natural
 from ..events import NightEnded, NightStanding, NotableHand
 from ..game.people import Names
@@ -58,3 +60,17 @@ def _highlight(title: str, hand: NotableHand, name: str) -> Highlight:
     dealers = show_hand(hand.dealer, natural=is_natural(hand.dealer))
     hands = tr("{hand} against {dealer}", hand=show_hand(hand.cards, natural=hand.natural), dealer=dealers)
     return Highlight(title, words, hands, hand.cards, hand.dealer)
+
+
+BLOCKS, ASCII_BLOCKS = "▁▂▃▄▅▆▇█", "_.-:=+*#"
+
+
+def sparkline(points: Sequence[int | None], width: int, blocks: str = BLOCKS, scale: Sequence[int] = ()) -> str:
+    """At most `width` of the points, evenly spaced. A null is a gap, and `scale` widens the range."""
+    if len(points) > width:
+        points = [points[index * (len(points) - 1) // (width - 1)] for index in range(width)]
+    known = [point for point in (*points, *scale) if point is not None]
+    low, high = min(known, default=0), max(known, default=0)
+    return "".join(
+        " " if point is None else blocks[(point - low) * 7 // (high - low) if high > low else 3] for point in points
+    )

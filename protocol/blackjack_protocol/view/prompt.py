@@ -6,21 +6,14 @@ from ..game.depth import waits_for_shoe
 from ..game.hosting import is_kicked
 from ..game.moves import awaited, insurance_price, may_bet, may_rebuy
 from ..game.people import seat_name
-from ..game.refusals import SHOE_TOO_LOW
+from ..game.refusals import SHOE_TOO_LOW, typed_word
 from ..game.state import State, Turn
 from ..rules import Rules
-from ..text import lazy_trc, listed, one_of, sentences, show_money, tr
+from ..text import listed, one_of, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought
 
 _ROUND_SUMS = sorted(dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
-_WITHIN_A_QUESTION = {
-    "hit": lazy_trc("typed move", "hit"),
-    "stand": lazy_trc("typed move", "stand"),
-    "double": lazy_trc("typed move", "double"),
-    "split": lazy_trc("typed move", "split"),
-    "surrender": lazy_trc("typed move", "surrender"),
-}
 
 
 def prompt_for(state: State, me: str | None) -> Prompt:
@@ -71,7 +64,7 @@ def question(state: State, turn: Turn) -> str:
     seat = state.seat(turn.seat)
     if "insure" in turn.moves:
         return tr("Insurance for {amount}?", amount=show_money(insurance_price(seat)))
-    moves = [_WITHIN_A_QUESTION[move] for move in turn.moves]
+    moves = [typed_word(move) for move in turn.moves]
     if len(seat.hands) > 1:
         return tr("Hand {number}: {moves}?", number=turn.hand + 1, moves=one_of(moves))
     return tr("{moves}?", moves=one_of([MOVES[turn.moves[0]].label, *moves[1:]]))

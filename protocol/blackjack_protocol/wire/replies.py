@@ -9,8 +9,7 @@ from ..events import Commit, Move
 from ..game.state import State
 from ..rules import Rules, preset_name, show_stakes
 from .drills import Feedback, Mastery, Question
-from .lessons import Lesson
-from .review import Report, Reviewed
+from .lessons import Lesson, Report, Reviewed
 from .scenes import SentScene, ShownRules
 
 

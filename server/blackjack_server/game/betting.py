@@ -6,9 +6,7 @@ from blackjack_protocol.game.hosting import bet_is_down
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.game.refusals import check_bet, check_funds, check_no_bet, check_shoe_covers
 from blackjack_protocol.game.state import Seat
-from blackjack_protocol.text import (
-    lazy_tr,
-)
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.wire.requests import Bet
 
 from .dealer import carry_on

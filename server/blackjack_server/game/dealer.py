@@ -1,15 +1,7 @@
 """The dealer's part: moving the round on to the next decision, or to its end."""
 
 from blackjack_protocol.cards import PIPS
-from blackjack_protocol.events import (
-    DealerDrew,
-    DealerRevealed,
-    Insured,
-    Left,
-    Move,
-    Stood,
-    TurnStarted,
-)
+from blackjack_protocol.events import DealerDrew, DealerRevealed, Insured, Left, Move, Stood, TurnStarted
 from blackjack_protocol.game.moves import (
     INSURANCE_MOVES,
     dealer_draws,

@@ -8,10 +8,7 @@ from blackjack_protocol.game.hosting import idle_deadline, why_barred
 from blackjack_protocol.game.ledger import Record
 from blackjack_protocol.game.moves import may_rebuy
 from blackjack_protocol.game.state import Seat
-from blackjack_protocol.text import (
-    lazy_money,
-    lazy_tr,
-)
+from blackjack_protocol.text import lazy_money, lazy_tr
 
 from .betting import deal_if_ready
 from .dealer import carry_on, start_clock

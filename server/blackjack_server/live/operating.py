@@ -1,18 +1,22 @@
-"""The operator's way to a table: the commit loop of any server, with no socket and no token."""
+"""The operator's way to a store's tables: a census of them, and any server's commit loop with no socket or token."""
 
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from typing import NamedTuple
 
-from blackjack_protocol import BlackjackError, Refusal
+import msgspec
+
+from blackjack_protocol import BlackjackError, Refusal, State
 from blackjack_protocol.wire.replies import Reply
-from blackjack_protocol.wire.requests import TableRequest
+from blackjack_protocol.wire.requests import UNREADABLE, TableRequest
 
-from ..game import OPERATOR, Game
+from ..game import OPERATOR, Game, Private
 from ..metrics import Metrics
-from ..store import Store
+from ..store import DamagedLog, Store
 from .deadlines import wall_clock
 from .registry import Registry
+from .replica import Replica
 from .watchers import Job
 
 
@@ -54,3 +58,37 @@ async def operating(store: Store) -> AsyncIterator[Operator]:
         yield Operator(tables)
     finally:
         await tables.close(1)
+
+
+_AT_ONCE = 100
+
+
+class Counted(NamedTuple):
+    table: str
+    state: State
+    commits: int
+    active_at: int
+    opened_by: str
+    """A player's id, if it is known."""
+    damage: str
+    """If there is any, the rest is as of the last sound commit."""
+
+
+async def census(store: Store) -> AsyncIterator[Counted]:
+    names = await store.directory.names()
+    for start in range(0, len(names), _AT_ONCE):
+        for counted in await asyncio.gather(*(_count(store, name) for name in names[start : start + _AT_ONCE])):
+            if counted.commits or counted.damage:
+                yield counted
+
+
+async def _count(store: Store, table: str) -> Counted:
+    replica, opened_by, damage = Replica(table, store.commits, store.snapshots), "", ""
+    try:
+        await replica.catch_up()
+    except DamagedLog as error:
+        damage = str(error)
+    with contextlib.suppress(DamagedLog, *UNREADABLE):
+        for first in await store.commits.read(table, 0, 1):
+            opened_by = msgspec.json.decode(first.private, type=Private).player or ""
+    return Counted(table, replica.game.state, replica.game.seq, replica.game.at, opened_by, damage)

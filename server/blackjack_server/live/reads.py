@@ -9,9 +9,8 @@ from blackjack_protocol.wire.replies import Ok, Reply
 from ..game import check_welcome, may_read, no_such_table, open_turn, standings
 from ..store import Store
 from .advice import advice, count
-from .history import history
+from .history import history, replay
 from .lookups import read_bet
-from .replay import replay
 from .reviews import review
 from .table import LiveTable
 from .watchers import Peer

@@ -17,7 +17,7 @@ from blackjack_protocol import Commit, Rules
 from blackjack_protocol.game.counting import system_named
 from blackjack_protocol.game.round import Round, rounds_of
 from blackjack_protocol.wire import replies, requests
-from blackjack_protocol.wire.review import Report, Reviewed
+from blackjack_protocol.wire.lessons import Report, Reviewed
 
 from ..store import Commits
 from ..store.rounds import commit_of

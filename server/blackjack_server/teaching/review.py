@@ -15,8 +15,7 @@ from blackjack_protocol.text import lazy_tr, one_of, show_number, show_percent, 
 from blackjack_protocol.view.marks import STANDARDS, Totals, show_cost
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.wording import show_hand
-from blackjack_protocol.wire.lessons import Mark, Standard
-from blackjack_protocol.wire.review import Habit, Instance, Part, Point, Report, Reviewed
+from blackjack_protocol.wire.lessons import Habit, Instance, Mark, Part, Point, Report, Reviewed, Standard
 
 from ..advisor import advise_turn
 from ..advisor.advice import reason_for

@@ -9,7 +9,7 @@ from blackjack_clients.cli import identity
 from blackjack_clients.cli.options import chosen_hints, chosen_name, login_name
 from blackjack_clients.cli.servers import Server
 from blackjack_clients.library.tokens import LOCAL, kept_tokens, made_for, token_file, token_for
-from blackjack_clients.machine.remembered import remember
+from blackjack_clients.machine.files import remember
 from tests.support.screens import Terminal
 
 FORMATS = Path(__file__).parents[2] / "data" / "formats"

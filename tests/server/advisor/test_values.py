@@ -178,7 +178,7 @@ def test_insurance_is_judged_before_the_peek():
         ("A X", {}, "'X' is no card"),
         ("A", {}, "at least two cards"),
         ("K Q 5", {}, "already bust, on 25"),
-        ("A A A A A", {}, "5 copies of A, but a shoe of 1 deck holds only 4"),
+        ("A A A A A", {}, "5 copies of A. The shoe holds only 4"),
         ("KS K♠", {}, "2 copies of K♠"),
         ("A 7", {"unseen": [4] * 9}, "ten whole numbers"),
         ("A 7", {"unseen": [1.5] * 10}, "ten whole numbers"),

@@ -12,7 +12,7 @@ from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS
 from blackjack_protocol.rules import make_rules
 from blackjack_server.game import record
-from blackjack_server.offline.simulation import game_engine
+from blackjack_server.offline.simulation import running
 from blackjack_server.offline.simulation.fast import shuffled
 from blackjack_server.offline.simulation.fast.hands import code_of
 from blackjack_server.offline.simulation.fast.rounds import Dealing
@@ -77,7 +77,7 @@ def test_both_engines_give_each_round_the_same_count_and_net(number, table, monk
     fast = [(max(-99, min(count, 99)), net) for _, count, net in sorted(rounds, key=lambda played: played[0])]
     next_shoe = iter(shoes).__next__
     monkeypatch.setattr(record, "shuffled", lambda *_: next_shoe())
-    assert list(itertools.islice(game_engine.played(rules, plan, 1), len(fast))) == fast
+    assert list(itertools.islice(running.played(rules, plan, 1), len(fast))) == fast
     assert len(fast) > 250
 
 

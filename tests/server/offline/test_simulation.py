@@ -10,7 +10,7 @@ from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.strategy import ROWS, UP_CARDS
 from blackjack_server.advisor.chart import house_edge
 from blackjack_server.advisor.indices import index_move
-from blackjack_server.offline.simulation import game_engine, running
+from blackjack_server.offline.simulation import running
 from blackjack_server.offline.simulation.plan import Engine, Strategy, make_plan
 from blackjack_server.offline.simulation.ramp import Ramp
 from blackjack_server.offline.simulation.results import Totals, by_count
@@ -29,7 +29,7 @@ def tally(*args, **options):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(game_engine, "BATCH", 100)
+    monkeypatch.setattr(running, "BATCH", 100)
     monkeypatch.setattr(running, "_FAST_BATCH", 100)
 
 

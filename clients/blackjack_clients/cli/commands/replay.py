@@ -10,8 +10,7 @@ from blackjack_protocol import BadInput
 
 from ...library.updates import Resynced
 from ...replay.case import Case, as_case, extract_round
-from ...replay.read.lines import Damage
-from ...replay.read.partial import UntilError
+from ...replay.read.lines import Damage, UntilError
 from ...replay.read.seekable import SeekableLog
 from ...replay.read.steps import Folded, no_round, of_round, steps
 from ...replay.report.history import hand_history

@@ -7,7 +7,7 @@ from msgspec import Struct
 from typer import Option
 
 from blackjack_protocol import BadInput
-from blackjack_protocol.view.sparkline import ASCII_BLOCKS, BLOCKS
+from blackjack_protocol.view.closing import ASCII_BLOCKS, BLOCKS
 
 from ...machine.text import shows_unicode
 from ...replay.read.spans import within

@@ -14,13 +14,11 @@ from blackjack_protocol.game.counting import System, system_named
 from blackjack_protocol.game.round import Round, rounds_of
 from blackjack_protocol.text import all_of, lazy_tr, listed, tr, trn
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.wire.lessons import Standard
-from blackjack_protocol.wire.review import Report, Reviewed
+from blackjack_protocol.wire.lessons import Report, Reviewed, Standard
 
 from ...coach.progress_file import ProgressFile
 from ...machine.text import shows_unicode
-from ...replay.read.lines import Damage
-from ...replay.read.partial import UntilError
+from ...replay.read.lines import Damage, UntilError
 from ...replay.read.spans import within
 from ...replay.read.steps import steps
 from ...replay.report.players import is_player

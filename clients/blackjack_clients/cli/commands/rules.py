@@ -8,11 +8,11 @@ from typer import Argument, Option
 from blackjack_protocol import Rules
 from blackjack_protocol.rules import AMOUNTS, FLAGS, preset_name, values_of
 from blackjack_protocol.text import lazy_tr, lazy_trc, show_money, show_percent, tr
-from blackjack_protocol.typed.rules import EXAMPLES
 from blackjack_protocol.view.rules import describe_rules
 
 from ..rules_file import chosen_rules
 
+_GIVEN = 'A file, a preset, pairs such as "vegas decks=2", or shorthand such as "6D S17 DAS LS".'
 PANEL = "Learn"
 
 _REMARKS = {
@@ -28,7 +28,7 @@ _REMARKS = {
 
 
 def command(
-    words: Annotated[list[str] | None, Argument(metavar="[RULES]", help=f"A file, {EXAMPLES}.")] = None,
+    words: Annotated[list[str] | None, Argument(metavar="[RULES]", help=_GIVEN)] = None,
     toml: Annotated[bool, Option("--toml", help="Print a file to edit and give to --rules.")] = False,
 ) -> None:
     """Print a table's rules in words, with their house edge."""

@@ -53,7 +53,7 @@ def _row(listing: Listing) -> tuple[str, ...]:
 
 
 async def _in_store(location: str | Path, *, private_too: bool) -> list[str]:
-    from blackjack_server.live.census import census
+    from blackjack_server.live.operating import census
 
     from ..store import opened
 

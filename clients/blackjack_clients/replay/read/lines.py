@@ -1,12 +1,12 @@
-"""The lines of a saved file, however a shell, an editor or gzip has wrapped them."""
+"""The lines of a saved file, however a shell, an editor or gzip has wrapped them, as far as they can be read."""
 
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
-from typing import cast
+from collections.abc import Iterable, Iterator
+from typing import Generic, Self, TypeVar, cast
 
-from blackjack_protocol import BadInput
+from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.text.names import printable, trimmed
 
 from ...machine.text import as_text
@@ -65,3 +65,27 @@ def lines_of(file: io.BufferedReader) -> Iterator[bytes]:
                 text.detach()
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         raise Damage(number, f"The file is cut off or damaged here ({error}). Save or copy it again.") from None
+
+
+T = TypeVar("T")
+
+
+class UntilError(Generic[T]):
+    """Iterates until the source fails, and holds the `error`. As a context manager, it raises that at the end."""
+
+    def __init__(self, source: Iterable[T], kind: type[BlackjackError] = BlackjackError) -> None:
+        self._source, self._kind = source, kind
+        self.error: BlackjackError | None = None
+
+    def __iter__(self) -> Iterator[T]:
+        try:
+            yield from self._source
+        except self._kind as error:
+            self.error = error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, raised: object, *_: object) -> None:
+        if self.error and not raised:
+            raise self.error

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from blackjack_protocol import State
 
-from .partial import UntilError
+from .lines import UntilError
 from .steps import Folded, refolded
 
 _BLOCK = 250

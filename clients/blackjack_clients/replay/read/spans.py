@@ -8,7 +8,7 @@ from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.text import lazy_tr, lazy_trn
 
-from .partial import UntilError
+from .lines import UntilError
 from .steps import UNOPENED, Folded, no_round, refolded
 
 _ROUNDS = re.compile(r"(\d{1,12})?(?: ?(-|–|\.\.|:|to| ) ?(\d{1,12})?)?")

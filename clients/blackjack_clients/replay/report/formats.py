@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from ...machine.text import columns
-from ..read.partial import UntilError
+from ..read.lines import UntilError
 
 Row = TypeVar("Row")
 

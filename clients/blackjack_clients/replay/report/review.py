@@ -14,8 +14,7 @@ from blackjack_protocol.text import show_money
 from blackjack_protocol.view.marks import Advised, Totals, priced
 
 from ...machine.text import columns
-from ..read.lines import Damage
-from ..read.partial import UntilError
+from ..read.lines import Damage, UntilError
 from ..read.steps import Folded
 from .players import is_player
 

@@ -9,10 +9,9 @@ from blackjack_protocol import events as e
 from blackjack_protocol.game.ledger import Record
 from blackjack_protocol.game.people import Names
 from blackjack_protocol.text import show_money
-from blackjack_protocol.view.sparkline import BLOCKS, sparkline
+from blackjack_protocol.view.closing import BLOCKS, sparkline
 
-from ..read.lines import Damage
-from ..read.partial import UntilError
+from ..read.lines import Damage, UntilError
 from ..read.steps import Folded
 from .formats import as_table
 from .players import is_player

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
-from ...library.backoff import backoff
+from ...library.dialing import backoff
 from ..tasks import logger
 from ..timings import Timings
 from .client import seconds_to_wait

@@ -9,7 +9,7 @@ from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from blackjack_protocol import BlackjackError
 
-from ...library.backoff import backoff
+from ...library.dialing import backoff
 from ..store import Store
 from ..tasks import logger
 from ..timings import Timings

@@ -10,12 +10,11 @@ from blackjack_protocol.events import HandedOver, NightEnded, Paused, Rebought, 
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.text import listed, sentences, show_money, tr, trc
-from blackjack_protocol.view.closing import closing_of
+from blackjack_protocol.view.closing import ASCII_BLOCKS, BLOCKS, closing_of, sparkline
 from blackjack_protocol.view.hosting import hosting_news
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.phrases import link_news, says
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.view.sparkline import ASCII_BLOCKS, BLOCKS, sparkline
 from blackjack_protocol.wire.scenes import Closing
 
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update

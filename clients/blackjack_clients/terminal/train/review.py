@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from blackjack_protocol.text import all_of, listed, sentences, show_money, show_number, tr, trn
 from blackjack_protocol.view.counts import show_decimal
-from blackjack_protocol.wire.review import Point, Report
+from blackjack_protocol.wire.lessons import Point, Report
 
 _HEIGHT = 12
 _ASCII = str.maketrans("╭╮╰╯│─┤└·×", "++++|-|+.x")

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from ..interface import Store, StoreUnavailable
-from .commits import SqliteCommits, SqliteSnapshots
+from .commits import LISTINGS, SqliteCommits, SqliteDirectory, SqliteSnapshots
 from .database import FILE, Database
-from .directory import LISTINGS, SqliteDirectory
 from .notices import SqliteNotices
 
 __all__ = ["FILE", "open_sqlite"]

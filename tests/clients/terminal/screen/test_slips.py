@@ -2,7 +2,7 @@
 
 from textual import events
 
-from blackjack_clients.machine.remembered import recalled
+from blackjack_clients.machine.files import recalled
 from tests.support.screens import screen_of
 
 
