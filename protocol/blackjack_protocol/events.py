@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from .cards import Card
-from .rules import Rules
+from .rules import SIDE_BETS, Rules, SideBet
 
 FORMAT = 1
 
@@ -17,21 +18,55 @@ class _Event(Struct, frozen=True, gc=False, tag=True, omit_defaults=True):
     pass
 
 
+class Person(Struct, frozen=True, gc=False):
+    player: str
+    name: str
+
+
+class Side(Struct, frozen=True, gc=False, omit_defaults=True):
+    """The stake on each side bet."""
+
+    perfect_pairs: int = 0
+    three_cards: int = field(default=0, name="21+3")
+    lucky_lucky: int = 0
+
+    def stakes(self) -> dict[SideBet, int]:
+        return {name: stake for name, stake in zip(SIDE_BETS, astuple(self), strict=True) if stake}
+
+
 class Opened(_Event, frozen=True):
+    """A private table's `opener` is its host and its one admin. `kicked` are kept out from the start."""
+
     format: int
     rules: Rules
     private: bool
     practice: bool
+    opener: Person | None = None
+    kicked: tuple[Person, ...] = ()
 
 
 class Joined(_Event, frozen=True):
-    """`profit` is what a returning player has won here so far, rebuys left out."""
+    """`profit` is what a returning player has won here so far, rebuys left out. A `bot` is not made the host."""
 
     seat: int
     player: str
     name: str
     funds: int
     profit: int | None = None
+    bot: bool = False
+
+
+class SeatPromised(_Event, frozen=True):
+    """The bot in this seat gives it up `to` someone when the round is settled. Null takes the promise back."""
+
+    seat: int
+    to: Person | None
+
+
+class AdminsNamed(_Event, frozen=True):
+    """Whoever opened a private table names all who have the opener's standing. That pardons them."""
+
+    admins: tuple[Person, ...]
 
 
 class SatOut(_Event, frozen=True):
@@ -76,18 +111,25 @@ class ShoeRetired(_Event, frozen=True):
 
 
 class BetPlaced(_Event, frozen=True):
+    """`amount` is on each of `spots`."""
+
     seat: int
     amount: int
     entropy: str | None
     deadline: int | None
+    spots: int = 1
+    side: Side | None = None
 
 
-class DealtHand(Struct, frozen=True, gc=False):
+class DealtHand(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A seat has one for each spot, and the first holds its `side` bets."""
+
     seat: int
     player: str
     name: str
     bet: int
     cards: tuple[Card, ...]
+    side: Side | None = None
 
 
 class Dealt(_Event, frozen=True):
@@ -141,6 +183,21 @@ class Insured(_Event, frozen=True):
     timed_out: bool = False
 
 
+class Declined(_Event, frozen=True):
+    """The hand is not given up before the peek."""
+
+    seat: int
+    hand: int
+    timed_out: bool = False
+
+
+class Planned(_Event, frozen=True):
+    """The seat's first move, to be played when its turn comes. Null withdraws it."""
+
+    seat: int
+    move: Move | None
+
+
 class DealerRevealed(_Event, frozen=True):
     card: Card
 
@@ -149,7 +206,7 @@ class DealerDrew(_Event, frozen=True):
     card: Card
 
 
-class SettledHand(Struct, frozen=True, gc=False):
+class SettledHand(Struct, frozen=True, gc=False, omit_defaults=True):
     seat: int
     hand: int
     cards: tuple[Card, ...]
@@ -157,13 +214,24 @@ class SettledHand(Struct, frozen=True, gc=False):
     bet: int
     outcome: Outcome
     net: int
+    spot: int = 0
 
 
-class SettledSeat(Struct, frozen=True, gc=False):
+class SettledSide(Struct, frozen=True, gc=False):
+    """`line` is the one that paid, or null."""
+
+    name: SideBet
+    bet: int
+    line: str | None
+    net: int
+
+
+class SettledSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     seat: int
     player: str
     net: int
     funds: int
+    side: tuple[SettledSide, ...] = ()
 
 
 class Settled(_Event, frozen=True):
@@ -185,18 +253,17 @@ class Paused(_Act, frozen=True):
 
 
 class Resumed(_Act, frozen=True):
-    """`deadline` is that of the open clock, if there is one."""
+    """`deadline` is that of the open clock, if there is one. A pause that `lapsed` was ended by nobody."""
 
     deadline: int | None
+    lapsed: bool = False
 
 
 class Skipped(_Act, frozen=True):
     pass
 
 
-class RulesChanged(_Act, frozen=True):
-    """All the rules that a host can change, as they now are."""
-
+class _Changeable(_Act, frozen=True):
     min_bet: int
     max_bet: int
     bet_choices: tuple[int, ...] | None
@@ -204,6 +271,14 @@ class RulesChanged(_Act, frozen=True):
     bet_seconds: int
     idle_seconds: int
     advice: bool
+
+
+class RulesChanged(_Changeable, frozen=True):
+    """All the rules that a host can change, as they now are."""
+
+
+class RulesQueued(_Changeable, frozen=True):
+    """The same, as they will be once no bet is down."""
 
 
 class Kicked(_Act, frozen=True):
@@ -221,7 +296,9 @@ class Locked(_Act, frozen=True):
 
 
 class Unlocked(_Act, frozen=True):
-    pass
+    """A lock that `lapsed` was ended by nobody."""
+
+    lapsed: bool = False
 
 
 class HandedOver(_Act, frozen=True):
@@ -233,6 +310,18 @@ class FinishCalled(_Act, frozen=True):
     """The night ends when this many more `rounds` have been dealt and settled."""
 
     rounds: int
+
+
+class FinishCancelled(_Act, frozen=True):
+    pass
+
+
+class HostRemoved(_Act, frozen=True):
+    """The table has no host until the operator hands it over."""
+
+
+class ShoeCalled(_Act, frozen=True):
+    """Like `ReshuffleAsked`, from someone without a seat."""
 
 
 class NightStanding(Struct, frozen=True, gc=False):
@@ -270,9 +359,22 @@ class NightEnded(_Event, frozen=True):
 
 
 HostEvent = (
-    Paused | Resumed | Skipped | RulesChanged | Kicked | Pardoned | Locked | Unlocked | HandedOver | FinishCalled
+    Paused
+    | Resumed
+    | Skipped
+    | RulesChanged
+    | Kicked
+    | Pardoned
+    | Locked
+    | Unlocked
+    | HandedOver
+    | FinishCalled
+    | RulesQueued
+    | FinishCancelled
+    | HostRemoved
+    | ShoeCalled
 )
-MoveEvent = Hit | Doubled | Stood | Split | Surrendered | Insured
+MoveEvent = Hit | Stood | Doubled | Split | Surrendered | Insured | Declined
 
 Event = (
     Opened
@@ -288,7 +390,16 @@ Event = (
     | BetPlaced
     | Dealt
     | TurnStarted
-    | MoveEvent
+    | Hit
+    | Doubled
+    | Stood
+    | Split
+    | Surrendered
+    | Insured
+    | Declined
+    | Planned
+    | SeatPromised
+    | AdminsNamed
     | DealerRevealed
     | DealerDrew
     | Settled

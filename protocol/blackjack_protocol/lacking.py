@@ -5,18 +5,10 @@ import re
 from .text import Lazy, lazy_tr, sentences
 
 _VARIANTS = {
-    r"charlie|\b\d ?cc\b|\b(five|six|seven|[567]) cards? (trick|win)": lazy_tr(
-        "This game does not have a Charlie rule (a win for holding many cards)."
+    r"lucky lad|royal match|match the dealer|buster|jackpot": lazy_tr(
+        "This game has no side bets but Perfect Pairs, 21+3 and Lucky Lucky."
     ),
-    r"early surr|surrender\W+early|\bes(10)?\b": lazy_tr(
-        "This game does not have early surrender (late surrender is LS, or surrender = true)."
-    ),
-    r"side ?bet|21 ?\+ ?3|perfect pair|lucky (lad|luck)|royal match|match the dealer|buster|jackpot": lazy_tr(
-        "This game does not have side bets."
-    ),
-    r"\bobo\b|\bbb ?\+ ?1\b|original bets?": lazy_tr(
-        "This game does not have original bets only (with peek = false, a natural takes every stake)."
-    ),
+    r"\bbb ?\+ ?1\b": lazy_tr("This game does not have busted bets plus one (the nearest is OBO)."),
     r"\bcsm\b|continuous": lazy_tr(
         "This game does not have a continuous shuffler (the nearest is penetration = 0, a fresh shoe each round)."
     ),

@@ -14,8 +14,11 @@ from .text import Lazy, Words, lazy_tr, one_of, show_money, tr, trc
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
 DoubleOn = Literal["any", "9-11", "10-11"]
+SideBet = Literal["perfect_pairs", "21+3", "lucky_lucky"]
+EarlySurrender = Literal["none", "ten", "any"]
 T = TypeVar("T")
 
+SIDE_BETS: tuple[SideBet, ...] = get_args(SideBet)
 MAX_AMOUNT = 10**9
 MAX_SECONDS = 86_400
 DECK_PIPS = sum(PIPS[card] for card in DECK)
@@ -56,10 +59,16 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_def
     resplit_aces: bool = False
     hit_split_aces: bool = False
     peek: bool = True
+    spots: int = 1
+    side_bets: tuple[SideBet, ...] = ()
+    charlie: int | None = None
+    early_surrender: EarlySurrender = "none"
+    original_bets_only: bool = False
     # A later rule goes here, with a plain default that plays as before. It is encoded only where it differs from
     # that, so tables that are named after a hash of their rules keep their names.
 
     def __post_init__(self) -> None:
+        force_setattr(self, "side_bets", tuple(name for name in SIDE_BETS if name in self.side_bets))
         # msgspec knows a default by identity, which an equal string or number need not have.
         for name, default in _LATER_DEFAULTS.items():
             if getattr(self, name) == default:
@@ -68,11 +77,6 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True, omit_def
     @property
     def smallest_bet(self) -> int:
         return min(self.bet_choices) if self.bet_choices else self.min_bet
-
-    @property
-    def round_pips(self) -> int:
-        """The most that the cards of one round can add up to at a full table, with aces as 1."""
-        return round_pips(self, self.seats)
 
     def takes_bet(self, amount: int) -> bool:
         if self.bet_choices:
@@ -109,6 +113,17 @@ PRESETS: Mapping[str, Rules] = {
         max_bet=50_000,
     ),
     "european": Rules(double_on="9-11", peek=False),
+    "casino": Rules(
+        max_hands=4,
+        split_by="value",
+        surrender=True,
+        insurance=True,
+        starting_funds=100_000,
+        min_bet=500,
+        max_bet=50_000,
+        spots=3,
+        side_bets=SIDE_BETS,
+    ),
 }
 
 PRESETS_ARE = lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS))
@@ -116,20 +131,25 @@ RULE_NAMES = Rules.__struct_fields__
 FLAGS = tuple(rule.name for rule in fields(Rules) if rule.type is bool)
 AMOUNTS = ("starting_funds", "min_bet", "max_bet")
 _TYPES = {rule.name: rule.type for rule in fields(Rules)}
-_RANGES = {"decks": (1, 8), "seats": (1, 7), "penetration": (0, 85), "max_hands": (1, 4)} | dict.fromkeys(
-    ("turn_seconds", "bet_seconds", "idle_seconds"), (1, MAX_SECONDS)
-)
-_WORDS = {"blackjack_pays": get_args(Odds), "split_by": get_args(SplitBy), "double_on": get_args(DoubleOn)}
+_RANGES = {
+    "decks": (1, 8),
+    "seats": (1, 7),
+    "penetration": (0, 85),
+    "max_hands": (1, 4),
+    "spots": (1, 3),
+    "charlie": (5, 7),
+} | dict.fromkeys(("turn_seconds", "bet_seconds", "idle_seconds"), (1, MAX_SECONDS))
+_WORDS = {
+    "blackjack_pays": get_args(Odds),
+    "split_by": get_args(SplitBy),
+    "double_on": get_args(DoubleOn),
+    "early_surrender": get_args(EarlySurrender),
+}
 
 
-def round_pips(rules: Rules, players: int) -> int:
-    """The most that the cards of one round can add up to, with aces as 1."""
-    return _HAND_PIPS * players * rules.max_hands + _DEALER_PIPS
-
-
-def hands_covered(pips: int) -> int:
-    """How many hands, beside the dealer's, can always be played out of cards that add up to `pips`."""
-    return (pips - _DEALER_PIPS) // _HAND_PIPS
+def players_covered(rules: Rules, pips: int) -> int:
+    """How many players, with one spot each, could always finish a round out of cards that add up to `pips`."""
+    return (pips - _DEALER_PIPS) // _HAND_PIPS // rules.max_hands
 
 
 def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None = None) -> Rules:
@@ -143,15 +163,18 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
         check_name(name)
         if name in _WORDS and isinstance(value, str) and value not in _WORDS[name]:
             raise _bad(_wrong_value(name, value))
+        for side in value if name == "side_bets" and isinstance(value, list | tuple) else ():
+            if isinstance(side, str) and side not in SIDE_BETS:
+                raise _bad(lacking(side) or _wrong_value(name, side))
     rules = Rules(**asdict(base) | {name: _of_its_type(name, value) for name, value in overrides.items()})
     _check_ranges(rules)
     _check_amounts(rules)
     if rules.surrender and not rules.peek:
         why = lazy_tr("Late surrender comes after the dealer's peek, so it cannot go with peek = false.")
         raise _bad(why, lazy_tr("Set surrender = false, or keep the peek."))
-    fit = hands_covered(rules.decks * DECK_PIPS) // rules.max_hands
+    fit = players_covered(rules, rules.decks * DECK_PIPS)
     if rules.seats > fit and "seats" in overrides:
-        why = lazy_tr("With so few decks, the shoe could run dry at a full table.")
+        why = lazy_tr("So few decks might not hold the cards of one round at a full table.")
         raise _bad(why, lazy_tr("At most {seats} would fit: lower seats, or add decks.", seats=fit))
     return replace(rules, seats=min(rules.seats, fit))
 
@@ -180,6 +203,8 @@ def _wrong_value(name: str, value: object) -> Lazy:
 
 
 def values_of(name: str) -> str:
+    if name == "side_bets":
+        return tr("any of {choices}", choices=", ".join(SIDE_BETS))
     if name in _WORDS:
         return tr("one of {choices}", choices=", ".join(_WORDS[name]))
     if name in _RANGES:
@@ -195,7 +220,7 @@ def values_of(name: str) -> str:
 
 def _check_ranges(rules: Rules) -> None:
     for name, (least, most) in _RANGES.items():
-        if not least <= getattr(rules, name) <= most:
+        if (value := getattr(rules, name)) is not None and not least <= value <= most:
             raise _bad(lazy_tr("{name} must be from {least} to {most}.", name=name, least=least, most=most))
 
 

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from .. import events as e
 from ..cards import Card, total
-from .hosting import CHANGEABLE
-from .moves import legal_moves
+from .hosting import rules_after
+from .moves import is_charlie, legal_moves
+from .payouts import bet_total
 from .state import Hand, Person, Seat, Shoe, State, Status, Turn
 
 
@@ -41,8 +42,10 @@ def apply(state: State, event: e.Event, at: int) -> State:
             seat = state.seat(event.seat)
             seat = replace(
                 seat,
-                funds=seat.funds - event.amount,
+                funds=seat.funds - bet_total(event.amount, event.spots, event.side),
                 bet=event.amount,
+                spots=event.spots,
+                side=event.side,
                 entropy=event.entropy,
                 sitting_out=False,
                 active_at=at,
@@ -52,7 +55,8 @@ def apply(state: State, event: e.Event, at: int) -> State:
             seat = state.seat(event.seat)
             hand = seat.hands[event.hand]
             cards = (*hand.cards, event.card)
-            return _moved(state, seat, event.hand, (Hand(cards, hand.bet, _status(cards)),), at, (event.card,))
+            status = "stood" if is_charlie(state.rules, cards) else _status(cards)
+            return _moved(state, seat, event.hand, (replace(hand, cards=cards, status=status),), at, (event.card,))
         case e.Stood():
             seat = state.seat(event.seat)
             hand = replace(seat.hands[event.hand], status="stood")
@@ -60,7 +64,7 @@ def apply(state: State, event: e.Event, at: int) -> State:
         case e.DealerDrew():
             return replace(state, dealer=(*state.dealer, event.card), shoe=_seen(state.shoe, (event.card,)))
         case e.Dealt():
-            return _dealt(state, event)
+            return _dealt(state, event, at)
         case e.DealerRevealed():
             shoe = state.shoe
             seen = (*shoe.seen[: shoe.hole], event.card, *shoe.seen[shoe.hole :])
@@ -71,7 +75,7 @@ def apply(state: State, event: e.Event, at: int) -> State:
             seat = state.seat(event.seat)
             hand = seat.hands[event.hand]
             cards = (*hand.cards, event.card)
-            doubled = Hand(cards, 2 * hand.bet, "bust" if total(cards) > 21 else "doubled")
+            doubled = replace(hand, cards=cards, bet=2 * hand.bet, status="bust" if total(cards) > 21 else "doubled")
             seat = replace(seat, funds=seat.funds - hand.bet)
             return _moved(state, seat, event.hand, (doubled,), at, (event.card,))
         case e.Split():
@@ -84,6 +88,19 @@ def apply(state: State, event: e.Event, at: int) -> State:
             active_at = seat.active_at if event.timed_out else at
             seat = replace(seat, funds=seat.funds - event.amount, insurance=event.amount, active_at=active_at)
             return replace(state, seats=_with(state, seat), turn=None)
+        case e.Declined():
+            seat = state.seat(event.seat)
+            hand = replace(seat.hands[event.hand], kept=True)
+            return _moved(state, seat, event.hand, (hand,), seat.active_at if event.timed_out else at)
+        case e.Planned():
+            seat = replace(state.seat(event.seat), planned=event.move, active_at=at)
+            return replace(state, seats=_with(state, seat))
+        case e.SeatPromised():
+            return replace(state, seats=_with(state, replace(state.seat(event.seat), heir=event.to)))
+        case e.AdminsNamed():
+            players = {admin.player for admin in event.admins}
+            kicked = tuple(person for person in state.kicked if person.player not in players)
+            return replace(state, admins=event.admins, kicked=kicked)
         case e.ShoeCommitted():
             return replace(state, shoe=Shoe(event.shoe, event.commitment))
         case e.Shuffled():
@@ -102,16 +119,18 @@ def apply(state: State, event: e.Event, at: int) -> State:
             gone = state.seat(event.seat)
             seats = tuple(seat for seat in state.seats if seat is not gone)
             deadline = state.bet_deadline if any(seat.bet for seat in seats) else None
-            return replace(state, seats=seats, bet_deadline=deadline)
+            host_at = at if gone.player == state.host else state.host_at
+            return replace(state, seats=seats, bet_deadline=deadline, host_at=host_at)
         case e.Rebought():
             seat = state.seat(event.seat)
             return replace(state, seats=_with(state, replace(seat, funds=seat.funds + event.amount, active_at=at)))
         case e.Opened():
-            return State(event.rules, event.private, event.practice, host="")
+            state = State(event.rules, event.private, event.practice, kicked=event.kicked)
+            return replace(_crowned(state, event.opener, at), admins=(event.opener,)) if event.opener else state
         case e.NightEnded():
             return replace(state, last_round=None, ended=event)
         case _:
-            return _hosted(state, event, at)
+            return _hosted(replace(state, host_at=at) if event.by == state.host else state, event, at)
 
 
 def _hosted(state: State, event: e.HostEvent, at: int) -> State:
@@ -123,20 +142,34 @@ def _hosted(state: State, event: e.HostEvent, at: int) -> State:
         case e.Skipped():
             return _until(state, at)
         case e.RulesChanged():
-            return replace(state, rules=replace(state.rules, **{name: getattr(event, name) for name in CHANGEABLE}))
+            return replace(state, rules=rules_after(state.rules, event), queued=None)
+        case e.RulesQueued():
+            return replace(state, queued=None if rules_after(state.rules, event) == state.rules else event)
         case e.Kicked():
             state = replace(state, host="", host_name="") if event.player == state.host else state
             return replace(state, kicked=(*state.kicked, Person(event.player, event.name)))
         case e.Pardoned():
             return replace(state, kicked=tuple(person for person in state.kicked if person.player != event.player))
-        case e.Locked() | e.Unlocked():
-            return replace(state, locked=isinstance(event, e.Locked))
+        case e.Locked():
+            return replace(state, locked=True, dealt_at=at)
+        case e.Unlocked():
+            return replace(state, locked=False)
         case e.HandedOver():
-            return replace(state, host=event.player, host_name=event.name)
+            return _crowned(state, Person(event.player, event.name), at)
+        case e.HostRemoved():
+            return replace(state, host="", host_name="", hostless=True)
+        case e.ShoeCalled():
+            return replace(state, shoe=replace(state.shoe, reshuffle_asked=True))
+        case e.FinishCancelled():
+            return replace(state, last_round=None)
         case e.FinishCalled():
             return replace(state, last_round=state.round + event.rounds)
         case _:
             assert_never(event)
+
+
+def _crowned(state: State, host: Person, at: int) -> State:
+    return replace(state, host=host.player, host_name=host.name, hostless=False, host_at=at)
 
 
 def _until(state: State, deadline: int | None) -> State:
@@ -171,7 +204,9 @@ def _moved(
 def _split(state: State, event: e.Split, at: int) -> State:
     seat = state.seat(event.seat)
     hand = seat.hands[event.hand]
-    halves = tuple(Hand(pair, hand.bet, _status(pair)) for pair in zip(hand.cards, event.cards, strict=False))
+    halves = tuple(
+        replace(hand, cards=pair, status=_status(pair)) for pair in zip(hand.cards, event.cards, strict=False)
+    )
     state = _moved(state, replace(seat, funds=seat.funds - hand.bet), event.hand, halves, at, event.cards)
     if hand.cards[0][0] != "A":
         return state
@@ -187,8 +222,8 @@ def _split(state: State, event: e.Split, at: int) -> State:
 
 
 def _joined(state: State, event: e.Joined, at: int) -> State:
-    if state.host in ("", event.player):
-        state = replace(state, host=event.player, host_name=event.name)
+    if state.host == event.player or not (state.host or state.hostless or event.bot):
+        state = _crowned(state, Person(event.player, event.name), at)
     if seat := state.seat_of(event.player):
         seat = replace(seat, name=event.name, funds=event.funds, sitting_out=False, leaving=False, active_at=at)
         return replace(state, seats=_with(state, seat))
@@ -196,12 +231,15 @@ def _joined(state: State, event: e.Joined, at: int) -> State:
     return replace(state, seats=tuple(sorted((*state.seats, seat), key=lambda seat: seat.seat)))
 
 
-def _dealt(state: State, event: e.Dealt) -> State:
-    hands = {
-        hand.seat: (Hand(hand.cards, hand.bet, "natural" if total(hand.cards) == 21 else "open"),)
-        for hand in event.hands
-    }
-    seats = tuple([replace(seat, hands=hands.get(seat.seat, ()), insurance=None) for seat in state.seats])
+def _dealt(state: State, event: e.Dealt, at: int) -> State:
+    seats = []
+    for seat in state.seats:
+        own = [hand for hand in event.hands if hand.seat == seat.seat]
+        hands = [
+            Hand(hand.cards, hand.bet, "natural" if total(hand.cards) == 21 else "open", spot)
+            for spot, hand in enumerate(own)
+        ]
+        seats.append(replace(seat, hands=tuple(hands), insurance=None, dealt=own[0] if own else None))
     seen = (
         *state.shoe.seen,
         *[hand.cards[0] for hand in event.hands],
@@ -214,8 +252,9 @@ def _dealt(state: State, event: e.Dealt) -> State:
         round=event.round,
         dealer=(event.dealer_up,),
         bet_deadline=None,
-        seats=seats,
-        shoe=replace(state.shoe, seen=seen, hole=len(seen)),
+        seats=tuple(seats),
+        shoe=replace(state.shoe, seen=seen, hole=len(seen), start=len(state.shoe.seen)),
+        dealt_at=at,
         ended=None,
     )
 
@@ -223,7 +262,16 @@ def _dealt(state: State, event: e.Dealt) -> State:
 def _settled(state: State, event: e.Settled) -> State:
     results = {result.seat: result for result in event.seats}
     seats = [
-        replace(seat, funds=result.funds, bet=0, entropy=None, profit=seat.profit + result.net)
+        replace(
+            seat,
+            funds=result.funds,
+            bet=0,
+            spots=1,
+            side=None,
+            planned=None,
+            entropy=None,
+            profit=seat.profit + result.net,
+        )
         if (result := results.get(seat.seat))
         else seat
         for seat in state.seats

@@ -5,11 +5,14 @@ from collections.abc import Container, Mapping
 from msgspec.structs import asdict, replace
 
 from ..errors import Refusal, did_you_mean
+from ..events import RulesChanged, RulesQueued
 from ..rules import MAX_AMOUNT, RULE_NAMES, Rules, make_rules, no_rule
 from ..text import Lazy, lazy_money, lazy_tr
 from .state import Seat, State
 
 CHANGEABLE = ("min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds", "advice")
+NOBODY = "nobody"
+"""The operator hands a table over to this name to keep it without a host."""
 MOST_ROUNDS = 100
 MOST_KICKED = 100
 """They are named in every snapshot."""
@@ -18,19 +21,54 @@ KICKED = lazy_tr("You have been removed from this table. You can watch, and its 
 LOCKED = lazy_tr(
     "This table is locked to all but those who have played here. You can watch, and its host can unlock it."
 )
+REMOVED = lazy_tr("The host removed you from this table.")
+SHUT = lazy_tr("The host has locked this table to all but those who have played here.")
 
 
 def is_kicked(state: State, player: str | None) -> bool:
     return any(person.player == player for person in state.kicked)
 
 
-def why_barred(state: State, player: str, played: Container[str]) -> Lazy | None:
-    """Why this player may neither sit down nor speak, if so."""
+def is_admin(state: State, player: str | None) -> bool:
+    return any(admin.player == player for admin in state.admins) and not is_kicked(state, player)
+
+
+def why_barred(state: State, player: str, played: Container[str], now: int = 0) -> Lazy | None:
+    """Why this player may neither sit down nor speak, if so. At a private table they may not read either."""
     if is_kicked(state, player):
-        return KICKED
-    if state.locked and player != state.host and player not in played and not state.seat_of(player):
-        return LOCKED
+        return REMOVED if state.private else KICKED
+    if is_locked(state, now) and not (player == state.host or player in played or is_admin(state, player)):
+        return None if state.seat_of(player) or promised_seat(state, player) else SHUT if state.private else LOCKED
     return None
+
+
+def is_locked(state: State, now: int) -> bool:
+    """At a public table, a lock lapses when nothing has been dealt for a while."""
+    return state.locked and (state.private or now < state.dealt_at + 1000 * state.rules.idle_seconds)
+
+
+def has_people(state: State) -> bool:
+    return not all(seat.bot for seat in state.seats)
+
+
+def promised_seat(state: State, player: str | None) -> Seat | None:
+    return next((seat for seat in state.seats if seat.heir and seat.heir.player == player), None)
+
+
+def takes_over_at(state: State, player: str | None) -> int | None:
+    """From when this player may make themselves the host, if they may at all."""
+    seat, hosts = state.seat_of(player), state.seat_of(state.host)
+    if state.hostless or player == state.host or is_kicked(state, player) or (seat and seat.bot):
+        return None
+    if is_admin(state, player) or (seat and (not state.host or (hosts and hosts.bot))):
+        return 0
+    return state.host_at + 1000 * state.rules.idle_seconds if seat and not hosts else None
+
+
+def may_call_shoe(state: State, player: str, played: Container[str], now: int) -> bool:
+    """Whether someone without a seat may ask for a new shoe: the host, or once play has stopped anyone who played."""
+    stopped = now >= state.dealt_at + 1000 * state.rules.idle_seconds
+    return player == state.host or (stopped and player in played and not is_kicked(state, player))
 
 
 def may_resume(state: State, player: str | None) -> bool:
@@ -57,6 +95,10 @@ def fresh_deadline(state: State, now: int) -> int | None:
 def idle_deadline(state: State, seat: Seat) -> int | None:
     """From when a newcomer to a full table may take this seat. That clock too stops in a pause, and starts afresh."""
     return None if state.paused else max(seat.active_at, state.resumed_at) + state.rules.idle_seconds * 1000
+
+
+def rules_after(rules: Rules, change: RulesChanged | RulesQueued | None) -> Rules:
+    return replace(rules, **{name: getattr(change, name) for name in CHANGEABLE}) if change else rules
 
 
 def changed_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:

@@ -7,15 +7,18 @@ from .. import events as e
 from ..cards import PIPS, Card, hand_value
 from ..events import Move
 from ..rules import Rules
-from .depth import shoe_is_short, waits_for_shoe
 from .state import Seat, State
 
 INSURANCE_MOVES: tuple[Move, ...] = ("insure", "decline")
+EARLY_MOVES: tuple[Move, ...] = ("surrender", "decline")
+
 _DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
-def legal_moves(rules: Rules, cards: Sequence[Card], hands: int = 1, can_pay: bool = True) -> tuple[Move, ...]:
-    """The moves of an open hand, for a seat that holds `hands` hands and `can_pay` a second stake.
+def legal_moves(
+    rules: Rules, cards: Sequence[Card], hands: int = 1, can_pay: bool = True, up: Card = "2"
+) -> tuple[Move, ...]:
+    """The moves of an open hand, for a spot that has `hands` hands and a seat that `can_pay` a second stake.
 
     The first card of a split hand is the one that was split. A hand that can only stand gets no turn.
     """
@@ -27,9 +30,25 @@ def legal_moves(rules: Rules, cards: Sequence[Card], hands: int = 1, can_pay: bo
         moves += ("double",)
     if can_pay and hands < rules.max_hands and is_pair(rules, *cards) and (rules.resplit_aces or not split_ace):
         moves += ("split",)
-    if rules.surrender and hands == 1:
+    if hands == 1 and may_surrender(rules, up):
         moves += ("surrender",)
     return moves
+
+
+def may_surrender(rules: Rules, up: Card) -> bool:
+    """Whether an ordinary turn offers it. Early surrender under a card that is peeked at has a turn of its own."""
+    if rules.surrender or rules.early_surrender == "none":
+        return rules.surrender
+    return 1 < PIPS[up] < 10 or (not rules.peek and surrenders_early(rules, up))
+
+
+def surrenders_early(rules: Rules, up: Card) -> bool:
+    """Whether a surrender under this card holds against a natural."""
+    return rules.early_surrender != "none" and (PIPS[up] == 10 or (PIPS[up] == 1 and rules.early_surrender == "any"))
+
+
+def is_charlie(rules: Rules, cards: Sequence[Card]) -> bool:
+    return len(cards) == rules.charlie and hand_value(cards)[0] <= 21
 
 
 def may_double(rules: Rules, points: int, soft: bool) -> bool:
@@ -41,17 +60,38 @@ def is_pair(rules: Rules, first: Card, second: Card) -> bool:
     return first[0] == second[0] if rules.split_by == "rank" else PIPS[first] == PIPS[second]
 
 
-def next_to_insure(state: State) -> Seat | None:
-    """The seat that has yet to be asked about insurance, which comes before the peek."""
-    if state.rules.insurance and state.dealer[0][0] == "A":
+def next_offer(state: State) -> tuple[Seat, int, tuple[Move, ...]] | None:
+    """The seat, the hand and the moves of the next question before the peek: early surrender, and then insurance."""
+    rules, up = state.rules, state.dealer[0]
+    if rules.peek and surrenders_early(rules, up):
         for seat in state.seats:
-            if seat.bet and seat.insurance is None and seat.funds >= insurance_price(seat):
-                return seat
+            for index, hand in enumerate(seat.hands):
+                if hand.status == "open" and not hand.kept:
+                    return seat, index, EARLY_MOVES
+    if rules.insurance and up[0] == "A":
+        for seat in state.seats:
+            if seat.insurance is None and 0 < insurance_price(seat) <= seat.funds:
+                return seat, 0, INSURANCE_MOVES
     return None
 
 
 def insurance_price(seat: Seat) -> int:
-    return seat.bet // 2
+    """Half the bet on each spot that is still in the game."""
+    return seat.bet * (seat.spots - sum([hand.status == "surrendered" for hand in seat.hands])) // 2
+
+
+def may_plan(state: State, seat: Seat) -> bool:
+    """Whether the first decision of the seat's first hand is still to come, and is not the open turn."""
+    turn, hands = state.turn, seat.hands
+    if not (turn and seat.bet) or seat.leaving or (turn.seat == seat.seat and "insure" not in turn.moves):
+        return False
+    return hands[0].status == "open" and len(hands[0].cards) == 2 and seat.hands_with(0) == 1
+
+
+def planned_move(seat: Seat, index: int, moves: Sequence[Move]) -> Move | None:
+    """The plan that is played in place of this turn. One that is not legal when it falls due is never played."""
+    first = seat.planned and index == 0 and len(seat.hands[0].cards) == 2 and seat.hands_with(0) == 1
+    return seat.planned if first and seat.planned in moves and not seat.leaving else None
 
 
 def next_to_play(state: State) -> tuple[Seat, int] | None:
@@ -65,7 +105,14 @@ def next_to_play(state: State) -> tuple[Seat, int] | None:
 
 def moves_of(state: State, seat: Seat, index: int) -> tuple[Move, ...]:
     hand = seat.hands[index]
-    return legal_moves(state.rules, hand.cards, seat.hands_with(index), seat.funds >= hand.bet)
+    return legal_moves(state.rules, hand.cards, seat.hands_with(index), seat.funds >= hand.bet, state.dealer[0])
+
+
+def passing(seat: int, hand: int, moves: Sequence[Move], *, timed_out: bool = False) -> e.MoveEvent:
+    """The answer that stakes and draws nothing, which the clock and a leaver give."""
+    if "decline" not in moves:
+        return e.Stood(seat, hand, timed_out)
+    return e.Insured(seat, 0, timed_out) if "insure" in moves else e.Declined(seat, hand, timed_out)
 
 
 def move_of(event: e.MoveEvent) -> Move:
@@ -82,6 +129,8 @@ def move_of(event: e.MoveEvent) -> Move:
             return "surrender"
         case e.Insured():
             return "insure" if event.amount else "decline"
+        case e.Declined():
+            return "decline"
         case _:
             assert_never(event)
 
@@ -89,7 +138,7 @@ def move_of(event: e.MoveEvent) -> Move:
 def chosen_move(commit: e.Commit) -> Move | None:
     """The move that a commit's sender chose. A move made by the clock or by leaving is nobody's choice."""
     match commit.events:
-        case (e.Stood(timed_out=True) | e.Insured(timed_out=True), *_):
+        case (e.Stood(timed_out=True) | e.Insured(timed_out=True) | e.Declined(timed_out=True), *_):
             return None
         case (first, *_) if isinstance(first, e.MoveEvent):
             return move_of(first)
@@ -103,13 +152,14 @@ def dealer_draws(state: State) -> bool:
     if points > 17 or (points == 17 and not (soft and state.rules.dealer_hits_soft_17)):
         return False
     return state.rules.dealer_always_plays or any(
-        hand.status in ("stood", "doubled") for seat in state.seats for hand in seat.hands
+        hand.status in ("stood", "doubled") and len(hand.cards) != state.rules.charlie
+        for seat in state.seats
+        for hand in seat.hands
     )
 
 
 def may_bet(state: State, seat: Seat) -> bool:
-    can_pay = seat.funds >= state.rules.smallest_bet
-    return state.phase == "betting" and not seat.bet and can_pay and not waits_for_shoe(state, seat)
+    return state.phase == "betting" and not seat.bet and seat.funds >= state.rules.smallest_bet
 
 
 def may_rebuy(state: State, seat: Seat) -> bool:
@@ -124,4 +174,4 @@ def awaited(state: State) -> list[Seat]:
 def shoe_is_spent(state: State) -> bool:
     """Whether the shoe must be retired, after a settlement."""
     rules, shoe = state.rules, state.shoe
-    return shoe.reshuffle_asked or shoe.dealt * 100 >= rules.penetration * rules.decks * 52 or shoe_is_short(state)
+    return shoe.reshuffle_asked or shoe.dealt * 100 >= rules.penetration * rules.decks * 52

@@ -4,26 +4,35 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..cards import Card, is_natural, total
-from ..events import Outcome, Settled, SettledHand, SettledSeat
-from ..rules import Rules
+from ..events import Outcome, Settled, SettledHand, SettledSeat, SettledSide, Side
+from ..rules import Rules, SideBet
+from .moves import is_charlie
+from .side_bets import best_line
 from .state import Hand, Seat, State
 
 
 class Wager(Struct, frozen=True, gc=False):
-    """One stake of a seat's. `net` is 0 until the round is settled. A hand also has an `outcome` then."""
+    """One stake of a seat's. `net` is 0 until the round is settled. A hand also has an `outcome` then.
 
-    kind: Literal["hand", "insurance"]
+    A side bet's winning `line` is known from the deal.
+    """
+
+    kind: Literal["hand", "insurance"] | SideBet
     stake: int
     net: int = 0
     outcome: Outcome | None = None
+    line: str | None = None
 
 
 def wagers(state: State, seat: Seat, *, final: bool = False) -> list[Wager]:
     """What a seat staked in the latest round dealt: its hands in order, and then the rest. `final` pays them now."""
     paid = final or state.phase == "betting"
     found = [_paid(state, hand) if paid else Wager("hand", hand.bet) for hand in seat.hands]
+    if paid and state.rules.original_bets_only and is_natural(state.dealer):
+        found = [_original_only(seat, index, wager) for index, wager in enumerate(found)]
     return found + side_wagers(state, seat, final=final)
 
 
@@ -32,7 +41,18 @@ def side_wagers(state: State, seat: Seat, *, final: bool = False) -> list[Wager]
     paid, found = final or state.phase == "betting", []
     if seat.insurance:
         found.append(Wager("insurance", seat.insurance, insurance_net(seat.insurance, state.dealer) if paid else 0))
+    if seat.dealt and seat.dealt.side and state.dealer:
+        for name, stake in seat.dealt.side.stakes().items():
+            line, odds = best_line(name, *seat.dealt.cards, state.dealer[0])
+            found.append(Wager(name, stake, stake * odds if paid else 0, line=line))
     return found
+
+
+def _original_only(seat: Seat, index: int, wager: Wager) -> Wager:
+    """Against a dealer natural, each spot's first hand loses the opening stake, and the rest is given back."""
+    if index and seat.hands[index - 1].spot == seat.hands[index].spot:
+        return Wager("hand", wager.stake, 0, "push")
+    return replace(wager, net=max(wager.net, -seat.dealt.bet)) if seat.dealt else wager
 
 
 def settlement(state: State) -> Settled:
@@ -40,21 +60,29 @@ def settlement(state: State) -> Settled:
     hands, seats = [], []
     for seat in state.seats:
         if seat.bet:
-            funds, net = seat.funds, 0
+            funds, net, side = seat.funds, 0, []
             for index, wager in enumerate(wagers(state, seat, final=True)):
                 funds, net = funds + wager.stake + wager.net, net + wager.net
                 if wager.outcome:
-                    cards = seat.hands[index].cards
+                    cards, spot = seat.hands[index].cards, seat.hands[index].spot
                     hands.append(
-                        SettledHand(seat.seat, index, cards, total(cards), wager.stake, wager.outcome, wager.net)
+                        SettledHand(seat.seat, index, cards, total(cards), wager.stake, wager.outcome, wager.net, spot)
                     )
-            seats.append(SettledSeat(seat.seat, seat.player, net, funds))
+                elif wager.kind != "insurance" and wager.kind != "hand":
+                    side.append(SettledSide(wager.kind, wager.stake, wager.line, wager.net))
+            seats.append(SettledSeat(seat.seat, seat.player, net, funds, tuple(side)))
     return Settled(state.round, state.dealer, total(state.dealer), tuple(hands), tuple(seats))
 
 
 def at_stake(state: State, seat: Seat) -> int:
     """All that a seat has on the table: its bet or, once cards are out, all its wagers."""
-    return seat.bet if state.phase == "betting" else sum([wager.stake for wager in wagers(state, seat)])
+    if state.phase == "betting":
+        return bet_total(seat.bet, seat.spots, seat.side)
+    return sum([wager.stake for wager in wagers(state, seat)])
+
+
+def bet_total(amount: int, spots: int, side: Side | None) -> int:
+    return amount * spots + (sum(side.stakes().values()) if side else 0)
 
 
 def insurance_net(stake: int, dealer: Sequence[Card]) -> int:
@@ -78,6 +106,8 @@ def _paid(state: State, hand: Hand) -> Wager:
         if dealer_natural and not state.rules.blackjack_always_wins:
             return Wager("hand", bet, 0, "push")
         return Wager("hand", bet, natural_pays(state.rules, bet), "player_wins")
+    if not dealer_natural and is_charlie(state.rules, hand.cards):
+        return Wager("hand", bet, bet, "player_wins")
     if dealer > 21:
         return Wager("hand", bet, bet, "dealer_bust")
     points = total(hand.cards)

@@ -1,16 +1,27 @@
 """The checks on a bet or a move, each with the reason that it gives."""
 
+from collections.abc import Mapping
+
 from ..cards import hand_value
-from ..errors import Refusal
-from ..events import Move
-from ..rules import Rules, show_stakes
-from ..text import Lazy, lazy_money, lazy_tr, lazy_trc, listed, sentences, show_money, tr, trn
-from .depth import waits_for_shoe
+from ..errors import Refusal, quoted
+from ..events import Move, Side
+from ..rules import SIDE_BETS, Rules, show_stakes
+from ..text import (
+    Lazy,
+    lazy_money,
+    lazy_tr,
+    lazy_trc,
+    lazy_trn,
+    listed,
+    sentences,
+    show_money,
+    tr,
+    trn,
+)
 from .moves import is_pair, legal_moves, may_double, may_rebuy
 from .people import seat_name
 from .state import Seat, State, Turn
 
-SHOE_TOO_LOW = lazy_tr("The shoe is too low for one more player. You are in the next round, with a new shoe.")
 _MOVES: dict[Move, tuple[Lazy, Lazy]] = {
     "hit": (lazy_trc("typed move", "hit"), lazy_tr("You cannot hit now.")),
     "stand": (lazy_trc("typed move", "stand"), lazy_tr("You cannot stand now.")),
@@ -54,7 +65,9 @@ def why_not(state: State, turn: Turn, move: Move) -> str:
     hand, hands = seat.hands[turn.hand], seat.hands_with(turn.hand)
     if "insure" in turn.moves:
         reason = tr("Insurance comes first.")
-    elif move in legal_moves(rules, hand.cards, hands):
+    elif "decline" in turn.moves:
+        reason = tr("First say whether you surrender.")
+    elif move in legal_moves(rules, hand.cards, hands, up=state.dealer[0]):
         stake, funds = show_money(hand.bet), show_money(seat.funds)
         reason = tr("It takes another {stake}, and your funds are only {funds}.", stake=stake, funds=funds)
     elif hands > 1 and hand.cards[0][0] == "A":
@@ -82,9 +95,21 @@ def check_no_bet(seat: Seat) -> None:
         )
 
 
-def check_shoe_covers(state: State, seat: Seat) -> None:
-    if waits_for_shoe(state, seat):
-        raise Refusal("wrong_phase", SHOE_TOO_LOW)
+def check_spots(rules: Rules, spots: int) -> None:
+    if not 1 <= spots <= rules.spots:
+        most = lazy_trn("You may play {count} hand here.", "You may play up to {count} hands here.", rules.spots)
+        raise Refusal("bad_bet", most)
+
+
+def checked_side(rules: Rules, amount: int, stakes: Mapping[str, int]) -> Side | None:
+    """The side bets that go with a bet of `amount`. A stake of 0 is none."""
+    for name, stake in stakes.items():
+        if name not in rules.side_bets and stake:
+            raise Refusal("bad_bet", lazy_tr("This table has no side bet {typed}.", typed=quoted(name)))
+        if stake % 100 or not 0 <= stake <= amount:
+            most = lazy_tr("A side bet is whole dollars, up to your bet of {amount}.", amount=lazy_money(amount))
+            raise Refusal("bad_bet", most)
+    return Side(*(stakes.get(name, 0) for name in SIDE_BETS)) if any(stakes.values()) else None
 
 
 def check_funds(state: State, seat: Seat, amount: int) -> None:

@@ -32,6 +32,22 @@ def shuffled(secret: bytes, entropy: Sequence[str], decks: int, stacked: Sequenc
     return [*stacked, *rest]
 
 
+def refilled(order: list[Card], secret: bytes, entropy: Sequence[str], start: int, wanted: int) -> list[Card]:
+    """At least `wanted` cards, for a round that began at place `start` of a shoe and ran past its end.
+
+    The round goes on from a new shoe without the cards on the table. That shoe follows from the same secret, so it was
+    fixed before play too. Should every card be on the table, whole shoes follow.
+    """
+    cards, number = list(order), 0
+    while len(cards) < wanted:
+        number += 1
+        fresh = shuffled(secret, [*entropy, f"refill {number}"], len(order) // len(DECK))
+        for card in order[start:] if number == 1 else ():
+            fresh.remove(card)
+        cards += fresh
+    return cards
+
+
 def check_stack(cards: Sequence[Card], decks: int, *, decks_fixed: bool = False) -> None:
     """Refuse cards for the top of a shoe that could not supply them."""
     for card, copies in Counter(cards).items():
@@ -49,6 +65,7 @@ def shoe_was_fair(state: State, retired: ShoeRetired) -> bool:
     try:
         secret = bytes.fromhex(retired.secret)
         order = shuffled(secret, shoe.entropy or (), state.rules.decks, retired.stacked)
+        order = refilled(order, secret, shoe.entropy or (), shoe.start, len(shoe.seen))
     except ValueError:
         return False
     return (

@@ -5,22 +5,34 @@ from typing import Literal
 from msgspec import Struct
 
 from ..cards import Card
-from ..events import Move, NightEnded, Settled
+from ..events import DealtHand, Move, NightEnded, RulesQueued, Settled, Side
+from ..events import Person as Person
 from ..rules import Rules
+
+BOT_MARK = " (bot)"
 
 Status = Literal["open", "stood", "doubled", "bust", "surrendered", "natural"]
 
 
 class Hand(Struct, frozen=True, gc=False):
-    """Only an `open` hand has a decision left. Any 21 and a split ace count as `stood`."""
+    """Only an `open` hand has a decision left. Any 21, a split ace and a Charlie count as `stood`.
+
+    `kept` says that early surrender was declined.
+    """
 
     cards: tuple[Card, ...]
     bet: int
     status: Status = "open"
+    spot: int = 0
+    kept: bool = False
 
 
 class Seat(Struct, frozen=True, gc=False):
-    """A taken seat. `bet` is the opening stake until settlement, and `insurance` is null until decided."""
+    """A taken seat. `insurance` is null until decided.
+
+    `bet` on each of `spots`, and `side`, are down until settlement. `dealt` is the first spot as it was dealt, and
+    stays with `hands` until the next deal. The `heir` gets a bot's seat after this round.
+    """
 
     seat: int
     player: str
@@ -34,10 +46,20 @@ class Seat(Struct, frozen=True, gc=False):
     leaving: bool = False
     profit: int = 0
     active_at: int = 0
+    spots: int = 1
+    side: Side | None = None
+    dealt: DealtHand | None = None
+    planned: Move | None = None
+    heir: Person | None = None
+
+    @property
+    def bot(self) -> bool:
+        return self.name.endswith(BOT_MARK)
 
     def hands_with(self, index: int) -> int:
         """How many hands the cards that were dealt with hand `index` have become: 1 unless they were split."""
-        return len(self.hands)
+        spot = self.hands[index].spot
+        return sum([hand.spot == spot for hand in self.hands]) if self.hands[-1].spot else len(self.hands)
 
 
 class Turn(Struct, frozen=True, gc=False):
@@ -49,7 +71,10 @@ class Turn(Struct, frozen=True, gc=False):
 
 
 class Shoe(Struct, frozen=True, gc=False):
-    """`seen` is in deal order. While the hole card is face down, `hole` is the place it will take there."""
+    """`seen` is in deal order. While the hole card is face down, `hole` is the place it will take there.
+
+    `start` is the place of the latest round's first card.
+    """
 
     number: int = 0
     commitment: str = ""
@@ -57,21 +82,18 @@ class Shoe(Struct, frozen=True, gc=False):
     seen: tuple[Card, ...] = ()
     hole: int | None = None
     reshuffle_asked: bool = False
+    start: int = 0
 
     @property
     def dealt(self) -> int:
         return len(self.seen) + (self.hole is not None)
 
 
-class Person(Struct, frozen=True, gc=False):
-    player: str
-    name: str
-
-
 class State(Struct, frozen=True, gc=False):
     """The fold of a table's commits. `State()` is the table before its first.
 
-    `host` is empty while the table waits for one, and null if the state came from a server that has no hosts.
+    `host` is empty while the table waits for one, or is `hostless`. `host_at` is when they last acted or left, and
+    `dealt_at` when the table last dealt or was locked.
     """
 
     rules: Rules = Rules()
@@ -86,7 +108,7 @@ class State(Struct, frozen=True, gc=False):
     seats: tuple[Seat, ...] = ()
     shoe: Shoe = Shoe()
     settled: Settled | None = None
-    host: str | None = None
+    host: str = ""
     host_name: str = ""
     paused: bool = False
     resumed_at: int = 0
@@ -94,6 +116,19 @@ class State(Struct, frozen=True, gc=False):
     kicked: tuple[Person, ...] = ()
     last_round: int | None = None
     ended: NightEnded | None = None
+    admins: tuple[Person, ...] = ()
+    hostless: bool = False
+    host_at: int = 0
+    dealt_at: int = 0
+    queued: RulesQueued | None = None
+
+    @property
+    def cards_out(self) -> tuple[Card, ...]:
+        """The cards seen that cannot come again. When a round runs out of cards, the discards go back in."""
+        shoe, size = self.shoe, 52 * self.rules.decks
+        if shoe.dealt < size:
+            return shoe.seen
+        return shoe.seen[shoe.start + (shoe.dealt - shoe.start) // size * size :]
 
     @property
     def deadline(self) -> int | None:

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 
 from ..cards import Card
 from ..errors import Refusal, did_you_mean, quoted
-from ..events import Move
-from ..game.hosting import MOST_ROUNDS
+from ..events import Move, Person
+from ..game.hosting import MOST_KICKED, MOST_ROUNDS
 from ..text.names import MAX_NAME
 from .drills import Kind, Skill
 from .lessons import Slip, Standard
@@ -68,12 +68,16 @@ class Qr(_Request):
 
 
 class Create(_Request):
+    """With `host` false, the first to sit is a private table's host, as at a public one."""
+
     table: TableName | None = None
     preset: str | None = None
     rules: dict[str, Any] | None = None
     private: bool | None = None
     cards: list[Card] | None = None
     seed: int | None = None
+    host: bool | None = None
+    kicked: Annotated[list[Person], Meta(max_length=MOST_KICKED)] | None = None
 
 
 class _AtTable(_Request):
@@ -109,6 +113,13 @@ class Bet(_AtTable):
     amount: int
     entropy: Annotated[str, _documented(pattern=f"^{ENTROPY.pattern}$")] | None = None
     round: int | None = None
+    spots: int | None = None
+    side: dict[str, int] | None = None
+
+
+class Plan(_AtTable):
+    round: int
+    move: Move | None = None
 
 
 class MoveRequest(_AtTable):
@@ -223,6 +234,7 @@ class SetRules(_AtTable, tag="set_rules"):
 
 class Kick(_AtTable):
     player: Who
+    lock: bool | None = None
 
 
 class Pardon(_AtTable):
@@ -245,11 +257,19 @@ class Finish(_AtTable):
     rounds: Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]
 
 
-HostRequest = Pause | Resume | Skip | SetRules | Kick | Pardon | Lock | Unlock | HandOver | Finish
+class CancelFinish(_AtTable, tag="cancel_finish"):
+    pass
+
+
+class SetAdmins(_AtTable, tag="set_admins"):
+    admins: Annotated[list[Person], Meta(max_length=60)]
+
+
+HostRequest = Pause | Resume | Skip | SetRules | Kick | Pardon | Lock | Unlock | HandOver | Finish | CancelFinish
 
 MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in MoveRequest.__subclasses__()}
 
-Change = MoveRequest | Bet | Create | Join | Leave | Rebuy | Reshuffle | HostRequest
+Change = MoveRequest | Bet | Plan | SetAdmins | Create | Join | Leave | Rebuy | Reshuffle | HostRequest
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
 TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Bots | Review | Count
 Request = Hello | Drill | Ping | ReadRules | Qr | Tables | TableRequest
@@ -257,7 +277,9 @@ Request = Hello | Drill | Ping | ReadRules | Qr | Tables | TableRequest
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
 _Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say | Standings
 _OfPages = Replay | ReadRules | ReadBet | Qr | Bots | Review | Count | Drill
-WireRequest = _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | _Moves | HostRequest
+WireRequest = (
+    _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | Plan | SetAdmins | _Moves | HostRequest
+)
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)
 _WITH_TABLE = (_AtTable, Create)
@@ -286,6 +308,11 @@ def decode_request(frame: bytes | bytearray) -> Request:
         check_chat(request.text)
     elif type(request) is Hello:
         check_player_name(request.name)
+    elif type(request) is SetAdmins or type(request) is Create:
+        for person in request.admins if isinstance(request, SetAdmins) else request.kicked or ():
+            check_player_name(person.name)
+            if not re.fullmatch("[0-9a-f]{32}", person.player):
+                raise Refusal("bad_request", f"{quoted(person.player)} is no player's id. Give its 32 hex digits.")
     return request
 
 

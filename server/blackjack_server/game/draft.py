@@ -17,6 +17,10 @@ class Player(NamedTuple):
     name: str
 
 
+OPERATOR = Player("operator", "The operator")
+"""No token has this id, so no connection can be this player."""
+
+
 class Draft:
     """The events decided so far and the state that they lead to. The game itself is left untouched."""
 

@@ -57,6 +57,7 @@ class Game(Struct):
     state: State = State()
     shoe: HiddenShoe = field(default_factory=HiddenShoe)
     seed: int | None = None
+    opener: str | None = None
     ledger: Ledger = field(default_factory=Ledger)
     requests: dict[str, int] = {}
     epoch: str | None = None
@@ -82,6 +83,8 @@ class Game(Struct):
         self.seq, self.commit_id, self.at, self.state = commit.seq, commit.commit_id, commit.at, state
         if private.secret is not None:
             self.shoe = HiddenShoe(private.secret, private.cards or (), commit.seq)
+        if commit.seq == 1:
+            self.opener = private.player
         if private.seed is not None:
             self.seed = private.seed
         if private.epoch is not None:

@@ -1,9 +1,9 @@
 """Opening, drawing from and retiring the shoe."""
 
 from blackjack_protocol.cards import Card
-from blackjack_protocol.events import ReshuffleAsked, ShoeCommitted, ShoeRetired, Shuffled
-from blackjack_protocol.game.depth import shoe_is_short
-from blackjack_protocol.game.shuffle import commitment, seeded_secret
+from blackjack_protocol.events import ReshuffleAsked, ShoeCalled, ShoeCommitted, ShoeRetired, Shuffled
+from blackjack_protocol.game.hosting import bet_is_down
+from blackjack_protocol.game.shuffle import commitment, refilled, seeded_secret
 from blackjack_protocol.game.state import Seat
 
 from .draft import Draft
@@ -23,20 +23,26 @@ def shuffle_if_new(draft: Draft, betting: list[Seat]) -> None:
         draft.emit(Shuffled(shoe.number, entropy))
 
 
-def _order(draft: Draft) -> list[Card]:
-    return draft.game.shoe.order(draft.state.shoe.entropy or (), draft.state.rules.decks)
+def _order(draft: Draft, wanted: int) -> list[Card]:
+    state, hidden = draft.state, draft.game.shoe
+    entropy = state.shoe.entropy or ()
+    order = hidden.order(entropy, state.rules.decks)
+    if wanted <= len(order):
+        return order
+    start = state.shoe.start if state.phase == "playing" else state.shoe.dealt
+    return refilled(order, bytes.fromhex(hidden.secret), entropy, start, wanted)
 
 
 def next_cards(draft: Draft, count: int) -> list[Card]:
     """The top of the shoe. The event that shows a card is what takes it off."""
     top = draft.state.shoe.dealt
-    return _order(draft)[top : top + count]
+    return _order(draft, top + count)[top : top + count]
 
 
 def hole_card(draft: Draft) -> Card:
     position = draft.state.shoe.hole
     assert position is not None
-    return _order(draft)[position]
+    return _order(draft, position + 1)[position]
 
 
 def retire_shoe(draft: Draft) -> None:
@@ -45,19 +51,19 @@ def retire_shoe(draft: Draft) -> None:
     open_shoe(draft, draft.game.seed)
 
 
-def change_if_short(draft: Draft) -> None:
-    """A newcomer may need more cards than were kept back. Whoever has bet keeps the shoe that they bet on."""
+def reveal(draft: Draft) -> None:
+    """The table has emptied, so its rounds can be checked now. Cards that were set up and not yet dealt are kept."""
     state = draft.state
-    if not any(seat.bet for seat in state.seats) and shoe_is_short(state):
+    if state.shoe.dealt >= max(len(draft.game.shoe.stacked), 1) and not bet_is_down(state):
         retire_shoe(draft)
 
 
-def reshuffle(draft: Draft, seat: Seat) -> None:
+def reshuffle(draft: Draft, asking: ReshuffleAsked | ShoeCalled) -> None:
     state = draft.state
     if not state.shoe.dealt:
         return
-    at_once = not any(other.bet for other in state.seats)
+    at_once = not bet_is_down(state)
     if at_once or not state.shoe.reshuffle_asked:
-        draft.emit(ReshuffleAsked(seat.seat))
+        draft.emit(asking)
     if at_once:
         retire_shoe(draft)

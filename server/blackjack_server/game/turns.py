@@ -1,44 +1,34 @@
-"""The players' moves."""
+"""The players' moves: made in a turn, planned ahead of it, or left to the clock."""
 
-from typing import assert_never
-
-from blackjack_protocol.events import Doubled, Hit, Insured, Move, Split, Stood, Surrendered
-from blackjack_protocol.game.moves import insurance_price
+from blackjack_protocol import Refusal
+from blackjack_protocol.events import Move, Planned
+from blackjack_protocol.game.moves import INSURANCE_MOVES, may_plan, passing
 from blackjack_protocol.game.refusals import check_move, check_turn
 from blackjack_protocol.game.state import Seat, Turn
+from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.wire.requests import Plan
 
-from .dealer import carry_on
+from .dealer import carry_on, make_move
 from .draft import Draft
-from .shoe import next_cards
 
 
 def play(draft: Draft, seat: Seat, move: Move, number: int | None) -> None:
     turn = check_turn(draft.state, seat, number)
     check_move(draft.state, turn, move)
-    match move:
-        case "hit":
-            draft.emit(Hit(turn.seat, turn.hand, *next_cards(draft, 1)))
-        case "stand":
-            draft.emit(Stood(turn.seat, turn.hand, timed_out=False))
-        case "double":
-            draft.emit(Doubled(turn.seat, turn.hand, *next_cards(draft, 1)))
-        case "split":
-            first, second = next_cards(draft, 2)
-            draft.emit(Split(turn.seat, turn.hand, (first, second)))
-        case "surrender":
-            draft.emit(Surrendered(turn.seat, turn.hand))
-        case "insure":
-            draft.emit(Insured(turn.seat, insurance_price(seat)))
-        case "decline":
-            draft.emit(Insured(turn.seat, 0))
-        case _:
-            assert_never(move)
+    make_move(draft, seat, turn.hand, move, turn.moves)
     carry_on(draft)
 
 
+def plan(draft: Draft, seat: Seat, request: Plan) -> None:
+    state = draft.state
+    if request.round != state.round or not may_plan(state, seat):
+        raise Refusal("stale_turn", lazy_tr("There is no first move left for you to plan in this round."))
+    if request.move in INSURANCE_MOVES:
+        raise Refusal("illegal_move", lazy_tr("Insurance is always asked. Plan the move that comes after it."))
+    if request.move != seat.planned:
+        draft.emit(Planned(seat.seat, request.move))
+
+
 def time_out(draft: Draft, turn: Turn) -> None:
-    if "decline" in turn.moves:
-        draft.emit(Insured(turn.seat, 0, timed_out=True))
-    else:
-        draft.emit(Stood(turn.seat, turn.hand, timed_out=True))
+    draft.emit(passing(turn.seat, turn.hand, turn.moves, timed_out=True))
     carry_on(draft)

@@ -3,12 +3,12 @@
 import random
 
 import pytest
+from blackjack_protocol.game.depth import players_covered, reserves_every_seat
 
 from blackjack_clients.replay import verify
 from blackjack_protocol import PRESETS
 from blackjack_protocol.events import Dealt
 from blackjack_protocol.game import moves, refusals
-from blackjack_protocol.game.depth import players_covered, reserves_every_seat
 from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.game.state import State
 from blackjack_protocol.rules import make_rules

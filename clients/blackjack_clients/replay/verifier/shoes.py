@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
+from blackjack_protocol.game.depth import players_covered, shoe_is_short
+
 from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card
-from blackjack_protocol.game.depth import players_covered, shoe_is_short
 from blackjack_protocol.game.shuffle import check_stack, commitment, shuffled
 from blackjack_protocol.text.english import counted
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from blackjack_protocol.game.depth import reserve
 from numpy.typing import NDArray
 
 from blackjack_protocol.game.counting import running_count
-from blackjack_protocol.game.depth import reserve
 from blackjack_protocol.rules import DECK_PIPS, Rules
 
 from .tables import Flags, Ints, Tables
