@@ -147,9 +147,9 @@ _WORDS = {
 }
 
 
-def players_covered(rules: Rules, pips: int) -> int:
-    """How many players, with one spot each, could always finish a round out of cards that add up to `pips`."""
-    return (pips - _DEALER_PIPS) // _HAND_PIPS // rules.max_hands
+def hands_covered(pips: int) -> int:
+    """How many hands, beside the dealer's, can always be played out of cards that add up to `pips`."""
+    return (pips - _DEALER_PIPS) // _HAND_PIPS
 
 
 def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None = None) -> Rules:
@@ -172,7 +172,7 @@ def make_rules(preset: str | None = None, overrides: Mapping[str, object] | None
     if rules.surrender and not rules.peek:
         why = lazy_tr("Late surrender comes after the dealer's peek, so it cannot go with peek = false.")
         raise _bad(why, lazy_tr("Set surrender = false, or keep the peek."))
-    fit = players_covered(rules, rules.decks * DECK_PIPS)
+    fit = hands_covered(rules.decks * DECK_PIPS) // rules.max_hands
     if rules.seats > fit and "seats" in overrides:
         why = lazy_tr("So few decks might not hold the cards of one round at a full table.")
         raise _bad(why, lazy_tr("At most {seats} would fit: lower seats, or add decks.", seats=fit))

@@ -13,7 +13,7 @@ from blackjack_protocol import PRESETS, BadInput, Rules, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card, is_natural
 from blackjack_protocol.game.folding import transitions
-from blackjack_protocol.game.moves import insurance_price, legal_moves, move_of, next_to_insure
+from blackjack_protocol.game.moves import insurance_price, legal_moves, move_of
 from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.game.state import Seat
 from blackjack_protocol.rules import MAX_AMOUNT
@@ -94,7 +94,7 @@ class _Funds:
 
     def _may_insure(self, seat: Seat, funds: int) -> bool:
         """Whether the seat would have been asked, with these funds left after its bet."""
-        return next_to_insure(replace(self._dealt, seats=(replace(seat, funds=funds),))) is not None
+        return self._dealt.rules.insurance and self._dealt.dealer[0][0] == "A" and 0 < insurance_price(seat) <= funds
 
     def _second_stake(self, state: State, seat: Seat, price: int) -> None:
         needed = at_stake(state, seat) + price

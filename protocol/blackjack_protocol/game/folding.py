@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from .. import events as e
 from ..cards import Card, total
 from .hosting import rules_after
-from .moves import is_charlie, legal_moves
+from .moves import is_charlie, legal_moves, surrenders_early
 from .payouts import bet_total
 from .state import Hand, Person, Seat, Shoe, State, Status, Turn
 
@@ -82,7 +82,10 @@ def apply(state: State, event: e.Event, at: int) -> State:
             return _split(state, event, at)
         case e.Surrendered():
             seat = state.seat(event.seat)
-            return _moved(state, seat, event.hand, (replace(seat.hands[event.hand], status="surrendered"),), at)
+            hand, early = seat.hands[event.hand], state.rules.peek and surrenders_early(state.rules, state.dealer[0])
+            return _moved(
+                state, seat, event.hand, (replace(hand, status="surrendered", kept=hand.kept or not early),), at
+            )
         case e.Insured():
             seat = state.seat(event.seat)
             active_at = seat.active_at if event.timed_out else at

@@ -48,7 +48,7 @@ def is_locked(state: State, now: int) -> bool:
 
 
 def has_people(state: State) -> bool:
-    return not all(seat.bot for seat in state.seats)
+    return any(seat.heir or not seat.bot for seat in state.seats)
 
 
 def promised_seat(state: State, player: str | None) -> Seat | None:

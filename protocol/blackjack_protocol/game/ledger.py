@@ -133,6 +133,9 @@ def _row(player: str, tonight: Tonight, steps: range) -> e.NightStanding:
 
 def _notable(state: State, settled: e.Settled, hand: e.SettledHand) -> e.NotableHand:
     seat = state.seat(hand.seat)
-    natural = is_natural(hand.cards) and sum(other.seat == hand.seat for other in settled.hands) == 1
+    natural = (
+        is_natural(hand.cards)
+        and sum((other.seat, other.spot) == (hand.seat, hand.spot) for other in settled.hands) == 1
+    )
     cards = hand.cards, settled.dealer_cards
     return e.NotableHand(settled.round, seat.player, seat.name, *cards, hand.bet, hand.net, natural)

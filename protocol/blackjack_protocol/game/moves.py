@@ -76,8 +76,8 @@ def next_offer(state: State) -> tuple[Seat, int, tuple[Move, ...]] | None:
 
 
 def insurance_price(seat: Seat) -> int:
-    """Half the bet on each spot that is still in the game."""
-    return seat.bet * (seat.spots - sum([hand.status == "surrendered" for hand in seat.hands])) // 2
+    """Half the bet on each spot that was not given up before the peek."""
+    return seat.bet * (seat.spots - sum([hand.status == "surrendered" and not hand.kept for hand in seat.hands])) // 2
 
 
 def may_plan(state: State, seat: Seat) -> bool:

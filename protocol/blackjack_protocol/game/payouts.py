@@ -43,7 +43,7 @@ def side_wagers(state: State, seat: Seat, *, final: bool = False) -> list[Wager]
         found.append(Wager("insurance", seat.insurance, insurance_net(seat.insurance, state.dealer) if paid else 0))
     if seat.dealt and seat.dealt.side and state.dealer:
         for name, stake in seat.dealt.side.stakes().items():
-            line, odds = best_line(name, *seat.dealt.cards, state.dealer[0])
+            line, odds = best_line(name, seat.dealt.cards, state.dealer[0])
             found.append(Wager(name, stake, stake * odds if paid else 0, line=line))
     return found
 

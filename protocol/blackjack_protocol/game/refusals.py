@@ -1,6 +1,7 @@
 """The checks on a bet or a move, each with the reason that it gives."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from ..cards import hand_value
 from ..errors import Refusal, quoted
@@ -101,7 +102,7 @@ def check_spots(rules: Rules, spots: int) -> None:
         raise Refusal("bad_bet", most)
 
 
-def checked_side(rules: Rules, amount: int, stakes: Mapping[str, int]) -> Side | None:
+def checked_side(rules: Rules, amount: int, stakes: Mapping[Any, int]) -> Side | None:
     """The side bets that go with a bet of `amount`. A stake of 0 is none."""
     for name, stake in stakes.items():
         if name not in rules.side_bets and stake:

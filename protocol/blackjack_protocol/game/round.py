@@ -1,5 +1,6 @@
 """A round that can be played again without the log before it, since its deal names its players."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from .. import events as e
 from ..cards import Card
 from ..rules import Rules
 from .folding import apply
-from .moves import INSURANCE_MOVES, move_of, moves_of
+from .moves import EARLY_MOVES, INSURANCE_MOVES, move_of, moves_of, next_offer
 from .payouts import at_stake
 from .state import Seat, Shoe, State, Turn
 
@@ -44,8 +45,9 @@ class Round(NamedTuple):
     def opening(self, table: State) -> State:
         """`table` with this round's players seated and their bets down, ready for `dealt`."""
         seats = {seat.seat: seat for seat in table.seats}
-        for hand in self.dealt.hands:
-            seat = Seat(hand.seat, hand.player, hand.name, 0, hand.bet)
+        spots = Counter(hand.seat for hand in self.dealt.hands)
+        for hand in reversed(self.dealt.hands):
+            seat = Seat(hand.seat, hand.player, hand.name, 0, hand.bet, spots=spots[hand.seat], side=hand.side)
             seats[hand.seat] = replace(seat, funds=self.brought[hand.seat] - at_stake(State(), seat))
         return replace(table, round=self.dealt.round - 1, seats=tuple(seats[number] for number in sorted(seats)))
 
@@ -53,9 +55,11 @@ class Round(NamedTuple):
         state = apply(self.opening(State(rules, shoe=Shoe(seen=self.seen))), self.dealt, 0)
         for event, by in self.moves:
             if event.seat == seat:
-                # A leaver's moves have no turn in the log.
+                # A leaver's moves, and planned ones, have no turn in the log.
                 if isinstance(event, e.Insured):
                     turn = Turn(0, seat, 0, INSURANCE_MOVES, None)
+                elif (offer := next_offer(state)) and offer[2] == EARLY_MOVES:
+                    turn = Turn(0, seat, event.hand, EARLY_MOVES, None)
                 else:
                     turn = Turn(0, seat, event.hand, moves_of(state, state.seat(seat), event.hand), None)
                 yield Decision(replace(state, turn=turn), move_of(event), by)
@@ -74,7 +78,7 @@ def rounds_of(
     leaving: dict[int, bool] = {}
     for event in (event for commit in commits for event in commit.events):
         if isinstance(event, e.MoveEvent):
-            late = isinstance(event, e.Stood | e.Insured) and event.timed_out
+            late = isinstance(event, e.Stood | e.Insured | e.Declined) and event.timed_out
             moves.append((event, "clock" if late else "leaving" if leaving.get(event.seat) else "player"))
         elif isinstance(event, e.Dealt):
             dealt, moves, leaving = event, [], {}

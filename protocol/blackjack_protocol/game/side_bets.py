@@ -1,6 +1,6 @@
 """The side bets' pay tables. Each goes by the first spot's first two cards and the up card, and pays its best line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..cards import RANKS, Card, total
 from ..rules import SideBet
@@ -24,8 +24,9 @@ PAYS: Mapping[SideBet, Mapping[str, int]] = {
 _STRAIGHTS = {frozenset((RANKS + "A")[low : low + 3]) for low in range(12)}
 
 
-def best_line(bet: SideBet, first: Card, second: Card, up: Card) -> tuple[str | None, int]:
+def best_line(bet: SideBet, cards: Sequence[Card], up: Card) -> tuple[str | None, int]:
     """The line that pays and its odds, or None and -1."""
+    first, second = cards
     ranks, suited = first[0] + second[0] + up[0], first[1] == second[1] == up[1]
     if bet == "perfect_pairs":
         pair = first[0] == second[0]

@@ -17,7 +17,7 @@ Status = Literal["open", "stood", "doubled", "bust", "surrendered", "natural"]
 class Hand(Struct, frozen=True, gc=False):
     """Only an `open` hand has a decision left. Any 21, a split ace and a Charlie count as `stood`.
 
-    `kept` says that early surrender was declined.
+    `kept` says that early surrender was declined, or that a surrender was not an early one.
     """
 
     cards: tuple[Card, ...]

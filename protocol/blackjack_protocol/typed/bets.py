@@ -1,15 +1,48 @@
 """A bet as people type it."""
 
 import re
+from typing import NamedTuple
 
 from ..errors import BadInput, quoted
+from ..events import Side
+from ..game.refusals import check_spots, checked_side
 from ..rules import Rules
 from ..text import Lazy, lazy_money, lazy_tr
 
 BET_WORDS = ("all", "half", "max", "min")
 
 _SHARES = {"all": 100, "all in": 100, "all-in": 100, "allin": 100, "max": 100, "maximum": 100, "half": 50}
+_LONGEST = 200
+SIDE_WORDS = {"perfect_pairs": "perfect[ _-]?pairs?|pp", "21+3": r"21 ?\+ ?3", "lucky_lucky": "lucky[ _-]?lucky|ll"}
+_SPOTS = re.compile(
+    r"^(?:bet )?(\d) ?[x×*] ?(?=[$a-z]|\d\d|[4-9])|,? ?(?<![a-z])[x×*] ?(\d)$|,? (?:on )?(\d) ?(?:hands?|spots?)$"
+)
 _PERCENT = re.compile(r"(\d{1,3}(?:\.\d{1,2})?) ?(?:%|percent)")
+
+
+class Stake(NamedTuple):
+    """A whole bet: `amount` on each of `spots`, and the side bets."""
+
+    amount: int
+    spots: int = 1
+    side: Side | None = None
+
+
+def parse_stake(text: str, rules: Rules, funds: int) -> Stake:
+    """An amount as `parse_bet` takes it, then any of `x2` or `2 hands`, and side bets such as `pp 1` or `21+3 $5`."""
+    if len(text) > _LONGEST:
+        raise BadInput(lazy_tr("That is too long for a bet."))
+    stakes, typed = {}, " ".join(text.lower().split())
+    for name, words in SIDE_WORDS.items():
+        if found := re.search(rf"[ ,;+&]*(?:and |with )?(?<![\w$.])(?:{words})[ :=]*(\$? ?\d[\d.]*k?)?", typed):
+            stakes[name] = parse_money(found[1]) if found[1] else 100
+            typed = f"{typed[: found.start()]} {typed[found.end() :]}".strip(" ,;")
+    spots = 1
+    if found := _SPOTS.search(typed):
+        spots, typed = int(found[1] or found[2] or found[3]), typed[: found.start()] + typed[found.end() :]
+    check_spots(rules, spots)
+    amount = parse_bet(typed, rules, max(funds - sum(stakes.values()), 0) // spots)
+    return Stake(amount, spots, checked_side(rules, amount, stakes))
 
 
 def parse_bet(text: str, rules: Rules, funds: int) -> int:

@@ -39,6 +39,7 @@ _SYNONYMS = {
     "clock": "clocks",
     "limits": "stakes",
     "setrules": "set",
+    "cancelfinish": "cancel",
 }
 _WORDS = [*(usage.split()[0] for usage in USAGE), "set"]
 _LONGEST = 300
@@ -63,7 +64,11 @@ def parse_order(text: str, state: State) -> Order:
         case "skip":
             return skip_order(state)
         case "kick" | "pardon":
-            return Order(word, player=_name(word, rest))
+            name = re.sub(r"(?i),? +(no ?lock|only)$", "", rest)
+            lock = word == "kick" and name == rest and state.private and not state.locked
+            return Order(word, player=_name(word, name), lock=lock or None)
+        case "cancel":
+            return Order("cancel_finish")
         case "hand":
             return Order("hand_over", player=_name("hand over", re.sub(r"(?i)^(over\b *)?(to +)?", "", rest)))
         case "finish":

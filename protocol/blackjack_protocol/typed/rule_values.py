@@ -5,9 +5,14 @@ from typing import get_args
 
 from ..errors import BadInput, quoted
 from ..lacking import lacking
-from ..rules import AMOUNTS, FLAGS, Odds
-from ..text import lazy_tr, sentences, show_money, tr
-from .bets import parse_money
+from ..rules import AMOUNTS, FLAGS, SIDE_BETS, Odds
+from ..text import (
+    lazy_tr,
+    sentences,
+    show_money,
+    tr,
+)
+from .bets import SIDE_WORDS, parse_money
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0", "none")
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,9})"
@@ -26,6 +31,12 @@ def rule_value(name: str, written: object, notes: list[str]) -> object:
         # TOML has no null, so an empty list clears a preset's choices.
         listed = written if isinstance(written, list) else [] if text in ("none", "null") else [written]
         return [_cents(name, choice, notes) for choice in listed] or None
+    if name == "side_bets":
+        return _side_bets(text)
+    if name in ("charlie", "early_surrender") and text in (*_NO, "null"):
+        return None if name == "charlie" else "none"
+    if name == "early_surrender":
+        return "any" if text in _YES else "ten" if text == "10" else text
     if not text[:1].isdigit() and (missing := lacking(f"{name} {text}")):
         raise BadInput(missing)
     if name in FLAGS:
@@ -39,6 +50,14 @@ def rule_value(name: str, written: object, notes: list[str]) -> object:
         return next((value for value, form in _DOUBLE_ON.items() if re.fullmatch(form, text.strip("[]"))), text)
     whole = re.fullmatch(r"([+-]?\d{1,9})(\.0+)?" + (" ?(s|secs?|seconds)?" if name.endswith("seconds") else ""), text)
     return int(whole[1]) if whole else text
+
+
+def _side_bets(text: str) -> list[str]:
+    if text in ("all", *_YES):
+        return list(SIDE_BETS)
+    for name, words in SIDE_WORDS.items():
+        text = re.sub(rf"(?<!\w)(?:{words})(?!\w)", name, text)
+    return [name for name in re.split(r"""[\s,;/\[\]'"]+""", text) if name and name not in _NO]
 
 
 def _cents(name: str, amount: object, notes: list[str]) -> int:

@@ -37,7 +37,7 @@ _FLAG = re.compile(rf"(no[ _-]?)?({_KNOWN})(?!\w)")
 _AMOUNT = r"\$ ?\d{1,3}(?:,\d{3})+(?!\d)|\$? ?\d[\d._]*k?(?:\$| dollars?)?"
 _VALUE = re.compile(
     r"""["']([^"'\n]*)["']|\[([^\]]*)]|"""
-    r"((?:\$ )?(?:[^\s,;|/}]|(?<=\d)[,/](?=[\d$][\d.]*+(?![d%:])))+(?: ?%| to \d+| ?: ?\d+| dollars?)?)"
+    r"((?:\$ )?(?:[^\s,;|/}]|,(?=perfect|21\+|lucky|pp|ll)|(?<=\d)[,/](?=[\d$][\d.]*+(?![d%:])))+(?: ?%| to \d+| ?: ?\d+| dollars?)?)"
 )
 _WORD = re.compile(r"[^\s,;/|+]+")
 
@@ -90,7 +90,9 @@ def _add(values: dict[str, object], written: _Written, notes: list[str]) -> None
     if name != "preset":
         check_name(name)
     value = rule_value(name, written.value, notes)
-    if values.setdefault(name, value) != value:
+    if name == "side_bets" and isinstance(value, list) and isinstance(earlier := values.get(name), list):
+        values[name] = earlier + value
+    elif values.setdefault(name, value) != value:
         one, other = (quoted(each).lower() for each in (values[name], value))
         raise BadInput(
             lazy_tr("{name} is given twice, as {one} and as {other}. Keep one.", name=name, one=one, other=other)
@@ -140,6 +142,8 @@ def _value(rule: str, found: re.Match[str]) -> object:
     in_quotes, listed, bare = found.groups()
     if in_quotes is not None:
         return in_quotes
+    if rule.endswith("bets"):
+        return bare or listed
     if rule.endswith("choices") and not re.sub(rf"{_AMOUNT}|[\s,/\"']", "", bare or listed):
         return [_bare(amount.strip()) for amount in re.findall(_AMOUNT, bare or listed)]
     return _bare(bare or listed)

@@ -5,12 +5,42 @@ import re
 BASE = {"max_hands": 4, "split_by": "value", "insurance": True}
 """How the game that shorthand starts from differs from `classic`."""
 
-WORDS = ("6D", "S17", "H17", "DAS", "NDAS", "DOA", "D9", "D10", "LS", "NS", "RSA", "HSA", "ENHC", "SP4", "3:2", "75%")
+WORDS = (
+    "6D",
+    "S17",
+    "H17",
+    "DAS",
+    "NDAS",
+    "DOA",
+    "D9",
+    "D10",
+    "LS",
+    "NS",
+    "RSA",
+    "HSA",
+    "ENHC",
+    "SP4",
+    "3:2",
+    "75%",
+    "5CC",
+    "ES10",
+    "OBO",
+    "PP",
+    "21+3",
+    "LL",
+)
 
 _NO = "n(?:o[ -]?)?"
 _SOFT_17 = "(?: on)?(?: all| soft)? ?17s?"
 # Each form, its rule and its value; None takes the value from the form's group. The first that fits is taken.
 _FORMS: list[tuple[str, str, object]] = [
+    (r"(\d{1,9})[ -]?(?:cc|cards? charlie)", "charlie", None),
+    (f"{_NO}charlie", "charlie", "none"),
+    ("es ?10|early[ _-]surrender (?:vs?|against|on) (?:10|ten)s?", "early_surrender", "ten"),
+    ("es|early[ _-]surrender", "early_surrender", "any"),
+    ("obo|original bets? only", "original_bets_only", True),
+    (r"(pp|perfect[ _]pairs|21 ?\+ ?3|ll|lucky[ _]lucky)", "side_bets", None),
+    (r"(\d{1,9}) spots?", "spots", None),
     (r"(\d{1,9})[ -]?(?:d|decks?)", "decks", None),
     ("sd|(?:single|one)[ -]deck", "decks", 1),
     ("dd|double[ -]deck|two[ -]decks?", "decks", 2),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..game.hosting import clock_is_open, is_kicked, may_resume
+from ..game.hosting import clock_is_open, is_admin, is_kicked, may_resume, rules_after, takes_over_at
 from ..game.people import Names, seat_name, speaker_label
 from ..game.state import Person, State
 from ..rules import Rules, show_stakes
@@ -39,32 +39,50 @@ def skip_control(state: State) -> Control | None:
 def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
     """Those that do not change from turn to turn."""
     if not me or me != state.host:
-        return (_pause(state),) if state.paused and may_resume(state, me) else ()
-    rules, speakers, names = state.rules, list(speakers), Names(state.kicked)
+        resume = (_pause(state),) if state.paused and may_resume(state, me) else ()
+        if takes_over_at(state, me) is None:
+            return resume
+        return *resume, Control("o", tr("Take over"), tr("become the host"), Order("hand_over", me))
+    rules, speakers, names = rules_after(state.rules, state.queued), list(speakers), Names(state.kicked)
     others = {seat.player: seat_name(state, seat.seat) for seat in state.seats}
     heard = {person.player: speaker_label(state, person, speakers) for person in speakers}
     kicked = {person.player: names.of(person.player, person.name) for person in state.kicked}
 
+    lock = (
+        tr("Also lock the table, so that they cannot come back as a new player")
+        if state.private and not state.locked
+        else ""
+    )
+    people = {seat.player: others[seat.player] for seat in state.seats if not seat.bot}
+
     def whom(act: Act, names: dict[str, str]) -> tuple[Option, ...]:
-        fit = (player for player in names if player != me and is_kicked(state, player) == (act == "pardon"))
-        return tuple(Option(names[player], Order(act, player)) for player in fit)
+        fit = (
+            player
+            for player in names
+            if player != me
+            and not (act == "kick" and is_admin(state, player))
+            and is_kicked(state, player) == (act == "pardon")
+        )
+        return tuple(
+            Option(names[player], Order(act, player, lock=bool(lock and act == "kick") or None)) for player in fit
+        )
 
     advice = tr("Turn advice off") if rules.advice else tr("Turn advice on")
     bets = tr("now {stakes}", stakes=show_stakes(rules))
     clocks = tr("now {turn} s a move, {bet} s to bet", turn=rules.turn_seconds, bet=rules.bet_seconds)
     kick, hand_over = str(USAGE["kick NAME"]), str(USAGE["hand over NAME"])
-    to_kick, to_pardon, to_host = whom("kick", others | heard), whom("pardon", kicked), whom("hand_over", others)
+    to_kick, to_pardon, to_host = whom("kick", others | heard), whom("pardon", kicked), whom("hand_over", people)
     finish, when = tr("Finish the night"), tr("When does the night end?")
     controls = (
         _pause(state),
         Control("b", tr("Stakes"), bets, None, tr("What may be bet?"), _stakes(rules), "stakes"),
         Control("c", tr("Clocks"), clocks, None, tr("How long does everyone get?"), _clocks(rules), "clocks"),
         Control("a", advice, tr("for everyone"), Order("set_rules", rules={"advice": not rules.advice})),
-        Control("k", tr("Kick"), kick, None, tr("Whom do you remove?"), to_kick, "kick"),
+        Control("k", tr("Kick"), kick, None, tr("Whom do you remove?"), to_kick, "kick", lock),
         Control("u", tr("Pardon"), tr("let someone back"), None, tr("Whom do you let back?"), to_pardon, "pardon"),
         _lock(state),
         Control("o", tr("Hand over"), hand_over, None, tr("Who is the new host?"), to_host, "hand over"),
-        Control("f", finish, tr("call the last rounds"), None, when, _finishes(), "finish"),
+        Control("f", finish, tr("call the last rounds"), None, when, _finishes(state), "finish"),
     )
     return tuple(control for control in controls if control.order or control.options)
 
@@ -104,7 +122,8 @@ def _clocks(rules: Rules) -> tuple[Option, ...]:
     )
 
 
-def _finishes() -> tuple[Option, ...]:
+def _finishes(state: State) -> tuple[Option, ...]:
     labels = {count: trn("Last round", "Last {count} rounds", count) for count in (1, 3, 5, 10)}
     labels[0] = tr("No more rounds")
-    return tuple(Option(label, Order("finish", rounds=count)) for count, label in labels.items())
+    cancel = [] if state.last_round is None else [Option(tr("Play on after all"), Order("cancel_finish"))]
+    return *cancel, *(Option(label, Order("finish", rounds=count)) for count, label in labels.items())

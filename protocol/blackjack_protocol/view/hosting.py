@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from .. import events as e
+from ..game.hosting import rules_after
 from ..game.moves import awaited
 from ..game.people import name_of
 from ..game.state import Seat, State
@@ -13,18 +14,24 @@ from .controls import skip_control
 
 
 def hosting_of(state: State) -> Hosting:
-    countdown, host = _countdown(state), state.host or ""
+    countdown, host = _countdown(state), state.host
     notices = tr("Paused") if state.paused else "", countdown, tr("Locked") if state.locked else ""
     name = name_of(state, host, state.host_name) if host else ""
-    return Hosting(host, name, tuple(filter(None, notices)), state.paused, state.locked, countdown, skip_control(state))
+    shown = tuple(filter(None, notices))
+    return Hosting(host, name, shown, state.paused, state.locked, countdown, skip_control(state), _coming(state))
 
 
 def hosting_news(state: State, me: str | None) -> list[str]:
     """The same in sentences, for someone who has just arrived."""
     host = tr("You are the host.") if me == state.host else tr("{name} is the host.", name=hosting_of(state).name)
     paused, locked = tr("The game is paused: no clock runs."), tr("The table is locked.")
-    said = (host, state.host), (paused, state.paused), (locked, state.locked)
+    said = (host, state.host), (paused, state.paused), (locked, state.locked), (_coming(state), state.queued)
     return [words for words, true in said if true] + countdown_news(state)
+
+
+def _coming(state: State) -> str:
+    changes = state.queued and _changes(state.rules, rules_after(state.rules, state.queued))
+    return tr("After this round: {changes}.", changes=changes) if changes else ""
 
 
 def countdown_news(state: State) -> list[str]:
@@ -41,8 +48,12 @@ def _countdown(state: State) -> str:
 
 
 def tell_act(before: State, event: e.HostEvent, after: State, me: str | None) -> str:
+    if isinstance(event, e.Unlocked) and event.lapsed:
+        return tr("The lock has lapsed: anyone can sit down.")
+    if isinstance(event, e.Resumed) and event.lapsed:
+        return tr("Everyone has left, so the pause is over.")
     you, they, *to_you = _sentences(before, event)
-    host = tr("The operator") if event.by is None else name_of(before, event.by, before.host_name)
+    host = tr("The operator") if event.by is None else name_of(before, event.by, _called(before, event))
     whom: list[e.Kicked | e.Pardoned | e.HandedOver | Seat] = []
     if isinstance(event, e.Kicked | e.Pardoned | e.HandedOver):
         whom = [event]
@@ -52,9 +63,18 @@ def tell_act(before: State, event: e.HostEvent, after: State, me: str | None) ->
         trc("in a list of names", "you") if one.player == me else name_of(before, one.player, one.name) for one in whom
     ]
     sentence = you if me and event.by == me else to_you[0] if [one.player for one in whom] == [me] else they
-    told = sentence(host=host, name=all_of(names), changes=_changes(before.rules, after.rules))
+    told = sentence(
+        host=host, name=all_of(names), changes=_changes(before.rules, rules_after(after.rules, after.queued))
+    )
     extra = isinstance(event, e.FinishCalled) and event.rounds and before.phase == "playing"
     return sentences(told, extra and tr("The round in play does not count."))
+
+
+def _called(before: State, event: e.HostEvent) -> str:
+    """The name of whoever acted, for when they have no seat."""
+    if event.by == before.host or before.host_name and not before.host:
+        return before.host_name
+    return event.name if isinstance(event, e.HandedOver) else tr("A player")
 
 
 def _sentences(before: State, event: e.HostEvent) -> tuple[Lazy, ...]:
@@ -84,6 +104,17 @@ def _sentences(before: State, event: e.HostEvent) -> tuple[Lazy, ...]:
             return you, lazy_tr("{host} locks the table: no newcomer can sit down or chat.")
         case e.Unlocked():
             return lazy_tr("You unlock the table."), lazy_tr("{host} unlocks the table.")
+        case e.RulesQueued():
+            you = lazy_tr("You change the rules for the next round: {changes}.")
+            return you, lazy_tr("{host} changes the rules for the next round: {changes}.")
+        case e.FinishCancelled():
+            return lazy_tr("You call off the finish."), lazy_tr("{host} calls off the finish.")
+        case e.HostRemoved():
+            return (lazy_tr("{host} keeps the table without a host."),) * 2
+        case e.ShoeCalled():
+            return lazy_tr("You ask for a new shoe."), lazy_tr("{host} asks for a new shoe.")
+        case e.HandedOver() if event.by == event.player:
+            return lazy_tr("You take over as the host."), lazy_tr("{host} takes over as the host.")
         case e.HandedOver():
             you, they = lazy_tr("You make {name} the host."), lazy_tr("{host} makes {name} the host.")
             return you, they, lazy_tr("{host} makes you the host.")

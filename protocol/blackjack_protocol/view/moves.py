@@ -40,6 +40,18 @@ MOVES: Mapping[Move, MoveWords] = {
     "decline": MoveWords("n", lazy_trc("move", "Decline"), lazy_tr("🙅 No insurance"), lazy_tr("decline insurance")),
 }
 
+_PLAY_ON = MoveWords("n", lazy_trc("move", "Play on"), lazy_tr("▶️ Play on"), lazy_tr("keep the hand, and play on"))
+
+EXPLAINED: Mapping[Move, Lazy] = {
+    "hit": lazy_tr("Hit takes another card. Over 21, you lose."),
+    "stand": lazy_tr("Stand keeps your cards and ends your turn."),
+    "double": lazy_tr("Double doubles your bet, and you get exactly one more card."),
+    "split": lazy_tr("Split plays your pair as two hands, for a second bet."),
+    "surrender": lazy_tr("Surrender gives up the hand, and you keep half your bet."),
+    "insure": lazy_tr("Insurance is an extra bet that the dealer has blackjack. It pays 2 to 1."),
+}
+"""For someone who has never played, where a move is first offered."""
+
 _ALSO: Mapping[Move, tuple[str, ...]] = {
     "hit": ("hit me", "twist"),
     "stand": ("stay", "stick", "stand pat"),
@@ -47,9 +59,14 @@ _ALSO: Mapping[Move, tuple[str, ...]] = {
     "split": ("sp",),
     "surrender": ("sur", "surr"),
     "insure": ("insurance",),
-    "decline": ("no insurance",),
+    "decline": ("no insurance", "play on"),
 }
 _TYPED = {typed: move for move, words in MOVES.items() for typed in (move, words.key, *_ALSO[move])}
+
+
+def words_for(move: Move, offered: Sequence[Move]) -> MoveWords:
+    """What `decline` is called depends on what is `offered` with it."""
+    return _PLAY_ON if move == "decline" and "surrender" in offered else MOVES[move]
 
 
 def typed_move(text: str) -> Move | None:

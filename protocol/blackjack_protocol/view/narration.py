@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from .. import events as e
 from ..cards import is_natural, show_card
 from ..game.folding import transitions
-from ..game.payouts import side_wagers
-from ..game.people import seat_name
+from ..game.payouts import at_stake, side_wagers
+from ..game.people import name_of, seat_name
 from ..game.shuffle import shoe_was_fair
 from ..game.state import Seat, State
 from ..text import lazy_tr, listed, sentences, show_money, tr, trn
 from .closing import closing_of
 from .hosting import countdown_news, tell_act
+from .moves import MOVES
+from .side_bets import SIDE_BETS
 from .wording import show_hand, show_net, show_outcome, show_side_outcome, show_total
 
 _YOU_AND_THEY = {
@@ -40,6 +42,12 @@ _YOU_AND_THEY = {
         lazy_tr("You decline insurance (out of time)."),
         lazy_tr("{name} declines insurance (out of time)."),
     ),
+    "play on": (lazy_tr("You play on."), lazy_tr("{name} plays on.")),
+    "play on late": (lazy_tr("You play on (out of time)."), lazy_tr("{name} plays on (out of time).")),
+    "plan": (lazy_tr("You plan your first move: {move}."), lazy_tr("{name} plans their first move: {move}.")),
+    "no plan": (lazy_tr("You take back your plan."), lazy_tr("{name} takes back their plan.")),
+    "rename": (lazy_tr("You are now called {new}."), lazy_tr("{old} is now called {new}.")),
+    "spots": (lazy_tr("You bet {spots} × {amount}."), lazy_tr("{name} bets {spots} × {amount}.")),
     "result": (lazy_tr("Round {round}, you: {result}."), lazy_tr("Round {round}, {name}: {result}.")),
     "hand's result": (
         lazy_tr("Round {round}, you, hand {number}: {result}."),
@@ -56,7 +64,13 @@ def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[s
 
 def narrate_event(before: State, event: e.Event, after: State, me: str | None = None) -> list[str]:
     """The lines that tell one event. Some events need none."""
+    lines = _narrated(before, event, after, me)
+    if after.shoe is not before.shoe and before.shoe.dealt <= 52 * after.rules.decks < after.shoe.dealt:
+        lines.insert(0, tr("The shoe has run out. This round is finished from the discards, shuffled."))
+    return lines
 
+
+def _narrated(before: State, event: e.Event, after: State, me: str | None) -> list[str]:
     def says(what: str, seat: int, **values: object) -> str:
         state, (you, they) = before if type(event) is e.Left else after, _YOU_AND_THEY[what]
         if state.seat(seat).player == me:
@@ -71,6 +85,22 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
     match event:
         case e.Opened() | e.ShoeCommitted() | e.TurnStarted():
             return []
+        case e.Joined() if (old := before.seat_of(event.player)) and old.name != event.name:
+            return [says("rename", event.seat, old=seat_name(before, old.seat), new=seat_name(after, old.seat))]
+        case e.SeatPromised() if event.to:
+            name = name_of(after, event.to.player, event.to.name)
+            return [tr("{bot} gives its seat to {name} after this round.", bot=seat_name(after, event.seat), name=name)]
+        case e.SeatPromised():
+            return [tr("{bot} keeps its seat.", bot=seat_name(after, event.seat))]
+        case e.AdminsNamed():
+            names = [name_of(after, admin.player, admin.name) for admin in event.admins]
+            return [tr("Admins: {names}.", names=listed(names)) if names else tr("The table has no admins now.")]
+        case e.Planned():
+            return [
+                says("plan", event.seat, move=MOVES[event.move].label) if event.move else says("no plan", event.seat)
+            ]
+        case e.Declined():
+            return [says("play on late" if event.timed_out else "play on", event.seat)]
         case e.Joined():
             what = "return" if before.seat_of(event.player) else "join"
             return [says(what, event.seat, amount=show_money(event.funds))]
@@ -79,11 +109,19 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
         case e.Left() if event.reason == "idle":
             return [says("idle", event.seat)]
         case e.Left():
-            stake = before.seat(event.seat).bet
+            stake = at_stake(before, before.seat(event.seat))
             returned = stake and tr("The {amount} bet is returned.", amount=show_money(stake))
             return [sentences(says("leave", event.seat, amount=show_money(event.funds)), returned)]
-        case e.BetPlaced() | e.Rebought():
-            return [says("bet" if type(event) is e.BetPlaced else "rebuy", event.seat, amount=show_money(event.amount))]
+        case e.BetPlaced():
+            bet = says(
+                "spots" if event.spots > 1 else "bet", event.seat, amount=show_money(event.amount), spots=event.spots
+            )
+            if not event.side:
+                return [bet]
+            side = [f"{SIDE_BETS[name].label} {show_money(stake)}" for name, stake in event.side.stakes().items()]
+            return [sentences(bet, tr("Side bets: {names}.", names=listed(side)))]
+        case e.Rebought():
+            return [says("rebuy", event.seat, amount=show_money(event.amount))]
         case e.ReshuffleAsked(exposed=True):
             return [tr("This shoe's cards may have been seen, so a new one follows this round.")]
         case e.ReshuffleAsked():
@@ -95,7 +133,11 @@ def narrate_event(before: State, event: e.Event, after: State, me: str | None = 
         case e.Dealt():
             return [
                 tr("Round {round}. The dealer shows {card}.", round=event.round, card=show_card(event.dealer_up)),
-                *(says("have", dealt.seat, hand=hand(dealt.seat, 0)) for dealt in event.hands),
+                *(
+                    says("have", seat.seat, hand=hand(seat.seat, at))
+                    for seat in after.seats
+                    for at in range(len(seat.hands))
+                ),
                 *countdown_news(after),
             ]
         case e.Hit():

@@ -2,16 +2,16 @@
 
 from bisect import bisect
 
-from ..game.depth import waits_for_shoe
-from ..game.hosting import is_kicked
-from ..game.moves import awaited, insurance_price, may_bet, may_rebuy
+from ..events import Move
+from ..game.hosting import is_kicked, promised_seat
+from ..game.moves import awaited, insurance_price, may_bet, may_plan, may_rebuy, moves_of
+from ..game.payouts import at_stake
 from ..game.people import seat_name
-from ..game.refusals import SHOE_TOO_LOW, typed_word
-from ..game.state import State, Turn
+from ..game.state import Seat, State, Turn
 from ..rules import Rules
 from ..text import listed, one_of, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
-from .moves import MOVES, second_thought
+from .moves import MOVES, second_thought, words_for
 
 _ROUND_SUMS = sorted(dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
 
@@ -21,17 +21,16 @@ def prompt_for(state: State, me: str | None) -> Prompt:
     if state.kicked and is_kicked(state, me):
         return Prompt("wait", tr("You have been removed from this table. You can still watch."))
     if seat is None:
-        if state.locked and me != state.host:
+        if promised_seat(state, me):
+            return Prompt("wait", tr("A bot gives you its seat after this round."))
+        if state.locked and me != state.host and not state.private:
             return _to_sit(tr("You are watching. The table is locked to newcomers."), tr("Try for a seat"))
-        if len(state.seats) < rules.seats:
+        if len(state.seats) < rules.seats or any(other.bot for other in state.seats):
             return _to_sit(tr("You are watching."), tr("Take a seat"))
         return _to_sit(tr("You are watching. Every seat is taken."), tr("Try for a seat"))
     if turn and turn.seat == seat.seat:
-        cards = seat.hands[turn.hand].cards
-        choices = tuple(
-            Choice(move, MOVES[move].key, MOVES[move].label, second_thought(cards, move)) for move in turn.moves
-        )
-        return Prompt("move", question(state, turn) if "insure" in turn.moves else "", choices, turn.turn)
+        choices = _choices(seat, turn.hand, turn.moves)
+        return Prompt("move", question(state, turn) if "decline" in turn.moves else "", choices, turn.turn)
     if seat.leaving:
         return _to_sit(tr("You leave after this round."), tr("Stay"))
     if may_rebuy(state, seat):
@@ -41,18 +40,29 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         chips = tuple(amount for amount in suggested_bets(rules) if amount <= seat.funds)
         most = chips[-1] if rules.bet_choices else min(rules.max_bet, seat.funds // 100 * 100)
         words = tr("Sitting out. Your bet:") if seat.sitting_out else tr("Your bet:")
-        return Prompt("bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices))
-    if state.phase == "betting" and waits_for_shoe(state, seat):
-        return Prompt("wait", str(SHOE_TOO_LOW))
+        return Prompt(
+            "bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices), rules.spots
+        )
     if seat.sitting_out:
         return _to_sit(tr("You are sitting out."), tr("Play the next round"))
     if state.phase == "betting":
         late = [seat_name(state, other.seat) for other in awaited(state)]
         waiting = late and tr("Waiting for {names}.", names=listed(late))
-        return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(seat.bet)), waiting))
+        return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(at_stake(state, seat))), waiting))
     if not seat.bet:
         return Prompt("wait", tr("A round is being played. You are in the next one."))
-    return Prompt("wait", tr("Waiting for {name}.", name=seat_name(state, turn.seat)) if turn else "")
+    words = tr("Waiting for {name}.", name=seat_name(state, turn.seat)) if turn else ""
+    if may_plan(state, seat):
+        plans = _choices(seat, 0, moves_of(state, seat, 0))
+        return Prompt("wait", words, number=state.round, plans=plans, planned=seat.planned)
+    return Prompt("wait", words)
+
+
+def _choices(seat: Seat, hand: int, moves: tuple[Move, ...]) -> tuple[Choice, ...]:
+    cards = seat.hands[hand].cards
+    return tuple(
+        [Choice(move, MOVES[move].key, words_for(move, moves).label, second_thought(cards, move)) for move in moves]
+    )
 
 
 def _to_sit(words: str, label: str) -> Prompt:
@@ -64,7 +74,9 @@ def question(state: State, turn: Turn) -> str:
     seat = state.seat(turn.seat)
     if "insure" in turn.moves:
         return tr("Insurance for {amount}?", amount=show_money(insurance_price(seat)))
-    moves = [typed_word(move) for move in turn.moves]
+    if "decline" in turn.moves:
+        return tr("Surrender now, before the dealer looks for blackjack?")
+    moves = [_WITHIN_A_QUESTION[move] for move in turn.moves]
     if len(seat.hands) > 1:
         return tr("Hand {number}: {moves}?", number=turn.hand + 1, moves=one_of(moves))
     return tr("{moves}?", moves=one_of([MOVES[turn.moves[0]].label, *moves[1:]]))

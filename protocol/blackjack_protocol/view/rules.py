@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..game.depth import depth
-from ..rules import DECK_PIPS, Rules, show_stakes
-from ..text import lazy_tr, lazy_trn, listed, sentences, show_money, show_percent, tr, trn
+from ..rules import Rules, show_stakes
+from ..text import all_of, lazy_trn, sentences, show_money, show_percent, tr, trn
+from .side_bets import SIDE_BETS
 
 
 class RulesInWords(NamedTuple):
@@ -29,42 +29,45 @@ def describe_rules(rules: Rules) -> RulesInWords:
     if rules.blackjack_always_wins:
         pays = tr("Blackjack pays {odds} and beats a dealer blackjack.", odds=rules.blackjack_pays)
     peek = "" if rules.peek else tr("No peek: a dealer blackjack takes doubles and splits too.")
-    surrender = tr("Late surrender returns half the bet.") if rules.surrender else tr("No surrender.")
+    if peek and rules.original_bets_only:
+        peek = tr("No peek: a dealer blackjack takes original bets only.")
+    charlie = rules.charlie and trn(
+        "{count} card without a bust wins.", "{count} cards without a bust win.", rules.charlie
+    )
     insurance = tr("Insurance pays 2:1.") if rules.insurance else tr("No insurance.")
     funds = tr("Everyone starts with {amount} of play money.", amount=show_money(rules.starting_funds))
     turn, bet = rules.turn_seconds, rules.bet_seconds
     return RulesInWords(
-        sentences(_shuffling(rules), _sooner(rules), trn("{count} seat.", "{count} seats.", rules.seats)),
+        sentences(_shuffling(rules), trn("{count} seat.", "{count} seats.", rules.seats)),
         sentences(_dealer(rules), pays, peek),
         _doubling(rules),
         _splitting(rules),
-        sentences(surrender, insurance, "" if rules.advice else tr("No advice.")),
-        sentences(tr("Bets are {stakes}.", stakes=show_stakes(rules)), funds),
+        sentences(_surrender(rules), insurance, charlie, "" if rules.advice else tr("No advice.")),
+        sentences(tr("Bets are {stakes}.", stakes=show_stakes(rules)), _extras(rules), funds),
         tr("With company you have {turn} s for a move, and {bet} s after the first bet.", turn=turn, bet=bet),
     )
 
 
 def _shuffling(rules: Rules) -> str:
-    decks, share = trn("{count} deck", "{count} decks", rules.decks), show_percent(depth(rules, 1) / 100)
+    decks = trn("{count} deck", "{count} decks", rules.decks)
     if not rules.penetration:
         return tr("{decks}, shuffled every round.", decks=decks)
-    if depth(rules, 1) >= rules.penetration:
-        return tr("{decks}, shuffled after {share} is dealt.", decks=decks, share=share)
-    words = lazy_tr("{decks}, shuffled after about {share} is dealt, since at {asked} it could run dry.")
-    return words(decks=decks, share=share, asked=show_percent(rules.penetration / 100))
+    return tr("{decks}, shuffled after {share} is dealt.", decks=decks, share=show_percent(rules.penetration / 100))
 
 
-def _sooner(rules: Rules) -> str:
-    """The depth that is really dealt, for each number of players at which it is less than for one."""
-    sooner = [
-        # The cards of a round add up to more than 12 a hand, nearly always.
-        tr("each round with {players}", players=players)
-        if percent * rules.decks * DECK_PIPS < 1200 * (players + 1)
-        else tr("{share} with {players}", share=show_percent(percent / 100), players=players)
-        for players in range(2, rules.seats + 1)
-        if rules.penetration and (percent := depth(rules, players)) < depth(rules, 1)
-    ]
-    return tr("With more players: {depths}.", depths=listed(sooner)) if sooner else ""
+def _surrender(rules: Rules) -> str:
+    if rules.early_surrender == "any":
+        return tr("Early surrender returns half the bet, even against a dealer blackjack.")
+    if rules.early_surrender == "none":
+        return tr("Late surrender returns half the bet.") if rules.surrender else tr("No surrender.")
+    ace = tr("Under an ace it comes after the peek.") if rules.surrender else tr("There is none under an ace.")
+    return sentences(tr("Surrender returns half the bet, under a ten even against a dealer blackjack."), ace)
+
+
+def _extras(rules: Rules) -> str:
+    names = [SIDE_BETS[name].label for name in rules.side_bets]
+    spots = lazy_trn("You may play {count} hand here.", "You may play up to {count} hands here.", rules.spots)
+    return sentences(rules.spots > 1 and spots, names and tr("Side bets: {names}.", names=all_of(names)))
 
 
 def _dealer(rules: Rules) -> str:

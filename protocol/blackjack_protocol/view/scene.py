@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from ..cards import hand_value, is_natural
 from ..events import SettledHand
-from ..game.depth import waits_for_shoe
 from ..game.moves import may_rebuy
-from ..game.payouts import Wager, at_stake, side_wagers
+from ..game.payouts import Wager, at_stake, bet_total, side_wagers
 from ..game.people import seat_name
 from ..game.state import Hand, Seat, State, Status
 from ..text import LANGUAGE, Language, listed, show_money, tr, trc
 from ..text.names import shown_name
-from ..wire.scenes import Scene, ShownHand, ShownSeat, Stage
+from ..wire.scenes import Scene, ShownHand, ShownSeat, ShownSide, Stage
+from .side_bets import SIDE_BETS, show_line
 from .wording import SIDE_WAGERS, show_net, show_outcome, show_side_outcome, show_total
 
 
@@ -52,6 +52,17 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
         status="" if seat.hands and stage != "betting" else _status(state, seat),
         profit=seat.profit,
         host=seat.player == state.host,
+        bot=seat.bot,
+        side=_side_bets(seat, side) if state.rules.side_bets else (),
+    )
+
+
+def _side_bets(seat: Seat, dealt: tuple[Wager, ...]) -> tuple[ShownSide, ...]:
+    wagers = dealt or [Wager(name, stake) for name, stake in (seat.side.stakes() if seat.side else {}).items()]
+    return tuple(
+        ShownSide(one.kind, str(SIDE_BETS[one.kind].label), one.stake, show_line(one.line or ""), one.net)
+        for one in wagers
+        if one.kind != "insurance" and one.kind != "hand"
     )
 
 
@@ -70,7 +81,7 @@ def _hand(hand: Hand, to_play: bool, result: SettledHand | None, side: tuple[Wag
     total = tr("surrendered") if gave_up else show_total(hand.cards, natural=hand.status == "natural")
     shown = hand.cards, total, *hand_value(hand.cards), hand.status, hand.bet, to_play
     if result is None:
-        return ShownHand(*shown)
+        return ShownHand(*shown, spot=hand.spot)
     net, outcome = result.net + sum(wager.net for wager in side), show_outcome(result)
     insured = any(wager.kind == "insurance" and wager.net > 0 for wager in side)
     if side:
@@ -80,7 +91,7 @@ def _hand(hand: Hand, to_play: bool, result: SettledHand | None, side: tuple[Wag
         words = tr("{outcomes}: {net}", outcomes=outcomes, net=show_net(net))
     else:
         words = listed((outcome, show_money(net, signed=True)))
-    return ShownHand(*shown, result.outcome, net, words, _verdict(hand.status, result.net, insured))
+    return ShownHand(*shown, result.outcome, net, words, _verdict(hand.status, result.net, insured), hand.spot)
 
 
 def _verdict(status: Status, net: int, insured: bool) -> str:
@@ -98,7 +109,7 @@ def _status(state: State, seat: Seat) -> str:
         return tr("sitting out")
     if may_rebuy(state, seat):
         return trc("out of money", "broke")
-    if state.phase == "playing" or waits_for_shoe(state, seat):
+    if state.phase == "playing":
         return tr("next round")
     return trc("has bet", "ready") if seat.bet else trc("has not bet yet", "to bet")
 
@@ -107,7 +118,7 @@ def _note(seat: Seat, side: tuple[Wager, ...], stage: Stage, promised: int) -> s
     if seat.leaving:
         return tr("has left") if stage == "settled" else tr("leaving")
     if stage == "betting" and (seat.bet or promised):
-        return tr("bets {amount}", amount=show_money(seat.bet or promised))
+        return tr("bets {amount}", amount=show_money(bet_total(seat.bet, seat.spots, seat.side) or promised))
     if side and stage == "settled":
         return listed(SIDE_WAGERS[wager.kind].settled(net=show_money(wager.net, signed=True)) for wager in side)
     if side:

@@ -12,18 +12,22 @@ from ..text import tr
 from ..wire.orders import Control
 from ..wire.scenes import AIM, ONLOOKER, Prompt, SentScene, ShownRules
 from .controls import steady_controls
+from .moves import EXPLAINED
 from .narration import narrate_event
 from .prompt import prompt_for
 from .rules import describe_rules
+from .side_bets import side_offers
 from .steps import Step, steps_of
 from .table import view_of
 
-_CHANGES_CONTROLS = (e.Joined, e.Left, e.HostEvent)
+_CHANGES_CONTROLS = (e.Joined, e.Left, e.AdminsNamed, e.HostEvent)
 
 
 def shown_rules(rules: Rules) -> ShownRules:
-    lines = tuple(describe_rules(rules))
-    return ShownRules(preset_name(rules), show_stakes(rules), lines, rules.seats, rules.advice, str(AIM))
+    lines, moves = tuple(describe_rules(rules)), {move: str(words) for move, words in EXPLAINED.items()}
+    return ShownRules(
+        preset_name(rules), show_stakes(rules), lines, rules.seats, rules.advice, str(AIM), side_offers(rules), moves
+    )
 
 
 def scene_now(state: State) -> SentScene:
@@ -71,11 +75,12 @@ def scene_after(steps: Sequence[Step], prompts: dict[str, Prompt], rules: ShownR
 
 
 def _prompts(state: State) -> dict[str, Prompt]:
-    return {ONLOOKER: prompt_for(state, None)} | {seat.player: prompt_for(state, seat.player) for seat in state.seats}
+    players = [seat.player for seat in state.seats] + [seat.heir.player for seat in state.seats if seat.heir]
+    return {ONLOOKER: prompt_for(state, None)} | {player: prompt_for(state, player) for player in players}
 
 
 def _controls(state: State) -> dict[str, tuple[Control, ...]]:
-    players = (state.host or "", *(seat.player for seat in state.seats))
+    players = (state.host, *(one.player for one in state.admins), *(seat.player for seat in state.seats))
     return {player: controls for player in players if (controls := steady_controls(state, player))}
 
 

@@ -21,6 +21,9 @@ _BESIDE_THE_CARDS = (
     e.ReshuffleAsked,
     e.Shuffled,
     e.HostEvent,
+    e.Planned,
+    e.SeatPromised,
+    e.AdminsNamed,
 )
 
 

@@ -2,7 +2,6 @@
 
 from ..cards import is_natural
 from ..events import Settled, SettledSeat
-from ..game.depth import shoe_used
 from ..game.payouts import side_wagers
 from ..game.people import seat_name
 from ..game.state import State, Turn
@@ -18,7 +17,7 @@ def view_of(state: State) -> View:
     rules, scene = state.rules, scene_of(state)
     dealer = tr("DEALER HITS SOFT 17") if rules.dealer_hits_soft_17 else tr("DEALER STANDS ON ALL 17s")
     motto = "  ♦  ".join((tr("BLACKJACK PAYS {odds}", odds=rules.blackjack_pays), dealer))
-    used = shoe_used(state) if rules.penetration else None
+    used = min(state.shoe.dealt * 100 / (rules.penetration * rules.decks * 52), 1) if rules.penetration else None
     closing = closing_of(state.ended) if state.ended else None
     return View(scene, _caption(scene.dealer), _banners(state), motto, used, _clock(state), hosting_of(state), closing)
 
@@ -61,6 +60,8 @@ def _turn(state: State, turn: Turn) -> tuple[Banner, Banner]:
     yours, theirs = short = tr("Your turn"), tr("{name}'s turn", name=name)
     if "insure" in turn.moves:
         yours, theirs = tr("Your turn: insurance?"), tr("{name}'s turn: insurance?", name=name)
+    elif "decline" in turn.moves and len(seat.hands) == 1:
+        yours, theirs = tr("Your turn: surrender?"), tr("{name}'s turn: surrender?", name=name)
     elif len(seat.hands) > 1:
         yours = tr("Your turn, hand {number} of {hands}", number=turn.hand + 1, hands=len(seat.hands))
         theirs = tr("{name}'s turn, hand {number} of {hands}", name=name, number=turn.hand + 1, hands=len(seat.hands))
@@ -70,7 +71,9 @@ def _turn(state: State, turn: Turn) -> tuple[Banner, Banner]:
 def _result(state: State, settled: Settled, result: SettledSeat, number: str) -> Banner:
     hands = [hand for hand in settled.hands if hand.seat == result.seat]
     side = side_wagers(state, seat) if (seat := state.seat_of(result.player)) else []
-    if len({hand.outcome for hand in hands}) != 1 or (side and any(wager.net > 0 for wager in side)):
+    if len({hand.outcome for hand in hands}) != 1 or (
+        side and any(wager.kind == "insurance" and wager.net > 0 for wager in side)
+    ):
         how = _dealer_ended(settled)
     elif len(hands) == 1 and hands[0].net and is_natural(hands[0].cards):
         how = tr("Blackjack") if side else tr("Blackjack!")

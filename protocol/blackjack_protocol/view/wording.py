@@ -7,6 +7,7 @@ from ..cards import SUIT_SIGNS, Card, hand_value, show_cards
 from ..events import Outcome, SettledHand
 from ..game.payouts import Wager
 from ..text import Lazy, lazy_tr, lazy_trc, show_money, tr, trc
+from .side_bets import SIDE_BETS
 
 OUTCOMES: Mapping[Outcome, Lazy] = {
     "player_bust": lazy_tr("Player busts"),
@@ -32,13 +33,22 @@ SIDE_WAGERS = {
         lazy_tr("insurance lost"),
         lazy_tr("insured for {amount}"),
         lazy_tr("insurance {net}"),
-    )
+    ),
+    **{
+        name: WagerWords(
+            lazy_tr("{side_bet} pays", side_bet=words.label),
+            lazy_tr("{side_bet} lost", side_bet=words.label),
+            Lazy(f"{words.short} {{amount}}".format),
+            Lazy(f"{words.short} {{net}}".format),
+        )
+        for name, words in SIDE_BETS.items()
+    },
 }
 
 
 def show_outcome(hand: SettledHand) -> str:
     """A surrender is settled as the dealer's win, but of only half the bet."""
-    return tr("Surrendered") if 2 * hand.net == -hand.bet else OUTCOMES[hand.outcome]()
+    return tr("Surrendered") if 2 * hand.net == -hand.bet and len(hand.cards) == 2 else OUTCOMES[hand.outcome]()
 
 
 def show_side_outcome(wager: Wager) -> str:

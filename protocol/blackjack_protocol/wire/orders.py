@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from .requests import HostRequest, decode_request
 
-Act = Literal["pause", "resume", "skip", "set_rules", "kick", "pardon", "lock", "unlock", "hand_over", "finish"]
+Act = Literal[
+    "pause", "resume", "skip", "set_rules", "kick", "pardon", "lock", "unlock", "hand_over", "finish", "cancel_finish"
+]
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
@@ -19,6 +21,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
     rules: dict[str, Any] | None = None
     turn: int | None = None
     round: int | None = None
+    lock: bool | None = None
 
     def request(self, id: str, table: str) -> HostRequest:
         """Raises `Refusal` for a value that no server would take."""
@@ -36,7 +39,8 @@ class Control(Struct, frozen=True, omit_defaults=True):
     """It sends its `order`, or else `asks` which of its `options` to send.
 
     `key` stays the same while the `label` changes. `does` explains it, or gives the present setting. `typed` is the
-    command that takes any other value, as `parse_order` reads it.
+    command that takes any other value, as `parse_order` reads it. With `lock`, show those words by a ticked box,
+    and drop `lock` from the order if it is unticked.
     """
 
     key: str
@@ -46,3 +50,4 @@ class Control(Struct, frozen=True, omit_defaults=True):
     asks: str = ""
     options: tuple[Option, ...] = ()
     typed: str = ""
+    lock: str = ""

@@ -1,13 +1,13 @@
 """What a server sends: replies, which carry a request's `id`, and news of watched tables."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import force_setattr
 
-from ..events import Commit, Move
+from ..events import Commit, Move, Side
 from ..game.state import State
-from ..rules import Rules, preset_name, show_stakes
+from ..rules import Rules, SideBet, preset_name, show_stakes
 from .drills import Feedback, Mastery, Question
 from .lessons import Lesson, Report, Reviewed
 from .scenes import SentScene, ShownRules
@@ -18,7 +18,7 @@ class _Message(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True)
 
 
 class Welcome(_Message, frozen=True):
-    """`features` names what the server has beyond the first release, and `page` is the version of its pages."""
+    """`features` names what the server can do beyond plain play, and `page` is the version of its pages."""
 
     id: str
     protocol: int
@@ -61,6 +61,7 @@ class Listing(Struct, frozen=True, gc=False):
     active_at: int
     preset: str = ""
     stakes: str = ""
+    locked: bool = False
 
     def __post_init__(self) -> None:
         """The rules in a few words, for a client that has none of its own."""
@@ -177,6 +178,17 @@ class Amount(_Message, frozen=True):
     id: str
     table: str
     amount: int
+    spots: int = 1
+    side: Side | None = None
+
+
+class Odds(_Message, frozen=True):
+    """The expected value of a unit on each side bet, for the cards left. `words` has a sentence for each."""
+
+    id: str
+    table: str
+    side_bets: dict[SideBet, float]
+    words: dict[SideBet, str] = {}
 
 
 class QrCode(_Message, frozen=True, tag="qr"):
@@ -222,7 +234,10 @@ class Said(_Message, frozen=True):
 
 
 class Closed(_Message, frozen=True):
+    """With no `reason`, the table was deleted."""
+
     table: str
+    reason: Literal["removed"] | None = None
 
 
 Reply = (
@@ -237,6 +252,7 @@ Reply = (
     | Replayed
     | RuleSets
     | Amount
+    | Odds
     | QrCode
     | Standings
     | ReviewReply

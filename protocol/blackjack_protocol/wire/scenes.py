@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..cards import Card, show_card
 from ..events import Move, Outcome
 from ..game.state import Status
+from ..rules import SideBet
 from ..text import lazy_tr, show_money, tr, trn
 from .orders import Control
 
@@ -32,9 +33,20 @@ class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
     net: int = 0
     result: str = ""
     verdict: str = ""
+    spot: int = 0
 
     def __str__(self) -> str:
         return f"{' '.join(show_card(card) if card else '?' for card in self.cards)} ({self.total})"
+
+
+class ShownSide(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A side bet that is down. From the deal on, `line` names what it made, if anything. `net` waits for the end."""
+
+    name: SideBet
+    label: str
+    stake: int
+    line: str = ""
+    net: int = 0
 
 
 class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -61,6 +73,8 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     status: str = ""
     profit: int = 0
     host: bool = False
+    bot: bool = False
+    side: tuple[ShownSide, ...] = ()
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -87,7 +101,10 @@ class Banner(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Hosting(Struct, frozen=True, omit_defaults=True):
-    """`notices` say `paused`, `locked` and `countdown` in a word or three. Only the `host` can use `skip`."""
+    """`notices` say `paused`, `locked` and `countdown` in a word or three. Only the `host` can use `skip`.
+
+    `coming` tells of a change to the rules that waits for the round's end.
+    """
 
     host: str
     name: str
@@ -96,6 +113,7 @@ class Hosting(Struct, frozen=True, omit_defaults=True):
     locked: bool = False
     countdown: str = ""
     skip: Control | None = None
+    coming: str = ""
 
 
 class Place(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -204,6 +222,7 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
     """`number` is the turn or the round that an answer is for.
 
     `chips` are bets that the player could place. Unless `only_chips`, so are whole dollars from `least` to `most`.
+    A bet may be on up to `spots` hands. `plans` are the moves that can be sent as a `plan` for round `number`.
     """
 
     kind: Literal["move", "bet", "rebuy", "sit", "wait"]
@@ -214,6 +233,9 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
     least: int = 0
     most: int = 0
     only_chips: bool = False
+    spots: int = 1
+    plans: tuple[Choice, ...] = ()
+    planned: Move | None = None
 
 
 AIM = lazy_tr("Get closer to 21 than the dealer without going over. Aces count 1 or 11, and face cards 10.")
@@ -222,8 +244,21 @@ ONLOOKER = ""
 """The key in `prompts` for anyone without a seat."""
 
 
+class SideOffer(Struct, frozen=True, gc=False):
+    """`short` is how it is typed in a bet. `pays` has each line with its odds."""
+
+    name: SideBet
+    label: str
+    short: str
+    about: str
+    pays: tuple[str, ...]
+
+
 class ShownRules(Struct, frozen=True, gc=False):
-    """`preset` may be `custom`, and `lines` has a sentence or two for each topic."""
+    """`preset` may be `custom`, and `lines` has a sentence or two for each topic.
+
+    `moves` explains each move to someone who has never played.
+    """
 
     preset: str
     stakes: str
@@ -231,6 +266,8 @@ class ShownRules(Struct, frozen=True, gc=False):
     seats: int
     advice: bool
     aim: str = AIM.args[0]
+    side_bets: tuple[SideOffer, ...] = ()
+    moves: dict[Move, str] = {}
 
 
 class SentScene(Struct, frozen=True, omit_defaults=True):

@@ -131,7 +131,7 @@ def _follow_up(draft: Draft) -> None:
     before = draft.game.state
     if draft.state.settled is not before.settled:
         seating.keep_promises(draft, before)
-    if len(draft.state.seats) < len(before.seats) and has_people(before) and not has_people(draft.state):
+    if len(draft.state.seats) < len(before.seats) and not has_people(draft.state):
         _emptied(draft)
     if (queued := draft.state.queued) and not bet_is_down(draft.state):
         draft.emit(RulesChanged(*astuple(queued)))

@@ -21,6 +21,7 @@ from ..read.commits import UPGRADE, decode_envelope, read_commits
 from ..read.lines import Damage
 from .hosts import Hosts
 from .mismatch import Mismatch, Where, has_passed, same, unexpected
+from .reserve import surely_awaited
 from .rounds import Rounds, dealer_must_act
 from .seats import SeatEvent, Seats
 from .shoes import ShoeEvent, Shoes
@@ -126,7 +127,7 @@ class Referee:
         elif isinstance(event, e.Dealt):
             self.hosts.check_deal(state, event)
             self._rounds.check_deal(state, event, commit.seq)
-            if late := awaited(state):
+            if late := surely_awaited(state):
                 has_passed(state.bet_deadline, commit.at, "a deal with bets still awaited")
                 self._seats.late = {seat.seat for seat in late}
         elif isinstance(event, ShoeEvent):
@@ -135,6 +136,13 @@ class Referee:
             self._rounds.check_clock(state, event, commit)
         elif isinstance(event, e.HostEvent):
             self.hosts.check(state, event, commit)
+            if isinstance(event, e.ShoeCalled):
+                self.shoes.asked(state)
+        elif isinstance(event, e.Planned):
+            self._rounds.check_plan(state, event)
+        elif isinstance(event, e.AdminsNamed):
+            if not state.private:
+                raise unexpected(event, "admins only at a private table")
         elif isinstance(event, e.NightEnded):
             self.hosts.check_ending(state, event)
         elif commit.seq > 1 or event is not commit.events[0]:

@@ -11,6 +11,7 @@ from blackjack_protocol.game.state import Seat, Turn
 from blackjack_protocol.view.wording import show_hand
 
 from .mismatch import Mismatch, Where, has_passed, same, same_deadline, unexpected
+from .seats import seat_in
 from .shoes import Shoes
 
 
@@ -25,7 +26,7 @@ class Rounds:
         self._played = False
 
     def check_deal(self, state: State, event: e.Dealt, seq: int) -> None:
-        betting = [seat for seat in state.seats if seat.bet]
+        betting = [seat for seat in state.seats if seat.bet for _ in range(seat.spots)]
         if state.phase != "betting" or not betting:
             raise unexpected(event, "a deal only between rounds, and with a bet down")
         same(state.round + 1, event.round, "Dealt.round")
@@ -33,7 +34,12 @@ class Rounds:
         for index, (seat, hand) in enumerate(zip(betting, event.hands, strict=True)):
             if len(hand.cards) != 2:
                 raise unexpected(event, "two cards for each seat")
-            same(e.DealtHand(seat.seat, seat.player, seat.name, seat.bet, hand.cards), hand, f"Dealt.hands[{index}]")
+            side = seat.side if betting.index(seat) == index else None
+            same(
+                e.DealtHand(seat.seat, seat.player, seat.name, seat.bet, hand.cards, side),
+                hand,
+                f"Dealt.hands[{index}]",
+            )
         self._shoes.check_deal(state, event)
         cards = [hand.cards[0] for hand in event.hands] + [event.dealer_up] + [hand.cards[1] for hand in event.hands]
         seats = [seat.seat for seat in betting]
@@ -48,10 +54,10 @@ class Rounds:
         hand = turn.hand if isinstance(event, e.Insured) else event.hand
         if event.seat != turn.seat or hand != turn.hand:
             raise unexpected(event, f"a move by seat {turn.seat} on hand {turn.hand}, whose turn it is")
-        if move not in turn.moves:
+        if move not in turn.moves or (isinstance(event, e.Insured) != ("insure" in turn.moves)):
             raise unexpected(event, f"a legal move: {', '.join(turn.moves)}")
         match event:
-            case e.Stood() | e.Insured() if event.timed_out:
+            case e.Stood() | e.Insured() | e.Declined() if event.timed_out:
                 has_passed(turn.deadline, commit.at, f"{type(event).__name__}.timed_out")
                 if isinstance(event, e.Insured):
                     same(0, event.amount, "Insured.amount")
@@ -62,6 +68,10 @@ class Rounds:
                     self._shoes.show(commit.seq, place, card, Where(state, state.round, turn.seat))
             case e.Insured() if event.amount:
                 same(moves.insurance_price(state.seat(turn.seat)), event.amount, "Insured.amount")
+
+    def check_plan(self, state: State, event: e.Planned) -> None:
+        if not moves.may_plan(state, seat_in(state, event)) or event.move in moves.INSURANCE_MOVES:
+            raise unexpected(event, "a plan only for a first move that is still to come")
 
     def check_clock(self, state: State, event: e.TurnStarted, commit: e.Commit) -> None:
         """A turn is issued again only to give it a clock, when someone sits down or finds the table full."""
@@ -76,11 +86,8 @@ class Rounds:
         hole = state.shoe.hole
         if hole is None:
             self._check_finish(state, event, commit.seq)
-        elif seat := moves.next_to_insure(state):
-            if seat.leaving:
-                same(e.Insured(seat.seat, 0), event)
-            else:
-                _check_turn(state, event, commit.at, seat, 0, moves.INSURANCE_MOVES)
+        elif offer := moves.next_offer(state):
+            self._check_due(state, event, commit, *offer)
         elif isinstance(event, e.DealerRevealed):
             self._shoes.show(commit.seq, hole, event.card, Where(state, state.round))
             peeked = state.rules.peek and is_natural((*state.dealer, event.card))
@@ -89,14 +96,22 @@ class Rounds:
             if not peeked and (due := moves.next_to_play(state)):
                 raise unexpected(event, f"a turn for seat {due[0].seat} first")
         elif due := moves.next_to_play(state):
-            seat, hand = due
             self._played = True
-            if seat.leaving:
-                same(e.Stood(seat.seat, hand, timed_out=False), event)
-            else:
-                _check_turn(state, event, commit.at, seat, hand, moves.moves_of(state, seat, hand))
+            self._check_due(state, event, commit, *due, moves.moves_of(state, *due))
         else:
             raise unexpected(event, "DealerRevealed, since no hand has a decision left")
+
+    def _check_due(
+        self, state: State, event: e.Event, commit: e.Commit, seat: Seat, hand: int, legal: tuple[e.Move, ...]
+    ) -> None:
+        if seat.leaving:
+            same(moves.passing(seat.seat, hand, legal), event)
+        elif planned := moves.planned_move(seat, hand, legal):
+            if not isinstance(event, e.MoveEvent):
+                raise unexpected(event, f"the move that seat {seat.seat} planned, {planned}")
+            self.check_move(replace(state, turn=Turn(0, seat.seat, hand, (planned,), None)), event, commit)
+        else:
+            _check_turn(state, event, commit.at, seat, hand, legal)
 
     def _check_finish(self, state: State, event: e.Event, seq: int) -> None:
         if moves.dealer_draws(state):

@@ -1,21 +1,25 @@
 """Checks on who sits, bets and leaves, and with how much."""
 
-from blackjack_protocol import State
+from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
-from blackjack_protocol.game.hosting import idle_deadline, why_barred
+from blackjack_protocol.game.bots import HOUSE_BOTS
+from blackjack_protocol.game.hosting import idle_deadline, is_kicked, why_barred
 from blackjack_protocol.game.ledger import Ledger, Record
 from blackjack_protocol.game.moves import awaited, may_bet, may_rebuy
+from blackjack_protocol.game.payouts import at_stake, bet_total
+from blackjack_protocol.game.refusals import check_funds, check_spots, checked_side
 from blackjack_protocol.game.state import Seat
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import show_money
 from blackjack_protocol.wire.requests import ENTROPY
 
 from .mismatch import has_passed, same, same_deadline, unexpected
+from .reserve import surely_awaited
 
-SeatEvent = e.BetPlaced | e.Joined | e.Left | e.Leaving | e.Rebought | e.SatOut
+SeatEvent = e.BetPlaced | e.Joined | e.Left | e.Leaving | e.Rebought | e.SatOut | e.SeatPromised
 
 
-def seat_in(state: State, event: SeatEvent | e.ReshuffleAsked) -> Seat:
+def seat_in(state: State, event: SeatEvent | e.ReshuffleAsked | e.Planned) -> Seat:
     try:
         return state.seat(event.seat)
     except LookupError:
@@ -28,6 +32,7 @@ class Seats:
         """Seats that a deal went ahead without, and that have yet to be sat out."""
         self._records = ledger.records
         self._vacated: int | None = None
+        self._heirs: dict[int, str] = {}
 
     def check(self, state: State, event: SeatEvent, at: int) -> None:
         if isinstance(event, e.Joined):
@@ -41,6 +46,12 @@ class Seats:
             case e.Leaving():
                 if state.phase != "playing" or not seat.bet:
                     raise unexpected(event, "Left, since the seat holds no cards in play")
+            case e.SeatPromised():
+                if not (seat.bot and seat.bet and state.turn) or (
+                    event.to and why_barred(state, event.to.player, self._records)
+                ):
+                    raise unexpected(event, "a promise only of a bot's seat in mid-round, to someone who may sit")
+                self._heirs[seat.seat] = event.to.player if event.to else ""
             case e.Rebought():
                 if not may_rebuy(state, seat):
                     raise unexpected(event, "no rebuy by a player who has a stake or can pay the smallest bet")
@@ -66,7 +77,8 @@ class Seats:
         return None
 
     def _joined(self, state: State, event: e.Joined) -> None:
-        if why_barred(state, event.player, self._records):
+        past_a_lock = event.player in HOUSE_BOTS or self._heirs.pop(event.seat, None) == event.player
+        if is_kicked(state, event.player) if past_a_lock else why_barred(state, event.player, self._records):
             raise unexpected(event, "no seat for a player who is kicked, or for a newcomer to a locked table")
         if seat := state.seat_of(event.player):
             same(seat.seat, event.seat, "Joined.seat")
@@ -89,7 +101,7 @@ class Seats:
                 raise unexpected(event, "a seat to be taken away only at a full table, and with no stake")
             has_passed(idle_deadline(state, seat), at, "Left.reason")
             self._vacated = seat.seat
-        same(seat.funds + seat.bet, event.funds, "Left.funds")
+        same(seat.funds + at_stake(state, seat), event.funds, "Left.funds")
 
 
 def _check_bet(state: State, seat: Seat, event: e.BetPlaced, at: int) -> None:
@@ -98,9 +110,16 @@ def _check_bet(state: State, seat: Seat, event: e.BetPlaced, at: int) -> None:
         raise unexpected(event, "one bet from a seat, between rounds, if it can pay")
     if not rules.takes_bet(event.amount) or event.amount > seat.funds:
         raise unexpected(event, f"whole dollars, {show_stakes(rules)}, out of the seat's {show_money(seat.funds)}")
+    try:
+        check_spots(rules, event.spots)
+        checked_side(rules, event.amount, event.side.stakes() if event.side else {})
+        check_funds(state, seat, bet_total(event.amount, event.spots, event.side))
+    except Refusal as refusal:
+        raise unexpected(event, f"spots and side bets that the table takes: {refusal}") from None
     if event.entropy is not None and not ENTROPY.fullmatch(event.entropy):
         raise unexpected(event, "entropy of 1 to 64 lower-case hex digits")
     deadline = None
-    if not state.paused and any(other is not seat for other in awaited(state)):
+    waited = surely_awaited(state) if event.deadline is None else awaited(state)
+    if not state.paused and any(other is not seat for other in waited):
         deadline = state.bet_deadline or at + rules.bet_seconds * 1000
     same_deadline(deadline, event.deadline, "BetPlaced.deadline")

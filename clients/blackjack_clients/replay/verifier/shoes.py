@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 
-from blackjack_protocol.game.depth import players_covered, shoe_is_short
-
 from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card
-from blackjack_protocol.game.shuffle import check_stack, commitment, shuffled
+from blackjack_protocol.game.hosting import bet_is_down, has_people
+from blackjack_protocol.game.shuffle import check_stack, commitment, refilled, shuffled
 from blackjack_protocol.text.english import counted
 
 from .mismatch import Mismatch, Where, same, shown, unexpected
+from .reserve import players_covered
 from .seats import seat_in
 
 _CARDS = frozenset(DECK)
@@ -29,7 +29,7 @@ class Shoes:
         self.open = False
         self._exposed = False
         self._dealt_deep = False
-        """Whether a round has started from cards that would not cover a full table. The first release dealt none."""
+        """Whether a round has started from cards that would not cover a full table."""
         self._shown: list[tuple[int, int, Card, Where]] = []
         """The `seq`, place, face and owner of each card seen from the open shoe."""
 
@@ -58,7 +58,7 @@ class Shoes:
                 if wrong := self.wrong_card(state, event):
                     raise wrong
                 self.retired += 1
-                self.unasked += self._exposed or not (self.spent or self._ran_short(state))
+                self.unasked += self._exposed or not (self.spent or self._had_cause(state))
                 self.cards += len(self._shown)
                 self._exposed = False
                 self.rounds, self.spent, self.open, self._shown = 0, False, False, []
@@ -67,7 +67,10 @@ class Shoes:
                 if event.exposed and (not state.turn or shoe.reshuffle_asked):
                     raise unexpected(event, "the server to ask only in mid-round, and only if nobody has")
                 self._exposed |= event.exposed
-                self.spent |= bool(shoe.dealt) and not any(seat.bet for seat in state.seats)
+                self.asked(state)
+
+    def asked(self, state: State) -> None:
+        self.spent |= bool(state.shoe.dealt) and not bet_is_down(state)
 
     def check_deal(self, state: State, event: e.Dealt) -> None:
         if owed := self._change_owed():
@@ -81,11 +84,12 @@ class Shoes:
         self.rounds += 1
         self._dealt_deep = self._dealt_deep or players_covered(state) < state.rules.seats
 
-    def _ran_short(self, state: State) -> bool:
-        """Of cards for a newcomer or, as the first release had it, for a full table."""
-        if any(seat.bet for seat in state.seats):
+    def _had_cause(self, state: State) -> bool:
+        """Whether the table had emptied or, in an older log, the shoe was short for those seated or for a full table."""
+        if bet_is_down(state):
             return False
-        return shoe_is_short(state) or (not self._dealt_deep and players_covered(state) < state.rules.seats)
+        needed = max(len(state.seats), 1) if self._dealt_deep else state.rules.seats
+        return not has_people(state) or players_covered(state) < needed
 
     def owed(self, state: State) -> str | None:
         """What a commit may not end without."""
@@ -112,9 +116,11 @@ class Shoes:
             except Refusal:
                 raise unexpected(event, "stacked cards that the shoe can supply") from None
         order = shuffled(secret, shoe.entropy or (), decks, event.stacked)
+        order = refilled(
+            order, secret, shoe.entropy or (), shoe.start, max((shown[1] + 1 for shown in self._shown), default=0)
+        )
         for seq, place, card, where in self._shown:
-            due = order[place] if place < len(order) else "no more cards"
-            if card != due:
+            if card != (due := order[place]):
                 return Mismatch(
                     f"card {place + 1} of shoe {shoe.number}, by its secret and entropy", due, card, seq, where
                 )
@@ -123,8 +129,8 @@ class Shoes:
     def extra_card(self, state: State) -> Mismatch | None:
         """The first card that the open shoe cannot have held, which shows even without its secret."""
         copies, decks = Counter[Card](), state.rules.decks
-        for seq, _, card, where in self._shown:
-            copies[card] += 1
+        for seq, place, card, where in self._shown:
+            copies[card] += place < 52 * decks
             if copies[card] > decks:
                 expected = f"{card} at most {counted(decks, 'time')}"
                 return Mismatch(f"the cards of shoe {state.shoe.number}", expected, f"{card} once more", seq, where)

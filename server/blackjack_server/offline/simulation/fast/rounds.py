@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from blackjack_protocol.game.depth import reserve
 from numpy.typing import NDArray
 
 from blackjack_protocol.game.counting import running_count
@@ -60,7 +59,7 @@ class Dealing:
 
     def play(self, shoes: Ints) -> Iterator[Rounds]:
         rules = self._tables.rules
-        top, spare = shoes.copy(), np.full(len(shoes), rules.decks * DECK_PIPS - reserve(rules, 1))
+        top, spare = shoes.copy(), np.full(len(shoes), rules.decks * DECK_PIPS - (30 * rules.max_hands + 26))
         while len(shoes):
             counts, nets, top, pips = self._round(shoes, top)
             yield Rounds(shoes, counts, nets)
