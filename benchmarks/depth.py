@@ -6,8 +6,6 @@ Everyone plays by the chart on the real `decide`. The depth is the share of the 
 import itertools
 import sys
 
-from blackjack_protocol.game.depth import depth
-
 from blackjack_protocol.events import ShoeRetired
 from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.rules import make_rules

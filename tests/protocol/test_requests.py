@@ -44,7 +44,7 @@ def test_any_overrides_give_rules_that_a_shoe_can_cover_or_a_refusal(overrides):
     except Refusal as refusal:
         assert refusal.code in ("bad_rules", "bad_request")
     else:
-        assert rules.round_pips <= rules.decks * 340
+        assert 30 * rules.seats * rules.max_hands + 26 <= rules.decks * 340
 
 
 def test_unknown_fields_are_ignored_and_upper_case_is_folded():

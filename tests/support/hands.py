@@ -9,27 +9,29 @@ import pytest
 from blackjack_protocol import Refusal
 from blackjack_protocol.cards import parse_cards, with_suits
 from blackjack_protocol.game import moves
+from blackjack_protocol.game.bots import HOUSE_BOTS
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.names import player_id
 from blackjack_server.game import OPERATOR, Player
 from blackjack_server.offline import OfflineTable
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")
+_BOTS = {name: bot for bot, name in HOUSE_BOTS.items()}
 
 
 def player(name):
-    return Player(player_id(name), name)
+    return Player(_BOTS.get(name) or player_id(name), name)
 
 
 class Felt(OfflineTable):
     """A table that keeps its `commits` and their `privates`. The shoes follow from `secrets_from`."""
 
-    def __init__(self, cards="", *, preset=None, seed=None, seated=1, secrets_from=0, **rules):
+    def __init__(self, cards="", *, preset=None, seed=None, seated=1, secrets_from=0, private=None, **rules):
         source = random.Random(secrets_from)
         super().__init__("t", lambda: source.randbytes(32))
         self.commits, self.privates, self._ids = [], [], itertools.count()
         stacked = with_suits(parse_cards(cards)) or None
-        self.do("Ann", requests.Create, preset=preset, rules=rules, cards=stacked, seed=seed)
+        self.do("Ann", requests.Create, preset=preset, rules=rules, cards=stacked, seed=seed, private=private)
         for name in NAMES[:seated]:
             self.do(name, requests.Join)
 
@@ -95,6 +97,7 @@ def random_act(felt, chance):
     rules = {"min_bet": least, "bet_choices": chance.choice((None, [least])), "turn_seconds": chance.choice((5, 30))}
     kind, fields = chance.choice(
         [(kind, {}) for kind in (requests.Pause, requests.Resume, requests.Skip, requests.Lock, requests.Unlock)]
+        + [(requests.CancelFinish, {}), (requests.Reshuffle, {})]
         + [(kind, {"player": whom}) for kind in (requests.Kick, requests.Pardon, requests.Pardon, requests.HandOver)]
         + [(requests.SetRules, {"rules": rules}), (requests.Finish, {"rounds": chance.randrange(3)})]
     )
@@ -112,12 +115,19 @@ def random_step(felt, chance):
         elif roll < 0.3:
             kind = chance.choice((requests.Join,) * 3 + (requests.Leave, requests.Rebuy, requests.Rebuy))
             felt.do(name, kind if roll < 0.29 else requests.Reshuffle)
+        elif roll < 0.33 and state.rules.spots > 1:
+            felt.do(name, requests.Bots, count=chance.randrange(7))
+        elif state.turn and roll < 0.45 and state.rules.spots > 1:
+            felt.do(name, requests.Plan, round=state.round, move=chance.choice((None, *requests.MOVE_REQUESTS)))
         elif state.turn:
             felt.moves("split" if "split" in state.turn.moves else chance.choice(state.turn.moves))
         else:
             name = chance.choice([seat.name for seat in moves.awaited(state)] * 5 + [name])
             rules = state.rules
             amounts = rules.bet_choices or (rules.min_bet, rules.min_bet * 5, rules.max_bet // 200 * 100)
-            felt.bet(name, chance.choice(amounts), entropy=chance.choice((None, f"{chance.getrandbits(32):x}")))
+            amount, entropy = chance.choice(amounts), chance.choice((None, f"{chance.getrandbits(32):x}"))
+            side = {name: chance.choice((0, 100)) for name in rules.side_bets}
+            spots = chance.randint(1, rules.spots) if rules.spots > 1 else None
+            felt.bet(name, amount, entropy=entropy, spots=spots, side=side)
     except Refusal:
         pass

@@ -28,6 +28,7 @@ USAGE = {
     "unlock": lazy_tr("let anyone in"),
     "hand over NAME": lazy_tr("make another the host"),
     "finish 3": lazy_tr("end the night after three more rounds"),
+    "cancel finish": lazy_tr("play on after all"),
 }
 _SYNONYMS = {
     "unpause": "resume",

@@ -72,7 +72,7 @@ def tell_act(before: State, event: e.HostEvent, after: State, me: str | None) ->
 
 def _called(before: State, event: e.HostEvent) -> str:
     """The name of whoever acted, for when they have no seat."""
-    if event.by == before.host or before.host_name and not before.host:
+    if event.by == before.host or (before.host_name and not before.host):
         return before.host_name
     return event.name if isinstance(event, e.HandedOver) else tr("A player")
 

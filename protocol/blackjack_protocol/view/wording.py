@@ -27,7 +27,7 @@ class WagerWords(NamedTuple):
     settled: Lazy
 
 
-SIDE_WAGERS = {
+SIDE_WAGERS: Mapping[str, WagerWords] = {
     "insurance": WagerWords(
         lazy_tr("insurance pays"),
         lazy_tr("insurance lost"),
@@ -35,7 +35,7 @@ SIDE_WAGERS = {
         lazy_tr("insurance {net}"),
     ),
     **{
-        name: WagerWords(
+        str(name): WagerWords(
             lazy_tr("{side_bet} pays", side_bet=words.label),
             lazy_tr("{side_bet} lost", side_bet=words.label),
             Lazy(f"{words.short} {{amount}}".format),

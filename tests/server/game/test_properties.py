@@ -6,12 +6,16 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blackjack_clients.replay import verify
 from blackjack_protocol import PRESETS, Commit, State, fold
 from blackjack_protocol import events as e
+from blackjack_protocol.game.round import rounds_of
+from blackjack_protocol.view.scenes import scenes_of
 from blackjack_server.game import Game
 from blackjack_server.game.record import HiddenShoe
 from blackjack_server.live import snapshots
-from tests.support.hands import Felt, random_step
+from tests.support.hands import Felt, random_act, random_step
+from tests.support.logs import lines
 
 STEPS = 150
 RULES = st.fixed_dictionaries(
@@ -25,6 +29,11 @@ RULES = st.fixed_dictionaries(
         "blackjack_pays": st.just("6:5"),
         "resplit_aces": st.just(True),
         "hit_split_aces": st.just(True),
+        "spots": st.just(3),
+        "side_bets": st.just(["21+3", "lucky_lucky"]),
+        "charlie": st.just(5),
+        "early_surrender": st.sampled_from(["ten", "any"]),
+        "original_bets_only": st.just(True),
     },
 )
 SEEDS = st.integers(0, 2**32)
@@ -35,9 +44,10 @@ def through_json(value, kind):
 
 
 def at_stake(state, seat):
+    side = sum(seat.side.stakes().values()) if seat.side else 0
     if state.phase == "betting":
-        return seat.bet
-    return sum(hand.bet for hand in seat.hands) + (seat.insurance or 0)
+        return seat.bet * seat.spots + side
+    return sum(hand.bet for hand in seat.hands) + (seat.insurance or 0) + side
 
 
 @given(RULES, SEEDS)
@@ -118,3 +128,18 @@ def test_nothing_sent_depends_on_a_hidden_card(rules, seed, steps):
             shows_a_card = e.Hit | e.Doubled | e.Split | e.DealerRevealed | e.DealerDrew | e.ShoeRetired
             assert isinstance(ours, shows_a_card) or isinstance(theirs, shows_a_card)
             break
+
+
+@settings(max_examples=40)
+@given(RULES, SEEDS, st.booleans())
+def test_any_night_verifies_and_can_be_told_and_reviewed(rules, seed, private):
+    felt, chance = Felt(secrets_from=seed, seated=2, private=private, **rules), random.Random(seed)
+    for _ in range(STEPS * 2):
+        (random_act if chance.random() < 0.1 else random_step)(felt, chance)
+    assert verify(lines(felt.commits)).unasked_shoes == 0
+    state = State()
+    for commit in felt.commits:
+        _, state = scenes_of(state, commit)
+    for played in rounds_of(felt.commits):
+        for seat in played.brought:
+            assert all(one.move in one.state.turn.moves for one in played.decisions(state.rules, seat))

@@ -85,7 +85,7 @@ class Shoes:
         self._dealt_deep = self._dealt_deep or players_covered(state) < state.rules.seats
 
     def _had_cause(self, state: State) -> bool:
-        """Whether the table had emptied or, in an older log, the shoe was short for those seated or for a full table."""
+        """Whether the table had emptied or, in an older log, the shoe was short of its reserve."""
         if bet_is_down(state):
             return False
         needed = max(len(state.seats), 1) if self._dealt_deep else state.rules.seats
