@@ -42,7 +42,7 @@ def main(shoes=300):
         rules = make_rules(preset, {"decks": decks})
         for seated in range(1, min(rules.seats, 5) + 1):
             found = list(itertools.islice(depths(preset, decks, seated), shoes))
-            figures = f"{depth(rules, seated):>4}%{sum(found) / shoes:>5.0f}%{min(found):>6.0f}%"
+            figures = f"{rules.penetration:>4}%{sum(found) / shoes:>5.0f}%{min(found):>6.0f}%"
             print(f"{f'{preset} decks={decks}':<16}{seated:>7} {figures}")
 
 

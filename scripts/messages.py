@@ -1,12 +1,18 @@
-"""Gathers every sentence that a player reads, from Python and from the pages, into one gettext template."""
+"""Gathers every sentence that a player reads, from Python and from the pages, into one gettext template.
+
+`scripts/uv run python -m scripts.messages [TAG]...` updates every `.po` file, and starts one for each new TAG.
+"""
 
 import ast
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
+from babel.messages.pofile import read_po, write_po
 
+from blackjack_protocol.text.languages import LOCALES, TAGS
 from blackjack_server.gateway.site import MESSAGE
 
 ROOT = Path(__file__).parents[1]
@@ -46,3 +52,21 @@ def template(language: str | None = None) -> Catalog:
         for text in MESSAGE.findall(path.read_text(encoding="utf-8")):
             catalogue.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)])
     return catalogue
+
+
+def update(tag: str, messages: Catalog) -> None:
+    """A message whose English has changed loses its translation, so that the tests ask for a new one."""
+    file, catalogue = LOCALES / f"{tag}.po", Catalog(tag, project="blackjack-table", version="", fuzzy=False)
+    catalogue.header_comment = "# Correct any line. docs/languages.md says how."
+    if file.exists():
+        with file.open("rb") as source:
+            catalogue = read_po(source)
+    catalogue.update(messages, no_fuzzy_matching=True, update_creation_date=False)
+    with file.open("wb") as target:
+        write_po(target, catalogue, width=0, ignore_obsolete=True)
+
+
+if __name__ == "__main__":
+    gathered = template()
+    for tag in {*TAGS[1:], *sys.argv[1:]}:
+        update(tag, gathered)

@@ -374,7 +374,7 @@ HostEvent = (
     | HostRemoved
     | ShoeCalled
 )
-MoveEvent = Hit | Stood | Doubled | Split | Surrendered | Insured | Declined
+MoveEvent = Hit | Doubled | Stood | Split | Surrendered | Insured | Declined
 
 Event = (
     Opened
@@ -390,13 +390,7 @@ Event = (
     | BetPlaced
     | Dealt
     | TurnStarted
-    | Hit
-    | Doubled
-    | Stood
-    | Split
-    | Surrendered
-    | Insured
-    | Declined
+    | MoveEvent
     | Planned
     | SeatPromised
     | AdminsNamed

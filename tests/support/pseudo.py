@@ -7,7 +7,7 @@ from pathlib import Path
 
 from babel.messages.pofile import write_po
 
-from blackjack_protocol.text import read_language
+from blackjack_protocol.text.languages import read_language
 from scripts.messages import template
 
 _ACCENTED = str.maketrans(

@@ -7,18 +7,7 @@ from ..cards import hand_value
 from ..errors import Refusal, quoted
 from ..events import Move, Side
 from ..rules import SIDE_BETS, Rules, show_stakes
-from ..text import (
-    Lazy,
-    lazy_money,
-    lazy_tr,
-    lazy_trc,
-    lazy_trn,
-    listed,
-    sentences,
-    show_money,
-    tr,
-    trn,
-)
+from ..text import Lazy, lazy_money, lazy_tr, lazy_trc, lazy_trn, listed, sentences, show_money, tr, trn
 from .moves import is_pair, legal_moves, may_double, may_rebuy
 from .people import seat_name
 from .state import Seat, State, Turn

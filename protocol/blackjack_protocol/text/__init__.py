@@ -8,11 +8,9 @@ Their `lazy_` forms keep the message and its values, for a constant or a refusal
 
 import contextlib
 import gettext
-import io
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -24,16 +22,6 @@ class Language(NamedTuple):
 ENGLISH = Language("en", gettext.NullTranslations())
 
 LANGUAGE = ContextVar("language", default=ENGLISH)
-
-
-def read_language(file: Path) -> Language:
-    """From a `.po` file that is named after its language."""
-    from babel.messages import mofile, pofile
-
-    with file.open("rb") as source, io.BytesIO() as compiled:
-        mofile.write_mo(compiled, pofile.read_po(source))
-        compiled.seek(0)
-        return Language(file.stem, gettext.GNUTranslations(compiled))
 
 
 @contextlib.contextmanager

@@ -6,12 +6,7 @@ from typing import get_args
 from ..errors import BadInput, quoted
 from ..lacking import lacking
 from ..rules import AMOUNTS, FLAGS, SIDE_BETS, Odds
-from ..text import (
-    lazy_tr,
-    sentences,
-    show_money,
-    tr,
-)
+from ..text import lazy_tr, sentences, show_money, tr
 from .bets import SIDE_WORDS, parse_money
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0", "none")

@@ -7,6 +7,7 @@ from ..game.hosting import is_kicked, promised_seat
 from ..game.moves import awaited, insurance_price, may_bet, may_plan, may_rebuy, moves_of
 from ..game.payouts import at_stake
 from ..game.people import seat_name
+from ..game.refusals import typed_word
 from ..game.state import Seat, State, Turn
 from ..rules import Rules
 from ..text import listed, one_of, sentences, show_money, tr
@@ -76,7 +77,7 @@ def question(state: State, turn: Turn) -> str:
         return tr("Insurance for {amount}?", amount=show_money(insurance_price(seat)))
     if "decline" in turn.moves:
         return tr("Surrender now, before the dealer looks for blackjack?")
-    moves = [_WITHIN_A_QUESTION[move] for move in turn.moves]
+    moves = [typed_word(move) for move in turn.moves]
     if len(seat.hands) > 1:
         return tr("Hand {number}: {moves}?", number=turn.hand + 1, moves=one_of(moves))
     return tr("{moves}?", moves=one_of([MOVES[turn.moves[0]].label, *moves[1:]]))

@@ -29,6 +29,7 @@ class Welcome(_Message, frozen=True):
     url: str | None = None
     features: tuple[str, ...] = ()
     page: str | None = None
+    lang: str | None = None
 
     def __repr__(self) -> str:
         return f"Welcome(player={self.player!r})"

@@ -44,6 +44,7 @@ class Hello(_Request):
     token: Annotated[str, Meta(min_length=32, max_length=128)] | None = None
     password: str | None = None
     telegram: str | None = None
+    lang: str | None = None
 
     def __repr__(self) -> str:
         return f"Hello(name={self.name!r})"

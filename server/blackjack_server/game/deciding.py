@@ -28,9 +28,7 @@ from blackjack_protocol.game.refusals import check_turn
 from blackjack_protocol.game.shuffle import check_stack
 from blackjack_protocol.game.state import BOT_MARK, Person, Seat, Turn
 from blackjack_protocol.rules import make_rules
-from blackjack_protocol.text import (
-    lazy_tr,
-)
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.wire.requests import (
     Bet,
     Bots,

@@ -24,12 +24,7 @@ from blackjack_protocol.game.hosting import (
 from blackjack_protocol.game.ledger import Ledger
 from blackjack_protocol.game.people import meant_by, present, told_apart
 from blackjack_protocol.game.state import BOT_MARK, Person
-from blackjack_protocol.text import (
-    Lazy,
-    lazy_tr,
-    lazy_trn,
-    listed,
-)
+from blackjack_protocol.text import Lazy, lazy_tr, lazy_trn, listed
 from blackjack_protocol.text.names import shown_name
 from blackjack_protocol.wire import requests
 

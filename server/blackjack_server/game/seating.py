@@ -10,11 +10,7 @@ from blackjack_protocol.game.ledger import Record
 from blackjack_protocol.game.moves import may_rebuy
 from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.game.state import BOT_MARK, Seat
-from blackjack_protocol.text import (
-    Lazy,
-    lazy_money,
-    lazy_tr,
-)
+from blackjack_protocol.text import Lazy, lazy_money, lazy_tr
 
 from .betting import deal_if_ready
 from .dealer import carry_on, start_clock

@@ -79,7 +79,7 @@ def test_a_split_two_that_draws_an_ace_is_no_split_ace():
 
 def test_a_leavers_split_aces_stand():
     felt = dealt("A 9 A 9 A A", "split", resplit_aces=True, max_hands=4)
-    assert kinds(felt.do("Ann", Leave)) == "Leaving Stood Stood DealerRevealed Settled Left"
+    assert kinds(felt.do("Ann", Leave)) == "Leaving Stood Stood DealerRevealed Settled Left ShoeRetired ShoeCommitted"
 
 
 def test_with_no_peek_a_natural_takes_splits_and_their_doubles():

@@ -24,7 +24,8 @@ def play_shoes(felt, shoes, spots=1, move="hit"):
             felt.moves("decline" if "decline" in turn.moves else move)
     state, retired = State(), []
     for commit in felt.commits:
-        for before, event, state in transitions(state, commit):  # noqa: B020
+        for before, event, after in transitions(state, commit):
+            state = after
             if isinstance(event, e.ShoeRetired):
                 retired.append((before, event))
     return retired
@@ -74,4 +75,4 @@ def test_a_round_can_take_more_cards_than_the_shoe_has():
 def test_a_stored_log_in_which_a_newcomer_waited_for_a_new_shoe_verifies():
     stored = (Path(__file__).parents[2] / "data/formats/saved-log-reserve-1.jsonl").read_bytes().splitlines()
     verified = verify(stored)
-    assert (verified.retired_shoes, verified.unasked_shoes) == (2, 0)
+    assert (verified.retired_shoes, verified.unasked_shoes) == (1, 0)

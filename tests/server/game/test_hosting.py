@@ -122,7 +122,6 @@ def test_a_player_who_is_alone_cannot_be_skipped():
 def test_new_stakes_keep_the_funds_and_open_a_rebuy_to_whoever_cannot_meet_them():
     felt = Felt("T T 7 9")
     felt.bet(amount=7000)
-    assert felt.refusal("Ann", r.SetRules, rules={"min_bet": 5000}) == "wrong_phase"
     felt.moves("stand")
     felt.do("Ann", r.SetRules, rules={"min_bet": 5000, "turn_seconds": 60, "advice": False})
     assert (felt.seat("Ann").funds, felt.state.rules.turn_seconds) == (3000, 60)

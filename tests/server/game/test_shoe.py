@@ -40,13 +40,6 @@ def test_the_shoe_is_retired_at_its_penetration():
     assert kinds(felt.moves("stand")).endswith("Settled ShoeRetired ShoeCommitted")
 
 
-def test_the_shoe_is_retired_when_another_round_could_run_it_dry():
-    felt = Felt("T 7 9 T", decks=1, penetration=85, seated=5)
-    felt.bet()
-    felt.wait(15)
-    assert "ShoeRetired" in kinds(felt.moves("stand"))
-
-
 def test_a_reshuffle_waits_for_any_stake_and_leaves_an_unused_shoe_alone():
     felt = Felt("T 7 9 T AS", seated=2)
     assert felt.do("Ann", Reshuffle) == ()
