@@ -4,16 +4,20 @@ import contextlib
 import os
 import secrets
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import Any, Self
 
-from blackjack_protocol import Refusal, State
+from msgspec.structs import asdict
+
+from blackjack_protocol import BadInput, Refusal, State
 from blackjack_protocol.cards import parse_cards, with_suits
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.events import Move
+from blackjack_protocol.events import Move, Person, Side
 from blackjack_protocol.game import moves
+from blackjack_protocol.game.hosting import promised_seat
 from blackjack_protocol.game.state import Hand, Seat, Turn
 from blackjack_protocol.typed.orders import skip_order
+from blackjack_protocol.typed.rules import parse_rules
 from blackjack_protocol.wire import replies, requests
 from blackjack_protocol.wire.lessons import Standard
 from blackjack_protocol.wire.names import check_chat, check_player_name, table_name
@@ -29,17 +33,18 @@ from .updates import Update
 
 @contextlib.asynccontextmanager
 async def connect(
-    url: str, name: str, *, token: str | None = None, password: str | None = None
+    url: str, name: str, *, token: str | None = None, password: str | None = None, lang: str | None = None
 ) -> AsyncIterator["Client"]:
     """Connect as the player `name`, and stay connected for as long as the block lasts.
 
     Without a `token`, the one kept for this server and name is used. The password defaults to
-    `BLACKJACK_PASSWORD`. Raises `Unreachable` or `Refusal` if the first attempt fails.
+    `BLACKJACK_PASSWORD`. The server's words come in `lang`, a tag such as `pt-BR`, or else in English.
+    Raises `Unreachable` or `Refusal` if the first attempt fails.
     """
     url = server_url(url)
     check_player_name(name)
     password = password or os.environ.get("BLACKJACK_PASSWORD") or None
-    hello = requests.Hello(new_id(), requests.PROTOCOL, name, token or token_for(url, name), password)
+    hello = requests.Hello(new_id(), requests.PROTOCOL, name, token or token_for(url, name), password, lang=lang)
     feeds = Feeds()
     link = Link(url, hello, feeds)
     await link.open()
@@ -64,6 +69,11 @@ class Client:
     @property
     def name(self) -> str:
         return self._link.welcome.name
+
+    @property
+    def lang(self) -> str:
+        """The language that the server chose."""
+        return self._link.welcome.lang or "en"
 
     @property
     def online(self) -> bool:
@@ -93,20 +103,28 @@ class Client:
         table: str | None = None,
         *,
         preset: str | None = None,
-        rules: Mapping[str, object] | None = None,
+        rules: Mapping[str, object] | str | None = None,
         private: bool = False,
         cards: str | Sequence[str] | None = None,
         seed: int | None = None,
         request_id: str | None = None,
+        host: bool = True,
+        kicked: Iterable[Person] = (),
     ) -> str:
         """Open a table and return its name. With `cards` or a `seed` it is a practice table.
 
         A made-up name follows from the token and `request_id`, so a fixed id finds the same table again.
+        `rules` may be text, as `--rules` takes it. Without `host`, the first to sit is a private table's host.
         """
+        if isinstance(rules, str):
+            if preset:
+                raise BadInput('Give no preset with rules as text. Name it in the text: rules="vegas decks=2".')
+            rules = asdict(parse_rules(rules).rules)
         stacked = with_suits(parse_cards(cards)) if cards else None
         name = table and table_name(table)
         overrides = dict(rules) if rules else None
         request = requests.Create(request_id or new_id(), name, preset, overrides, private or None, stacked, seed)
+        request.host, request.kicked = None if host else False, list(kicked) or None
         return (await self._link.request(request, replies.Ok, TIMEOUT_SECONDS)).table or ""
 
     async def history(self, table: str, *, after: int = 0, round: int | None = None) -> AsyncIterator[bytes]:
@@ -141,6 +159,8 @@ class Client:
 
 class Table:
     """`async for update in table` yields each `Update` once, until the table is unwatched or deleted.
+
+    If the host removes the player from a private table, it raises a `not_allowed` refusal.
 
     `state` is always the latest, so it may be ahead of the update in hand. A method that changes
     the table waits out any outage, and returns the `seq` of its commit once `state` includes it.
@@ -179,6 +199,11 @@ class Table:
         return self.state.seat_of(self.client.player)
 
     @property
+    def promised(self) -> bool:
+        """Whether a bot gives you its seat after this round."""
+        return promised_seat(self.state, self.client.player) is not None
+
+    @property
     def turn(self) -> Turn | None:
         """The open turn, if it is yours. Its `moves` are the legal ones."""
         turn, seat = self.state.turn, self.seat
@@ -194,13 +219,26 @@ class Table:
         return (seat := self.seat) is not None and moves.may_bet(self.state, seat)
 
     @property
+    def may_plan(self) -> bool:
+        return (seat := self.seat) is not None and moves.may_plan(self.state, seat)
+
+    @property
     def may_rebuy(self) -> bool:
         return (seat := self.seat) is not None and moves.may_rebuy(self.state, seat)
 
-    async def bet(self, amount: int, *, round: int | None = None) -> int:
-        """Bet `amount` cents on `round`, by default the next."""
-        entropy = secrets.token_hex(16)
-        return await self._change(requests.Bet(new_id(), self.name, amount, entropy, round or self.state.round + 1))
+    async def bet(
+        self, amount: int, *, round: int | None = None, spots: int = 1, side: Mapping[Any, int] | Side | None = None
+    ) -> int:
+        """Bet `amount` cents on each of `spots` in `round`, by default the next. `side` has each side bet's cents."""
+        request = requests.Bet(new_id(), self.name, amount, secrets.token_hex(16), round or self.state.round + 1)
+        request.spots = None if spots == 1 else spots
+        stakes: Mapping[Any, int] = side.stakes() if isinstance(side, Side) else side or {}
+        request.side = dict(stakes) or None
+        return await self._change(request)
+
+    async def plan(self, move: Move | None, *, round: int | None = None) -> int:
+        """Leave your first move of the `round` in play with the table, before your turn. None takes it back."""
+        return await self._change(requests.Plan(new_id(), self.name, round or self.state.round, move))
 
     async def move(self, move: Move, *, turn: int | None = None) -> int:
         """Make a move in `turn`, by default the latest. Pass the turn that a person saw, so that no other is played."""
@@ -225,6 +263,18 @@ class Table:
     async def reshuffle(self) -> int:
         return await self._change(requests.Reshuffle(new_id(), self.name))
 
+    async def bots(self, count: int) -> int:
+        """Have `count` of the table's own bots seated, or as many as fit. Only a seated player may ask."""
+        return await self._change(requests.Bots(new_id(), self.name, count))
+
+    async def set_admins(self, admins: Iterable[Person]) -> int:
+        """For a private table's opener: name those who cannot be kicked, and can always become the host."""
+        return await self._change(requests.SetAdmins(new_id(), self.name, list(admins)))
+
+    async def odds(self) -> replies.Odds:
+        """Between rounds, the expected value of a unit on each of the table's `side_bets`, for the cards left."""
+        return await self._link.request(requests.Advise(new_id(), self.name), replies.Odds)
+
     async def advise(self, standard: Standard | None = None, system: str | None = None) -> Advice:
         """The `best` move in your open turn, each move's `ev`, and a `reason`. A `standard` adds a `lesson`."""
         return await self._link.request(requests.Advise(new_id(), self.name, standard, system), Advice)
@@ -248,7 +298,7 @@ class Table:
         self._feed.end(None)
         await self._link.request(requests.Unwatch(new_id(), self.name), Ok)
 
-    async def _change(self, request: requests.Change) -> int:
+    async def _change(self, request: requests.Change | requests.Bots) -> int:
         try:
             reply = await self._link.request(request, Ok)
         except Refusal:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import msgspec
 
 from blackjack_protocol import BlackjackError, Commit, Refusal, State, fold
+from blackjack_protocol.game.hosting import REMOVED
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.replies import Closed, Said, Snapshot
 from blackjack_protocol.wire.requests import UNREADABLE, Watch
@@ -59,7 +60,7 @@ class Feed:
                 label = message.label or message.name
                 self.report(Chat(message.player, *map(printable, (message.name, message.text, label))))
             case Closed():
-                self.end(None)
+                self.end(Refusal("not_allowed", REMOVED) if message.reason == "removed" else None)
             case Snapshot() if self.synced.is_set():
                 self._jump(message)
             case Commit() if not self.synced.is_set():

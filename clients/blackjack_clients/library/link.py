@@ -123,6 +123,10 @@ class Link:
                 else:
                     if isinstance(reply, expected):
                         return reply
+                    if isinstance(reply, replies.Odds):
+                        raise Refusal("wrong_phase", lazy_tr("No hand is being played. Place a bet first."))
+                    if isinstance(reply, replies.Advice):
+                        raise Refusal("wrong_phase", "A round is being played. Ask for the odds before the bet.")
                     raise Unreachable(lazy_tr("The server gave a reply of the wrong kind. Check the address."))
         raise failure or Unreachable(lazy_tr("The server at {url} does not answer. Try again later.", url=self.url))
 
