@@ -9,7 +9,7 @@ from msgspec.structs import asdict, fields, force_setattr, replace
 from .cards import DECK, PIPS
 from .errors import Refusal, did_you_mean, quoted
 from .lacking import lacking
-from .text import Lazy, Words, lazy_tr, one_of, show_money, tr, trc
+from .text import Lazy, Words, lazy_money, lazy_tr, one_of, show_money, tr, trc
 
 Odds = Literal["1:1", "6:5", "3:2", "2:1", "3:1"]
 SplitBy = Literal["rank", "value"]
@@ -221,34 +221,40 @@ def values_of(name: str) -> str:
 def _check_ranges(rules: Rules) -> None:
     for name, (least, most) in _RANGES.items():
         if (value := getattr(rules, name)) is not None and not least <= value <= most:
+            if name.endswith("seconds"):
+                raise _bad(lazy_tr("A clock takes from one second to a day."))
             raise _bad(lazy_tr("{name} must be from {least} to {most}.", name=name, least=least, most=most))
 
 
 def _check_amounts(rules: Rules) -> None:
     choices = rules.bet_choices or ()
-    amounts = [(name, getattr(rules, name)) for name in AMOUNTS]
-    for name, cents in amounts + [("bet_choices", choice) for choice in choices]:
+    for cents in (*(getattr(rules, name) for name in AMOUNTS), *choices):
         if cents % 100 or not 100 <= cents <= MAX_AMOUNT:
-            whole = lazy_tr("{rule} takes whole dollars in cents, from 100 ($1) to {most}.", rule=name, most=MAX_AMOUNT)
-            raise _bad(whole, lazy_tr("For $5, give 500."))
+            whole = lazy_tr("An amount must be whole dollars from {least} to {most}, not {amount}.")
+            raise _bad(Lazy(whole, least=lazy_money(100), most=lazy_money(MAX_AMOUNT), amount=lazy_money(cents)))
     limits = lazy_tr("Bets are {stakes}.", stakes=Lazy(show_stakes, replace(rules, bet_choices=None)))
     if rules.min_bet > rules.max_bet:
         raise _bad(limits, lazy_tr("The smallest bet is above the largest. Change one of them."))
     if rules.bet_choices is not None and not 1 <= len(choices) <= 12:
-        raise _bad(lazy_tr("bet_choices must list 1 to 12 amounts, or be null."))
+        raise _bad(lazy_tr("A table with chips has 1 to 12 of them."))
     if not all(rules.min_bet <= choice <= rules.max_bet for choice in choices):
         raise _bad(limits, lazy_tr("Each chip must lie between those limits. Change the chips, or the limits."))
     if rules.starting_funds < rules.smallest_bet:
-        raise _bad(limits, lazy_tr("starting_funds must cover the smallest bet."))
+        raise _bad(limits, lazy_tr("What a player starts with must cover the smallest bet."))
 
 
 def _bad(*words: Words) -> Refusal:
     return Refusal("bad_rules", *words)
 
 
-def preset_name(rules: Rules) -> str:
+def exact_preset(rules: Rules) -> str:
     """The preset that these rules equal, or `custom`."""
     return next((name for name, preset in PRESETS.items() if preset == rules), "custom")
+
+
+def preset_name(rules: Rules) -> str:
+    """The preset that is played, whatever its stakes and clocks, or `custom`."""
+    return exact_preset(rules)
 
 
 def show_stakes(rules: Rules) -> str:

@@ -45,7 +45,7 @@ def test_amounts_are_read_as_people_type_them(text, cents):
 
 @pytest.mark.parametrize("text", ["", "ten", "-5", "1,5", "1.000", "1e3", "9" * 5000])
 def test_an_unclear_amount_is_not_guessed(text):
-    with pytest.raises(BadInput, match="no amount"):
+    with pytest.raises(BadInput, match="Type a number of dollars"):
         parse_money(text)
 
 

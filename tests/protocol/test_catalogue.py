@@ -71,7 +71,7 @@ def test_mistyped_rules_are_refused_from_the_catalogue(typed):
     with speaking(pseudo_language()):
         message = refused.value.message
     assert not message.isascii()
-    typed_words = [*parse_rules("6d").rules.__struct_fields__, "classic, simple, arcade, vegas, european"]
+    typed_words = [*parse_rules("6d").rules.__struct_fields__, "classic, simple, arcade, vegas, european, casino"]
     assert [word for word in english_in(message, *typed_words) if not word.isupper()] == []
 
 

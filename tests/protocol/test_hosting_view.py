@@ -39,7 +39,7 @@ TYPED = [
     (Order("set_rules", rules={"advice": False}), ["advice off", "set advice=false"]),
     (
         Order("set_rules", rules={"min_bet": 500, "bet_choices": [500, 1000]}),
-        ["set_rules min_bet=500 bet_choices=[500, 1000]", "set rules min_bet = $5, bet_choices=$5,$10"],
+        ["set_rules min_bet=$5 bet_choices=[$5, $10]", "set rules min_bet = $5, bet_choices=$5,$10"],
     ),
 ]
 

@@ -23,10 +23,23 @@ from blackjack_protocol.view.scenes import scene_now, scenes_of
 from blackjack_protocol.wire import requests
 from blackjack_server.game import Player, standings
 from tests.support.hands import NAMES, Felt, player, random_act, random_step
-from tests.support.logs import game_night
+from tests.support.logs import casino_night, game_night
 from tests.support.pseudo import english_in, pseudo_language
 
-FOR_PROGRAMS = {"player", "host", "cards", "dealer", "events", "order", "key", "typed", "action", "kind", "preset"}
+FOR_PROGRAMS = {
+    "player",
+    "host",
+    "cards",
+    "dealer",
+    "events",
+    "order",
+    "key",
+    "typed",
+    "action",
+    "kind",
+    "preset",
+    "planned",
+}
 FOR_PROGRAMS |= {"tone", "stage", "outcome", "until"}
 
 
@@ -53,7 +66,7 @@ def busy_night(seed, **rules):
 
 def test_whole_nights_leave_no_english():
     said, kinds, prompts, keys = [], set(), set(), set()
-    for felt in (game_night(), busy_night(1, decks=2, starting_funds=4000), busy_night(2, seats=3)):
+    for felt in (game_night(), casino_night(), busy_night(1, decks=2, starting_funds=4000), busy_night(2, seats=3)):
         state = State()
         for commit in felt.commits:
             scenes = scenes_of(state, commit)[0]
@@ -70,7 +83,7 @@ def test_whole_nights_leave_no_english():
         said += standings_lines(standings(felt.game, requests.Standings("1", "t"), player("Ann").id))
     assert kinds == set(get_args(events.Event))
     assert (prompts, keys) == ({"bet", "move", "rebuy", "sit", "wait"}, set("pbcakulof"))
-    assert not english_in(str(said), *NAMES)
+    assert not english_in(str(said), *NAMES, "perfect_pairs", "lucky_lucky", "PP", "LL", "Ace (bot)")
 
 
 def test_every_rule_move_and_phrase_leaves_no_english():

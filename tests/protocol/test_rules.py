@@ -34,7 +34,7 @@ def test_a_presets_seats_are_lowered_to_fit_the_shoe():
         (None, {"deks": 2}, "Did you mean 'decks'"),
         (None, {"decks": 9}, "from 1 to 8"),
         (None, {"penetration": 86}, "from 0 to 85"),
-        (None, {"turn_seconds": 0}, "from 1 to 86400"),
+        (None, {"turn_seconds": 0}, "one second to a day"),
         (None, {"blackjack_pays": "7:5"}, "one of 1:1, 6:5"),
         (None, {"min_bet": 150}, "whole dollars"),
         (None, {"max_bet": 10**9 + 100}, "whole dollars"),

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from blackjack_protocol import PRESETS, BadInput, Rules
-from blackjack_protocol.typed.bets import parse_bet
+from blackjack_protocol.text import show_money, speaking
+from blackjack_protocol.text.languages import language_for, tag_for
+from blackjack_protocol.typed.bets import parse_bet, parse_money
 from blackjack_protocol.typed.hands import Total, parse_hand
 from blackjack_protocol.typed.rules import parse_rules
 from blackjack_protocol.view.moves import second_thought, typed_move
@@ -34,7 +36,7 @@ CASINO = Rules(max_hands=4, split_by="value", insurance=True)
         ("penetration=3/6", Rules(penetration=50)),
         ("min_bet=$5 max_bet=$1,000 starting_funds=$2k", Rules(min_bet=500, max_bet=100_000, starting_funds=200_000)),
         ("bet_choices=$5,$10 decks=4", Rules(bet_choices=(500, 1000), decks=4)),
-        ("bet_choices=100,500", Rules(bet_choices=(100, 500))),
+        ("bet_choices=$1,$5", Rules(bet_choices=(100, 500))),
         ("bet_choices = [\n $5, # red\n '$10',\n]", Rules(bet_choices=(500, 1000))),
         ("preset = 'arcade'\nbet_choices = []", replace(PRESETS["arcade"], bet_choices=None)),
         ("# Ours\n[rules]\nMax Hands: 3\nsplit_by = value\ndouble = True", Rules(max_hands=3, split_by="value")),
@@ -63,13 +65,10 @@ def test_rules_are_read(text, rules):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("charlie = 5", "does not have a Charlie"),
-        ("6D 5-card Charlie", "does not have a Charlie"),
-        ("surrender = 'early'", "does not have early surrender"),
-        ("6D ES10", "does not have early surrender"),
-        ("early surrender", "does not have early surrender"),
-        ("[side_bets]\npairs = true", "does not have side bets"),
-        ("vegas 21+3", "does not have side bets"),
+        ("6D lucky ladies", "has no side bets but"),
+        ("6D CSM", "continuous shuffler"),
+        ("1.5 decks cut", "number of decks"),
+        ("6D charlie", "equals sign"),
         ("7:5", "does not have a payout of 7:5"),
         ("vgeas", "Did you mean 'vegas'"),
         ("deks=2", "Did you mean 'decks'"),
@@ -85,7 +84,9 @@ def test_rules_are_read(text, rules):
         ("decks = 2\nour house", "Line 2: 'our' is no preset"),
         ("min_bet = 7.5", "cents or dollars"),
         ("min_bet=1,000", "cents or dollars"),
-        ("vegas starting_funds=100", r"\$5 to .*smallest bet.*means \$1,"),
+        ("starting_funds=1000", r"'1000' could be cents or dollars. Write \$1,000 or \$10\."),
+        ("vegas min_bet=5", r"as in \$5\."),
+        ("min_bet=$0", r"^An amount must be whole dollars from \$1 to \$10,000,000, not \$0\.$"),
         ("6D " * 101, "far more rules"),
         ("# nothing", "no rules"),
         ("x" * 70_000, "too long"),
@@ -97,8 +98,10 @@ def test_rules_that_cannot_be_had_are_refused_with_the_cause(text, says):
         parse_rules(text)
 
 
-def test_a_bare_amount_stays_cents_and_is_said_to():
-    rules, [note] = parse_rules("starting_funds = 1000")
+def test_a_bare_amount_in_a_toml_file_stays_cents_and_is_said_to():
+    with pytest.raises(BadInput, match="cents or dollars"):
+        parse_rules("vegas starting_funds=1000", saved=True)
+    rules, [note] = parse_rules("starting_funds = 1000", saved=True)
     assert rules.starting_funds == 1000
     assert note.startswith("starting_funds = 1000 means $10,")
     assert parse_rules('starting_funds = "$1,000"').notes == ()
@@ -182,3 +185,64 @@ def test_bets_are_read(text, preset, funds, dollars):
 def test_no_bet_is_made_up(text, says):
     with pytest.raises(BadInput, match=says):
         parse_bet(text, PRESETS["vegas"], 4000)
+
+
+@pytest.mark.parametrize(
+    ("text", "same_as"),
+    [
+        ("Six decks, dealer stands on soft 17", "6D S17"),
+        ("6D H17 DAS allowed", "6D H17 DAS"),
+        ("8 decks, H17, DAS, no resplit", "8D H17 DAS SP2"),
+        ("6D S17 DAS $10-$100", "6D S17 DAS min_bet=$10 max_bet=$100"),
+        ("6D H17 DAS 4.5/6", "6D H17 DAS 75%"),
+        ("2D H17 DAS 78/104", "2D H17 DAS 75%"),
+        ("6D s17,ds,ls,rsa", "6D S17 DAS LS RSA"),
+        ("6D S17 DAS, no Charlie", "6D S17 DAS"),
+        ("DD, H17, DOA, DAS, RSP3", "2D H17 DOA DAS SP3"),
+        ("Eight-deck shoe with H17, DAS and LS", "8D H17 DAS LS"),
+        ("6 decks, S17, split up to 3 hands", "6D S17 SP3"),
+        ("2 decks, H17, double on 10 or 11 only", "2D H17 D10"),
+        ("6D S17, surrender not allowed", "6D S17 NS"),
+        ("6D H17 DAS, aces may be resplit", "6D H17 DAS RSA"),
+        ("Single deck, dealer hits soft 17, blackjack pays 6 to 5", "1D H17 6:5"),
+        ("6 deck shoe; double after splitting allowed; late surrender", "6D DAS LS"),
+        ("8D no double after split, no re-splitting aces", "8D NDAS"),
+        ("DD H17 NDAS d9-11 nrs 2/3", "2D H17 NDAS D9 SP2 67%"),
+        ("6D 3/2 5/6 pen", "6D 3:2 83%"),
+        ("6D S17 1.5 decks cut off", "6D 75%"),
+        ("4 decks, double on 9, 10 or 11, split 3 times", "4D D9 SP4"),
+        ("6D, $25 min, $1,000 max", "6D min_bet=$25 max_bet=$1000"),
+        ("6D DAS not allowed, no CSM, no side bets", "6D NDAS"),
+        ("8D, five-card Charlie, early surrender vs 10", "8D 5CC ES10"),
+        ("6D, no 5-card Charlie, RSA: yes, LS: no", "6D RSA"),
+        ("Dealer must stand on all 17s, split aces get one card, 6 decks", "6D S17"),
+        ("surrender = 'early'", "early_surrender=any"),
+        ("6D without DAS, resplit to 4 hands", "6D NDAS SP4"),
+    ],
+)
+def test_rules_are_read_as_surveys_and_forums_write_them(text, same_as):
+    assert parse_rules(text).rules == parse_rules(same_as).rules
+
+
+@pytest.mark.parametrize(
+    ("tag", "texts"), [("de", "1.000|1.000,00 $|1,000|$1000.00"), ("ru", "1\u00a0000 $|1000,0"), ("ar", "١٠٠٠")]
+)
+def test_an_amount_is_read_as_the_readers_language_writes_it_and_in_english(tag, texts):
+    with speaking(language_for(tag)):
+        assert {parse_money(text) for text in (*texts.split("|"), show_money(100_000))} == {100_000}
+
+
+@pytest.mark.parametrize(
+    ("wanted", "tag"),
+    [
+        ("pt-BR", "pt"),
+        ("de_DE.UTF-8", "de"),
+        ("nl, en;q=0.5, ru;q=0.8", "ru"),
+        ("fr:en", "fr"),
+        ("es;q=0", None),
+        ("C", None),
+        ("arn", None),
+    ],
+)
+def test_the_best_language_that_there_is_is_chosen(wanted, tag):
+    assert tag_for(wanted) == tag

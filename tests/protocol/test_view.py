@@ -49,7 +49,7 @@ def test_a_scene_shows_a_split_and_insured_seat_from_its_bet_to_its_result():
     assert scene.seats[0].stake == 2500
     felt.moves("stand stand")
     [seat] = scene_of(felt.state).seats
-    assert (seat.stake, seat.note, seat.hands[1].result) == (0, "insurance -$5", "Dealer wins, -$10")
+    assert (seat.stake, seat.note, seat.hands[1].result) == (0, "insurance -$5, in all -$25", "Dealer wins, -$10")
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -101,7 +101,7 @@ def test_one_view_has_each_players_own_banner():
     assert banners() == ["Your turn", "Ann's turn", "Ann's turn"]
     felt.moves("stand stand")
     assert banners() == [
-        "Round 1 · Player wins · You win $10",
+        "Round 1 · Dealer has 18 · You win $10",
         "Round 1 · Dealer wins · You lose $10",
         "Round 1: Dealer has 18",
     ]
@@ -126,3 +126,34 @@ def test_a_round_is_shown_a_card_at_a_time_and_every_step_can_be_sent():
     ]
     assert views[-1].shoe_used == pytest.approx(7 / (312 * state.rules.penetration / 100))
     assert msgspec.json.decode(msgspec.json.encode(views), type=list[View]) == views
+
+
+def test_a_player_whose_time_ran_out_is_told_so_by_the_state_alone():
+    felt, ann = Felt("6 T 9 5 T 9", seated=2), player("Ann").id
+    felt.bet("Ann")
+    felt.bet("Bob")
+    felt.wait(30)
+    assert prompt_for(felt.state, ann).words == "Time ran out, so you stood. Waiting for Bob."
+    felt.moves("stand")
+    view = view_of(felt.state)
+    assert view.banner_for(ann).words == "Round 1 · Time ran out, so you stood · You lose $10"
+    assert [seat.hands[0].badge for seat in view.scene.seats] == ["Lost $10", "Won $10"]
+
+
+def test_a_player_who_comes_back_sees_no_old_result():
+    for others, words in ((0, "Place your bets"), (1, "Round 1: Dealer has 19")):
+        felt = Felt("T T T 9 9 9" if others else "T T 9 9", seated=1 + others)
+        for seat in felt.state.seats:
+            felt.bet(seat.name)
+        felt.moves("stand " * (1 + others))
+        felt.do("Ann", requests.Leave)
+        felt.do("Ann", requests.Join)
+        view = view_of(felt.state)
+        assert (view.banner_for(player("Ann").id).words, bool(view.scene.dealer)) == (words, bool(others))
+
+
+def test_funds_below_the_smallest_bet_are_not_called_nothing():
+    felt = Felt("T T 7 9", min_bet=7500)
+    felt.bet(amount=7500)
+    felt.moves("stand")
+    assert prompt_for(felt.state, player("Ann").id).words == "You have $25, and the smallest bet is $75."

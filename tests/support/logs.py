@@ -6,9 +6,11 @@ from functools import cache
 
 import msgspec
 
+from blackjack_protocol.events import Person
 from blackjack_protocol.wire import requests
 from blackjack_server.game import OPERATOR
 from blackjack_server.store import Entry, open_store
+from tests.support.hands import player
 
 from .hands import Felt, random_act, random_step
 
@@ -67,6 +69,26 @@ def game_night():
         felt.moves(moves)
     felt.do("Cy", requests.Finish, rounds=0)
     felt.do("Cy", requests.Reshuffle)
+    return felt
+
+
+def casino_night():
+    """One round at a private table, with spots, a side bet, early surrender, a plan, a bot and every later act."""
+    felt = Felt("T 9 T T K 6 9 T 7 7", preset="casino", early_surrender="ten", seats=3, seated=2, private=True)
+    felt.do("Ann", requests.SetAdmins, admins=[Person(*player(name)) for name in ("Ann", "Di")])
+    felt.do("Ann", requests.Bots, count=1)
+    felt.bet("Ann", spots=2, side={"21+3": 100})
+    felt.bet("Bob")
+    felt.bet("Ace (bot)")
+    felt.do("Bob", requests.Plan, round=1, move="stand")
+    felt.do("Cy", requests.Join)
+    felt.do("Ann", requests.Lock)
+    felt.do("Ann", requests.SetRules, rules={"min_bet": 1000})
+    felt.do("Ann", requests.Finish, rounds=1)
+    felt.do("Ann", requests.CancelFinish)
+    felt.request(OPERATOR, requests.Reshuffle("1", "t"))
+    felt.moves("surrender decline decline decline stand stand")
+    felt.request(OPERATOR, requests.HandOver("2", "t", "nobody"))
     return felt
 
 

@@ -60,7 +60,9 @@ def apply(state: State, event: e.Event, at: int) -> State:
         case e.Stood():
             seat = state.seat(event.seat)
             hand = replace(seat.hands[event.hand], status="stood")
-            return _moved(state, seat, event.hand, (hand,), seat.active_at if event.timed_out else at)
+            if event.timed_out:
+                seat, at = replace(seat, timed_out=True), seat.active_at
+            return _moved(state, seat, event.hand, (hand,), at)
         case e.DealerDrew():
             return replace(state, dealer=(*state.dealer, event.card), shoe=_seen(state.shoe, (event.card,)))
         case e.Dealt():
@@ -242,7 +244,7 @@ def _dealt(state: State, event: e.Dealt, at: int) -> State:
             Hand(hand.cards, hand.bet, "natural" if total(hand.cards) == 21 else "open", spot)
             for spot, hand in enumerate(own)
         ]
-        seats.append(replace(seat, hands=tuple(hands), insurance=None, dealt=own[0] if own else None))
+        seats.append(replace(seat, hands=tuple(hands), insurance=None, timed_out=False, dealt=own[0] if own else None))
     seen = (
         *state.shoe.seen,
         *[hand.cards[0] for hand in event.hands],

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ..events import NightStanding
-from ..text import LANGUAGE, Language, tr
+from ..text import LANGUAGE, Language, tr, trc
 from ..text.names import MAX_NAME, likeness, marked, shown_name
 from .state import Person, Seat, State
 
@@ -39,7 +39,7 @@ def speaker_label(state: State, speaker: Person, others: Iterable[Person] = ()) 
     """
     seat = state.seat_of(speaker.player)
     name = shown_name(seat.name if seat else speaker.name)
-    rivals = [Person(state.host or "", state.host_name)]
+    rivals = [Person(state.host, state.host_name)]
     if seat:
         label = seat_name(state, seat.seat)
         return marked(label, _seat_mark(seat.seat), label == name and Names(rivals).clashes(speaker.player, name))
@@ -81,8 +81,11 @@ def told_apart(state: State, person: Person) -> str:
     return f"{shown_name(person.name)} ({f'seat {seat.seat}' if seat else person.player[:_SHORT_ID]})".lstrip()
 
 
-_POSES = re.compile(r"^(you|dealer|the operator)$|\((seat|host|watching)")
-"""Names that could pass for the table's own words, or for another's name and its mark."""
+def _poses(like: str) -> bool:
+    """Whether a name could pass for the table's own words, or for another's name and its mark, to this reader."""
+    own = "you", "dealer", "the operator", trc("in a list of names", "you"), tr("Dealer"), tr("The operator")
+    marks = "seat", "host", "watching", _seat_mark(0).strip("0 "), tr("host, watching"), tr("watching")
+    return like in map(likeness, own) or any(likeness(mark) in like.partition("(")[2] for mark in marks)
 
 
 def seat_name(state: State, number: int) -> str:
@@ -94,14 +97,14 @@ def seat_name(state: State, number: int) -> str:
 @lru_cache(maxsize=4096)
 def _seat_name(name: str, number: int, others: tuple[str, ...], _: Language) -> str:
     like = likeness(name)
-    return marked(shown_name(name), _seat_mark(number), like in map(likeness, others) or bool(_POSES.search(like)))
+    return marked(shown_name(name), _seat_mark(number), like in map(likeness, others) or _poses(like))
 
 
 def name_of(state: State, player: str, name: str) -> str:
     """The same for someone who may have no seat."""
     if seat := state.seat_of(player):
         return seat_name(state, seat.seat)
-    misleads = Names(state.seats).clashes(player, name) or bool(_POSES.search(likeness(name)))
+    misleads = Names(state.seats).clashes(player, name) or _poses(likeness(name))
     return marked(shown_name(name), player[:_SHORT_ID], misleads)
 
 

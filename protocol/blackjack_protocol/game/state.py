@@ -31,7 +31,8 @@ class Seat(Struct, frozen=True, gc=False):
     """A taken seat. `insurance` is null until decided.
 
     `bet` on each of `spots`, and `side`, are down until settlement. `dealt` is the first spot as it was dealt, and
-    stays with `hands` until the next deal. The `heir` gets a bot's seat after this round.
+    stays with `hands` until the next deal. The `heir` gets a bot's seat after this round. `timed_out` says that the
+    clock stood one of these hands.
     """
 
     seat: int
@@ -51,6 +52,7 @@ class Seat(Struct, frozen=True, gc=False):
     dealt: DealtHand | None = None
     planned: Move | None = None
     heir: Person | None = None
+    timed_out: bool = False
 
     @property
     def bot(self) -> bool:

@@ -11,7 +11,7 @@ from . import ENGLISH, Language
 LOCALES = Path(__file__).with_name("locales")
 TAGS = ("en", *sorted(file.stem for file in LOCALES.glob("*.po")))
 
-_RANGE = re.compile(r"([a-z]{2,3})\b(?:[-_.@][\w.@-]*)?\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?")
+_RANGE = re.compile(r"([a-z]{2,3})(?![a-z])(?:[-_.@][\w.@-]*)?\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?")
 _LONGEST = 200
 
 

@@ -1,13 +1,14 @@
 """A bet as people type it."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from ..errors import BadInput, quoted
 from ..events import Side
 from ..game.refusals import check_spots, checked_side
 from ..rules import Rules
-from ..text import Lazy, lazy_money, lazy_tr
+from ..text import ENGLISH, LANGUAGE, Lazy, lazy_money, lazy_tr, show_number, trc
 
 BET_WORDS = ("all", "half", "max", "min")
 
@@ -51,6 +52,13 @@ def parse_bet(text: str, rules: Rules, funds: int) -> int:
     A plain amount such as `10` or `$7.50` is returned as it is, for the table to take or refuse.
     """
     typed = " ".join(text.lower().split()).rstrip("!").removeprefix("bet ")
+    own = {
+        trc("typed bet", "all"): "all",
+        trc("typed bet", "half"): "half",
+        trc("typed bet", "min"): "min",
+        trc("typed bet", "max"): "max",
+    }
+    typed = own.get(typed, typed)
     if typed in ("min", "minimum"):
         return rules.smallest_bet
     if share := _PERCENT.fullmatch(typed):
@@ -77,12 +85,20 @@ _AMOUNT = re.compile(r"\$? *(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.(\d{1,2}))? *(
 
 def parse_money(text: str) -> int:
     """Read dollars as people type them (`10`, `$10`, `1,000`, `7.50`, `1k`) and return cents."""
-    found = _AMOUNT.fullmatch(text.strip().lower())
+    found = _AMOUNT.fullmatch(_in_english(text))
     if not found:
         raise _no_amount(text, lazy_tr("Type a number of dollars, such as 10 or $10."))
     cents = int(found[1].replace(",", "")) * 100 + int((found[2] or "").ljust(2, "0"))
     return cents * 1000 if found[3] else cents
 
 
+def _in_english(text: str) -> str:
+    """`1.000,50 $` as `1,000.50 $`, where the reader's language writes amounts so. English notation still passes."""
+    typed = re.sub("[\u200e\u200f]|^us(?=\\$)", "", unicodedata.normalize("NFKC", text).strip().lower())
+    if LANGUAGE.get() is not ENGLISH and "," in show_number(0.5, 1):
+        typed = re.sub(r",(?=\d{1,2}(?!\d))", ".", re.sub(r"(?<=\d)[. ](?=\d{3}(?!\d))", ",", typed))
+    return typed
+
+
 def _no_amount(text: str, cure: Lazy) -> BadInput:
-    return BadInput(lazy_tr("{typed} is no amount.", typed=quoted(text.strip())), cure)
+    return BadInput(text.strip() and lazy_tr("{typed} is no amount.", typed=quoted(text.strip())), cure)

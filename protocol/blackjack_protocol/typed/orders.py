@@ -144,7 +144,7 @@ def _amounts(text: str) -> list[int]:
 
 
 def _pairs(text: str) -> dict[str, Any]:
-    """Values as in a rules file, so amounts are cents unless they have a `$`."""
+    """Values as in any typed rules, so an amount needs its `$`."""
     before, *rest = re.split(r"[ ,;]*([a-z_]+) ?= ?", text.removeprefix("rules "))
     if before or not rest:
         raise BadInput(lazy_tr("Give rules as NAME=VALUE, such as: set min_bet=$5 turn_seconds=60."))

@@ -11,22 +11,23 @@ from .bets import SIDE_WORDS, parse_money
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0", "none")
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,9})"
-_DOUBLE_ON = {"9-11": r"d?9(( ?- ?| to |\W+10\W+)11)?", "10-11": r"d?10((\W+| to )11)?", "any": "any( (2|two).*)?|doa"}
+_DOUBLE_ON = {"9-11": r"d?9((\D+10)?\D+11)?", "10-11": r"d?10(\D+11)?", "any": "any( (2|two).*)?|doa"}
 
 
-def rule_value(name: str, written: object, notes: list[str]) -> object:
+def rule_value(name: str, written: object, notes: list[str], *, in_cents: bool = False) -> object:
     """The value as it goes on the wire. One that cannot be read is passed on, for `make_rules` to refuse.
 
-    `notes` gains a sentence where the writer may have meant something else.
+    `notes` gains a sentence where the writer may have meant something else. A bare amount is refused, unless it is
+    known to be `in_cents`.
     """
     text = " ".join(str(written).lower().split())
     if name in AMOUNTS:
-        return _cents(name, written, notes)
+        return _cents(name, written, notes, in_cents)
     if name == "bet_choices":
         # TOML has no null, so an empty list clears a preset's choices.
         listed = written if isinstance(written, list) else [] if text in ("none", "null") else [written]
-        return [_cents(name, choice, notes) for choice in listed] or None
-    if name == "side_bets":
+        return [_cents(name, choice, notes, in_cents) for choice in listed] or None
+    if name == "side_bets" and not isinstance(written, dict):
         return _side_bets(text)
     if name in ("charlie", "early_surrender") and text in (*_NO, "null"):
         return None if name == "charlie" else "none"
@@ -55,27 +56,20 @@ def _side_bets(text: str) -> list[str]:
     return [name for name in re.split(r"""[\s,;/\[\]'"]+""", text) if name and name not in _NO]
 
 
-def _cents(name: str, amount: object, notes: list[str]) -> int:
-    """A whole number is cents, as on the wire. Dollars must say so, or `"500"` could mean either."""
-    if type(amount) is int and abs(amount) < 10**15:
-        if amount > 0:
-            cents, dollars = show_money(amount), f"${amount:,}"
-            means = tr(
-                "{rule} = {number} means {amount}, since a bare number is cents.",
-                rule=name,
-                number=amount,
-                amount=cents,
-            )
-            notes.append(sentences(means, tr('For {amount}, write "{amount}".', amount=dollars)))
-        return amount
+def _cents(name: str, amount: object, notes: list[str], in_cents: bool) -> int:
     if isinstance(amount, str) and re.search(r"\$|dollar", amount):
         return parse_money(amount)
-    cure = lazy_tr('For $5, write 500 or "$5".')
-    if re.fullmatch(r"[\d., ]+k?", str(amount)):
-        raise BadInput(
-            lazy_tr("{rule} has {typed}, which could be cents or dollars.", rule=name, typed=quoted(amount)), cure
-        )
-    raise BadInput(lazy_tr("{rule} has {typed}, which is no amount.", rule=name, typed=quoted(amount)), cure)
+    if type(amount) is int and abs(amount) < 10**15 and in_cents:
+        if amount > 0:
+            means = lazy_tr("{rule} = {number} means {amount}, since a whole number in a file is cents.")
+            other = tr('For {amount}, write "{amount}".', amount=f"${amount:,}")
+            notes.append(sentences(means(rule=name, number=amount, amount=show_money(amount)), other))
+        return amount
+    dollars = parse_money(str(amount)) / 100
+    write = lazy_tr("Write {dollars} or {cents}.", dollars=f"${dollars:,.0f}", cents=f"${dollars / 100:,.0f}")
+    if dollars % 100 or not dollars:
+        write = lazy_tr("Write it with its sign, as in {dollars}.", dollars=f"${max(dollars, 1):,.0f}")
+    raise BadInput(lazy_tr("{typed} could be cents or dollars.", typed=quoted(amount)), write)
 
 
 def _ratio(text: str) -> float | None:

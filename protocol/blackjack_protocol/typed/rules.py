@@ -15,7 +15,7 @@ from .rule_values import rule_value
 
 MOST_CHARACTERS = 64 * 1024
 _MOST_SETTINGS = 100
-_FORMS = lazy_tr("A rule is written as in decks=2, and shorthand as in {words}.", words=" ".join(shorthand.WORDS))
+_FORMS = lazy_tr("A rule is written as in decks=2, and shorthand as in {words}.", words=shorthand.EXAMPLES)
 
 _PASTED = str.maketrans("“”„‘’–—−‑\t", '"""\'\'---- ', "\ufeff\u200b")
 _ALIASES = {
@@ -31,9 +31,15 @@ _ALIASES = {
 _KNOWN = "|".join(
     name.replace("_", "[ _-]") for name in sorted([*RULE_NAMES, *_ALIASES, "preset"], key=len, reverse=True)
 )
-_BETWEEN = re.compile(r"(?:[\s,;:/|+&·•(){}_-]|\[rules]|\.(?!\d)|(?:and|with|rules)\b)*")
+_BETWEEN = re.compile(
+    r"(?:[\s,;:/|+&·•(){}_-]|\[rules]|\.(?!\d)|(?:and|with|rules|an?|the|but|may|can|you|players?)\b)*"
+)
 _NAME = re.compile(rf"""["']?(?:({_KNOWN})["']? *[=:]|(\w[\w-]{{0,63}})["']? *=) *""")
 _FLAG = re.compile(rf"(no[ _-]?)?({_KNOWN})(?!\w)")
+_DENIAL = re.compile(r"(?:no|without|cannot|can't|not) ")
+_VERDICT = re.compile(
+    r"[ :]+(?:is |are )?(?:(not )?(?:allowed|permitted|available|offered)|(?:yes|(no))(?= *(?:[,;|/\n]|$)))(?!\w)"
+)
 _AMOUNT = r"\$ ?\d{1,3}(?:,\d{3})+(?!\d)|\$? ?\d[\d._]*k?(?:\$| dollars?)?"
 _VALUE = re.compile(
     r"""["']([^"'\n]*)["']|\[([^\]]*)]|"""
@@ -56,8 +62,11 @@ class _Written(NamedTuple):
     is_shorthand: bool = False
 
 
-def parse_rules(text: str) -> TypedRules:
-    """Raises `BadInput`, whose text names the cause and, where there are several lines, the line."""
+def parse_rules(text: str, *, saved: bool = False) -> TypedRules:
+    """Raises `BadInput`, whose text names the cause and, where there are several lines, the line.
+
+    A bare amount is cents only in TOML that was `saved` in a file.
+    """
     if len(text) > MOST_CHARACTERS:
         raise BadInput(lazy_tr("That is over {size} KiB, which is too long for rules.", size=MOST_CHARACTERS // 1024))
     # Undo what a web page or a word processor does to pasted text, and keep the line numbers.
@@ -66,12 +75,13 @@ def parse_rules(text: str) -> TypedRules:
     values: dict[str, object] = {}
     notes: list[str] = []
     in_shorthand = False
-    for count, written in enumerate(_as_toml(text) or _as_words(text)):
+    toml = _as_toml(text)
+    for count, written in enumerate(toml or _as_words(text)):
         if count == _MOST_SETTINGS:
             raise BadInput(lazy_tr("That sets far more rules than there are. Give each once."))
         in_shorthand |= written.is_shorthand
         try:
-            _add(values, written, notes)
+            _add(values, written, notes, in_cents=saved and bool(toml))
         except BlackjackError as error:
             raise _at(text, written.start, *error.words) from None
     if not values:
@@ -85,12 +95,18 @@ def parse_rules(text: str) -> TypedRules:
         raise BadInput(*error.words, *told) from None
 
 
-def _add(values: dict[str, object], written: _Written, notes: list[str]) -> None:
+def _add(values: dict[str, object], written: _Written, notes: list[str], *, in_cents: bool) -> None:
     name = re.sub("[ -]", "_", written.name.strip())
     name = _ALIASES.get(name, name)
+    if (name, written.value) == ("surrender", "early"):
+        name, written = "early_surrender", written._replace(value="any")
+    if name == "decks_cut":
+        if not isinstance(decks := values.get("decks"), int):
+            raise BadInput(lazy_tr("Give the number of decks before how many are cut off."))
+        name, written = "penetration", written._replace(value=f"{decks - float(str(written.value))}/{decks}")
     if name != "preset":
         check_name(name)
-    value = rule_value(name, written.value, notes)
+    value = rule_value(name, written.value, notes, in_cents=in_cents)
     if name == "side_bets" and isinstance(value, list) and isinstance(earlier := values.get(name), list):
         values[name] = earlier + value
     elif values.setdefault(name, value) != value:
@@ -121,17 +137,33 @@ def _as_words(text: str) -> Iterator[_Written]:
                 raise _at(text, start, lazy_tr("{typed} has no value. Write it as in decks = 2.", typed=quoted(rule)))
             end = value.end()
             yield _Written(rule, _value(rule, value), start)
-        elif short := shorthand.shorthand_at(text, start):
-            rule, meaning, end = short
-            yield _Written(rule, meaning, start, is_shorthand=True)
-        elif (flag := _FLAG.match(text, start)) and re.sub("[ -]", "_", flag[2]) in FLAGS:
-            end = flag.end()
-            yield _Written(flag[2], not flag[1], start)
+        elif (phrase := _phrase_at(text, start))[1] > start:
+            values, end, is_shorthand = phrase
+            if (verdict := _VERDICT.match(text, end)) and (_is_on(values) or not any(verdict.groups())):
+                values, end = dict.fromkeys(values, False) if any(verdict.groups()) else values, verdict.end()
+            yield from (_Written(rule, meaning, start, is_shorthand) for rule, meaning in values.items())
         elif (word := re.compile(r"\w+").match(text, start)) and word[0] in PRESETS:
             end = word.end()
             yield _Written("preset", word[0], start)
         else:
             raise _at(text, start, *_unknown(text, start))
+
+
+def _phrase_at(text: str, start: int) -> tuple[dict[str, object], int, bool]:
+    """What shorthand or a rule's own name sets, where it ends, and whether it is shorthand."""
+    values, end = shorthand.shorthand_at(text, start)
+    if denial := _DENIAL.match(text, start):
+        denied, further = shorthand.shorthand_at(text, denial.end())
+        if _is_on(denied) and further > end:
+            values, end = dict.fromkeys(denied, False), further
+    flag = _FLAG.match(text, start)
+    if flag and re.sub("[ -]", "_", flag[2]) in FLAGS and flag.end() >= end:
+        return {flag[2]: not flag[1]}, flag.end(), False
+    return values, end, bool(values)
+
+
+def _is_on(values: dict[str, object]) -> bool:
+    return bool(values) and all(value is True for value in values.values())
 
 
 def _past_separators(text: str, start: int) -> int:
@@ -160,7 +192,7 @@ def _unknown(text: str, start: int) -> tuple[Words, ...]:
         return (missing,)
     if word in RULE_NAMES:
         return (lazy_tr("{rule} needs an equals sign and a value, as in decks=2.", rule=word),)
-    near = did_you_mean(word, [*PRESETS, *RULE_NAMES, *map(str.lower, shorthand.WORDS)])
+    near = did_you_mean(word, [*PRESETS, *RULE_NAMES, *shorthand.EXAMPLES.lower().split()])
     return lazy_tr("{typed} is no preset, rule or shorthand.", typed=quoted(word)), near, PRESETS_ARE, _FORMS
 
 

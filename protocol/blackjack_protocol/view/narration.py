@@ -14,7 +14,7 @@ from .closing import closing_of
 from .hosting import countdown_news, tell_act
 from .moves import MOVES
 from .side_bets import SIDE_BETS
-from .wording import show_hand, show_net, show_outcome, show_side_outcome, show_total
+from .wording import show_charlie, show_hand, show_net, show_outcome, show_side_outcome, show_total
 
 _YOU_AND_THEY = {
     "return": (lazy_tr("You are back in the game."), lazy_tr("{name} is back in the game.")),
@@ -33,7 +33,7 @@ _YOU_AND_THEY = {
     "hit": (lazy_tr("You hit: {hand}."), lazy_tr("{name} hits: {hand}.")),
     "double": (lazy_tr("You double to {amount}: {hand}."), lazy_tr("{name} doubles to {amount}: {hand}.")),
     "stand": (lazy_tr("You stand: {hand}."), lazy_tr("{name} stands: {hand}.")),
-    "stand late": (lazy_tr("You stand (out of time): {hand}."), lazy_tr("{name} stands (out of time): {hand}.")),
+    "stand late": (lazy_tr("Time ran out, so you stood: {hand}."), lazy_tr("{name} stands (out of time): {hand}.")),
     "split": (lazy_tr("You split: {hand}; {other}."), lazy_tr("{name} splits: {hand}; {other}.")),
     "surrender": (lazy_tr("You surrender."), lazy_tr("{name} surrenders.")),
     "insure": (lazy_tr("You insure for {amount}."), lazy_tr("{name} insures for {amount}.")),
@@ -190,7 +190,7 @@ def _results(state: State, event: e.Settled, result: e.SettledSeat, says: Callab
         told = [listed((show_side_outcome(wager), show_money(wager.net, signed=True))) for wager in side]
     lines = [
         *(
-            says(what, seat.seat, round=event.round, number=hand.hand + 1, result=_how(event, seat, hand))
+            says(what, seat.seat, round=event.round, number=hand.hand + 1, result=_how(state, event, seat, hand))
             for hand in hands
         ),
         *(says("result", seat.seat, round=event.round, result=words) for words in told),
@@ -200,12 +200,14 @@ def _results(state: State, event: e.Settled, result: e.SettledSeat, says: Callab
     return lines
 
 
-def _how(event: e.Settled, seat: Seat, hand: e.SettledHand) -> str:
+def _how(state: State, event: e.Settled, seat: Seat, hand: e.SettledHand) -> str:
     status, outcome, net = seat.hands[hand.hand].status, show_outcome(hand), show_money(hand.net, signed=True)
     if status == "surrendered":
         return tr("Surrendered (half the bet is returned), {net}", net=net)
     total = show_total(hand.cards, natural=True) if status == "natural" else hand.total
-    if status in ("natural", "bust"):
+    if charlie := hand.net > 0 and len(hand.cards) == state.rules.charlie:
+        total = show_charlie(hand.cards)
+    if charlie or status in ("natural", "bust"):
         return tr("{outcome} ({total}), {net}", outcome=outcome, total=total, net=net)
     dealer = show_total(event.dealer_cards, natural=True) if is_natural(event.dealer_cards) else event.dealer_total
     return tr("{outcome} ({total} against {dealer}), {net}", outcome=outcome, total=total, dealer=dealer, net=net)

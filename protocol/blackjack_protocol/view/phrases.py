@@ -11,6 +11,8 @@ from .rules import describe_rules
 PRACTICE = lazy_tr("Practice table: its cards were set up or seeded.")
 # Translators: The button in a chat that takes a seat and bets.
 NEW_GAME = lazy_tr("🎰 New Game")
+LEAVING = lazy_tr("If you leave now, your hand stands as it is, and is settled with the others.")
+CLOCK_RUNS = lazy_tr("Your clock is still running. If it runs out, you stand.")
 LINK_LOST, LINK_BACK = lazy_tr("The server is not answering."), lazy_tr("Connected again.")
 
 

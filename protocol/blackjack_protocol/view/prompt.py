@@ -10,9 +10,10 @@ from ..game.people import seat_name
 from ..game.refusals import typed_word
 from ..game.state import Seat, State, Turn
 from ..rules import Rules
-from ..text import listed, one_of, sentences, show_money, tr
+from ..text import lazy_tr, listed, one_of, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought, words_for
+from .wording import TIME_RAN_OUT
 
 _ROUND_SUMS = sorted(dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
 
@@ -36,7 +37,9 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         return _to_sit(tr("You leave after this round."), tr("Stay"))
     if may_rebuy(state, seat):
         rebuy = Choice("rebuy", "enter", tr("Rebuy to {amount}", amount=show_money(rules.starting_funds)))
-        return Prompt("rebuy", tr("You are out of money."), (rebuy,))
+        low = lazy_tr("You have {funds}, and the smallest bet is {least}.")
+        words = low(funds=show_money(seat.funds), least=show_money(rules.smallest_bet))
+        return Prompt("rebuy", words if seat.funds else tr("You are out of money."), (rebuy,))
     if may_bet(state, seat):
         chips = tuple(amount for amount in suggested_bets(rules) if amount <= seat.funds)
         most = chips[-1] if rules.bet_choices else min(rules.max_bet, seat.funds // 100 * 100)
@@ -56,7 +59,7 @@ def prompt_for(state: State, me: str | None) -> Prompt:
     if may_plan(state, seat):
         plans = _choices(seat, 0, moves_of(state, seat, 0))
         return Prompt("wait", words, number=state.round, plans=plans, planned=seat.planned)
-    return Prompt("wait", words)
+    return Prompt("wait", sentences(tr("{headline}.", headline=TIME_RAN_OUT), words) if seat.timed_out else words)
 
 
 def _choices(seat: Seat, hand: int, moves: tuple[Move, ...]) -> tuple[Choice, ...]:

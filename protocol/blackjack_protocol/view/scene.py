@@ -13,7 +13,7 @@ from ..text import LANGUAGE, Language, listed, show_money, tr, trc
 from ..text.names import shown_name
 from ..wire.scenes import Scene, ShownHand, ShownSeat, ShownSide, Stage
 from .side_bets import SIDE_BETS, show_line
-from .wording import SIDE_WAGERS, show_net, show_outcome, show_side_outcome, show_total
+from .wording import SIDE_WAGERS, show_charlie, show_outcome, show_total
 
 
 def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:
@@ -34,14 +34,16 @@ def _dealer(state: State) -> ShownHand:
 
 def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
     side = () if stage == "betting" else tuple(side_wagers(state, seat))
+    hands = () if stage == "betting" else _hands(state, seat)
+    net = sum([hand.net for hand in hands]) + sum([wager.net for wager in side]) if stage == "settled" else 0
     return ShownSeat(
         seat.seat,
         seat.player,
         seat_name(state, seat.seat),
         shown_name(seat.name),
         seat.funds,
-        hands=() if stage == "betting" else _hands(state, seat, side),
-        note=_note(seat, side, stage, promised),
+        hands=hands,
+        note=_note(seat, side, stage, promised, net),
         stake=at_stake(state, seat),
         insurance=(seat.insurance or 0) if stage == "playing" else 0,
         promised=promised,
@@ -53,6 +55,7 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
         profit=seat.profit,
         host=seat.player == state.host,
         bot=seat.bot,
+        net=net,
         side=_side_bets(seat, side) if state.rules.side_bets else (),
     )
 
@@ -66,40 +69,35 @@ def _side_bets(seat: Seat, dealt: tuple[Wager, ...]) -> tuple[ShownSide, ...]:
     )
 
 
-def _hands(state: State, seat: Seat, side: tuple[Wager, ...]) -> tuple[ShownHand, ...]:
+def _hands(state: State, seat: Seat) -> tuple[ShownHand, ...]:
     settled = state.settled.hands if state.settled and state.phase == "betting" else ()
     results = {result.hand: result for result in settled if result.seat == seat.seat}
-    to_play = state.turn.hand if state.turn and state.turn.seat == seat.seat else None
-    shared, language = side if len(seat.hands) == 1 else (), LANGUAGE.get()
-    return tuple([_hand(hand, at == to_play, results.get(at), shared, language) for at, hand in enumerate(seat.hands)])
+    to_play, language = state.turn.hand if state.turn and state.turn.seat == seat.seat else None, LANGUAGE.get()
+    charlie = state.rules.charlie
+    return tuple([_hand(hand, at == to_play, results.get(at), charlie, language) for at, hand in enumerate(seat.hands)])
 
 
 @lru_cache(maxsize=4096)
-def _hand(hand: Hand, to_play: bool, result: SettledHand | None, side: tuple[Wager, ...], _: Language) -> ShownHand:
+def _hand(hand: Hand, to_play: bool, result: SettledHand | None, charlie: int | None, _: Language) -> ShownHand:
     """Cached, since most hands stay as they are from one scene to the next."""
-    gave_up = hand.status == "surrendered"
-    total = tr("surrendered") if gave_up else show_total(hand.cards, natural=hand.status == "natural")
+    total = show_total(hand.cards, natural=hand.status == "natural")
+    if hand.status == "surrendered":
+        total = tr("surrendered")
+    elif hand.status == "stood" and len(hand.cards) == charlie:
+        total = show_charlie(hand.cards)
     shown = hand.cards, total, *hand_value(hand.cards), hand.status, hand.bet, to_play
     if result is None:
         return ShownHand(*shown, spot=hand.spot)
-    net, outcome = result.net + sum(wager.net for wager in side), show_outcome(result)
-    insured = any(wager.kind == "insurance" and wager.net > 0 for wager in side)
-    if side:
-        outcomes = listed(
-            (tr("Dealer blackjack") if insured and result.net < 0 else outcome, *map(show_side_outcome, side))
-        )
-        words = tr("{outcomes}: {net}", outcomes=outcomes, net=show_net(net))
-    else:
-        words = listed((outcome, show_money(net, signed=True)))
-    return ShownHand(*shown, result.outcome, net, words, _verdict(hand.status, result.net, insured), hand.spot)
+    net, amount = result.net, show_money(abs(result.net))
+    words, verdict = listed((show_outcome(result), show_money(net, signed=True))), _verdict(hand.status, net)
+    badge = tr("Won {amount}", amount=amount) if net > 0 else tr("Lost {amount}", amount=amount) if net else verdict
+    return ShownHand(*shown, result.outcome, net, words, verdict, hand.spot, badge)
 
 
-def _verdict(status: Status, net: int, insured: bool) -> str:
+def _verdict(status: Status, net: int) -> str:
     if net > 0:
         return trc("verdict", "Blackjack") if status == "natural" else trc("verdict", "Win")
-    if insured:
-        return trc("verdict", "Insured")
-    if status in ("bust", "surrendered"):
+    if net and status in ("bust", "surrendered"):
         return trc("verdict", "Bust") if status == "bust" else tr("Surrendered")
     return trc("verdict", "Lose") if net else trc("a tie", "Push")
 
@@ -114,13 +112,14 @@ def _status(state: State, seat: Seat) -> str:
     return trc("has bet", "ready") if seat.bet else trc("has not bet yet", "to bet")
 
 
-def _note(seat: Seat, side: tuple[Wager, ...], stage: Stage, promised: int) -> str:
+def _note(seat: Seat, side: tuple[Wager, ...], stage: Stage, promised: int, net: int) -> str:
     if seat.leaving:
         return tr("has left") if stage == "settled" else tr("leaving")
     if stage == "betting" and (seat.bet or promised):
         return tr("bets {amount}", amount=show_money(bet_total(seat.bet, seat.spots, seat.side) or promised))
     if side and stage == "settled":
-        return listed(SIDE_WAGERS[wager.kind].settled(net=show_money(wager.net, signed=True)) for wager in side)
+        each = [SIDE_WAGERS[wager.kind].settled(net=show_money(wager.net, signed=True)) for wager in side]
+        return listed((*each, tr("in all {net}", net=show_money(net, signed=True))))
     if side:
         return listed(SIDE_WAGERS[wager.kind].down(amount=show_money(wager.stake)) for wager in side)
     if promised:

@@ -9,6 +9,7 @@ from ..game.payouts import Wager
 from ..text import Lazy, lazy_tr, lazy_trc, show_money, tr, trc
 from .side_bets import SIDE_BETS
 
+TIME_RAN_OUT = lazy_tr("Time ran out, so you stood")
 OUTCOMES: Mapping[Outcome, Lazy] = {
     "player_bust": lazy_tr("Player busts"),
     "dealer_bust": lazy_tr("Dealer busts"),
@@ -74,6 +75,11 @@ def show_total(cards: Sequence[Card], *, natural: bool = False) -> str:
     if points > 21:
         return tr("{points}, bust", points=points)
     return tr("soft {points}", points=points) if soft and points < 21 else str(points)
+
+
+def show_charlie(cards: Sequence[Card]) -> str:
+    # Translators: A hand that wins by having this many cards.
+    return tr("{cards}-card Charlie", cards=len(cards))
 
 
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:

@@ -18,8 +18,8 @@ Stage = Literal["betting", "playing", "settled"]
 class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
     """A null card lies face down. `total` is `points` in words, such as `soft 18` or `blackjack`.
 
-    Once the hand is settled, `result` says how, and `verdict` does so in one word. Those and `net` count the seat's
-    insurance too, unless the hand is one of several.
+    Once the hand is settled, `result` says how, `verdict` does so in one word, and `badge` in one word with the amount.
+    They and `net` are the hand's alone: the seat's `note` has its other wagers.
     """
 
     cards: tuple[Card | None, ...]
@@ -34,6 +34,7 @@ class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
     result: str = ""
     verdict: str = ""
     spot: int = 0
+    badge: str = ""
 
     def __str__(self) -> str:
         return f"{' '.join(show_card(card) if card else '?' for card in self.cards)} ({self.total})"
@@ -53,7 +54,7 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     """`name` tells namesakes apart, and `plain_name` does not. `stake` includes `insurance`.
 
     `promised` is a bet that its player has asked for and that is not down yet. `status` stands in place of the cards
-    of a seat that has none.
+    of a seat that has none. `net` is what all its wagers came to, once they are settled.
     """
 
     seat: int
@@ -75,6 +76,7 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     host: bool = False
     bot: bool = False
     side: tuple[ShownSide, ...] = ()
+    net: int = 0
 
 
 class Scene(Struct, frozen=True, gc=False):

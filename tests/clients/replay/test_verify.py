@@ -141,8 +141,8 @@ def one_round():
         ("Shuffled", {"entropy": ["cd"]}, 3, "Shuffled.entropy[0]"),
         ("Left", {"reason": "idle"}, 5, "Left"),
         ("Joined", {"funds": 10_000}, 6, "Joined.funds"),
-        ("ShoeRetired", {"secret": "00" * 32}, 7, "the commitment of shoe 1's secret"),
-        ("Opened", {"practice": False}, 7, "ShoeRetired"),
+        ("ShoeRetired", {"secret": "00" * 32}, 5, "the commitment of shoe 1's secret"),
+        ("Opened", {"practice": False}, 5, "ShoeRetired"),
     ],
 )
 def test_a_wrong_field_is_named(kind, change, seq, what):
@@ -250,6 +250,6 @@ def test_a_shoe_retired_unasked_is_accepted_and_reported():
 
 def test_an_unknown_rule_is_not_judged():
     log = editable(one_round())
-    log[0]["events"][0]["rules"]["charlie"] = 5
-    with pytest.raises(Damage, match=r"Line 1: .*'charlie'.*Upgrade"):
+    log[0]["events"][0]["rules"]["jokers"] = 5
+    with pytest.raises(Damage, match=r"Line 1: .*'jokers'.*Upgrade"):
         verify(lines(log))

@@ -9,10 +9,11 @@ from blackjack_clients.replay.read.steps import steps
 from blackjack_clients.replay.report.history import hand_history
 from blackjack_protocol.events import HostEvent
 from tests.support.hands import player
-from tests.support.logs import editable, game_night, hosted_table, leaves, lines
+from tests.support.logs import casino_night, editable, game_night, hosted_table, leaves, lines
 
 STORED = Path(__file__).parents[2] / "data/formats/redis-stream-game-night.jsonl"
-NEW = {kind.__name__ for kind in get_args(HostEvent)} | {"NightEnded"}
+LATER = {"RulesQueued", "FinishCancelled", "HostRemoved", "ShoeCalled"}
+NEW = {kind.__name__ for kind in get_args(HostEvent)} - LATER | {"NightEnded"}
 ANN, BOB, CY, IVY = (player(name).id for name in ("Ann", "Bob", "Cy", "Ivy"))
 
 
@@ -37,7 +38,7 @@ def test_whatever_hosts_do_the_log_is_sound_and_can_be_told():
         assert verify(log).commits == len(log)
         assert sum(1 for _ in hand_history(steps(log))) > len(log)
         seen |= {type(event).__name__ for commit in hosted_table(number).commits for event in commit.events}
-    assert seen > NEW
+    assert seen > NEW | LATER - {"HostRemoved"}
 
 
 def test_the_stored_game_night_verifies():
@@ -120,3 +121,24 @@ def test_new_rules_with_a_bet_down_are_caught():
     log = editable(game_night())
     first(log, "BetPlaced")[0]["events"].append(first(log, "RulesChanged")[1])
     assert "with a bet down" in failure(log).expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "what"),
+    [
+        *((kind, {"by": IVY}, f"{kind}.by") for kind in sorted(LATER)),
+        ("RulesChanged", {"min_bet": 2000}, "RulesChanged.by"),
+        ("Planned", {"move": "hit"}, "Stood"),
+        ("Planned", {"seat": 1}, "Planned"),
+        ("Declined", {"type": "Insured", "amount": 0}, "Insured"),
+        ("BetPlaced", {"spots": 4}, "BetPlaced"),
+        ("BetPlaced", {"side": {"21+3": 200}}, "Dealt.hands[0].side.three_cards"),
+        ("SeatPromised", {"seat": 1}, "SeatPromised"),
+        ("Locked", {"type": "Unlocked", "lapsed": True}, "Unlocked.by"),
+    ],
+)
+def test_a_false_event_of_the_casino_game_is_caught(kind, change, what):
+    log = editable(casino_night())
+    assert verify(lines(log)).rounds == 1
+    first(log, kind)[1].update(change)
+    assert failure(log).what == what

@@ -139,7 +139,7 @@ def test_new_stakes_keep_the_funds_and_open_a_rebuy_to_whoever_cannot_meet_them(
         ({"min_bet": 5000}, "bad_rules", "is above the largest"),
         ({"min_bet": 500}, "bad_rules", "chip must lie between"),
         ({"min_bet": 150}, "bad_rules", "whole dollars"),
-        ({"turn_seconds": 0}, "bad_rules", "from 1 to 86400"),
+        ({"turn_seconds": 0}, "bad_rules", "one second to a day"),
         ({"advice": "maybe"}, "bad_request", "true or false"),
     ],
 )

@@ -127,6 +127,7 @@ class Referee:
         elif isinstance(event, e.Dealt):
             self.hosts.check_deal(state, event)
             self._rounds.check_deal(state, event, commit.seq)
+            self._seats.passed_over = {seat.seat for seat in awaited(state)}
             if late := surely_awaited(state):
                 has_passed(state.bet_deadline, commit.at, "a deal with bets still awaited")
                 self._seats.late = {seat.seat for seat in late}

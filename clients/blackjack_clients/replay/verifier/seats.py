@@ -30,6 +30,8 @@ class Seats:
     def __init__(self, ledger: Ledger) -> None:
         self.late: set[int] = set()
         """Seats that a deal went ahead without, and that have yet to be sat out."""
+        self.passed_over: set[int] = set()
+        """The same, with those that an older log need not have waited for."""
         self._records = ledger.records
         self._vacated: int | None = None
         self._heirs: dict[int, str] = {}
@@ -56,8 +58,9 @@ class Seats:
                 if not may_rebuy(state, seat):
                     raise unexpected(event, "no rebuy by a player who has a stake or can pay the smallest bet")
                 same(state.rules.starting_funds - seat.funds, event.amount, "Rebought.amount")
-            case e.SatOut() if event.seat in self.late:
-                self.late.remove(event.seat)
+            case e.SatOut() if event.seat in self.passed_over:
+                self.passed_over.remove(event.seat)
+                self.late.discard(event.seat)
             case e.SatOut():
                 if seat not in awaited(state):
                     raise unexpected(event, "only a seat whose bet is awaited to sit out")
@@ -66,6 +69,7 @@ class Seats:
 
     def owed(self, state: State) -> str | None:
         """What a commit may not end without."""
+        self.passed_over.clear()
         if self.late:
             return f"SatOut for seat {min(self.late)}"
         if self._vacated:
