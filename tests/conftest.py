@@ -4,7 +4,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from blackjack_clients import connect
-from blackjack_clients.cli.company import keep_company
 from blackjack_clients.cli.options import PAGES
 from blackjack_server.gateway import Settings, serving
 from blackjack_server.live import wall_clock
@@ -101,9 +100,7 @@ def start_server(stack, home):
 
     async def start(store=home, clock=wall_clock, **settings):
         own = await stack.enter_async_context(contextlib.AsyncExitStack())
-        settings = Settings(
-            store=store, **{"port": 0, "rate_limit": 0, "pages": PAGES, "bots": keep_company} | settings
-        )
+        settings = Settings(store=store, **{"port": 0, "rate_limit": 0, "pages": PAGES} | settings)
         server = await own.enter_async_context(serving(settings, clock=clock))
         server.close = own.aclose
         return server
