@@ -8,6 +8,7 @@ Their `lazy_` forms keep the message and its values, for a constant or a refusal
 
 import contextlib
 import gettext
+import re
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from functools import partial
@@ -23,6 +24,10 @@ ENGLISH = Language("en", gettext.NullTranslations())
 
 LANGUAGE = ContextVar("language", default=ENGLISH)
 
+_ARABIC = re.compile("[\u0600-\u06ff]")
+_UNMARKED = re.compile(r"[\u0600-\u06ff/]|^[\d,.]*$")
+"""Arabic, a plain number, or a link or command that may be copied."""
+
 
 @contextlib.contextmanager
 def speaking(language: Language) -> Iterator[None]:
@@ -36,19 +41,29 @@ def speaking(language: Language) -> Iterator[None]:
 
 def tr(message: str, /, **values: object) -> str:
     # Scenes say dozens of things for each commit, so English skips the look-up.
-    if (language := LANGUAGE.get()) is not ENGLISH:
-        message = language.messages.gettext(message)
-    return message.format_map(values) if values else message
+    if (language := LANGUAGE.get()) is ENGLISH:
+        return message.format_map(values) if values else message
+    return _filled(language, language.messages.gettext(message), values)
 
 
 def trn(one: str, several: str, count: int, /, **values: object) -> str:
     """The form that goes with `count`, which `{count}` shows."""
-    return LANGUAGE.get().messages.ngettext(one, several, count).format(count=show_number(count), **values)
+    language = LANGUAGE.get()
+    return _filled(language, language.messages.ngettext(one, several, count), values | {"count": show_number(count)})
 
 
 def trc(context: str, message: str, /, **values: object) -> str:
     """For a word that means different things in different places, such as "Split"."""
-    return LANGUAGE.get().messages.pgettext(context, message).format_map(values)
+    language = LANGUAGE.get()
+    return _filled(language, language.messages.pgettext(context, message), values)
+
+
+def _filled(language: Language, message: str, values: dict[str, object]) -> str:
+    if language.tag == "ar" and _ARABIC.search(message):
+        # Marks keep cards, signed amounts and Latin names in their own order. A terminal would show isolates as boxes.
+        texts = {name: str(value) for name, value in values.items()}
+        values = {name: text if _UNMARKED.search(text) else f"\u200e{text}\u200e\u200f" for name, text in texts.items()}
+    return message.format_map(values) if values else message
 
 
 class Lazy(partial[str]):

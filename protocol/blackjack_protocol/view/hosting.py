@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from .. import events as e
+from ..game.bots import house_bots
 from ..game.hosting import rules_after
 from ..game.moves import awaited
 from ..game.people import name_of
@@ -18,7 +19,8 @@ def hosting_of(state: State) -> Hosting:
     notices = tr("Paused") if state.paused else "", countdown, tr("Locked") if state.locked else ""
     name = name_of(state, host, state.host_name) if host else ""
     shown = tuple(filter(None, notices))
-    return Hosting(host, name, shown, state.paused, state.locked, countdown, skip_control(state), _coming(state))
+    bots = sum([not (seat.leaving or seat.heir) for seat in house_bots(state)])
+    return Hosting(host, name, shown, state.paused, state.locked, countdown, skip_control(state), _coming(state), bots)
 
 
 def hosting_news(state: State, me: str | None) -> list[str]:

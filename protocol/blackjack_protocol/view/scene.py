@@ -56,6 +56,7 @@ def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
         host=seat.player == state.host,
         bot=seat.bot,
         net=net,
+        spots=seat.spots,
         side=_side_bets(seat, side) if state.rules.side_bets else (),
     )
 

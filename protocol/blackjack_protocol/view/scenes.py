@@ -20,6 +20,8 @@ from .side_bets import side_offers
 from .steps import Step, steps_of
 from .table import view_of
 
+_MOST_KICKED_TOLD = 10
+"""Every scene carries a prompt for each of the latest who were kicked. Any other learns it by trying to sit."""
 _CHANGES_CONTROLS = (e.Joined, e.Left, e.AdminsNamed, e.HostEvent)
 
 
@@ -76,6 +78,8 @@ def scene_after(steps: Sequence[Step], prompts: dict[str, Prompt], rules: ShownR
 
 def _prompts(state: State) -> dict[str, Prompt]:
     players = [seat.player for seat in state.seats] + [seat.heir.player for seat in state.seats if seat.heir]
+    if state.kicked and not state.private:
+        players += [person.player for person in state.kicked[-_MOST_KICKED_TOLD:]]
     return {ONLOOKER: prompt_for(state, None)} | {player: prompt_for(state, player) for player in players}
 
 

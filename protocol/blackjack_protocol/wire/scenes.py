@@ -77,6 +77,7 @@ class ShownSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     bot: bool = False
     side: tuple[ShownSide, ...] = ()
     net: int = 0
+    spots: int = 1
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -105,7 +106,7 @@ class Banner(Struct, frozen=True, gc=False, omit_defaults=True):
 class Hosting(Struct, frozen=True, omit_defaults=True):
     """`notices` say `paused`, `locked` and `countdown` in a word or three. Only the `host` can use `skip`.
 
-    `coming` tells of a change to the rules that waits for the round's end.
+    `coming` tells of a change to the rules that waits for the round's end. `bots` counts the table's own that stay.
     """
 
     host: str
@@ -116,6 +117,7 @@ class Hosting(Struct, frozen=True, omit_defaults=True):
     countdown: str = ""
     skip: Control | None = None
     coming: str = ""
+    bots: int = 0
 
 
 class Place(Struct, frozen=True, gc=False, omit_defaults=True):
