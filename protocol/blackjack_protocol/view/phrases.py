@@ -1,11 +1,13 @@
 """The sentences that more than one front end says."""
 
+from collections.abc import Sequence
+
 from ..events import Move
 from ..game.state import State
 from ..rules import preset_name
 from ..text import lazy_tr, sentences, tr, trc
 from ..text.names import printable
-from .moves import MOVES
+from .moves import words_for
 from .rules import describe_rules
 
 PRACTICE = lazy_tr("Practice table: its cards were set up or seeded.")
@@ -34,9 +36,9 @@ def after_reshuffle(state: State) -> str:
     return tr("The shoe will be changed after this round.") if state.shoe.reshuffle_asked else tr("The shoe is fresh.")
 
 
-def best_move(move: Move, reason: str) -> str:
+def best_move(move: Move, reason: str, offered: Sequence[Move] = ()) -> str:
     """A hint in a chat, naming the move as its button does."""
-    return sentences(tr("Best: {move}.", move=MOVES[move].chat_label), printable(reason))
+    return sentences(tr("Best: {move}.", move=words_for(move, offered).chat_label), printable(reason))
 
 
 def says(name: str, text: str) -> str:
