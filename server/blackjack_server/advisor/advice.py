@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from blackjack_protocol import Rules, State
 from blackjack_protocol.cards import is_natural
 from blackjack_protocol.events import Move
-from blackjack_protocol.text import sentences, show_percent, tr
+from blackjack_protocol.text import lazy_tr, sentences, show_percent, tr
 from blackjack_protocol.view.marks import Verdict
 from blackjack_protocol.view.wording import show_total
 
 from .position import Position, position_of, typed_position
 from .values import Analysis, analyse, insurance_values, ten_share
+
+MAY_RUN_OUT = lazy_tr("This round may outlast the shoe, so the figures are approximate.")
 
 
 def expected_values(

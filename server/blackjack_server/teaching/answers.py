@@ -9,16 +9,19 @@ import msgspec
 from blackjack_protocol import State
 from blackjack_protocol.game.counting import system_named
 from blackjack_protocol.game.state import Turn
-from blackjack_protocol.rules import make_rules
-from blackjack_protocol.text import listed, sentences, tr
+from blackjack_protocol.rules import SideBet, make_rules
+from blackjack_protocol.text import listed, sentences, show_percent, tr
 from blackjack_protocol.view.counts import ASK, count_words, on_guess, time_to_ask
 from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.view.side_bets import SIDE_BETS
 from blackjack_protocol.wire import replies, requests
 from blackjack_protocol.wire.progress import Progress, Unreadable, read_progress
 
 from ..advisor import advise_turn
+from ..advisor.advice import MAY_RUN_OUT
 from ..advisor.chart import chart_move
 from ..advisor.rounds import round_value
+from ..advisor.side_bets import side_values
 from .drills.course import Course, score
 from .lessons import lesson_of
 
@@ -30,6 +33,21 @@ def advised(request: requests.Advise, state: State, turn: Turn) -> replies.Advic
     verdict = advise_turn(state)
     lesson = request.standard and lesson_of(state, verdict, request.standard, system_named(request.system or "hi-lo"))
     return replies.Advice(request.id, request.table, turn.turn, *verdict, chart, lesson)
+
+
+def odds(request: requests.Advise, state: State) -> replies.Odds:
+    """The answer to `advise` between rounds, at a table with side bets."""
+    rules, seen = state.rules, state.cards_out
+    short = 52 * rules.decks - len(seen) <= 2 * rules.spots * len(state.seats)
+
+    def words(bet: SideBet, value: float) -> str:
+        terms = {"bet": SIDE_BETS[bet].label, "share": show_percent(abs(value), 1)}
+        if value > 0:
+            return sentences(tr("{bet} now gains {share} of its stake on average.", **terms), short and MAY_RUN_OUT)
+        return sentences(tr("{bet} now loses {share} of its stake on average.", **terms), short and MAY_RUN_OUT)
+
+    values = side_values(rules, seen)
+    return replies.Odds(request.id, request.table, values, {bet: words(bet, value) for bet, value in values.items()})
 
 
 def drilled(request: requests.Drill) -> replies.DrillReply:
@@ -57,7 +75,7 @@ def drilled(request: requests.Drill) -> replies.DrillReply:
 
 def counted(request: requests.Count, state: State) -> replies.CountReply:
     system = system_named(request.system or "hi-lo")
-    edge = round_value(state.rules, state.shoe.seen) if state.phase == "betting" else None
+    edge = round_value(state.rules, state.cards_out) if state.phase == "betting" else None
     feedback = None if request.guess is None else on_guess(state, system, request.guess)
     question = str(ASK) if time_to_ask(state) else None
     return replies.CountReply(request.id, request.table, count_words(state, system, edge), question, feedback)
