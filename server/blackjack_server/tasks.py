@@ -2,6 +2,10 @@
 
 import asyncio
 from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+
+ONE_THREAD = ThreadPoolExecutor(1, "loading")
+"""For what is made once and kept. Of many who ask at once, all but the first find it made."""
 
 
 class Tasks(set[asyncio.Task[None]]):

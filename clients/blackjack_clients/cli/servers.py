@@ -41,12 +41,8 @@ async def chosen_server(server: str | None, *, share: bool = False, for_browser:
         return
     from blackjack_server.gateway import Settings, addresses, serving
 
-    from .company import keep_company
-
     rate_limit = Settings.rate_limit if share else 0
-    settings = Settings(
-        store=chosen_store(), password=password(), pages=PAGES, bots=keep_company, rate_limit=rate_limit
-    )
+    settings = Settings(store=chosen_store(), password=password(), pages=PAGES, rate_limit=rate_limit)
     host = "0.0.0.0" if share else "127.0.0.1"
     # A browser keeps its player for each address, so a page's port had better be the same next time.
     for port in range(DEFAULT_PORT, DEFAULT_PORT + 10) if share or for_browser else ():

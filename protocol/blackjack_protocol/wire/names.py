@@ -12,6 +12,14 @@ from ..text.names import MAX_NAME, UNSAFE
 MAX_CHAT = 300
 TABLE_PATTERN = "[A-Za-z0-9-]{1,40}"
 
+MOODS = "amber bold brisk calm cosy dandy eager fair golden jolly keen lucky merry neat plucky sunny".split()  # noqa: SIM905
+ANIMALS = "badger crane dingo finch fox gecko hare heron koala lemur lynx moose otter panda robin wren".split()  # noqa: SIM905
+PRIVATE_PATTERN = f"({'|'.join(MOODS)})-({'|'.join(ANIMALS)})-([a-z2-7]{{0,13}}|[a-z2-7]{{14}}.*)"
+SHARE_PATTERN = "[A-Za-z0-9-]{1,80}"
+"""Wider than a real code, so that a link that was cut off still gets an explanation."""
+
+GONE = lazy_tr("This private table is gone, or its link was cut off. Ask for the link again.")
+
 _TABLE = re.compile(TABLE_PATTERN)
 
 
@@ -23,6 +31,11 @@ def table_name(text: str) -> str:
             "bad_request", lazy_tr("{typed} is no table name. Use 1 to 40 of a-z, 0-9 and '-'.", typed=quoted(text))
         )
     return text.lower()
+
+
+def looks_private(name: str) -> bool:
+    """Whether it could be a private table's name: whole, cut off, or run into the text after it."""
+    return bool(re.fullmatch(PRIVATE_PATTERN, name.lower()))
 
 
 def check_player_name(name: str) -> None:

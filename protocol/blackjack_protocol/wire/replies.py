@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import force_setattr
 
+from ..cards import Card
 from ..events import Commit, Move, Side
 from ..game.state import State
 from ..rules import Rules, SideBet, preset_name, show_stakes
@@ -80,12 +81,15 @@ class Tables(_Message, frozen=True):
 
 
 class Snapshot(_Message, frozen=True):
+    """With `held_until`, the running clock has been given longer than its `deadline` says, as after a restart."""
+
     id: str | None
     table: str
     seq: int
     commit_id: str
     state: State
     scene: SentScene | None = None
+    held_until: int | None = None
 
 
 class Scenes(_Message, frozen=True):
@@ -119,13 +123,14 @@ class ReviewReply(_Message, frozen=True, tag="review"):
 
 
 class CountReply(_Message, frozen=True, tag="count"):
-    """There is a `question` when it is time to ask a learner who keeps the count."""
+    """There is a `question` when it is time to ask a learner who keeps the count, and `shuffled` after a shuffle."""
 
     id: str
     table: str
     words: str
     question: str | None = None
     feedback: Feedback | None = None
+    shuffled: str | None = None
 
 
 class DrillReply(_Message, frozen=True, tag="drill"):
@@ -160,6 +165,35 @@ class Replayed(_Message, frozen=True, tag="replay"):
     rules: ShownRules
     scenes: tuple[SentScene, ...]
     commits: tuple[Commit, ...]
+
+
+class Shared(_Message, frozen=True):
+    id: str
+    path: str
+
+
+class SharedShoe(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`start` is the place of the round's first card. There is no `secret` until the shoe is retired."""
+
+    number: int
+    commitment: str
+    entropy: tuple[str, ...]
+    start: int
+    secret: str | None = None
+    stacked: tuple[Card, ...] = ()
+
+
+class SharedRound(_Message, frozen=True, tag="shared_round"):
+    """The `commits` name no table, and hold only the round's own events, from `Dealt` to `Settled`."""
+
+    id: str
+    round: int
+    practice: bool
+    values: Rules
+    rules: ShownRules
+    scenes: tuple[SentScene, ...]
+    commits: tuple[Commit, ...]
+    shoe: SharedShoe
 
 
 class RuleSet(Struct, frozen=True, gc=False):
@@ -251,6 +285,8 @@ Reply = (
     | Advice
     | History
     | Replayed
+    | Shared
+    | SharedRound
     | RuleSets
     | Amount
     | Odds

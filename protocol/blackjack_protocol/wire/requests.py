@@ -196,6 +196,14 @@ class Replay(_AtTable):
     round: Annotated[int, Meta(ge=1)]
 
 
+class Share(_AtTable):
+    round: Annotated[int, Meta(ge=1)]
+
+
+class ReadShare(_Request, tag="read_share"):
+    code: Annotated[str, Meta(max_length=80)]
+
+
 class ReadBet(_AtTable, tag="read_bet"):
     text: str
 
@@ -270,14 +278,14 @@ HostRequest = Pause | Resume | Skip | SetRules | Kick | Pardon | Lock | Unlock |
 
 MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in MoveRequest.__subclasses__()}
 
-Change = MoveRequest | Bet | Plan | SetAdmins | Create | Join | Leave | Rebuy | Reshuffle | HostRequest
+Change = MoveRequest | Bet | Plan | SetAdmins | Create | Join | Leave | Rebuy | Reshuffle | Bots | HostRequest
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
-TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Bots | Review | Count
-Request = Hello | Drill | Ping | ReadRules | Qr | Tables | TableRequest
+TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Share | Review | Count
+Request = Hello | Drill | Ping | ReadRules | ReadShare | Qr | Tables | TableRequest
 
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
 _Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say | Standings
-_OfPages = Replay | ReadRules | ReadBet | Qr | Bots | Review | Count | Drill
+_OfPages = Replay | ReadRules | ReadBet | Qr | Bots | Review | Count | Drill | Share | ReadShare
 WireRequest = (
     _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | Plan | SetAdmins | _Moves | HostRequest
 )
@@ -307,8 +315,6 @@ def decode_request(frame: bytes | bytearray) -> Request:
             raise Refusal("bad_request", "entropy must be 1 to 64 lower-case hex digits.")
     elif type(request) is Say:
         check_chat(request.text)
-    elif type(request) is Hello:
-        check_player_name(request.name)
     elif type(request) is SetAdmins or type(request) is Create:
         for person in request.admins if isinstance(request, SetAdmins) else request.kicked or ():
             check_player_name(person.name)

@@ -36,12 +36,11 @@ def is_loopback(listener: socket.socket) -> bool:
     return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
-def reachable_url(listener: socket.socket, *, from_here: bool = False) -> str:
-    """The listener's address. Where it listens on every interface: the one on the LAN, or loopback `from_here`."""
+def reachable_url(listener: socket.socket) -> str:
+    """The listener's address. Where it listens on every interface, the one on the LAN."""
     host, port = listener.getsockname()[:2]
     if ipaddress.ip_address(host).is_unspecified:
-        loopback = "::1" if listener.family == socket.AF_INET6 else "127.0.0.1"
-        host = loopback if from_here else _lan_address()
+        host = _lan_address()
     return f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}"
 
 

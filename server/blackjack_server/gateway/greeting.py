@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from blackjack_protocol import Refusal
 from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.wire.mini_app import user_token
-from blackjack_protocol.wire.names import player_id
+from blackjack_protocol.wire.names import check_player_name, player_id
 from blackjack_protocol.wire.replies import Welcome
 from blackjack_protocol.wire.requests import PROTOCOL, Hello
 
@@ -16,7 +16,20 @@ from ..live import Clock
 from . import limits
 from .settings import Settings
 
-_FEATURES = ("ping", "scenes", "review", "host", "standings")
+_FEATURES = (
+    "ping",
+    "scenes",
+    "review",
+    "host",
+    "standings",
+    "bots",
+    "lang",
+    "share",
+    "plan",
+    "spots",
+    "odds",
+    "admins",
+)
 _POLL_SECONDS = 0.1
 
 
@@ -24,12 +37,13 @@ class Greeter:
     def __init__(self, settings: Settings, quotas: limits.Quotas, clock: Clock, url: str, page: str | None) -> None:
         self._password = (settings.password or "").encode(errors="replace")
         self._telegram, self._quotas, self._clock = settings.telegram, quotas, clock
-        features = _FEATURES + ("bots",) * bool(settings.bots) + ("telegram",) * bool(settings.telegram)
+        features = _FEATURES + ("telegram",) * bool(settings.telegram)
         self._about = url, features, page
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def greet(self, hello: Hello, address: str) -> tuple[Welcome, str]:
+    def greet(self, hello: Hello, address: str, lang: str) -> tuple[Welcome, str]:
         """The reply, and the player's token. A Telegram user is never told theirs. Raises `Refusal`."""
+        check_player_name(hello.name)
         if hello.protocol != PROTOCOL:
             words = lazy_tr("This server speaks protocol {number}. Use a client that does.", number=PROTOCOL)
             raise Refusal("unsupported_protocol", words)
@@ -43,7 +57,7 @@ class Greeter:
         else:
             cure = lazy_tr("Play in the chat, or ask its host to set {variable}.", variable="BLACKJACK_TELEGRAM_KEY")
             raise Refusal("bad_password", lazy_tr("This server is not set up for Telegram's Mini App."), cure)
-        return Welcome(hello.id, PROTOCOL, player_id(token), name, told, self._clock(), *self._about), token
+        return Welcome(hello.id, PROTOCOL, player_id(token), name, told, self._clock(), *self._about, lang), token
 
     def must_wait(self, given: str | None, address: str) -> bool:
         """The right password waits like any other, or the wait itself would answer the guess."""
@@ -55,10 +69,14 @@ class Greeter:
             while self._guesses(address).empty:
                 await asyncio.sleep(_POLL_SECONDS)
 
+    def is_password(self, given: str | None, address: str) -> bool:
+        right = not self._password or hmac.compare_digest((given or "").encode(), self._password)
+        if given and not right:
+            self._guesses(address).spend(1)
+        return right
+
     def _check_password(self, given: str | None, address: str) -> None:
-        if self._password and not hmac.compare_digest((given or "").encode(), self._password):
-            if given:
-                self._guesses(address).spend(1)
+        if not self.is_password(given, address):
             wrong = lazy_tr("That password is wrong.") if given else lazy_tr("This server has a password.")
             cure = lazy_tr("Ask its host, and set {variable}.", variable="BLACKJACK_PASSWORD")
             raise Refusal("bad_password", wrong, cure)

@@ -8,9 +8,12 @@ from typing import cast
 import h11
 from websockets import Headers, InvalidHeaderValue, Request
 
+from blackjack_protocol.text import speaking
+
+from . import languages
 from .addresses import client_address
 from .connection import LINGER_SECONDS, Connection, Connections
-from .routes import TurnedAway, plain_text, respond
+from .routes import TurnedAway, language_wanted, plain_text, respond
 from .shared import Shared
 
 _HEAD_BYTES = 16 * 1024
@@ -27,6 +30,7 @@ class Http(asyncio.Protocol):
         """None once the last response has been written."""
         self._since = time.monotonic()
         self._files = 0
+        self._answering: asyncio.Task[None] | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -34,6 +38,9 @@ class Http(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.discard(self)
+        if self._answering:
+            self._answering.cancel()
+            self._answering = None
 
     def data_received(self, data: bytes) -> None:
         if not self._parser:
@@ -50,17 +57,19 @@ class Http(asyncio.Protocol):
         request = Request(head.target.decode(), headers, head.method.decode(), f"HTTP/{head.http_version.decode()}")
         # While it is not read, a probe's half-close cannot end the connection before the answer.
         self.transport.pause_reading()
-        return self._shared.tasks.spawn(self._answer(request, self._parser.trailing_data[0] + data[_HEAD_BYTES:]))
+        self._answering = asyncio.create_task(self._answer(request, self._parser.trailing_data[0] + data[_HEAD_BYTES:]))
+        return None
 
     async def _answer(self, request: Request, unread: bytes) -> None:
         peer = (self.transport.get_extra_info("peername") or ("",))[0]
         forwarded = request.headers.get_all("X-Forwarded-For")
         address = client_address(peer, forwarded, self._shared.settings.trusted_proxies)
-        try:
-            response = await respond(self._shared, request)
-            why = bytes(response.body).decode().strip() if response.status_code >= 400 else ""
-        except TurnedAway as error:
-            response, why = plain_text(error.status, error.message + "\n"), str(error)
+        with speaking(await languages.load(language_wanted(request))):
+            try:
+                response = await respond(self._shared, request, address)
+                why = bytes(response.body).decode().strip() if response.status_code >= 400 else ""
+            except TurnedAway as error:
+                response, why = plain_text(error.status, error.message + "\n"), str(error)
         if why and ("Upgrade" in request.headers or response.status_code == 403):
             self._shared.activity.trouble(address, None, f"HTTP {response.status_code}", f"was turned away: {why}")
         if request.method == "HEAD":

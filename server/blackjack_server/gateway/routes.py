@@ -1,10 +1,13 @@
 """What HTTP is answered with: the pages, the WebSocket handshake, `/healthz` and `/metrics`."""
 
+import asyncio
 import ipaddress
 import re
 import socket
+from contextvars import copy_context
 from functools import cache
 from http import HTTPStatus
+from urllib.parse import parse_qs
 
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
@@ -12,9 +15,12 @@ from websockets.server import ServerProtocol
 
 from blackjack_protocol import BlackjackError
 from blackjack_protocol.text import Words, lazy_tr
+from blackjack_protocol.text.languages import tag_for
 from blackjack_protocol.wire.names import TABLE_PATTERN
 
 from ..store import StoreUnavailable
+from ..tasks import ONE_THREAD
+from . import cookies
 from .shared import Shared
 from .site import File
 
@@ -24,7 +30,8 @@ _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+?)\.?)(?::[0-9]*)?")
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'{sockets}; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors {framers}; require-trusted-types-for 'script'"
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {framers}; "
+    "require-trusted-types-for 'script'"
 )
 _UNKNOWN_NAME = lazy_tr(
     "This server has not been told that it goes by this name. Open it by its IP address, "
@@ -42,7 +49,7 @@ class TurnedAway(BlackjackError):
         self.status = status
 
 
-async def respond(shared: Shared, request: Request) -> Response:
+async def respond(shared: Shared, request: Request, address: str) -> Response:
     """Raises `TurnedAway`."""
     path = request.path.partition("?")[0]
     if request.method not in ("GET", "HEAD"):
@@ -50,10 +57,36 @@ async def respond(shared: Shared, request: Request) -> Response:
         response.headers["Allow"] = "GET, HEAD"
         return response
     if path.rstrip("/") == "/healthz":
-        return plain_text(*await _health(shared))
+        status, words = await _health(shared)
+        bare = "ok\n" if status == HTTPStatus.OK else "down\n"
+        return plain_text(status, words if await _has_password(shared, request, address) else bare)
     if path.rstrip("/") == "/metrics":
-        return plain_text(HTTPStatus.OK, shared.metrics.exposition())
-    return (_upgrade if "websocket" in _header(request, "Upgrade").lower() else _page)(shared, request, path)
+        if await _has_password(shared, request, address):
+            return plain_text(HTTPStatus.OK, shared.metrics.exposition())
+        response = plain_text(
+            HTTPStatus.UNAUTHORIZED, "Send the server's password as 'Authorization: Bearer PASSWORD'.\n"
+        )
+        response.headers["WWW-Authenticate"] = "Bearer"
+        return response
+    if path == "/player":
+        if not _host_trusted(shared, _header(request, "Host")):
+            raise TurnedAway(HTTPStatus.FORBIDDEN, _UNKNOWN_NAME)
+        return cookies.kept_player(request.headers)
+    if "websocket" in _header(request, "Upgrade").lower():
+        return _upgrade(shared, request, path)
+    return await _page(shared, request, path)
+
+
+def language_wanted(request: Request) -> str | None:
+    return (
+        _language_chosen(request)
+        or tag_for(cookies.read(request.headers, "lang"))
+        or _header(request, "Accept-Language")
+    )
+
+
+def _language_chosen(request: Request) -> str | None:
+    return tag_for(",".join(parse_qs(request.path.partition("?")[2]).get("lang", ())))
 
 
 def _upgrade(shared: Shared, request: Request, path: str) -> Response:
@@ -68,8 +101,10 @@ def _upgrade(shared: Shared, request: Request, path: str) -> Response:
     return _HANDSHAKES.accept(request)
 
 
-def _page(shared: Shared, request: Request, path: str) -> Response:
-    file, host = shared.site.find(path), _header(request, "Host")
+async def _page(shared: Shared, request: Request, path: str) -> Response:
+    # The first request in a language translates every script.
+    file = await asyncio.get_running_loop().run_in_executor(ONE_THREAD, copy_context().run, shared.site.find, path)
+    host = _header(request, "Host")
     if file is None and _SOCKET_PATH.fullmatch(path):
         invite = shared.url + path if path.strip("/") else f"--server {shared.url}"
         text = lazy_tr("This server has no pages. To sit down, run: {command}", command="blackjack play " + invite)
@@ -86,7 +121,13 @@ def _page(shared: Shared, request: Request, path: str) -> Response:
 def _serve(request: Request, file: File, policy: str) -> Response:
     # A new connection for each file would cost a phone a round trip each time.
     connection = "keep-alive" if _header(request, "Connection").lower() == "keep-alive" else "close"
-    headers, body = Headers(Connection=connection, Vary="Accept-Encoding"), file.body
+    headers, body = (
+        Headers(
+            Connection=connection,
+        ),
+        file.body,
+    )
+    headers["Vary"] = "Accept-Encoding" if file.lasting else "Accept-Encoding, Accept-Language, Cookie"
     if _GZIP.search(_header(request, "Accept-Encoding")) and len(file.gzipped) < len(body):
         headers["Content-Encoding"], body = "gzip", file.gzipped
     headers["Content-Type"] = file.type
@@ -96,6 +137,8 @@ def _serve(request: Request, file: File, policy: str) -> Response:
     if not file.lasting:
         headers["Content-Security-Policy"] = policy
         headers["Referrer-Policy"] = "no-referrer"  # A private table's name is its key.
+        if tag := _language_chosen(request):
+            headers["Set-Cookie"] = f"lang={tag}; Path=/; Max-Age={cookies.LIFE_SECONDS}; SameSite=Lax"
     return Response(HTTPStatus.OK, "OK", headers, body)
 
 
@@ -113,6 +156,15 @@ async def _health(shared: Shared) -> tuple[HTTPStatus, str]:
     except StoreUnavailable as error:
         return HTTPStatus.SERVICE_UNAVAILABLE, f"The server's store takes no moves: {error.cause}.\n"
     return HTTPStatus.OK, "ok\n"
+
+
+async def _has_password(shared: Shared, request: Request, address: str) -> bool:
+    """Guesses count towards the same limit as a socket's."""
+    scheme, _, given = _header(request, "Authorization").partition(" ")
+    given = given.strip().encode("latin-1").decode(errors="replace") if scheme.lower() == "bearer" else ""
+    if shared.greeter.must_wait(given, address):
+        await shared.greeter.wait(address)
+    return shared.greeter.is_password(given, address)
 
 
 def _header(request: Request, name: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import msgspec
 
 from blackjack_protocol import Refusal
-from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.text import ENGLISH, lazy_tr, speaking
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.replies import Error, Ok, Pong, Reply
 from blackjack_protocol.wire.requests import Bots, Create, Hello, Join, Request, Say, Watch, decode_request
@@ -15,9 +15,9 @@ from blackjack_protocol.wire.requests import Bots, Create, Hello, Join, Request,
 from ..game import Player
 from ..live import Job, Unavailable
 from ..live.lookups import qr_code, read_rules
-from . import limits
+from . import languages, limits
 from .framing import text_frame
-from .naming import name_table
+from .naming import dead_link, name_table
 from .outbox import Outbox
 from .queue import Queues
 from .shared import Shared
@@ -36,6 +36,7 @@ class Session:
     def __init__(self, shared: Shared, address: str, outbox: Outbox) -> None:
         self.address = address
         self.player = _NOBODY
+        self.language = languages.LOADED[ENGLISH.tag]
         self.watching: set[str] = set()
         self.reading = asyncio.Lock()
         self.gone = False
@@ -95,12 +96,10 @@ class Session:
         except Refusal as refusal:
             self._refuse(request, refusal, None if request else requests.request_id(frame))
 
-    def answer(self, request: Job, reply: Reply | Refusal, arrived: float, bots_seated: bool = False) -> None:
+    def answer(self, request: Job, reply: Reply | Refusal, arrived: float) -> None:
         if type(reply) is Ok and isinstance(request, _PLAY):
             self._outbox.reply(text_frame(_encode(reply)))
             table = request.table
-        elif type(reply) is Ok and type(request) is Bots and not bots_seated:
-            return self._shared.tasks.spawn(self._seat_bots(request, reply, arrived))
         else:
             self._reply(request, reply)
             table = _table_of(request)
@@ -113,7 +112,11 @@ class Session:
             self._shared.tables.submit(self, *following)
         return self._unblock() if self.blocked else None
 
-    def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
+    def over_quota(self, request: Create | Join | Watch | Say | Bots) -> Refusal | None:
+        if isinstance(request, Bots):
+            return self._shared.tables.bots.reserve(request.table, self.address, request.count)
+        if isinstance(request, Create) and (dead := dead_link(request, self._token)):
+            return dead
         if isinstance(request, Join | Watch) and request.table not in self.watching:
             return self._allowance.watch_one_more(len(self.watching))
         return self._allowance.charge(request, late=True)
@@ -134,7 +137,8 @@ class Session:
         elif isinstance(request, requests.Ping):
             self._reply(request, Pong(request.id, self._shared.clock()))
         elif isinstance(request, requests.ReadRules):
-            self._reply(request, read_rules(request))
+            with speaking(self.language):
+                self._reply(request, read_rules(request))
         elif isinstance(request, requests.Qr):
             self._reply(request, qr_code(request))
         else:
@@ -147,33 +151,28 @@ class Session:
             asyncio.get_running_loop().call_soon(self.on_unblocked)
             self.on_unblocked = None
 
-    async def _seat_bots(self, request: Bots, ok: Ok, arrived: float) -> None:
-        try:
-            if not self.gone:
-                await self._shared.bots.set(request.table, self.player.id, self._token, self.address, request.count)
-        except Refusal as refusal:
-            self.answer(request, refusal, arrived)
-        else:
-            self.answer(request, ok, arrived, bots_seated=True)
-
     def _hello(self, hello: Hello) -> None:
         if self.greeted:
             raise Refusal("bad_request", "This connection has said hello. Open another to be someone else.")
-        if self._shared.greeter.must_wait(hello.password, self.address):
-            self.note("guessing", "is held back, after too many wrong passwords from there.")
+        language = languages.loaded(hello.lang)
+        if language and not self._shared.greeter.must_wait(hello.password, self.address):
+            self.language = language
+            self._greet(hello)
+        else:
             self.blocked = True
             self._greeting = asyncio.create_task(self._greet_in_turn(hello))
-        else:
-            self._greet(hello)
 
     async def _greet_in_turn(self, hello: Hello) -> None:
-        await self._shared.greeter.wait(self.address)
+        self.language = await languages.load(hello.lang)
+        if self._shared.greeter.must_wait(hello.password, self.address):
+            self.note("guessing", "is held back, after too many wrong passwords from there.")
+            await self._shared.greeter.wait(self.address)
         self._greet(hello)
         self._unblock()
 
     def _greet(self, hello: Hello) -> None:
         try:
-            welcome, self._token = self._shared.greeter.greet(hello, self.address)
+            welcome, self._token = self._shared.greeter.greet(hello, self.address, self.language.tag)
         except Refusal as refusal:
             return self._refuse(hello, refusal)
         self.player = Player(welcome.player, welcome.name)
@@ -190,7 +189,8 @@ class Session:
     def _refuse(self, request: Request | None, refusal: Refusal, unread_id: str | None = None) -> None:
         """The one place where a refusal is put into words: the reader's for the socket, and English for the log."""
         lasting = isinstance(refusal, Unavailable) and refusal.lasting
-        error = Error(request.id if request else unread_id, refusal.code, refusal.message, lasting)
+        with speaking(self.language):
+            error = Error(request.id if request else unread_id, refusal.code, refusal.message, lasting)
         self.send(text_frame(_encode(error)))
         self._shared.metrics.refused(refusal.code)
         table, english = _table_of(request), str(refusal)

@@ -6,7 +6,6 @@ from pathlib import Path
 from blackjack_protocol.wire.mini_app import MiniAppKey
 
 from .addresses import Network
-from .bots import KeepCompany
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +22,7 @@ class Settings:
     """Peers whose `X-Forwarded-For` is believed."""
     pages: Path | None = None
     """The folder of the browser's pages."""
-    bots: KeepCompany | None = None
+    bots: None = None
     telegram: MiniAppKey | None = None
     rate_limit: float = 50
     """Requests a second on each connection. 0 lifts every rate limit."""

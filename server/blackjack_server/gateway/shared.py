@@ -8,7 +8,6 @@ from ..store import Store
 from ..tasks import Tasks
 from . import addresses
 from .activity import Activity
-from .bots import Bots
 from .framing import text_frame
 from .greeting import Greeter
 from .limits import Quotas
@@ -22,9 +21,12 @@ class Shared:
         self.url = settings.public_url or addresses.reachable_url(listener)
         """The address for invites."""
         self.site = Site(settings.pages, self.url)
-        self.tables = Registry(store, clock, metrics, text_frame)
+        self.tables = Registry(store, clock, metrics, text_frame, limited=bool(settings.rate_limit))
         self.quotas = Quotas(metrics)
         self.greeter = Greeter(settings, self.quotas, clock, self.url, self.site.version)
-        self.bots = Bots(settings.bots, addresses.reachable_url(listener, from_here=True), settings.password)
         self.activity = Activity()
         self.tasks = Tasks()
+        self.bots = self
+
+    async def stop(self) -> None:
+        pass

@@ -41,6 +41,11 @@ class Deadlines:
         if deadline is not None and deadline < self.wake_at:
             self.wake_at = min(self.wake_at, max(deadline, self._held_until(game)))
 
+    def extended(self, game: Game) -> int | None:
+        """When the running clock will be fired, if a hold puts that after its deadline."""
+        deadline, held = game.state.deadline, self._held_until(game)
+        return held if deadline is not None and held > max(deadline, self._clock()) else None
+
     def plan_retry(self, *, damaged: bool) -> None:
         self.wake_at = self._clock() + (_HEAD_CHECK_MS if damaged else _RETRY_MS)
 

@@ -1,10 +1,8 @@
 """A table's public commits, straight from the log: a page of them, or a round with its scenes."""
 
-import asyncio
-
 import msgspec
 
-from blackjack_protocol import Refusal, State
+from blackjack_protocol import Commit, Refusal, State
 from blackjack_protocol.events import Settled
 from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.view.scenes import replayed, shown_rules
@@ -12,6 +10,7 @@ from blackjack_protocol.wire import replies, requests
 
 from ..store import Commits
 from ..store.rounds import before_round, commit_of
+from .work import Turn
 
 MOST_COMMITS = 1000
 MOST_BYTES = 256 * 1024
@@ -58,19 +57,25 @@ MOST_REPLAYED = 200
 """More than seven seats of four hands take. Only people who keep coming and going make a round longer."""
 
 
-async def replay(log: Commits, request: requests.Replay, state: State, head: int) -> replies.Replayed:
+async def replay(turn: Turn, log: Commits, request: requests.Replay, state: State, head: int) -> replies.Replayed:
     """`state` is the table after commit `head`."""
-    table, number = request.table, request.round
-    if number > state.round:
-        latest = lazy_tr("The latest is round {last}.", last=state.round) if state.round else lazy_tr("Play one first.")
-        raise Refusal("bad_request", lazy_tr("That round has not been dealt at this table."), latest)
-    page = await history(log, requests.History(request.id, table, round=number, limit=MOST_REPLAYED), head)
+    commits = await round_commits(log, request.table, request.round, state, head)
+    scenes, rules = await turn.run(lambda: tuple(replayed(state, commits))), shown_rules(state.rules)
+    return replies.Replayed(
+        request.id, request.table, request.round, state.round, state.private, rules, scenes, commits
+    )
+
+
+async def round_commits(log: Commits, table: str, number: int, state: State, head: int) -> tuple[Commit, ...]:
+    check_dealt(state, number)
+    page = await history(log, requests.History("", table, round=number, limit=MOST_REPLAYED), head)
     if page.more:
         cure = lazy_tr("Use 'blackjack replay {table} --round {number}'.", table=table, number=number)
         raise Refusal("limit_reached", lazy_tr("Round {number} is too long to replay here.", number=number), cure)
-    commits, scenes = tuple(commit_of(bytes(json)) for json in page.commits), []
-    for scene in replayed(state, commits):
-        scenes.append(scene)
-        await asyncio.sleep(0)
-    rules = shown_rules(state.rules)
-    return replies.Replayed(request.id, table, number, state.round, state.private, rules, tuple(scenes), commits)
+    return tuple(commit_of(bytes(json)) for json in page.commits)
+
+
+def check_dealt(state: State, number: int) -> None:
+    if number > state.round:
+        latest = lazy_tr("The latest is round {last}.", last=state.round) if state.round else lazy_tr("Play one first.")
+        raise Refusal("bad_request", lazy_tr("That round has not been dealt at this table."), latest)

@@ -8,11 +8,13 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
+from blackjack_protocol.game.hosting import is_locked
 from blackjack_protocol.wire import replies, requests
 
 from ..game import Game
 from ..store import DamagedLog, Store, StoreUnavailable
 from ..tasks import Tasks
+from .deadlines import Clock
 from .replica import WORTH_SAVING, Replica
 
 MOST_LISTED = 100
@@ -32,9 +34,9 @@ Row = tuple[str, replies.Listing]
 
 
 class Lobby:
-    def __init__(self, store: Store, in_memory: Callable[[str], Game | None]) -> None:
+    def __init__(self, store: Store, clock: Clock, in_memory: Callable[[str], Game | None]) -> None:
         self._store, self._directory = store, store.directory
-        self._in_memory = in_memory
+        self._clock, self._in_memory = clock, in_memory
         self._replicas: dict[str, Replica] = {}
         self._noted: dict[str, int] = {}
         self._unwritten: dict[str, str | None] = {}
@@ -85,7 +87,7 @@ class Lobby:
                 if place != (right := _place(name, game)):
                     self._put(name, right)
                 if right:
-                    rows.append((place, _listing(name, game)))
+                    rows.append((place, _listing(name, game, self._clock())))
         await self._write()
         return rows
 
@@ -102,7 +104,7 @@ class Lobby:
                 some, names = names[:wanted], names[wanted:]
                 for name, game in zip(some, await self._games(some), strict=True):
                     if game.seq and not game.state.private:
-                        rows.append((_REST + name, _listing(name, game)))
+                        rows.append((_REST + name, _listing(name, game, self._clock())))
                     # The row that only shows that there is more must be found again by the next page.
                     if unplaced and len(rows) < count and (place := _place(name, game)):
                         self._put(name, place)
@@ -181,5 +183,5 @@ def _place(name: str, game: Game) -> str | None:
     return f"{max(10**9 - 1 - game.at // _PERIOD_MS, 0):09}:{name}"
 
 
-def _listing(name: str, game: Game) -> replies.Listing:
-    return replies.Listing(name, len(game.state.seats), game.state.rules, game.at)
+def _listing(name: str, game: Game, now: int) -> replies.Listing:
+    return replies.Listing(name, len(game.state.seats), game.state.rules, game.at, locked=is_locked(game.state, now))

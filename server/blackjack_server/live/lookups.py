@@ -2,7 +2,7 @@
 
 from blackjack_protocol import PRESETS, BadInput, Refusal, State
 from blackjack_protocol.text import lazy_tr, lazy_trn
-from blackjack_protocol.typed.bets import parse_bet
+from blackjack_protocol.typed.bets import parse_stake
 from blackjack_protocol.typed.rules import TypedRules, parse_rules
 from blackjack_protocol.view.scenes import shown_rules
 from blackjack_protocol.wire import replies, requests
@@ -27,9 +27,9 @@ def read_rules(request: requests.ReadRules) -> replies.RuleSets:
 def read_bet(request: requests.ReadBet, state: State, player: str) -> replies.Amount:
     seat = state.seat_of(player)
     if seat is None:
-        raise Refusal("not_seated", lazy_tr("Take a seat at this table first."))
+        raise Refusal("not_seated", lazy_tr("You have no seat at this table. Join it first."))
     try:
-        return replies.Amount(request.id, request.table, parse_bet(request.text, state.rules, seat.funds))
+        return replies.Amount(request.id, request.table, *parse_stake(request.text, state.rules, seat.funds))
     except BadInput as error:
         raise Refusal("bad_bet", *error.words) from None
 

@@ -5,40 +5,47 @@ import dataclasses
 import heapq
 import logging
 import time
+from typing import Any
 
 from blackjack_protocol import Refusal
+from blackjack_protocol.text import LANGUAGE
 from blackjack_protocol.wire import replies, requests
 
 from ..game import OPERATOR, Game
 from ..metrics import TABLES, Metrics
 from ..store import Commits, DamagedLog, Entry, Store, StoreUnavailable
 from ..tasks import Tasks
+from .advice import drill
 from .deadlines import Clock
 from .lobby import Lobby
-from .outages import Outages, Unavailable
-from .reads import Read, read
+from .outages import Unavailable
+from .reads import Read, read, read_share
 from .replica import WORTH_SAVING
-from .reviews import drill
+from .services import Services
 from .table import LiveTable
+from .visitors import Spoken
 from .watchers import Framing, Job, Peer
 
 MOST_UNWATCHED = 2000
 _TICK_SECONDS = 0.2
 _SHORT, _SLICE, _SLICES_AT_ONCE = 8, 100, 2
 
+_Question = Read | requests.Tables | requests.Drill | requests.ReadShare
+
 _logger = logging.getLogger("blackjack")
 
 
 class Registry:
-    def __init__(self, store: Store, clock: Clock, metrics: Metrics, frame: Framing) -> None:
+    def __init__(self, store: Store, clock: Clock, metrics: Metrics, frame: Framing, *, limited: bool = False) -> None:
+        """With `limited`, an address that asks for too much heavy work is refused."""
         self.live: dict[str, LiveTable] = {}
         self.closing = False
         self._store = dataclasses.replace(store, commits=PacedCommits(store.commits))
         self._clock = clock
         self._metrics = metrics
-        self._frame = frame
-        self._outages = Outages(store.health, clock)
-        self._lobby = Lobby(self._store, self._in_memory)
+        self._services = Services(self._store, clock, metrics, frame, limited=limited)
+        self._outages, self.bots = self._services.outages, self._services.bots
+        self._lobby = Lobby(self._store, clock, self._in_memory)
         self._moved: set[LiveTable] = set()
         """The tables that may have changed since the lobby was told."""
         self._loops, self._under_way = Tasks(), Tasks()
@@ -49,10 +56,10 @@ class Registry:
 
     def __getitem__(self, name: str) -> LiveTable:
         if name not in self.live:
-            self.live[name] = LiveTable(name, self._store, self._clock, self._metrics, self._outages, self._frame)
+            self.live[name] = LiveTable(name, self._services)
         return self.live[name]
 
-    def submit(self, peer: Peer, request: Job, arrived: float) -> None:
+    def submit(self, peer: Any, request: Job, arrived: float) -> None:
         """A change joins its table's queue, and any other request is answered beside it."""
         if type(request) is requests.Kick:
             self._under_way.spawn(self._kick(peer, request, arrived))
@@ -74,16 +81,20 @@ class Registry:
         finally:
             table.reads -= 1
 
-    async def _answer(self, peer: Peer, request: Read | requests.Tables | requests.Drill, arrived: float) -> None:
+    async def _answer(self, peer: Peer, request: _Question, arrived: float) -> None:
         reply: replies.Reply | Refusal
+        LANGUAGE.set(peer.language)
         try:
             if isinstance(request, requests.Tables):
                 self._tell_lobby()
                 reply = await self._lobby.page(request)
             elif isinstance(request, requests.Drill):
-                reply = await drill(request)
+                reply = await drill(self._services.work, peer, request)
+            elif isinstance(request, requests.ReadShare):
+                name = await self._services.links.table_of(request.code)
+                reply = await read_share(self._services, self[name], peer, request)
             else:
-                reply = await read(self._store, self[request.table], peer, request)
+                reply = await read(self._services, self[request.table], peer, request)
         except Refusal as refusal:
             return peer.answer(request, refusal, arrived)
         except Exception as error:
@@ -102,8 +113,8 @@ class Registry:
             live.sync()
 
     def heard(self, table: str, message: bytes) -> None:
-        if (live := self.live.get(table)) and (answer := live.visitors.heard(message)):
-            self._under_way.spawn(live.visitors.tell(answer))
+        if (live := self.live.get(table)) and (news := live.visitors.heard(message)):
+            self._under_way.spawn(_relay(live, news) if isinstance(news, Spoken) else live.visitors.tell(news))
 
     def _in_memory(self, name: str) -> Game | None:
         return live.game if (live := self.live.get(name)) and not live.damage else None
@@ -121,6 +132,7 @@ class Registry:
     def _tick(self) -> None:
         self._outages.notice()
         self._tell_lobby()
+        self._services.work.forget_idle()
         now = self._clock()
         for table in [table for table in self.live.values() if table.deadlines.wake_at <= now]:
             if table.watchers:
@@ -139,6 +151,7 @@ class Registry:
         del self.live[table.name]
         table.stop()
         self._lobby.forget(table.name)
+        self.bots.forget(table.name)
         self._store.notices.unfollow(table.name)
         if table.replica.unsaved >= WORTH_SAVING:
             self._under_way.spawn(table.replica.save())
@@ -156,6 +169,13 @@ class Registry:
         await self._lobby.close(1)
         for table in self.live.values():
             table.stop()
+
+
+async def _relay(table: LiveTable, spoken: Spoken) -> None:
+    """Chat can overtake the news of a kick, so it waits for the commits that came before it."""
+    if table.watchers and table.game.seq < spoken.seq and not await table.sync():
+        return
+    table.visitors.relay(table.game.state, spoken)
 
 
 class PacedCommits:

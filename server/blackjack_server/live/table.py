@@ -12,48 +12,57 @@ import secrets
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import get_args
 
 from blackjack_protocol import Commit, Refusal, State
+from blackjack_protocol import events as e
+from blackjack_protocol.game.bots import house_bots
 from blackjack_protocol.game.state import Person
 from blackjack_protocol.wire.replies import Ok, Reply, Snapshot
-from blackjack_protocol.wire.requests import Change, Create, HandOver, Join, Kick, Pardon, Watch
+from blackjack_protocol.wire.requests import Bots, Change, Create, HandOver, HostRequest, Join, Kick, Pardon, Watch
 
-from ..game import Draft, Game, SecretSource, decide, may_read, no_such_table
-from ..metrics import COMMITS, CONFLICTS, Metrics
-from ..store import DamagedLog, Store, StoreUnavailable
-from .deadlines import Clock, Deadlines
+from ..game import Draft, Game, Player, SecretSource, check_welcome, decide
+from ..metrics import COMMITS, CONFLICTS
+from ..store import DamagedLog, StoreUnavailable
+from .bots import Company
+from .deadlines import Deadlines
 from .exposure import Exposure
-from .outages import Outages, Unavailable
+from .outages import Unavailable
 from .replica import Replica
+from .services import Services
 from .visitors import Visitors
-from .watchers import Framing, Peer, Watchers
+from .watchers import Peer, Watchers
 
 Decision = Callable[[Game, int, SecretSource], Draft]
 
 SNAPSHOT_EVERY = 500
 _MOST_ATTEMPTS = 50
 _NAME_SOMEONE = frozenset((Kick, Pardon, HandOver))
+_OF_HOSTS = frozenset(get_args(HostRequest))
+_MAY_SHUT_OUT = frozenset((e.Left, e.SeatPromised, e.AdminsNamed, e.HandedOver, e.HostRemoved))
+"""Behind a lock, whoever has not played is let in only by a seat or an office, and these can end either."""
 
 _logger = logging.getLogger("blackjack")
 
 
 class LiveTable:
-    def __init__(
-        self, name: str, store: Store, clock: Clock, metrics: Metrics, outages: Outages, frame: Framing
-    ) -> None:
+    def __init__(self, name: str, services: Services) -> None:
+        store = services.store
         self.name = name
         self.replica = Replica(name, store.commits, store.snapshots)
-        self.watchers = Watchers(name, frame)
+        self.watchers = Watchers(name, services.frame)
         self.visitors = Visitors(name, self.watchers, store.notices)
-        self.deadlines = Deadlines(clock, outages)
+        self.deadlines = Deadlines(services.clock, services.outages)
         self.damage: str | None = None
         self.failure = Refusal("unavailable")
         """Why the last `sync` that failed did so."""
         self.reads = 0
         """How many are under way, and keep the table in memory."""
         self._store = store
-        self._clock = clock
-        self._metrics = metrics
+        self._clock = services.clock
+        self._metrics = services.metrics
+        self._heavy_work = services.work
+        self._company = Company(name, services.bots, self.sync)
         self._requests: deque[tuple[Peer, Change, float]] = deque()
         self._synced: asyncio.Future[bool] | None = None
         self._exposure = Exposure(name, store.rollbacks)
@@ -85,6 +94,7 @@ class LiveTable:
             if self.game.state.deadline is not None:
                 self.deadlines.hold()
             self.deadlines.plan_check(self.game)
+            self._company.notice(self.game, watched=True)
         return self.watchers.admit(peer, self._snapshot(request.id), scenes=bool(request.scenes))
 
     def unwatch(self, peer: Peer) -> None:
@@ -92,9 +102,14 @@ class LiveTable:
         if not self.watchers:
             self.deadlines.plan_unload(worth_keeping=True)
 
+    def shut_to(self, peer: Peer) -> Refusal | None:
+        """Why this peer may know nothing of the table, going by what was last read of it."""
+        return _shut_to(self.game, peer.player)
+
     def stop(self) -> None:
         self._worker.cancel()
-        del self._worker  # A cancelled task keeps its traceback, which leads back here.
+        self._company.stop()
+        del self._worker, self._company  # Both lead back here, and the table would wait for the collector.
 
     def _wake(self) -> None:
         idle, self._idle = self._idle, None
@@ -122,10 +137,13 @@ class LiveTable:
 
     def _announce(self, json: bytes, commit: Commit, before: State) -> None:
         """The one way out for a commit, made here or by another server. Its sender is a watcher like any other."""
-        self.watchers.announce(json, commit, before)
         after = self.replica.game.state
-        # Only a kick or a lock can shut a reader out, and a crowd is too large to ask about after every move.
+        # Whoever is removed must not get this commit, which may go on to deal cards.
         if after.kicked is not before.kicked or after.locked is not before.locked:
+            self.watchers.dismiss_barred(self.game)
+        self.watchers.announce(json, commit, before)
+        # A crowd is too large to ask about after every move.
+        if after.locked and not _MAY_SHUT_OUT.isdisjoint(map(type, commit.events)):
             self.watchers.dismiss_barred(self.game)
 
     async def _catch_up(self) -> None:
@@ -140,7 +158,9 @@ class LiveTable:
         """The log no longer holds what they were told: it went back, or it was deleted."""
         self.watchers.dismiss_barred(self.game)
         if self.game.seq:
-            _logger.warning("The log of table %s went back, and now ends at %d.", self.name, self.game.seq)
+            _logger.warning(
+                "The log of table %s went back or was rewritten, and now ends at %d.", self.name, self.game.seq
+            )
             self.deadlines.hold()
             self.watchers.resync(self._snapshot(None))
         else:
@@ -163,6 +183,7 @@ class LiveTable:
                     synced, self._synced = self._synced, None
                     await self._catch_up()
                     if self.watchers:
+                        await self._play_bots()
                         await self._commit(self.deadlines.fire, at_head=True)
                 if self._exposure.secret:
                     await self._commit(Draft, at_head=True)
@@ -177,25 +198,44 @@ class LiveTable:
             if synced and not synced.done():
                 synced.set_result(worked)
 
+    async def _play_bots(self) -> None:
+        while self._company.ready and (asked := self._company.request(self.game.state)):
+            if (await self._commit(partial(_decide_for, *asked), at_head=True)).refusal:
+                break
+        if self._company.ready:
+            self._company.stop()
+
     async def _change(self, peer: Peer, request: Change) -> Reply | Refusal:
         if type(request) is Join:
             await self._store.notices.follow(self.name)
         if in_doubt := not self.replica.game.seq:
             await self._catch_up()
-        visitors = self.visitors.known() if type(request) in _NAME_SOMEONE else ()
-        draft = await self._commit(partial(_decide_once, peer, request, visitors), at_head=in_doubt)
+        decision = self._decide_for_host if type(request) in _OF_HOSTS else _decide_once
+        draft = await self._commit(partial(decision, peer, request), at_head=in_doubt)
         if draft.refusal:
             return draft.refusal
         if type(request) is Join:
-            # A retry gets this far without being decided again.
-            return self.watch(peer, request) if may_read(self.game, peer.player) else no_such_table(self.name)
+            return self.watch(peer, request)
         done_at = None if draft.events else draft.game.committed(peer.player.id, request.id)
         return Ok(request.id, self.name, done_at or draft.game.seq)
 
+    def _decide_for_host(self, peer: Peer, request: Change, game: Game, now: int, new_secret: SecretSource) -> Draft:
+        """These can go through everyone who ever played here, so their cost is counted."""
+        try:
+            with self._heavy_work.on_loop(peer):
+                visitors = self.visitors.known() if type(request) in _NAME_SOMEONE else ()
+                return _decide_once(peer, request, game, now, new_secret, visitors)
+        except Refusal as refusal:
+            return Draft(game, now, new_secret, refusal.with_traceback(None))
+
     def _snapshot(self, request_id: str | None) -> Snapshot:
-        return Snapshot(request_id, self.name, self.game.seq, self.game.commit_id, self.game.state)
+        game = self.game
+        return Snapshot(
+            request_id, self.name, game.seq, game.commit_id, game.state, None, self.deadlines.extended(game)
+        )
 
     def _plan_wake(self, worked: bool) -> None:
+        self._company.notice(self.replica.game, watched=bool(self.watchers))
         if not self.watchers:
             self.deadlines.plan_unload(worth_keeping=bool(self.game.seq) or not worked)
         elif worked:
@@ -215,16 +255,32 @@ class LiveTable:
         self.failure = failure
         while self._requests:
             peer, request, arrived = self._requests.popleft()
-            peer.answer(request, failure, arrived)
+            peer.answer(request, self.shut_to(peer) or failure, arrived)
+
+
+def _shut_to(game: Game, player: Player) -> Refusal | None:
+    try:
+        if game.state.private:
+            check_welcome(game, player)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+    return None
+
+
+def _decide_for(bot: Player, request: Change, game: Game, now: int, new_secret: SecretSource) -> Draft:
+    return decide(game, bot, request, now, new_secret)
 
 
 def _decide_once(
-    peer: Peer, request: Change, visitors: Sequence[Person], game: Game, now: int, new_secret: SecretSource
+    peer: Peer, request: Change, game: Game, now: int, new_secret: SecretSource, visitors: Sequence[Person] = ()
 ) -> Draft:
     """`decide`, unless the request is a retry of one that has made its commit, or is over the peer's quota."""
     if game.committed(peer.player.id, request.id):
-        return Draft(game, now, new_secret)
+        return Draft(game, now, new_secret, _shut_to(game, peer.player))
     draft = decide(game, peer.player, request, now, new_secret, visitors)
-    if (type(request) is Create or type(request) is Join) and not draft.refusal and (over := peer.over_quota(request)):
-        return Draft(game, now, new_secret, over)
-    return draft
+    over = None
+    if (type(request) is Create or type(request) is Join) and not draft.refusal:
+        over = peer.over_quota(request)
+    elif type(request) is Bots and (seated := len(house_bots(draft.state))) > len(house_bots(game.state)):
+        over = peer.over_quota(Bots(request.id, request.table, seated))
+    return Draft(game, now, new_secret, over) if over else draft

@@ -13,13 +13,21 @@ from blackjack_protocol.game.state import Person
 from blackjack_protocol.wire.replies import Said
 from blackjack_protocol.wire.requests import UNREADABLE, Say
 
-from ..game import Player
+from ..game import Game, Player
 from ..store import Notices, StoreUnavailable
 from .watchers import Watchers
 
 ASK_SECONDS = 1.5
 _MOST_SPEAKERS = 200
 _MOST_FOUND = 8
+
+
+class Spoken(Struct, tag="spoken"):
+    """A line of chat, said when the table was at commit `seq`. Each server labels it in its readers' languages."""
+
+    seq: int
+    speaker: Person
+    text: str
 
 
 class _Who(Struct, tag="who"):
@@ -35,7 +43,7 @@ class _Here(Struct, tag="here"):
 
 
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Said | _Who | _Here).decode
+_decode = msgspec.json.Decoder(Spoken | _Who | _Here).decode
 
 
 class Visitors:
@@ -46,24 +54,32 @@ class Visitors:
         self._speakers: dict[str, Person] = {}
         self._asked: dict[str, asyncio.Event] = {}
 
-    async def say(self, state: State, player: Player, request: Say) -> None:
-        speaker = Person(*player)
-        label = speaker_label(state, speaker, self._speakers.values())
-        said = _encode(Said(self._table, *player, request.text, None if label == player.name else label))
-        self._remember(speaker)
-        self._watchers.broadcast(said)
-        await self.tell(said)
+    async def say(self, game: Game, player: Player, request: Say) -> None:
+        spoken = Spoken(game.seq, Person(*player), request.text)
+        self.relay(game.state, spoken)
+        await self.tell(_encode(spoken))
 
-    def heard(self, message: bytes) -> bytes | None:
-        """Take in a message from another server, and return what to `tell` them in answer."""
+    def relay(self, state: State, spoken: Spoken) -> None:
+        speaker = spoken.speaker
+
+        def said() -> Said:
+            label = speaker_label(state, speaker, self._speakers.values())
+            return Said(
+                self._table, speaker.player, speaker.name, spoken.text, None if label == speaker.name else label
+            )
+
+        self._watchers.broadcast(said)
+        self._remember(speaker)
+
+    def heard(self, message: bytes) -> Spoken | bytes | None:
+        """Take in a message from another server. Returns chat to `relay`, or what to `tell` them in answer."""
         try:
             news = _decode(message)
         except UNREADABLE:
             return None
-        if isinstance(news, Said):
-            self._remember(Person(news.player, news.name))
-            self._watchers.broadcast(message)
-        elif isinstance(news, _Who):
+        if isinstance(news, Spoken):
+            return news
+        if isinstance(news, _Who):
             if found := meant_by(news.text, State(), self.known()):
                 return _encode(_Here(news.ask, found[:_MOST_FOUND]))
         elif answered := self._asked.get(news.ask):

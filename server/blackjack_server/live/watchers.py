@@ -8,15 +8,16 @@ from msgspec.json import Encoder
 from msgspec.structs import replace
 
 from blackjack_protocol import Commit, Refusal, State
+from blackjack_protocol.text import LANGUAGE, Language, speaking
 from blackjack_protocol.view.scenes import scene_now, scenes_of
 from blackjack_protocol.wire.replies import Closed, Reply, Scenes, Snapshot
-from blackjack_protocol.wire.requests import Create, Drill, Join, Say, TableRequest, Tables, Watch
+from blackjack_protocol.wire.requests import Bots, Create, Drill, Join, ReadShare, Say, TableRequest, Tables, Watch
 
 from ..game import Game, Player, may_read
 
 Framing = Callable[[bytes], bytes]
 """Turns a message's JSON into what `Peer.send` takes. It is done once for all the watchers."""
-Job = TableRequest | Tables | Drill
+Job = TableRequest | Tables | Drill | ReadShare
 """A request that takes the store or a thread to answer."""
 
 _CROWD = 32
@@ -27,6 +28,8 @@ class Peer(Protocol):
     """What a table needs of a connection. No call blocks."""
 
     player: Player
+    address: str
+    language: Language
     watching: set[str]
     gone: bool
     reading: asyncio.Lock
@@ -36,7 +39,7 @@ class Peer(Protocol):
 
     def answer(self, request: Job, reply: Reply | Refusal, arrived: float) -> None: ...
 
-    def over_quota(self, request: Create | Join | Watch | Say) -> Refusal | None:
+    def over_quota(self, request: Create | Join | Watch | Say | Bots) -> Refusal | None:
         """Asked only when the table has no other objection, so that a retry or a refused request costs no quota."""
 
 
@@ -44,41 +47,57 @@ class Watchers(set[Peer]):
     def __init__(self, table: str, frame: Framing) -> None:
         self._table = table
         self._frame = frame
-        self._with_scenes: set[Peer] = set()
+        self._with_scenes: dict[Language, set[Peer]] = {}
 
     def admit(self, peer: Peer, snapshot: Snapshot, *, scenes: bool) -> Snapshot:
         """Returns the snapshot as this peer is to get it."""
+        self.dismiss(peer)
         if not peer.gone:
             self.add(peer)
             peer.watching.add(self._table)
-            (self._with_scenes.add if scenes else self._with_scenes.discard)(peer)
-        return _with_scene(snapshot) if scenes else snapshot
+            if scenes:
+                self._with_scenes.setdefault(peer.language, set()).add(peer)
+        return _with_scene(snapshot, peer.language) if scenes else snapshot
 
     def dismiss(self, *peers: Peer) -> None:
         for peer in peers:
             self.discard(peer)
-            self._with_scenes.discard(peer)
             peer.watching.discard(self._table)
+            if readers := self._with_scenes.get(peer.language):
+                readers.discard(peer)
+                if not readers:
+                    del self._with_scenes[peer.language]
 
     def dismiss_barred(self, game: Game) -> None:
-        """End the watch of all who may no longer read. To them, the table is gone."""
+        """End the watch of all who may no longer read."""
         barred = {peer for peer in self if not may_read(game, peer.player)}
-        self._send(_encode(Closed(self._table)), barred)
+        self._send(_encode(Closed(self._table, "removed" if game.seq else None)), barred)
         self.dismiss(*barred)
 
     def announce(self, json: bytes, commit: Commit, before: State) -> None:
-        """Scenes are made only if someone asked for them."""
+        """Scenes are made once for each language in which someone asked for them."""
         self._send(json, self)
-        if self._with_scenes:
-            self._send(_encode(Scenes(self._table, commit.seq, scenes_of(before, commit)[0])), self._with_scenes)
+        for language, readers in self._with_scenes.items():
+            # `speaking` would cost a generator for each commit.
+            spoken = LANGUAGE.set(language)
+            try:
+                self._send(_encode(Scenes(self._table, commit.seq, scenes_of(before, commit)[0])), readers)
+            finally:
+                LANGUAGE.reset(spoken)
 
     def resync(self, snapshot: Snapshot) -> None:
-        self._send(_encode(snapshot), self - self._with_scenes)
-        if self._with_scenes:
-            self._send(_encode(_with_scene(snapshot)), self._with_scenes)
+        self._send(_encode(snapshot), self.difference(*self._with_scenes.values()))
+        for language, readers in self._with_scenes.items():
+            self._send(_encode(_with_scene(snapshot, language)), readers)
 
-    def broadcast(self, json: bytes) -> None:
-        self._send(json, self)
+    def broadcast(self, make: Callable[[], object]) -> None:
+        """Send everyone the message that `make` gives in their language."""
+        readers: dict[Language, set[Peer]] = {}
+        for peer in self:
+            readers.setdefault(peer.language, set()).add(peer)
+        for language, peers in readers.items():
+            with speaking(language):
+                self._send(_encode(make()), peers)
 
     def _send(self, json: bytes, peers: set[Peer]) -> None:
         frame = self._frame(json)
@@ -90,5 +109,12 @@ class Watchers(set[Peer]):
                 peer.send(frame)
 
 
-def _with_scene(snapshot: Snapshot) -> Snapshot:
-    return replace(snapshot, scene=scene_now(snapshot.state))
+def _with_scene(snapshot: Snapshot, language: Language) -> Snapshot:
+    """A scene shows the time that is really left."""
+    state = snapshot.state
+    if (held := snapshot.held_until) and state.turn:
+        state = replace(state, turn=replace(state.turn, deadline=held))
+    elif held:
+        state = replace(state, bet_deadline=held)
+    with speaking(language):
+        return replace(snapshot, scene=scene_now(state))

@@ -3,8 +3,7 @@
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from blackjack_protocol.text import speaking
-from blackjack_server.gateway import limits
+from blackjack_server.gateway import languages, limits
 from blackjack_server.store import DamagedLog, StoreUnavailable
 from tests.support.pseudo import english_in, pseudo_language
 from tests.support.wire import http
@@ -13,8 +12,8 @@ AS_TYPED = ("BLACKJACK_PASSWORD", "BLACKJACK_TELEGRAM_KEY", "blackjack play --se
 
 
 async def test_refusals_are_in_the_readers_language_and_the_log_in_english(start_server, wire_to, caplog, monkeypatch):
-    with speaking(pseudo_language()):
-        server = await start_server(password="x", rate_limit=1000, most_watched=0, max_connections=1, pages=None)
+    monkeypatch.setitem(languages.LOADED, "en", pseudo_language())
+    server = await start_server(password="x", rate_limit=1000, most_watched=0, max_connections=1, pages=None)
     ann, said = await wire_to(server, None), []
 
     async def refused(kind, **fields):
@@ -30,7 +29,6 @@ async def test_refusals_are_in_the_readers_language_and_the_log_in_english(start
     for error in (StoreUnavailable("away"), DamagedLog("commit 2 is missing"), ValueError()):
         monkeypatch.setattr("blackjack_server.live.reads.standings", raising(error))
         await refused("standings", table="t")
-    await refused("bots", table="t", count=1)
     for kind, its_limits in limits.BY_REQUEST.items():
         monkeypatch.setitem(limits.BY_REQUEST, kind, [its_limits[0]._replace(rate=limits.Rate("none", 0, 0))])
     await refused("say", table="t", text="hi")

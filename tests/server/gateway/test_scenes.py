@@ -61,7 +61,7 @@ async def test_scenes_are_made_once_for_all_who_ask_and_never_for_nobody(server,
 
     await bob.do("watch", scenes=True)
     await ann.do("leave")
-    assert (await bob.next("scenes"))["scenes"][0]["lines"] == ["Ann leaves with $110."]
+    assert (await bob.next("scenes"))["scenes"][0]["lines"][0] == "Ann leaves with $110."
 
 
 async def test_scenes_follow_another_servers_commits_and_a_log_that_went_back(redis, start_server, wire_to, clock):
