@@ -13,9 +13,6 @@ x-blackjack: &blackjack
   build:
     context: .
     dockerfile: server/Dockerfile
-  # The server has the bridge's state too, so that one backup takes in everything.
-  volumes:
-    - telegram:/data
 
 services:
   redis:
@@ -37,10 +34,19 @@ services:
       --public-url ${PUBLIC_URL:-${DOMAIN:+wss://}${DOMAIN:-ws://localhost:8765}}
     environment:
       BLACKJACK_REDIS: redis://redis:6379
+      BLACKJACK_ARCHIVE: ${BLACKJACK_ARCHIVE:-/archive}
+      # These are for an archive in a bucket. One that is not set is not passed on.
+      AWS_ACCESS_KEY_ID:
+      AWS_SECRET_ACCESS_KEY:
+      AWS_REGION:
+      AWS_ENDPOINT_URL:
       BLACKJACK_PASSWORD: ${BLACKJACK_PASSWORD:-}
       BLACKJACK_TELEGRAM_KEY: ${BLACKJACK_TELEGRAM_KEY:-}
     ports:
       - ${BIND:-127.0.0.1}:8765:8765
+    volumes:
+      - archive:/archive
+      - telegram:/data # The bridge's state, so that one backup takes in everything.
     networks: [default, proxy]
     ulimits:
       nofile: 65536
@@ -80,6 +86,8 @@ services:
     command: telegram --server ws://server:8765
     # It waits out any outage by itself, and ends only on what needs a person, such as a refused token.
     restart: on-failure:5
+    volumes:
+      - telegram:/data
     environment:
       TELEGRAM_BOT_TOKEN: ${TELEGRAM_BOT_TOKEN:-}
       BLACKJACK_TELEGRAM_CHATS: ${BLACKJACK_TELEGRAM_CHATS:-}
@@ -97,6 +105,7 @@ networks:
         - subnet: 172.29.87.0/29
 
 volumes:
+  archive:
   caddy:
   redis:
   telegram:

@@ -9,7 +9,7 @@ COPY clients clients
 RUN UV_PROJECT_ENVIRONMENT=/opt/blackjack uv sync --frozen --no-dev --no-editable --compile-bytecode
 
 FROM python:3.12-slim
-RUN useradd --uid 10001 --create-home player && install -d -o player /data
+RUN useradd --uid 10001 --create-home player && install -d -o player -m 700 /data /archive
 COPY --from=build /opt/blackjack /opt/blackjack
 ENV PATH=/opt/blackjack/bin:$PATH BLACKJACK_HOME=/data
 USER 10001

@@ -22,6 +22,7 @@ from blackjack_protocol.view.wording import to_ascii
 from ..machine.process import collect_rarely
 from ..machine.text import shows_unicode
 from . import commands
+from .archive_option import with_archive
 
 _PANELS = ("Play", "Learn", "Check a log", "Chat", "Host")
 
@@ -57,7 +58,7 @@ def _app(wanted: str) -> typer.Typer:
         for name in ([wanted] if wanted in names else names)
     }
     for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
-        app.command(name, rich_help_panel=module.PANEL)(_until_output_ends()(module.command))
+        app.command(name, rich_help_panel=module.PANEL)(_until_output_ends()(with_archive(module.command)))
     return app
 
 

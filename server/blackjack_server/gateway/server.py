@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator
 
 from ..live import Clock, wall_clock
+from ..live.upkeep import upkeep_forever
 from ..metrics import Metrics
 from ..store import open_store
 from ..store.expiry import expire_forever
@@ -82,6 +83,7 @@ async def serving(
         stack.callback(accepting.close)
         stack.callback(listener.close)
         stack.push_async_callback(shared.bots.stop)
+        shared.tasks.spawn(upkeep_forever(store, shared.tables, clock))
         if settings.expire_days:
             shared.tasks.spawn(expire_forever(store, settings.expire_days, clock))
         yield server

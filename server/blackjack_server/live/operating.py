@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from blackjack_protocol import BlackjackError, Refusal, State
+from blackjack_protocol.text import ENGLISH
 from blackjack_protocol.wire.replies import Reply
 from blackjack_protocol.wire.requests import UNREADABLE, TableRequest
 
@@ -25,6 +26,7 @@ class Operator:
 
     def __init__(self, tables: Registry) -> None:
         self.player, self.gone = OPERATOR, False
+        self.address, self.language = "", ENGLISH
         self.watching: set[str] = set()
         self.reading = asyncio.Lock()
         self.send = self.send_later = lambda _: None

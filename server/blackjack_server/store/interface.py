@@ -3,6 +3,7 @@
 Every call may raise `StoreUnavailable`, and every call on one table's commits `DamagedLog`.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from blackjack_protocol import BlackjackError
 
 TIMEOUT_SECONDS = 2.0
 SLOW_SECONDS = 1.0
+COMMIT_ID = re.compile(rb'"commit_id": ?"([0-9A-Za-z]{1,64})"')
 
 
 class StoreUnavailable(BlackjackError):
@@ -64,6 +66,53 @@ class Commits(Protocol):
 
     async def delete(self, table: str, at_seq: int | None = None) -> bool:
         """Remove a table and its snapshot. With `at_seq`, only if its log still ends there."""
+
+
+Edit = Callable[[Entry], Entry]
+
+
+class Rewriting(Protocol):
+    """The one way in which stored commits change: to erase a name."""
+
+    async def rewrite(self, table: str, edit: Edit) -> None:
+        """Replace every entry by its edit, all at once or not at all, and drop the snapshot. Play may go on.
+
+        The edit must change each `commit_id`, so that nobody who holds the old log can extend the new one.
+        """
+
+    async def purge(self) -> None:
+        """Have the store's own files give up what was replaced or deleted. It costs as much as a copy of them."""
+
+
+class Archive(Protocol):
+    """Moves old commits out of the store. `Commits` goes on reading them."""
+
+    async def check(self) -> None:
+        """Raises `StoreUnavailable` unless the archive can be used, and is the one that the store has used."""
+
+    async def untrimmed(self, table: str) -> int:
+        """The first `seq` after 1 that the store itself holds, or 0."""
+
+    async def trim(self, table: str, up_to: int) -> None:
+        """Move the commits from 2 to `up_to`, which is below the last. It may stop short if another process does so."""
+
+    async def tidy(self) -> None:
+        """Finish any removal that was cut short."""
+
+
+class Lists(Protocol):
+    """Small named maps that belong to no table, such as the bans."""
+
+    async def all(self, name: str) -> dict[str, str]: ...
+
+    async def size(self, name: str) -> int: ...
+
+    async def put(self, name: str, key: str, value: str, *, replace: bool = True) -> None: ...
+
+    async def remove(self, name: str, key: str) -> None: ...
+
+    async def lease(self, job: str, holder: str, seconds: float, *, renew: bool = False) -> bool:
+        """Take the right to a job, unless another holder has it. With `renew`, only if this one has it still."""
 
 
 class Snapshots(Protocol):
@@ -165,11 +214,19 @@ class Store:
     notices: Notices
     health: Health
     close: Callable[[], Awaitable[None]]
+    lists: Lists
+    rewriting: Rewriting
+    archive: Archive | None = None
 
 
 def id_mark(commit_id: str) -> bytes:
     """What a commit's JSON contains if it has this id. A search needs no parser, in Python or in Redis's Lua."""
     return f'"{commit_id}"'.encode()
+
+
+def commit_id_of(entry: Entry) -> str:
+    """Empty if the entry is too damaged to have one."""
+    return found[1].decode() if (found := COMMIT_ID.search(entry.commit)) else ""
 
 
 def is_public(first_commit: bytes) -> bool:

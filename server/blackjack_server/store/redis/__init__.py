@@ -1,13 +1,17 @@
 """The store on Redis or a Redis Cluster."""
 
+from ..archive import ArchivedCommits, PackedSnapshots, chosen_files
 from ..interface import Store
 from .client import connect
 from .directory import RedisDirectory
+from .lists import RedisLists
 from .log import RedisCommits, RedisSnapshots
 from .pubsub import RedisNotices
+from .trimming import RedisTrimming
 
 
 async def open_redis(url: str) -> Store:
+    files = chosen_files()
     client = await connect(url)
     notices, directory = RedisNotices(client), RedisDirectory(client)
 
@@ -16,5 +20,9 @@ async def open_redis(url: str) -> Store:
         await notices.close()
         await client.close()
 
-    commits, description = RedisCommits(client, directory, notices), client.address.shown + client.topology.kind
-    return Store(description, commits, RedisSnapshots(client), directory, commits, notices, client, close)
+    log, lists, snapshots = RedisCommits(client, directory, notices), RedisLists(client), RedisSnapshots(client)
+    commits = ArchivedCommits(log, RedisTrimming(client, log), lists, files)
+    description = client.address.shown + client.topology.kind
+    description += f", with the archive at {files.description}" if files else ""
+    packed, archive = PackedSnapshots(snapshots), commits if files else None
+    return Store(description, commits, packed, directory, log, notices, client, close, lists, commits, archive)

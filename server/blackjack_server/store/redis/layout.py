@@ -13,6 +13,16 @@ def snapshot_key(table: str) -> str:
     return f"blackjack:{{{table}}}:snapshot"
 
 
+def segments_key(table: str) -> str:
+    """A list of the names of the table's segments in the archive, in order."""
+    return f"blackjack:{{{table}}}:segments"
+
+
+def lease_key(job: str) -> str:
+    """A job on a table has the table's name. Any other starts with an underscore."""
+    return f"blackjack:{{{job}}}:lease"
+
+
 def table_in(key: str) -> str:
     return key[key.index("{") + 1 : key.rindex("}")]
 

@@ -1,17 +1,19 @@
 """The event log on Redis Streams: one stream a table, one entry a commit."""
 
 import asyncio
+import contextlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from hashlib import sha1
 
 from redis.exceptions import NoScriptError, ResponseError
 
-from ..interface import DamagedLog, Entry, Epoch, id_mark
+from ..cursor import Rewritten, pages
+from ..interface import DamagedLog, Edit, Entry, Epoch, StoreUnavailable, commit_id_of, id_mark
 from .client import RedisClient
 from .directory import RedisDirectory
-from .layout import entry_of, fields_of, snapshot_key, stream_key
+from .layout import entry_of, fields_of, lease_key, segments_key, snapshot_key, stream_key
 from .pubsub import RedisNotices
 
 # XADD accepts gaps and nothing rolls back, so each check and its write are one script, on one table's keys.
@@ -39,16 +41,17 @@ _APPEND_SHA = sha1(_APPEND.encode(), usedforsecurity=False).hexdigest()
 
 # A log is staged under a key that no server reads, and which expires if its writer dies.
 _STAGED_SECONDS = 600
+_MOST_CHASES = 1000
 _RESTORED_GROUP = "restored"
 """A consumer group that nobody reads. It marks where a restore ended, inside the stream and in none of its entries."""
+# KEYS[3] is what the new log outdates. The last argument, if any, is who must hold the table's lease.
 _INSTALL = f"""{_ENDS_WITH}
-if not ends_with(ARGV[1], ARGV[2]) or redis.call('XLEN', KEYS[2]) ~= tonumber(ARGV[3]) then
-    redis.call('UNLINK', KEYS[2])
-    return 0
-end
+if not ends_with(ARGV[1], ARGV[2]) or redis.call('XLEN', KEYS[2]) ~= tonumber(ARGV[3]) then return 0 end
+if ARGV[5] ~= '' and redis.call('GET', KEYS[4]) ~= ARGV[5] then return 0 end
 redis.call('XGROUP', 'CREATE', KEYS[2], '{_RESTORED_GROUP}', '$')
 redis.call('RENAME', KEYS[2], KEYS[1])
 redis.call('PERSIST', KEYS[1])
+redis.call('UNLINK', KEYS[3])
 redis.pcall('PUBLISH', ARGV[4], '')
 return 1
 """
@@ -56,7 +59,7 @@ return 1
 _DELETE = f"""{_ENDS_WITH}
 if ARGV[1] ~= '' and not ends_with(ARGV[1], '') then return 0 end
 local deleted = redis.call('UNLINK', KEYS[1])
-redis.call('UNLINK', KEYS[2])
+redis.call('UNLINK', KEYS[2], KEYS[3])
 redis.pcall('PUBLISH', ARGV[2], '')
 return deleted
 """
@@ -85,21 +88,48 @@ class RedisCommits:
         return stored
 
     async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
-        staged, count = f"blackjack:{{{table}}}:staged:{secrets.token_hex(8)}", 0
-        for page in pages:
-            adds = [("XADD", staged, f"{seq}-0", "commit", commit, "private", private) for seq, commit, private in page]
-            commands = [adds[0], ("EXPIRE", staged, _STAGED_SECONDS), *adds[1:], ("EXPIRE", staged, _STAGED_SECONDS)]
-            for reply in await asyncio.gather(*(self._client.send(*command) for command in commands)):
-                # An entry that was sent twice is refused the second time. The script counts them.
-                if "equal or smaller" not in str(reply):
-                    self._client.checked(reply)
-            count += len(page)
-        keys, channel = (stream_key(table), staged), self._notices.channel(table)
+        async with self._staging(table) as staged:
+            count = sum([await self._stage(staged, page) for page in pages])
+            installed = await self._swap(table, staged, count, head, segments_key(table))
+        if installed:
+            await self._directory.index(table)
+        return installed
+
+    async def rewrite(self, table: str, first: Entry, edit: Edit, holder: str) -> None:
+        """It follows a log that is being played until it finds it still."""
+        async with self._staging(table) as staged:
+            count, head = await self._stage(staged, [edit(first)]), first
+            for _ in range(_MOST_CHASES):
+                async for page in pages(self, table, head.seq, commit_id_of(head)):
+                    count, head = count + await self._stage(staged, list(map(edit, page))), page[-1]
+                if await self._swap(table, staged, count, head, snapshot_key(table), holder):
+                    return
+        raise Rewritten(table)
+
+    @contextlib.asynccontextmanager
+    async def _staging(self, table: str) -> AsyncIterator[str]:
+        staged = f"blackjack:{{{table}}}:staged:{secrets.token_hex(8)}"
+        try:
+            yield staged
+        finally:
+            with contextlib.suppress(StoreUnavailable):
+                await self._client.call("UNLINK", staged)
+
+    async def _stage(self, staged: str, page: list[Entry]) -> int:
+        adds = [("XADD", staged, f"{seq}-0", "commit", commit, "private", private) for seq, commit, private in page]
+        commands = [adds[0], ("EXPIRE", staged, _STAGED_SECONDS), *adds[1:], ("EXPIRE", staged, _STAGED_SECONDS)]
+        for reply in await asyncio.gather(*(self._client.send(*command) for command in commands)):
+            # An entry that was sent twice is refused the second time. The script counts them.
+            if "equal or smaller" not in str(reply):
+                self._client.checked(reply)
+        return len(page)
+
+    async def _swap(
+        self, table: str, staged: str, count: int, head: Entry | None, outdated: str, holder: str = ""
+    ) -> bool:
+        keys, channel = (stream_key(table), staged, outdated, lease_key(table)), self._notices.channel(table)
         ends_with = (head.seq, head.commit) if head else (0, "")
-        if not await self._client.call("EVAL", _INSTALL, 2, *keys, *ends_with, count, channel):
-            return False
-        await self._directory.index(table)
-        return True
+        return bool(await self._client.call("EVAL", _INSTALL, 4, *keys, *ends_with, count, channel, holder))
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:
         replies = await self._client.call("XRANGE", stream_key(table), after + 1, "+", "COUNT", limit)
@@ -110,8 +140,8 @@ class RedisCommits:
         return entry_of(replies[0]) if replies else None
 
     async def delete(self, table: str, at_seq: int | None = None) -> bool:
-        keys = (stream_key(table), snapshot_key(table))
-        deleted = bool(await self._client.call("EVAL", _DELETE, 2, *keys, at_seq or "", self._notices.channel(table)))
+        keys = (stream_key(table), snapshot_key(table), segments_key(table))
+        deleted = bool(await self._client.call("EVAL", _DELETE, 3, *keys, at_seq or "", self._notices.channel(table)))
         if deleted:
             await self._directory.remove(table)
         return deleted

@@ -5,6 +5,7 @@ from pathlib import Path
 from ..interface import Store, StoreUnavailable
 from .commits import LISTINGS, SqliteCommits, SqliteDirectory, SqliteSnapshots
 from .database import FILE, Database
+from .lists import SqliteLists
 from .notices import SqliteNotices
 
 __all__ = ["FILE", "open_sqlite"]
@@ -23,4 +24,5 @@ async def open_sqlite(folder: Path, *, read_only: bool, salvage: bool) -> Store:
     except StoreUnavailable:
         await db.close()
         raise
-    return Store(str(db.path), commits, SqliteSnapshots(db), SqliteDirectory(db), commits, notices, db, close)
+    snapshots, directory, lists = SqliteSnapshots(db), SqliteDirectory(db), SqliteLists(db)
+    return Store(str(db.path), commits, snapshots, directory, commits, notices, db, close, lists, commits)

@@ -5,13 +5,14 @@ import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ..interface import DamagedLog, Entry, is_public
+from ..cursor import PAGE
+from ..interface import DamagedLog, Edit, Entry, is_public
 from .database import Database, unless_lost
 
 
 @dataclass
 class SqliteCommits:
-    """Also the store's `Rollbacks`: short of a restore, this log never goes back."""
+    """Also the store's `Rewriting` and `Rollbacks`: short of a restore, this log never goes back."""
 
     _db: Database
 
@@ -65,6 +66,21 @@ class SqliteCommits:
                 return True
 
         return await self._db.run(compare_and_delete, one_table=True)
+
+    async def rewrite(self, table: str, edit: Edit) -> None:
+        def replace_all() -> None:
+            sql, after = self._db.sql, 0
+            with self._db.transaction():
+                while page := self._db.read(table, after, PAGE):
+                    query = 'UPDATE commits SET "commit" = ?3, private = ?4 WHERE name = ?1 AND seq = ?2'
+                    sql.executemany(query, [(table, *edit(entry)) for entry in page])
+                    after = page[-1].seq
+                sql.execute("DELETE FROM snapshots WHERE name = ?", (table,))
+
+        await self._db.run(replace_all, one_table=True)
+
+    async def purge(self) -> None:
+        await self._db.run(lambda: self._db.sql.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)").close())
 
     def epoch(self, table: str) -> None:
         return None

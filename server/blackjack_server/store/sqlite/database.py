@@ -23,6 +23,8 @@ CREATE TABLE IF NOT EXISTS commits (
 CREATE INDEX IF NOT EXISTS openings ON commits (name) WHERE seq = 1;
 CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, snapshot BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS restores (name TEXT PRIMARY KEY, seq INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS lists (list TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (list, key));
+CREATE TABLE IF NOT EXISTS leases (job TEXT PRIMARY KEY, holder TEXT NOT NULL, until REAL NOT NULL);
 CREATE TABLE IF NOT EXISTS probe (filler BLOB);
 """
 _ENTRIES = 'SELECT seq, CAST("commit" AS BLOB), CAST(private AS BLOB) FROM commits'
@@ -73,7 +75,7 @@ class Database(Health):
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.path.exists():
             self.path.touch(0o600)
-        layout = self._open("mode=rw")
+        layout = self._open("mode=rw", "PRAGMA secure_delete = ON")  # What is deleted or erased leaves the file.
         give_up = time.monotonic() + 5
         while True:
             try:
