@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from .errors import BadInput, quoted
 from .text import lazy_tr
@@ -98,6 +99,7 @@ def with_suits(cards: Sequence[Card]) -> list[Card]:
     return suited
 
 
+@lru_cache(maxsize=128)
 def show_card(card: Card) -> str:
     """`A♠` or `10♦`."""
     return card[0].replace("T", "10") + SUIT_SIGNS.get(card[1:], "")

@@ -234,7 +234,7 @@ class SettledSeat(Struct, frozen=True, gc=False, omit_defaults=True):
     side: tuple[SettledSide, ...] = ()
 
 
-class Settled(_Event, frozen=True):
+class Settled(_Event, frozen=True, cache_hash=True):
     round: int
     dealer_cards: tuple[Card, ...]
     dealer_total: int

@@ -1,8 +1,10 @@
 """Telling people apart: who is speaking, and whom a name means."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from operator import attrgetter
 
 from ..events import NightStanding
 from ..text import LANGUAGE, Language, tr, trc
@@ -11,6 +13,7 @@ from .state import Person, Seat, State
 
 _MARKED = re.compile(r"(.*?) ?\(([^()]*)\)")
 _SHORT_ID = 6
+_NUMBER_AND_NAME = attrgetter("seat", "name")
 
 
 class Names:
@@ -90,14 +93,20 @@ def _poses(like: str) -> bool:
 
 def seat_name(state: State, number: int) -> str:
     """A seated player's name, with the seat added where the name alone would mislead."""
-    others = tuple([seat.name for seat in state.seats if seat.seat != number])
-    return _seat_name(state.seat(number).name, number, others, LANGUAGE.get())
+    return seat_names(state)[number]
 
 
-@lru_cache(maxsize=4096)
-def _seat_name(name: str, number: int, others: tuple[str, ...], _: Language) -> str:
-    like = likeness(name)
-    return marked(shown_name(name), _seat_mark(number), like in map(likeness, others) or _poses(like))
+def seat_names(state: State) -> Mapping[int, str]:
+    return _seat_names(LANGUAGE.get(), *map(_NUMBER_AND_NAME, state.seats))
+
+
+@lru_cache(maxsize=8192)
+def _seat_names(_: Language, *seats: tuple[int, str]) -> Mapping[int, str]:
+    alike = Counter(likeness(name) for _, name in seats)
+    return {
+        number: marked(shown_name(name), _seat_mark(number), alike[likeness(name)] > 1 or _poses(likeness(name)))
+        for number, name in seats
+    }
 
 
 def name_of(state: State, player: str, name: str) -> str:

@@ -9,10 +9,10 @@ Their `lazy_` forms keep the message and its values, for a constant or a refusal
 import contextlib
 import gettext
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from functools import partial
-from typing import NamedTuple
+from functools import cache, lru_cache, partial, wraps
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 
 class Language(NamedTuple):
@@ -24,6 +24,8 @@ ENGLISH = Language("en", gettext.NullTranslations())
 
 LANGUAGE = ContextVar("language", default=ENGLISH)
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _ARABIC = re.compile("[\u0600-\u06ff]")
 _UNMARKED = re.compile(r"[\u0600-\u06ff/]|^[\d,.]*$")
 """Arabic, a plain number, or a link or command that may be copied."""
@@ -39,11 +41,21 @@ def speaking(language: Language) -> Iterator[None]:
         LANGUAGE.reset(token)
 
 
+def per_language(make: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Cache what a function words, for each language. Most of a scene is as it was in the one before."""
+
+    @lru_cache(maxsize=8192)
+    def cached(_: Language, *values: Any) -> _T:
+        return make(*values)  # type: ignore[call-arg]
+
+    return wraps(make)(lambda *values: cached(LANGUAGE.get(), *values))  # type: ignore[return-value]
+
+
 def tr(message: str, /, **values: object) -> str:
     # Scenes say dozens of things for each commit, so English skips the look-up.
     if (language := LANGUAGE.get()) is ENGLISH:
         return message.format_map(values) if values else message
-    return _filled(language, language.messages.gettext(message), values)
+    return _filled(language, _translated(language, message), values)
 
 
 def trn(one: str, several: str, count: int, /, **values: object) -> str:
@@ -56,6 +68,11 @@ def trc(context: str, message: str, /, **values: object) -> str:
     """For a word that means different things in different places, such as "Split"."""
     language = LANGUAGE.get()
     return _filled(language, language.messages.pgettext(context, message), values)
+
+
+@lru_cache(maxsize=16_384)
+def _translated(language: Language, message: str) -> str:
+    return language.messages.gettext(message)
 
 
 def _filled(language: Language, message: str, values: dict[str, object]) -> str:
@@ -89,7 +106,12 @@ def sentences(*whole: object) -> str:
 
 def listed(items: Iterable[Words]) -> str:
     """`Ann, Bob, Cy`."""
-    return trc("between the items of a list", ", ").join(map(str, items))
+    return _comma().join(map(str, items))
+
+
+@per_language
+def _comma() -> str:
+    return trc("between the items of a list", ", ")
 
 
 def all_of(items: Iterable[Words]) -> str:
@@ -107,11 +129,14 @@ def one_of(items: Iterable[Words]) -> str:
 def show_number(number: float, places: int = 0, *, signed: bool = False) -> str:
     """`1,200`, `4.2` or `+0.154`, with the reader's separators."""
     plain = f"{number:{'+' if signed else '-'}z,.{places}f}"
-    if (language := LANGUAGE.get()) is ENGLISH:
-        return plain
+    return plain if (language := LANGUAGE.get()) is ENGLISH else plain.translate(_separators(language.tag))
+
+
+@cache
+def _separators(tag: str) -> dict[int, str]:
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
-    return plain.translate({ord(","): get_group_symbol(language.tag), ord("."): get_decimal_symbol(language.tag)})
+    return {ord(","): get_group_symbol(tag), ord("."): get_decimal_symbol(tag)}
 
 
 def show_percent(share: float, places: int = 0, *, signed: bool = False) -> str:
@@ -121,11 +146,13 @@ def show_percent(share: float, places: int = 0, *, signed: bool = False) -> str:
 
 def show_money(cents: int, *, signed: bool = False) -> str:
     """`$120`, `$7.50` or `-$10`; with `signed`, a gain is `+$10`."""
-    dollars, rest = divmod(abs(cents), 100)
+    return _money(LANGUAGE.get(), cents, signed)
+
+
+@lru_cache(maxsize=4096)
+def _money(_: Language, cents: int, signed: bool) -> str:
     sign = "-" if cents < 0 else "+" if signed and cents else ""
-    if LANGUAGE.get() is ENGLISH:
-        return f"{sign}${dollars:,}.{rest:02}" if rest else f"{sign}${dollars:,}"
-    return trc("money", "{sign}${number}", sign=sign, number=show_number(abs(cents) / 100, 2 if rest else 0))
+    return trc("money", "{sign}${number}", sign=sign, number=show_number(abs(cents) / 100, 2 if cents % 100 else 0))
 
 
 lazy_money = partial(Lazy, show_money)

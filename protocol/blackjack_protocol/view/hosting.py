@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from .. import events as e
-from ..game.bots import house_bots
+from ..game.bots import HOUSE_BOTS
 from ..game.hosting import rules_after
 from ..game.moves import awaited
 from ..game.people import name_of
@@ -13,14 +13,18 @@ from ..text import Lazy, all_of, lazy_tr, lazy_trn, sentences, tr, trc, trn
 from ..wire.scenes import Hosting
 from .controls import skip_control
 
+_NO_NOTICES: tuple[str, ...] = ()
+
 
 def hosting_of(state: State) -> Hosting:
-    countdown, host = _countdown(state), state.host
-    notices = tr("Paused") if state.paused else "", countdown, tr("Locked") if state.locked else ""
-    name = name_of(state, host, state.host_name) if host else ""
-    shown = tuple(filter(None, notices))
-    bots = sum([not (seat.leaving or seat.heir) for seat in house_bots(state)])
-    return Hosting(host, name, shown, state.paused, state.locked, countdown, skip_control(state), _coming(state), bots)
+    countdown, notices = "", _NO_NOTICES
+    if state.paused or state.locked or state.last_round is not None:
+        countdown = _countdown(state)
+        notices = tuple(filter(None, (tr("Paused") * state.paused, countdown, tr("Locked") * state.locked)))
+    name = name_of(state, state.host, state.host_name) if state.host else ""
+    bots = len([seat for seat in state.seats if seat.player in HOUSE_BOTS and not (seat.leaving or seat.heir)])
+    coming = _coming(state) if state.queued else ""
+    return Hosting(state.host, name, notices, state.paused, state.locked, countdown, skip_control(state), coming, bots)
 
 
 def hosting_news(state: State, me: str | None) -> list[str]:

@@ -1,12 +1,12 @@
 """Events told as sentences, for the line client, feeds and hand histories."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from .. import events as e
 from ..cards import is_natural, show_card
 from ..game.folding import transitions
 from ..game.payouts import at_stake, side_wagers
-from ..game.people import name_of, seat_name
+from ..game.people import name_of, seat_name, seat_names
 from ..game.shuffle import shoe_was_fair
 from ..game.state import Seat, State
 from ..text import lazy_tr, listed, sentences, show_money, tr, trn
@@ -15,6 +15,9 @@ from .hosting import countdown_news, tell_act
 from .moves import MOVES
 from .side_bets import SIDE_BETS
 from .wording import show_charlie, show_hand, show_net, show_outcome, show_side_outcome, show_total
+
+Line = tuple[str, dict[str, str]]
+"""A sentence, and by player the form of it that says "you"."""
 
 _YOU_AND_THEY = {
     "return": (lazy_tr("You are back in the game."), lazy_tr("{name} is back in the game.")),
@@ -64,29 +67,119 @@ def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[s
 
 def narrate_event(before: State, event: e.Event, after: State, me: str | None = None) -> list[str]:
     """The lines that tell one event. Some events need none."""
-    lines = _narrated(before, event, after, me)
+    return [own.get(me, line) if me else line for line, own in told(before, event, after)]
+
+
+def told(before: State, event: e.Event, after: State) -> list[Line]:
+    """The same for everyone at once."""
+    lines = _of_the_round(after, event)
+    if lines is None:
+        return _of_the_table(before, event, after)
     if after.shoe is not before.shoe and before.shoe.dealt <= 52 * after.rules.decks < after.shoe.dealt:
-        lines.insert(0, tr("The shoe has run out. This round is finished from the discards, shuffled."))
+        lines.insert(0, (tr("The shoe has run out. This round is finished from the discards, shuffled."), {}))
     return lines
 
 
-def _narrated(before: State, event: e.Event, after: State, me: str | None) -> list[str]:
-    def says(what: str, seat: int, **values: object) -> str:
-        state, (you, they) = before if type(event) is e.Left else after, _YOU_AND_THEY[what]
-        if state.seat(seat).player == me:
-            return you(seat=seat, **values)
-        return they(name=seat_name(state, seat), seat=seat, **values)
+def _says(state: State, number: int, what: str, /, **values: object) -> Line:
+    you, they = _YOU_AND_THEY[what]
+    return they(name=seat_names(state)[number], **values), {state.seat(number).player: you(**values)}
 
-    def hand(seat: int, index: int) -> str:
-        hands = after.seat(seat).hands
-        shown = show_hand(hands[index].cards, natural=hands[index].status == "natural")
-        return tr("hand {number}, {cards}", number=index + 1, cards=shown) if len(hands) > 1 else shown
 
+def _then(line: Line, more: str) -> Line:
+    return sentences(line[0], more), {player: sentences(own, more) for player, own in line[1].items()}
+
+
+def _hand(state: State, seat: int, index: int) -> str:
+    hands = state.seat(seat).hands
+    shown = show_hand(hands[index].cards, natural=hands[index].status == "natural")
+    return tr("hand {number}, {cards}", number=index + 1, cards=shown) if len(hands) > 1 else shown
+
+
+def _of_the_round(state: State, event: e.Event) -> list[Line] | None:
+    # Cases are tried in order, so the frequent ones come first.
     match event:
-        case e.Opened() | e.ShoeCommitted() | e.TurnStarted():
+        case e.TurnStarted():
             return []
+        case e.BetPlaced():
+            what = "spots" if event.spots > 1 else "bet"
+            bet = _says(state, event.seat, what, amount=show_money(event.amount), spots=event.spots)
+            if not event.side:
+                return [bet]
+            side = [f"{SIDE_BETS[name].label} {show_money(stake)}" for name, stake in event.side.stakes().items()]
+            return [_then(bet, tr("Side bets: {names}.", names=listed(side)))]
+        case e.Hit():
+            return [_says(state, event.seat, "hit", hand=_hand(state, event.seat, event.hand))]
+        case e.Stood():
+            what = "stand late" if event.timed_out else "stand"
+            return [_says(state, event.seat, what, hand=_hand(state, event.seat, event.hand))]
+        case e.Dealt():
+            shows = tr("Round {round}. The dealer shows {card}.", round=event.round, card=show_card(event.dealer_up))
+            spots = [(seat.seat, at) for seat in state.seats for at in range(len(seat.hands))]
+            hands = [_says(state, seat, "have", hand=_hand(state, seat, at)) for seat, at in spots]
+            return [(shows, {}), *hands, *[(news, {}) for news in countdown_news(state)]]
+        case e.DealerRevealed():
+            shown = show_hand(state.dealer, natural=is_natural(state.dealer))
+            return [(tr("The dealer turns over {card}: {hand}.", card=show_card(event.card), hand=shown), {})]
+        case e.DealerDrew():
+            shown = show_hand(state.dealer)
+            return [(tr("The dealer draws {card}: {hand}.", card=show_card(event.card), hand=shown), {})]
+        case e.Settled():
+            return [line for result in event.seats for line in _results(state, event, result)]
+        case e.Doubled():
+            bet_now = show_money(state.seat(event.seat).hands[event.hand].bet)
+            return [_says(state, event.seat, "double", amount=bet_now, hand=_hand(state, event.seat, event.hand))]
+        case e.Split():
+            first, second = _hand(state, event.seat, event.hand), _hand(state, event.seat, event.hand + 1)
+            return [_says(state, event.seat, "split", hand=first, other=second)]
+        case e.Surrendered():
+            return [_says(state, event.seat, "surrender")]
+        case e.Insured():
+            what = "insure" if event.amount else "decline late" if event.timed_out else "decline"
+            return [_says(state, event.seat, what, amount=show_money(event.amount))]
+        case e.Declined():
+            return [_says(state, event.seat, "play on late" if event.timed_out else "play on")]
+        case e.Planned():
+            move = MOVES[event.move].label if event.move else None
+            return [_says(state, event.seat, "plan" if move else "no plan", move=move)]
+        case _:
+            return None
+
+
+def _of_the_table(before: State, event: e.Event, after: State) -> list[Line]:
+    match event:
         case e.Joined() if (old := before.seat_of(event.player)) and old.name != event.name:
-            return [says("rename", event.seat, old=seat_name(before, old.seat), new=seat_name(after, old.seat))]
+            return [_says(after, old.seat, "rename", old=seat_name(before, old.seat), new=seat_name(after, old.seat))]
+        case e.Joined():
+            what = "return" if before.seat_of(event.player) else "join"
+            return [_says(after, event.seat, what, seat=event.seat, amount=show_money(event.funds))]
+        case e.SatOut() | e.Leaving():
+            return [_says(after, event.seat, "sit out" if type(event) is e.SatOut else "leave soon")]
+        case e.Left() if event.reason == "idle":
+            return [_says(before, event.seat, "idle", seat=event.seat)]
+        case e.Left():
+            stake = at_stake(before, before.seat(event.seat))
+            returned = tr("The {amount} bet is returned.", amount=show_money(stake)) if stake else ""
+            return [_then(_says(before, event.seat, "leave", amount=show_money(event.funds)), returned)]
+        case e.Rebought():
+            return [_says(after, event.seat, "rebuy", amount=show_money(event.amount))]
+        case e.ReshuffleAsked(exposed=False):
+            return [_says(after, event.seat, "reshuffle")]
+        case _ if isinstance(event, e.HostEvent):
+            players = filter(None, (event.by, getattr(event, "player", None), *(seat.player for seat in before.seats)))
+            line, own = tell_act(before, event, after, None), {me: tell_act(before, event, after, me) for me in players}
+            return [(line, {me: theirs for me, theirs in own.items() if theirs != line})]
+        case _:
+            return [(line, {}) for line in _to_all(before, event, after)]
+
+
+def _to_all(before: State, event: e.Event, after: State) -> list[str]:
+    match event:
+        case e.Shuffled():
+            return [tr("Shoe {shoe} is shuffled.", shoe=event.shoe)] if after.rules.penetration else []
+        case e.ShoeRetired():
+            return [shoe_verdict(before, event)]
+        case e.ReshuffleAsked():
+            return [tr("This shoe's cards may have been seen, so a new one follows this round.")]
         case e.SeatPromised() if event.to:
             name = name_of(after, event.to.player, event.to.name)
             return [tr("{bot} gives its seat to {name} after this round.", bot=seat_name(after, event.seat), name=name)]
@@ -95,77 +188,10 @@ def _narrated(before: State, event: e.Event, after: State, me: str | None) -> li
         case e.AdminsNamed():
             names = [name_of(after, admin.player, admin.name) for admin in event.admins]
             return [tr("Admins: {names}.", names=listed(names)) if names else tr("The table has no admins now.")]
-        case e.Planned():
-            return [
-                says("plan", event.seat, move=MOVES[event.move].label) if event.move else says("no plan", event.seat)
-            ]
-        case e.Declined():
-            return [says("play on late" if event.timed_out else "play on", event.seat)]
-        case e.Joined():
-            what = "return" if before.seat_of(event.player) else "join"
-            return [says(what, event.seat, amount=show_money(event.funds))]
-        case e.SatOut() | e.Leaving():
-            return [says("sit out" if type(event) is e.SatOut else "leave soon", event.seat)]
-        case e.Left() if event.reason == "idle":
-            return [says("idle", event.seat)]
-        case e.Left():
-            stake = at_stake(before, before.seat(event.seat))
-            returned = stake and tr("The {amount} bet is returned.", amount=show_money(stake))
-            return [sentences(says("leave", event.seat, amount=show_money(event.funds)), returned)]
-        case e.BetPlaced():
-            bet = says(
-                "spots" if event.spots > 1 else "bet", event.seat, amount=show_money(event.amount), spots=event.spots
-            )
-            if not event.side:
-                return [bet]
-            side = [f"{SIDE_BETS[name].label} {show_money(stake)}" for name, stake in event.side.stakes().items()]
-            return [sentences(bet, tr("Side bets: {names}.", names=listed(side)))]
-        case e.Rebought():
-            return [says("rebuy", event.seat, amount=show_money(event.amount))]
-        case e.ReshuffleAsked(exposed=True):
-            return [tr("This shoe's cards may have been seen, so a new one follows this round.")]
-        case e.ReshuffleAsked():
-            return [says("reshuffle", event.seat)]
-        case e.Shuffled():
-            return [tr("Shoe {shoe} is shuffled.", shoe=event.shoe)] if after.rules.penetration else []
-        case e.ShoeRetired():
-            return [shoe_verdict(before, event)]
-        case e.Dealt():
-            return [
-                tr("Round {round}. The dealer shows {card}.", round=event.round, card=show_card(event.dealer_up)),
-                *(
-                    says("have", seat.seat, hand=hand(seat.seat, at))
-                    for seat in after.seats
-                    for at in range(len(seat.hands))
-                ),
-                *countdown_news(after),
-            ]
-        case e.Hit():
-            return [says("hit", event.seat, hand=hand(event.seat, event.hand))]
-        case e.Doubled():
-            bet = show_money(after.seat(event.seat).hands[event.hand].bet)
-            return [says("double", event.seat, amount=bet, hand=hand(event.seat, event.hand))]
-        case e.Stood():
-            return [says("stand late" if event.timed_out else "stand", event.seat, hand=hand(event.seat, event.hand))]
-        case e.Split():
-            first, second = hand(event.seat, event.hand), hand(event.seat, event.hand + 1)
-            return [says("split", event.seat, hand=first, other=second)]
-        case e.Surrendered():
-            return [says("surrender", event.seat)]
-        case e.Insured():
-            what = "insure" if event.amount else "decline late" if event.timed_out else "decline"
-            return [says(what, event.seat, amount=show_money(event.amount))]
-        case e.DealerRevealed():
-            shown = show_hand(after.dealer, natural=is_natural(after.dealer))
-            return [tr("The dealer turns over {card}: {hand}.", card=show_card(event.card), hand=shown)]
-        case e.DealerDrew():
-            return [tr("The dealer draws {card}: {hand}.", card=show_card(event.card), hand=show_hand(after.dealer))]
-        case e.Settled():
-            return [line for result in event.seats for line in _results(after, event, result, says)]
         case e.NightEnded():
             return list(closing_of(event).lines())
         case _:
-            return [tell_act(before, event, after, me)]
+            return []
 
 
 def shoe_verdict(before: State, event: e.ShoeRetired) -> str:
@@ -181,23 +207,21 @@ def shoe_verdict(before: State, event: e.ShoeRetired) -> str:
     return sentences(warning, tr("Do not trust this table."))
 
 
-def _results(state: State, event: e.Settled, result: e.SettledSeat, says: Callable[..., str]) -> list[str]:
+def _results(state: State, event: e.Settled, result: e.SettledSeat) -> list[Line]:
     seat, hands = state.seat(result.seat), [hand for hand in event.hands if hand.seat == result.seat]
-    side, what = side_wagers(state, seat), "hand's result" if len(hands) > 1 else "result"
-    if len(hands) == len(side) == 1 and side[0].kind == "insurance" and side[0].net > 0:
-        hands, told = [], [tr("Dealer blackjack, and insurance pays {amount}", amount=show_money(side[0].net))]
-    else:
-        told = [listed((show_side_outcome(wager), show_money(wager.net, signed=True))) for wager in side]
+    what = "hand's result" if len(hands) > 1 else "result"
     lines = [
-        *(
-            says(what, seat.seat, round=event.round, number=hand.hand + 1, result=_how(state, event, seat, hand))
-            for hand in hands
-        ),
-        *(says("result", seat.seat, round=event.round, result=words) for words in told),
+        _says(state, seat.seat, what, round=event.round, number=hand.hand + 1, result=_how(state, event, seat, hand))
+        for hand in hands
     ]
-    if side:
-        lines[-1] = sentences(lines[-1], tr("In all: {net}.", net=show_net(result.net)))
-    return lines
+    if not (side := side_wagers(state, seat)):
+        return lines
+    if len(hands) == len(side) == 1 and side[0].kind == "insurance" and side[0].net > 0:
+        lines, others = [], [tr("Dealer blackjack, and insurance pays {amount}", amount=show_money(side[0].net))]
+    else:
+        others = [listed((show_side_outcome(wager), show_money(wager.net, signed=True))) for wager in side]
+    *lines, last = *lines, *(_says(state, seat.seat, "result", round=event.round, result=words) for words in others)
+    return [*lines, _then(last, tr("In all: {net}.", net=show_net(result.net)))]
 
 
 def _how(state: State, event: e.Settled, seat: Seat, hand: e.SettledHand) -> str:

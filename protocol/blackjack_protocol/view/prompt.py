@@ -1,16 +1,18 @@
 """What a player may do now."""
 
 from bisect import bisect
+from functools import lru_cache
 
+from ..cards import Card
 from ..events import Move
 from ..game.hosting import is_kicked, promised_seat
 from ..game.moves import awaited, insurance_price, may_bet, may_plan, may_rebuy, moves_of
 from ..game.payouts import at_stake
-from ..game.people import seat_name
+from ..game.people import seat_name, seat_names
 from ..game.refusals import typed_word
 from ..game.state import Seat, State, Turn
 from ..rules import Rules
-from ..text import lazy_tr, listed, one_of, sentences, show_money, tr
+from ..text import lazy_tr, listed, one_of, per_language, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought, words_for
 from .wording import TIME_RAN_OUT
@@ -41,16 +43,12 @@ def prompt_for(state: State, me: str | None) -> Prompt:
         words = low(funds=show_money(seat.funds), least=show_money(rules.smallest_bet))
         return Prompt("rebuy", words if seat.funds else tr("You are out of money."), (rebuy,))
     if may_bet(state, seat):
-        chips = tuple(amount for amount in suggested_bets(rules) if amount <= seat.funds)
-        most = chips[-1] if rules.bet_choices else min(rules.max_bet, seat.funds // 100 * 100)
-        words = tr("Sitting out. Your bet:") if seat.sitting_out else tr("Your bet:")
-        return Prompt(
-            "bet", words, (), state.round + 1, chips, rules.smallest_bet, most, bool(rules.bet_choices), rules.spots
-        )
+        return _to_bet(rules, min(seat.funds, rules.max_bet), seat.sitting_out, state.round + 1)
     if seat.sitting_out:
         return _to_sit(tr("You are sitting out."), tr("Play the next round"))
     if state.phase == "betting":
-        late = [seat_name(state, other.seat) for other in awaited(state)]
+        names = seat_names(state)
+        late = [names[other.seat] for other in awaited(state)]
         waiting = late and tr("Waiting for {names}.", names=listed(late))
         return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(at_stake(state, seat))), waiting))
     if not seat.bet:
@@ -62,13 +60,30 @@ def prompt_for(state: State, me: str | None) -> Prompt:
     return Prompt("wait", sentences(tr("{headline}.", headline=TIME_RAN_OUT), words) if seat.timed_out else words)
 
 
+def _to_bet(rules: Rules, funds: int, sitting_out: bool, round: int) -> Prompt:
+    chips = _chips(rules, funds)
+    most = chips[-1] if rules.bet_choices else funds // 100 * 100
+    words = tr("Sitting out. Your bet:") if sitting_out else tr("Your bet:")
+    return Prompt("bet", words, (), round, chips, rules.smallest_bet, most, bool(rules.bet_choices), rules.spots)
+
+
+@lru_cache(maxsize=4096)
+def _chips(rules: Rules, funds: int) -> tuple[int, ...]:
+    return tuple(amount for amount in suggested_bets(rules) if amount <= funds)
+
+
 def _choices(seat: Seat, hand: int, moves: tuple[Move, ...]) -> tuple[Choice, ...]:
-    cards = seat.hands[hand].cards
+    return _choices_on(tuple(sorted([card[0] for card in seat.hands[hand].cards])), moves)
+
+
+@per_language
+def _choices_on(ranks: tuple[Card, ...], moves: tuple[Move, ...]) -> tuple[Choice, ...]:
     return tuple(
-        [Choice(move, MOVES[move].key, words_for(move, moves).label, second_thought(cards, move)) for move in moves]
+        Choice(move, MOVES[move].key, words_for(move, moves).label, second_thought(ranks, move)) for move in moves
     )
 
 
+@lru_cache(maxsize=256)
 def _to_sit(words: str, label: str) -> Prompt:
     return Prompt("sit", words, (Choice("join", "j", label),))
 

@@ -3,65 +3,100 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from ..cards import hand_value, is_natural
-from ..events import SettledHand
+from ..cards import Card, hand_value
+from ..events import Settled, SettledHand
 from ..game.moves import may_rebuy
 from ..game.payouts import Wager, at_stake, bet_total, side_wagers
-from ..game.people import seat_name
+from ..game.people import seat_names
 from ..game.state import Hand, Seat, State, Status
-from ..text import LANGUAGE, Language, listed, show_money, tr, trc
+from ..rules import Rules
+from ..text import LANGUAGE, Language, listed, per_language, show_money, tr, trc
 from ..text.names import shown_name
 from ..wire.scenes import Scene, ShownHand, ShownSeat, ShownSide, Stage
 from .side_bets import SIDE_BETS, show_line
-from .wording import SIDE_WAGERS, show_charlie, show_outcome, show_total
+from .wording import SIDE_WAGERS, show_charlie, show_outcome, show_points
 
 
 def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:
     """The latest round or, if `round` is the next, its betting on a cleared table. `promised` is by player."""
     round = round or state.round or 1
     stage: Stage = "betting" if round > state.round else "playing" if state.phase == "playing" else "settled"
-    seats = tuple([_seat(state, seat, stage, (promised or {}).get(seat.player, 0)) for seat in state.seats])
-    return Scene(round, stage, state.practice, None if stage == "betting" else _dealer(state), seats)
+    # A seat is shown afresh only when it changes, or when what it is shown against does.
+    language, names, turn, playing = LANGUAGE.get(), seat_names(state), state.turn, state.phase == "playing"
+    against = state.rules, playing, state.dealer[:1] if playing else state.dealer, None if playing else state.settled
+    seats = [
+        _seat(
+            language,
+            seat,
+            names[seat.seat],
+            seat.player == state.host,
+            turn.hand if turn and turn.seat == seat.seat else None,
+            promised.get(seat.player, 0) if promised else 0,
+            stage,
+            against,
+        )
+        for seat in state.seats
+    ]
+    dealer = None if stage == "betting" else _dealer(language, state.dealer, state.shoe.hole is not None)
+    return Scene(round, stage, state.practice, dealer, tuple(seats))
 
 
-def _dealer(state: State) -> ShownHand:
-    cards, natural = state.dealer, is_natural(state.dealer)
+@lru_cache(maxsize=4096)
+def _dealer(_: Language, cards: tuple[Card, ...], face_down: bool) -> ShownHand:
     points, soft = hand_value(cards)
+    natural = points == 21 and len(cards) == 2
     status: Status = "natural" if natural else "bust" if points > 21 else "open"
-    shown = cards if state.shoe.hole is None else (*cards, None)
-    return ShownHand(shown, show_total(cards, natural=natural), points, soft, status)
+    return ShownHand((*cards, None) if face_down else cards, show_points(points, soft, natural), points, soft, status)
 
 
-def _seat(state: State, seat: Seat, stage: Stage, promised: int) -> ShownSeat:
-    side = () if stage == "betting" else tuple(side_wagers(state, seat))
-    hands = () if stage == "betting" else _hands(state, seat)
-    net = sum([hand.net for hand in hands]) + sum([wager.net for wager in side]) if stage == "settled" else 0
+@lru_cache(maxsize=8192)
+def _seat(
+    language: Language,
+    seat: Seat,
+    name: str,
+    host: bool,
+    to_play: int | None,
+    promised: int,
+    stage: Stage,
+    against: tuple[Rules, bool, tuple[Card, ...], Settled | None],
+) -> ShownSeat:
+    rules, playing, dealer, settled = against
+    state = State(rules, phase="playing" if playing else "betting", dealer=dealer)
+    results = {result.hand: result for result in settled.hands if result.seat == seat.seat} if settled else {}
+    hands, side, net = [], [], 0
+    if stage != "betting":
+        side = side_wagers(state, seat)
+        for at, hand in enumerate(seat.hands):
+            hands.append(_hand(language, hand, at == to_play, results.get(at), rules.charlie))
+            net += hands[-1].net
+        for wager in side:
+            net += wager.net
     return ShownSeat(
         seat.seat,
         seat.player,
-        seat_name(state, seat.seat),
+        name,
         shown_name(seat.name),
         seat.funds,
-        hands=hands,
-        note=_note(seat, side, stage, promised, net),
-        stake=at_stake(state, seat),
+        tuple(hands),
+        _note(seat, side, stage, promised, net),
+        at_stake(state, seat),
         insurance=(seat.insurance or 0) if stage == "playing" else 0,
         promised=promised,
-        to_play=state.turn is not None and state.turn.seat == seat.seat,
+        to_play=to_play is not None,
         sitting_out=seat.sitting_out,
         leaving=seat.leaving,
         broke=may_rebuy(state, seat) and not seat.leaving,
-        status="" if seat.hands and stage != "betting" else _status(state, seat),
+        status="" if hands else _status(state, seat),
         profit=seat.profit,
-        host=seat.player == state.host,
+        host=host,
         bot=seat.bot,
         net=net,
         spots=seat.spots,
-        side=_side_bets(seat, side) if state.rules.side_bets else (),
+        side=_side_bets(seat, side) if rules.side_bets else (),
     )
 
 
-def _side_bets(seat: Seat, dealt: tuple[Wager, ...]) -> tuple[ShownSide, ...]:
+def _side_bets(seat: Seat, dealt: list[Wager]) -> tuple[ShownSide, ...]:
     wagers = dealt or [Wager(name, stake) for name, stake in (seat.side.stakes() if seat.side else {}).items()]
     return tuple(
         ShownSide(one.kind, str(SIDE_BETS[one.kind].label), one.stake, show_line(one.line or ""), one.net)
@@ -70,29 +105,27 @@ def _side_bets(seat: Seat, dealt: tuple[Wager, ...]) -> tuple[ShownSide, ...]:
     )
 
 
-def _hands(state: State, seat: Seat) -> tuple[ShownHand, ...]:
-    settled = state.settled.hands if state.settled and state.phase == "betting" else ()
-    results = {result.hand: result for result in settled if result.seat == seat.seat}
-    to_play, language = state.turn.hand if state.turn and state.turn.seat == seat.seat else None, LANGUAGE.get()
-    charlie = state.rules.charlie
-    return tuple([_hand(hand, at == to_play, results.get(at), charlie, language) for at, hand in enumerate(seat.hands)])
-
-
-@lru_cache(maxsize=4096)
-def _hand(hand: Hand, to_play: bool, result: SettledHand | None, charlie: int | None, _: Language) -> ShownHand:
-    """Cached, since most hands stay as they are from one scene to the next."""
-    total = show_total(hand.cards, natural=hand.status == "natural")
-    if hand.status == "surrendered":
+@lru_cache(maxsize=8192)
+def _hand(_: Language, hand: Hand, to_play: bool, result: SettledHand | None, charlie: int | None) -> ShownHand:
+    (points, soft), status = hand_value(hand.cards), hand.status
+    if status == "surrendered":
         total = tr("surrendered")
-    elif hand.status == "stood" and len(hand.cards) == charlie:
+    elif status == "stood" and len(hand.cards) == charlie:
         total = show_charlie(hand.cards)
-    shown = hand.cards, total, *hand_value(hand.cards), hand.status, hand.bet, to_play
+    else:
+        total = show_points(points, soft, status == "natural")
     if result is None:
-        return ShownHand(*shown, spot=hand.spot)
-    net, amount = result.net, show_money(abs(result.net))
-    words, verdict = listed((show_outcome(result), show_money(net, signed=True))), _verdict(hand.status, net)
+        return ShownHand(hand.cards, total, points, soft, status, hand.bet, to_play, spot=hand.spot)
+    words, verdict, badge = _result(show_outcome(result), status, result.net)
+    shown = hand.cards, total, points, soft, status, hand.bet, to_play
+    return ShownHand(*shown, result.outcome, result.net, words, verdict, hand.spot, badge)
+
+
+@per_language
+def _result(outcome: str, status: Status, net: int) -> tuple[str, str, str]:
+    amount, verdict = show_money(abs(net)), _verdict(status, net)
     badge = tr("Won {amount}", amount=amount) if net > 0 else tr("Lost {amount}", amount=amount) if net else verdict
-    return ShownHand(*shown, result.outcome, net, words, verdict, hand.spot, badge)
+    return listed((outcome, show_money(net, signed=True))), verdict, badge
 
 
 def _verdict(status: Status, net: int) -> str:
@@ -113,7 +146,7 @@ def _status(state: State, seat: Seat) -> str:
     return trc("has bet", "ready") if seat.bet else trc("has not bet yet", "to bet")
 
 
-def _note(seat: Seat, side: tuple[Wager, ...], stage: Stage, promised: int, net: int) -> str:
+def _note(seat: Seat, side: list[Wager], stage: Stage, promised: int, net: int) -> str:
     if seat.leaving:
         return tr("has left") if stage == "settled" else tr("leaving")
     if stage == "betting" and (seat.bet or promised):

@@ -1,6 +1,7 @@
 """Scenes as they are sent to a thin client, such as the page: all that it draws and says, the same for everyone."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from ..wire.orders import Control
 from ..wire.scenes import AIM, ONLOOKER, Prompt, SentScene, ShownRules
 from .controls import steady_controls
 from .moves import EXPLAINED
-from .narration import narrate_event
+from .narration import Line, told
 from .prompt import prompt_for
 from .rules import describe_rules
 from .side_bets import side_offers
@@ -22,7 +23,7 @@ from .table import view_of
 
 _MOST_KICKED_TOLD = 10
 """Every scene carries a prompt for each of the latest who were kicked. Any other learns it by trying to sit."""
-_CHANGES_CONTROLS = (e.Joined, e.Left, e.AdminsNamed, e.HostEvent)
+_CHANGES_CONTROLS = frozenset((e.Joined, e.Left, e.AdminsNamed, *get_args(e.HostEvent)))
 
 
 def shown_rules(rules: Rules) -> ShownRules:
@@ -40,13 +41,19 @@ def scene_now(state: State) -> SentScene:
 
 def scenes_of(state: State, commit: e.Commit) -> tuple[tuple[SentScene, ...], State]:
     """A commit's scenes, and the state after it."""
-    *earlier, last = visible(steps_of(state, commit))
-    after = last[-1].state
-    rules = None if after.rules is state.rules else shown_rules(after.rules)
+    shown = list(visible(steps_of(state, commit)))
+    return worded(shown), shown[-1][-1].state
+
+
+def worded(shown: Sequence[Sequence[Step]]) -> tuple[SentScene, ...]:
+    """The scenes of one commit's `visible` steps, which serve every language."""
+    *earlier, last = shown
+    after, steps = last[-1].state, [step for together in shown for step in together if step.event]
+    rules = None if after.rules is steps[0].before.rules else shown_rules(after.rules)
     final = scene_after(last, _prompts(after), rules)
-    if any(isinstance(event, _CHANGES_CONTROLS) for event in commit.events):
+    if not _CHANGES_CONTROLS.isdisjoint([type(step.event) for step in steps]):
         final = replace(final, controls=_controls(after))
-    return (*[scene_after(steps, {}) for steps in earlier], final), after
+    return (*[scene_after(together, {}) for together in earlier], final)
 
 
 def visible(steps: Iterable[Step]) -> Iterator[list[Step]]:
@@ -61,16 +68,26 @@ def visible(steps: Iterable[Step]) -> Iterator[list[Step]]:
 
 
 def scene_after(steps: Sequence[Step], prompts: dict[str, Prompt], rules: ShownRules | None = None) -> SentScene:
-    lines = _lines(steps, None)
-    own = {player: _lines(steps, player) for player in _addressed(steps)}
+    lines: list[Line] = []
+    events, moves_cards = [], False
+    for step in steps:
+        moves_cards = moves_cards or step.moves_cards
+        if event := step.event:
+            events.append(type(event).__name__)
+            if type(event) is e.ShoeRetired:
+                # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
+                lines.append((tr("Shoe {shoe} is retired, and its secret revealed.", shoe=event.shoe), {}))
+            else:
+                lines += told(step.before, event, step.state)
+    addressed = {player for _, own in lines for player in own}
     return SentScene(
         view_of(steps[-1].state),
-        lines,
-        {player: told for player, told in own.items() if told != lines},
-        tuple([type(step.event).__name__ for step in steps if step.event]),
+        tuple([line for line, _ in lines]),
+        {player: tuple([own.get(player, line) for line, own in lines]) for player in addressed},
+        tuple(events),
         steps[0].pause,
         steps[0].clears_result,
-        any(step.moves_cards for step in steps),
+        moves_cards,
         prompts,
         rules,
     )
@@ -86,31 +103,6 @@ def _prompts(state: State) -> dict[str, Prompt]:
 def _controls(state: State) -> dict[str, tuple[Control, ...]]:
     players = (state.host, *(one.player for one in state.admins), *(seat.player for seat in state.seats))
     return {player: controls for player in players if (controls := steady_controls(state, player))}
-
-
-def _lines(steps: Sequence[Step], me: str | None) -> tuple[str, ...]:
-    lines: list[str] = []
-    for step in steps:
-        if isinstance(step.event, e.ShoeRetired):
-            # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
-            lines.append(tr("Shoe {shoe} is retired, and its secret revealed.", shoe=step.event.shoe))
-        elif step.event:
-            lines += narrate_event(step.before, step.event, step.state, me)
-    return tuple(lines)
-
-
-def _addressed(steps: Sequence[Step]) -> list[str]:
-    """The players whom the lines may call "you": an event's own seat, or all if it has none."""
-    players: dict[str, None] = {}
-    for step in steps:
-        if step.event and not isinstance(step.event, e.TurnStarted | e.DealerDrew | e.DealerRevealed):
-            number = getattr(step.event, "seat", None)
-            players |= {
-                seat.player: None for seat in step.before.seats + step.state.seats if number in (None, seat.seat)
-            }
-            if isinstance(step.event, e.HostEvent):
-                players |= dict.fromkeys(filter(None, (step.event.by, getattr(step.event, "player", None))))
-    return list(players)
 
 
 def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:

@@ -1,17 +1,18 @@
 """A commit arrives whole. These are the steps in which it is shown: the deal in pieces, the dealer card by card."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import events as e
-from ..cards import Card
 from ..game.folding import transitions
-from ..game.state import State
+from ..game.state import Hand, State
 
 _DEAL, _DRAW, _RESULT_IN_VIEW = 0.18, 0.65, 2.0
-_BESIDE_THE_CARDS = (
+_DEALERS = frozenset((e.DealerRevealed, e.DealerDrew, e.Settled))
+_BESIDE_THE_CARDS = {
     e.BetPlaced,
     e.Joined,
     e.Left,
@@ -20,14 +21,14 @@ _BESIDE_THE_CARDS = (
     e.Rebought,
     e.ReshuffleAsked,
     e.Shuffled,
-    e.HostEvent,
+    *get_args(e.HostEvent),
     e.Planned,
     e.SeatPromised,
     e.AdminsNamed,
-)
+}
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     """`event` leads from `before` to `state`. A piece of the deal has none, and its state is only for drawing.
 
     `pause` is how long the cards stay as they were before it, in seconds.
@@ -41,7 +42,7 @@ class Step(Struct, frozen=True):
 
     @property
     def moves_cards(self) -> bool:
-        return not isinstance(self.event, _BESIDE_THE_CARDS)
+        return type(self.event) not in _BESIDE_THE_CARDS
 
     def pause_for(self, me: str | None) -> float:
         """Whoever has bet again has seen the last result. Anyone else is given time to."""
@@ -53,20 +54,20 @@ def steps_of(state: State, commit: e.Commit) -> Iterator[Step]:
     for before, event, after in transitions(state, commit):
         if isinstance(event, e.Dealt):
             clears = before.settled is not None
-            yield Step(_first_cards(after, ()), _RESULT_IN_VIEW if clears else 0, clears_result=clears)
-            yield Step(_first_cards(after, after.dealer), _DEAL)
+            first = _first_cards(after)
+            yield Step(replace(first, dealer=()), _RESULT_IN_VIEW if clears else 0, clears_result=clears)
+            yield Step(first, _DEAL)
             yield Step(after, _DEAL, event, before)
         elif isinstance(event, e.NightEnded):
             just_settled = before.settled is not state.settled
             yield Step(after, _RESULT_IN_VIEW if just_settled else 0, event, before)
         else:
-            dealers = isinstance(event, e.DealerRevealed | e.DealerDrew | e.Settled)
-            yield Step(after, _DRAW if dealers else 0, event, before)
+            yield Step(after, _DRAW if type(event) in _DEALERS else 0, event, before)
 
 
-def _first_cards(dealt: State, dealer: tuple[Card, ...]) -> State:
-    seats = tuple(
-        replace(seat, hands=tuple(replace(hand, cards=hand.cards[:1], status="open") for hand in seat.hands))
+def _first_cards(dealt: State) -> State:
+    seats = [
+        replace(seat, hands=tuple([Hand(hand.cards[:1], hand.bet, "open", hand.spot) for hand in seat.hands]))
         for seat in dealt.seats
-    )
-    return replace(dealt, seats=seats, dealer=dealer, shoe=replace(dealt.shoe, hole=None))
+    ]
+    return replace(dealt, seats=tuple(seats), shoe=replace(dealt.shoe, hole=None))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..cards import SUIT_SIGNS, Card, hand_value, show_cards
 from ..events import Outcome, SettledHand
 from ..game.payouts import Wager
-from ..text import Lazy, lazy_tr, lazy_trc, show_money, tr, trc
+from ..text import Lazy, lazy_tr, lazy_trc, per_language, show_money, tr, trc
 from .side_bets import SIDE_BETS
 
 TIME_RAN_OUT = lazy_tr("Time ran out, so you stood")
@@ -61,6 +61,7 @@ def show_net(cents: int) -> str:
     return show_money(cents, signed=True) if cents else tr("broke even")
 
 
+@per_language
 def your_result(net: int) -> str:
     if net > 0:
         return tr("You win {amount}", amount=show_money(net))
@@ -69,9 +70,13 @@ def your_result(net: int) -> str:
 
 def show_total(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`16`, `soft 18`, `24, bust` or `blackjack`."""
+    return show_points(*hand_value(cards), natural)
+
+
+@per_language
+def show_points(points: int, soft: bool, natural: bool) -> str:
     if natural:
         return trc("a hand's total", "blackjack")
-    points, soft = hand_value(cards)
     if points > 21:
         return tr("{points}, bust", points=points)
     return tr("soft {points}", points=points) if soft and points < 21 else str(points)
@@ -84,7 +89,7 @@ def show_charlie(cards: Sequence[Card]) -> str:
 
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`A♠ 7♦ (soft 18)`."""
-    return f"{show_cards(cards)} ({show_total(cards, natural=natural)})"
+    return f"{show_cards(cards)} ({show_points(*hand_value(cards), natural)})"
 
 
 _SUIT_LETTERS = {ord(sign): suit for suit, sign in SUIT_SIGNS.items()}
