@@ -1,6 +1,6 @@
 """The machine instructions of one action, which other work on the machine does not change. Linux, with valgrind.
 
-    scripts/uv run python -m benchmarks.instructions [--tables 100] [--profile]
+    scripts/uv run python -m benchmarks.instructions [--tables 100] [--pages] [--profile]
 
 The side-by-side workload is replayed into a server in this process, on a real Redis. The players' sockets are left out,
 and with them the kernel's part. `--tables 1` is an action on an idle server. `--profile` samples the CPU instead.
@@ -37,7 +37,7 @@ RULES = {"starting_funds": 100_000_000, "double": False, "max_hands": 1, "turn_s
 SEATS = (1, 2, 3)
 
 
-def script(name, seed, count):
+def script(name, seed, count, pages):
     """Each request of a seeded table, after the seat that sends it."""
     table = OfflineTable(name)
 
@@ -46,7 +46,10 @@ def script(name, seed, count):
         table.request(Player(str(seat), ""), request)
         return seat, masked(msgspec.json.encode(request))
 
-    steps = [step(1, requests.Create, rules=RULES, seed=seed), *(step(seat, requests.Join) for seat in SEATS)]
+    steps = [
+        step(1, requests.Create, rules=RULES, seed=seed),
+        *(step(seat, requests.Join, scenes=pages) for seat in SEATS),
+    ]
     for _ in range(count):
         state = table.game.state
         if turn := state.turn:
@@ -81,7 +84,7 @@ class Socket:
         return lambda *_, **__: None
 
 
-async def play(url, tables, actions, start, stop):
+async def play(url, tables, actions, pages, start, stop):
     async def act(seats, steps, count):
         for _ in range(count):
             seat, frame = next(steps)
@@ -89,7 +92,7 @@ async def play(url, tables, actions, start, stop):
         assert b'"type":"ok"' in seats[seat].last, seats[seat].last
 
     each, warm_up = actions // tables, max(10, 300 // tables)
-    scripts = [script(f"table-{number}", number, each + warm_up) for number in range(tables)]
+    scripts = [script(f"table-{number}", number, each + warm_up, pages) for number in range(tables)]
     settings = Settings(store=url, port=0, rate_limit=0, ping_seconds=600, hello_seconds=600)
     # The clock stands still, or under valgrind each table would have its head checked between two actions.
     async with serving(settings, clock=lambda: 1_800_000_000_000) as server:
@@ -104,7 +107,7 @@ async def play(url, tables, actions, start, stop):
         server.connections.clear()
 
 
-def profile(url, tables, actions):
+def profile(url, tables, actions, pages):
     samples, times = collections.Counter(), []
 
     def sample(_, frame):
@@ -115,17 +118,18 @@ def profile(url, tables, actions):
         signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
 
     signal.signal(signal.SIGPROF, sample)
-    uvloop.run(play(url, tables, actions, lambda: timer(0.001), lambda: timer(0)))
+    uvloop.run(play(url, tables, actions, pages, lambda: timer(0.001), lambda: timer(0)))
     print(f"{(times[1] - times[0]) / actions * 1e6:.0f} µs of CPU for an action, {samples.total()} samples")
     for where, count in samples.most_common(45):
         print(f"{count / samples.total():6.1%}  {where}")
 
 
-def count(url, tables, actions, folder):
+def count(url, tables, actions, pages, folder):
     # Two calls that the server never makes mark the start and the end.
     marks = ["--instr-atstart=no", "--zero-before=getppid", "--dump-before=getpgrp"]
     valgrind = ["valgrind", "--tool=callgrind", *marks, f"--callgrind-out-file={folder}/counts"]
     inner = ["-m", __spec__.name, f"--tables={tables}", f"--actions={actions}", f"--inside={url}"]
+    inner += ["--pages"] * pages
     report = subprocess.run([*valgrind, sys.executable, *inner], stderr=subprocess.PIPE, text=True)
     assert report.returncode == 0, report.stderr
     instructions = int(re.search(r"totals: ([0-9]+)", Path(folder, "counts.1").read_text())[1])
@@ -148,10 +152,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--actions", type=int)
+    parser.add_argument("--pages", action="store_true", help="every seat asks for scenes")
     parser.add_argument("--profile", action="store_true")
     parser.add_argument("--inside", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    size = options.tables, options.actions or (40_000 if options.profile else 3000)
+    size = options.tables, options.actions or (40_000 if options.profile else 3000), options.pages
     if options.inside:
         uvloop.run(play(options.inside, *size, start_counting, stop_counting))
     else:

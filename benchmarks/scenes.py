@@ -1,4 +1,4 @@
-"""What pages cost a server: an action with and without scenes, and a replay as the log grows. Linux only.
+"""What pages cost a server: an action in one language and in three, a crowd, and a replay. Linux only.
 
 Run it from the top of the repository: `scripts/uv run python -m benchmarks.scenes [SECONDS]`.
 """
@@ -8,6 +8,8 @@ import itertools
 import statistics
 import sys
 import tempfile
+import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -23,6 +25,13 @@ from tests.support.wire import Wire
 
 TABLES = 50
 RUNS = 3
+CROWD = 500
+ENGLISH = ("en",) * SEATS
+KINDS = {
+    "no page": (0, ENGLISH),
+    "three pages": (SEATS, ENGLISH),
+    "three pages in three languages": (SEATS, ("en", "de", "ru")),
+}
 _ids = itertools.count()
 
 
@@ -31,16 +40,21 @@ class Players:
 
     def __init__(self) -> None:
         self.actions = self.bytes = 0
+        self.table, self.pause, self.waits = "", 0.0, list[float]()
 
-    async def play(self, url: str, pages: int) -> None:
-        wires = [await Wire.open(url, f"Player {seat}") for seat in range(SEATS)]
-        table = (await wires[0].ask("create", rules={"starting_funds": 10**9}))["table"]
+    async def play(self, url: str, pages: int, languages: Sequence[str]) -> None:
+        wires = [await Wire.open(url, f"Player {seat}", lang=lang) for seat, lang in enumerate(languages)]
+        table = self.table = (await wires[0].ask("create", rules={"starting_funds": 10**9}))["table"]
         for place, wire in enumerate(wires):
             snapshot = await wire.do("join", table, scenes=place < pages)
         state, self._seq = msgspec.convert(snapshot["state"], State), snapshot["seq"]
         try:
             while True:
+                if self.pause:
+                    await asyncio.sleep(self.pause)
+                began = time.perf_counter()
                 state = await self._act([wire.socket for wire in wires], table, state, pages)
+                self.waits.append(time.perf_counter() - began)
         finally:
             for wire in wires:
                 wire.socket.transport.abort()
@@ -61,10 +75,10 @@ class Players:
         return fold(state, msgspec.json.decode(commit, type=Commit))
 
 
-async def action_cost(server: Process, pages: int, seconds: float) -> tuple[float, float]:
+async def action_cost(server: Process, pages: int, languages: Sequence[str], seconds: float) -> tuple[float, float]:
     """The server's CPU for an action in µs, and the bytes that the first seat is sent for it."""
     tables = [Players() for _ in range(TABLES)]
-    tasks = [asyncio.create_task(table.play(server.url, pages)) for table in tables]
+    tasks = [asyncio.create_task(table.play(server.url, pages, languages)) for table in tables]
 
     def totals() -> tuple[float, int, int]:
         return cpu_seconds(server.process.pid), sum(t.actions for t in tables), sum(t.bytes for t in tables)
@@ -80,13 +94,45 @@ async def action_cost(server: Process, pages: int, seconds: float) -> tuple[floa
 
 
 async def actions(server: Process, seconds: float) -> None:
-    runs = [{pages: await action_cost(server, pages, seconds) for pages in (0, 1, SEATS)} for _ in range(RUNS)]
-    for pages in runs[0]:
-        cpu, size = map(statistics.median, zip(*(run[pages] for run in runs), strict=True))
-        ratios = ", ".join(f"{run[pages][0] / run[0][0]:.2f}" for run in runs)
-        print(
-            f"{pages} of {SEATS} with scenes: {cpu:.0f} µs an action (to none: {ratios}), {size:,.0f} bytes to a seat"
-        )
+    runs = [{kind: await action_cost(server, *seats, seconds) for kind, seats in KINDS.items()} for _ in range(RUNS)]
+    for kind in KINDS:
+        cpu, size = map(statistics.median, zip(*(run[kind] for run in runs), strict=True))
+        ratios = ", ".join(f"{run[kind][0] / run['three pages'][0]:.2f}" for run in runs)
+        print(f"{kind}: {cpu:.0f} µs an action (to three pages: {ratios}), {size:,.0f} bytes to a seat")
+
+
+async def crowd(server: Process, seconds: float) -> None:
+    """Three pages make ten moves a second. The watchers read in another process, so that they delay no reading here."""
+    players = Players()
+    players.pause = 0.1
+    playing = asyncio.create_task(players.play(server.url, SEATS, ENGLISH))
+    await until(lambda: players.actions)
+    watchers = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", __spec__.name, "watch", server.url, players.table, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        assert await watchers.stdout.readline()
+        players.waits.clear()
+        await asyncio.sleep(6 * seconds)
+    finally:
+        playing.cancel()
+        watchers.kill()
+        await watchers.wait()
+    p50, p99 = (1000 * statistics.quantiles(players.waits, n=100, method="inclusive")[at] for at in (49, 98))
+    print(f"{CROWD} watching pages: the players wait {p50:.1f} ms, and {p99:.1f} ms at the 99th percentile")
+
+
+async def watch(url: str, table: str) -> None:
+    async def read(wire: Wire) -> None:
+        while await wire.socket.recv(decode=False):
+            pass
+
+    readers = []
+    for number in range(CROWD):
+        await (wire := await Wire.open(url, f"Watcher {number}")).do("watch", table, scenes=True)
+        readers.append(asyncio.create_task(read(wire)))
+    print("watching", flush=True)
+    await asyncio.gather(*readers)
 
 
 async def replays(server: Process, redis: RedisProcess, lengths: tuple[int, ...]) -> None:
@@ -112,11 +158,14 @@ async def main(folder: Path, seconds: float) -> None:
         with RedisProcess(folder / "redis", appendfsync="everysec") as redis:
             server = await commands.serve("--redis", redis.url, "--rate-limit", 0)
             await actions(server, seconds)
+            await crowd(server, seconds)
             await replays(server, redis, (1000, 100_000 if seconds >= 5 else 30_000))
     finally:
         await commands.end_all()
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:2] == ["watch"]:
+    asyncio.run(watch(*sys.argv[2:]))
+elif __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(Path(scratch), float(sys.argv[1]) if sys.argv[1:] else 5))

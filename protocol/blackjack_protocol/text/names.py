@@ -46,6 +46,7 @@ def likeness(name: str) -> str:
     return seen.casefold()
 
 
+@lru_cache(maxsize=4096)
 def shown_name(name: str) -> str:
     return visible_name(printable(name))
 

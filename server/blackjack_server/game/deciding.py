@@ -29,6 +29,7 @@ from blackjack_protocol.game.shuffle import check_stack
 from blackjack_protocol.game.state import BOT_MARK, Person, Seat, Turn
 from blackjack_protocol.rules import make_rules
 from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.wire.names import GONE, looks_private
 from blackjack_protocol.wire.requests import (
     Bet,
     Bots,
@@ -166,6 +167,8 @@ def open_turn(state: State, player: Player) -> Turn:
 
 
 def no_such_table(name: str) -> Refusal:
+    if looks_private(name):
+        return Refusal("no_such_table", GONE)
     return Refusal("no_such_table", lazy_tr("There is no table '{name}'. Check the name, or create it.", name=name))
 
 

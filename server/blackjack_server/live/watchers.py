@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from blackjack_protocol import Commit, Refusal, State
 from blackjack_protocol.text import LANGUAGE, Language, speaking
-from blackjack_protocol.view.scenes import scene_now, scenes_of
+from blackjack_protocol.view.scenes import scene_now, visible, worded
+from blackjack_protocol.view.steps import steps_of
 from blackjack_protocol.wire.replies import Closed, Reply, Scenes, Snapshot
 from blackjack_protocol.wire.requests import Bots, Create, Drill, Join, ReadShare, Say, TableRequest, Tables, Watch
 
@@ -77,11 +78,12 @@ class Watchers(set[Peer]):
     def announce(self, json: bytes, commit: Commit, before: State) -> None:
         """Scenes are made once for each language in which someone asked for them."""
         self._send(json, self)
+        shown = list(visible(steps_of(before, commit))) if self._with_scenes else []
         for language, readers in self._with_scenes.items():
             # `speaking` would cost a generator for each commit.
             spoken = LANGUAGE.set(language)
             try:
-                self._send(_encode(Scenes(self._table, commit.seq, scenes_of(before, commit)[0])), readers)
+                self._send(_encode(Scenes(self._table, commit.seq, worded(shown))), readers)
             finally:
                 LANGUAGE.reset(spoken)
 

@@ -45,8 +45,8 @@ async def test_a_commit_is_followed_by_a_scene_for_each_visible_step(server, wir
 
 
 async def test_scenes_are_made_once_for_all_who_ask_and_never_for_nobody(server, wire_to, monkeypatch):
-    made, scenes_of = [], watchers.scenes_of
-    monkeypatch.setattr(watchers, "scenes_of", lambda *given: made.append(given[1].seq) or scenes_of(*given))
+    made, worded = [], watchers.worded
+    monkeypatch.setattr(watchers, "worded", lambda *given: made.append(given[1].seq) or worded(*given))
     ann, bob, cy = [await wire_to(server, name) for name in ("Ann", "Bob", "Cy")]
     await ann.do("create", cards=CARDS)
     assert "scene" not in await ann.do("join")
