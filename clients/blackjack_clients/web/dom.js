@@ -75,6 +75,10 @@ export function styled(path) {
 /** @type {Record<string, Promise<unknown>>} */
 const sheets = {};
 
+/** The key in lower case or, on a layout that is not Latin, the Latin letter in its place. @param {KeyboardEvent} event */
+export const keyOf = ({ key, code }) =>
+  (/^[ -~]+$/.test(key) ? key : (code.match(/^Key(.)/)?.[1] ?? key)).toLowerCase();
+
 /** Random hex digits. A page on plain http has no `randomUUID`. @param {number} bytes */
 export const randomHex = (bytes) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -103,8 +103,8 @@ export class Link {
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onopen = () => {
       this.#greeted = true;
-      const waiting = [...this.#asked.values()];
-      this.#send(JSON.stringify({ type: "hello", id: "hello", protocol: 1, ...this.#hello() }));
+      const [waiting, { lang }] = [[...this.#asked.values()], document.documentElement];
+      this.#send(JSON.stringify({ type: "hello", id: "hello", protocol: 1, lang, ...this.#hello() }));
       this.onopen();
       for (const { frame } of waiting) this.#send(frame);
     };

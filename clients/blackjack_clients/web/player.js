@@ -16,7 +16,7 @@ const SETTINGS = { hints: "before", motion: "auto", deck: "two", sound: "on", ke
  * @typedef {Identity & { version: number, password?: string, former?: Identity[], tables?: string[], settings: Record<string, string> }} Player
  */
 
-/** It stands in where the browser refuses storage. @type {Player} */
+/** The player, where the browser refuses storage. @type {Player} */
 let inMemory = { version: 1, token: randomHex(32), name: "", settings: {} };
 
 /** Inside Telegram, its user stands in for the browser's own player. @type {(Identity & { telegram: string }) | undefined} */
@@ -30,7 +30,7 @@ export function actAs(identity) {
 /** @returns {Player & { telegram?: string }} */
 export const player = () => ({ ...own(), ...lent });
 
-/** It is read afresh each time, since another tab may have changed it. @returns {Player} */
+/** The stored player is read each time, since another tab may have changed it. @returns {Player} */
 function own() {
   try {
     const text = localStorage.getItem(KEY);
@@ -63,6 +63,7 @@ export function remember(changes) {
   try {
     localStorage.setItem(KEY, JSON.stringify(inMemory));
   } catch {}
+  dispatchEvent(new Event("remembered"));
 }
 
 /** @param {string} name */

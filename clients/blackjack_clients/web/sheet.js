@@ -5,7 +5,26 @@ import { el, icon, set, styled } from "./dom.js";
 import { toast } from "./toast.js";
 import { tr } from "./words.js";
 
-await styled("sheet.css");
+let hasStyles = false;
+const styles = styled("sheet.css").then(() => (hasStyles = true));
+
+/** The page's address as the latest sheet opened. */
+let address = "";
+
+// Back closes a sheet, since each has a step in the history. A button that closes one leaves that step for the next
+// sheet to use: going back by script would cancel a link that is followed meanwhile.
+addEventListener("popstate", ({ state }) => {
+  if (state !== "under a sheet" || !document.querySelector("dialog .close")) return;
+  history.replaceState(null, "", address);
+  document.querySelector("dialog")?.close();
+});
+
+function addStep() {
+  address = location.href;
+  if (history.state === "sheet") return;
+  history.replaceState("under a sheet", "");
+  history.pushState("sheet", "");
+}
 
 /** Opens a sheet in place of any other. It is removed when it closes. @param {string} title @param {Child[]} children */
 export function sheet(title, ...children) {
@@ -25,15 +44,22 @@ export function sheet(title, ...children) {
     head,
     el("div", { class: "body", tabindex: 0 }, ...children),
   );
-  const opened = performance.now();
+  let opened = 0;
   set(dialog, {
     onclose: () => dialog.remove(),
     // The second tap of a double tap would land on the backdrop, or on whatever has risen under the finger.
     onclick: (event) => event.target === dialog && event.timeStamp - opened > 400 && close(),
   });
   document.body.append(dialog);
-  dialog.showModal();
-  /** @type {HTMLElement | null} */ (dialog.querySelector("input[autofocus]"))?.focus();
+  const show = () => {
+    if (!dialog.isConnected) return;
+    opened = performance.now();
+    addStep();
+    dialog.showModal();
+    /** @type {HTMLElement | null} */ (dialog.querySelector("input[autofocus]"))?.focus();
+  };
+  if (hasStyles) show();
+  else styles.then(show);
   return dialog;
 }
 
@@ -98,7 +124,7 @@ export function segments(label, options, chosen, choose) {
     el(
       "label",
       {},
-      el("input", { type: "radio", name: label, checked: value === chosen, onchange: () => choose(value) }),
+      el("input", { type: "radio", name: label, value, checked: value === chosen, onchange: () => choose(value) }),
       el("span", {}, words),
     );
   return el("fieldset", "segments", el("legend", {}, label), el("div", {}, ...Object.entries(options).map(option)));
@@ -106,7 +132,7 @@ export function segments(label, options, chosen, choose) {
 
 /** Text with a button that copies it. @param {string} label @param {string} text */
 export function copyable(label, text) {
-  const field = el("input", { readonly: true, "aria-label": label, value: text });
+  const field = el("input", { readonly: true, dir: "ltr", "aria-label": label, value: text });
   field.onfocus = () => field.select();
   const onclick = () => {
     // A page on plain http has no `navigator.clipboard`.

@@ -3,13 +3,14 @@
 /** @import { SentScene } from "protocol" */
 /** @import { TablePage } from "./table/page.js" */
 import { actAs, root, tabNote } from "./player.js";
+import { LANGUAGES } from "./served.js";
 import { tr } from "./words.js";
 
 const WEB_CLIENT = "https://web.telegram.org";
 const SIDES = ["top", "right", "bottom", "left"];
 const TOUCHES = { won: "success", lost: "error" };
 
-/** @type {{ TelegramWebviewProxy?: { postEvent: (type: string, json: string) => void }, Telegram?: object }} */
+/** @type {{ TelegramWebviewProxy?: { postEvent: (type: string, json: string) => void }, Telegram?: object, TelegramGameProxy?: object }} */
 const app = /** @type {any} */ (window);
 
 /** @param {string} eventType */
@@ -32,7 +33,7 @@ function receiveEvent(type, data) {
   }
 }
 
-const closeButton = () => /** @type {HTMLElement | null} */ (document.querySelector("dialog[open] .close"));
+const closeButton = () => /** @type {HTMLElement | null} */ (document.querySelector("dialog .close"));
 
 /** The chat's table, or the lobby if the app was opened with none. */
 let start = root.href;
@@ -45,7 +46,9 @@ function goBack() {
 }
 
 function dress() {
+  // Telegram for Android calls the first, and for iOS and the desktop the second.
   app.Telegram = { WebView: { receiveEvent } };
+  app.TelegramGameProxy = { receiveEvent };
   addEventListener("message", ({ origin, source, data }) => {
     if (origin !== WEB_CLIENT || source !== parent || typeof data !== "string") return;
     const { eventType, eventData } = JSON.parse(data);
@@ -63,6 +66,7 @@ function dress() {
 /**
  * Takes the launch data out of the address, and goes to its table. The data is kept for this tab alone, and never over
  * the browser's own player. The server judges it; what is read from it here is only a name to show and a place to go.
+ * Returns the user's language, if the page has it.
  */
 export function launch() {
   const fresh = new URLSearchParams(location.hash.slice(1)).get("tgWebAppData");
@@ -72,23 +76,25 @@ export function launch() {
   if (table) start = new URL(`t/${table}`, root).href;
   if (fresh !== null) {
     tabNote("telegram", fresh);
-    // The icon is fetched late, and its link is relative to the address that is about to change.
-    document.querySelector("link[rel=icon]")?.setAttribute("href", new URL("icon.svg", import.meta.url).href);
+    // Icons are fetched late, and their links are relative to the address that is about to change.
+    for (const link of document.querySelectorAll("link"))
+      if (/icon|manifest/.test(link.rel)) link.href = `${link.href}`;
     // Where the tab can keep nothing, a reload must find it in the address still, or it would come back as a guest.
     const kept = fresh && tabNote("telegram") === fresh;
     history.replaceState(null, "", (table ? start : location.pathname) + (kept ? "" : location.hash));
   }
-  actAs({ name: nameIn(fields), token: "", telegram });
+  const { first_name = "", last_name = "", language_code = "" } = userIn(fields);
+  actAs({ name: `${first_name} ${last_name}`.trim() || tr("Player"), token: "", telegram });
   dress();
+  return LANGUAGES.find((tag) => tag === language_code.split("-")[0]);
 }
 
-/** @param {URLSearchParams} fields */
-function nameIn(fields) {
+/** @param {URLSearchParams} fields @returns {Record<string, string>} */
+function userIn(fields) {
   try {
-    const { first_name, last_name } = JSON.parse(fields.get("user") ?? "");
-    return `${first_name ?? ""} ${last_name ?? ""}`.trim() || tr("Player");
+    return { ...JSON.parse(fields.get("user") ?? "") };
   } catch {
-    return tr("Player");
+    return {};
   }
 }
 

@@ -59,5 +59,14 @@ export function money(cents, signed = false) {
   return trc("money", "{sign}${number}", { sign, number: showNumber(Math.abs(cents) / 100, cents % 100 ? 2 : 0) });
 }
 
-/** A preset goes by the name that is typed for it, in every language. */
-export const presetName = (preset = "") => (preset === "custom" ? trc("rules", "custom") : preset);
+/** A preset's name to read. The name that is typed for it is the same in every language. */
+export const presetName = (preset = "") =>
+  ({
+    classic: trc("rules", "Classic"),
+    simple: trc("rules", "Simple"),
+    arcade: trc("rules", "Arcade"),
+    vegas: trc("rules", "Vegas"),
+    european: trc("rules", "European"),
+    casino: trc("rules", "Casino"),
+    custom: trc("rules", "Custom"),
+  })[preset] ?? preset;

@@ -2,7 +2,7 @@
 
 /** @import { Answer, Feedback, Question } from "protocol" */
 import { cardNode } from "../cards.js";
-import { el, fill, write } from "../dom.js";
+import { el, fill, keyOf, write } from "../dom.js";
 import { setting } from "../player.js";
 import { percent, tr, trc } from "../words.js";
 import { keypad } from "./keypad.js";
@@ -166,7 +166,7 @@ export class QuestionView {
     const wanted = [...this.#controls.querySelectorAll("button")].find((button) =>
       goesOn
         ? button.matches(".next")
-        : setting("keys") !== "off" && button.getAttribute("aria-keyshortcuts") === key.toLowerCase(),
+        : setting("keys") !== "off" && button.getAttribute("aria-keyshortcuts") === keyOf(event),
     );
     if (wanted) event.preventDefault();
     wanted?.click();

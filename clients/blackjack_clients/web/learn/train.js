@@ -4,6 +4,7 @@
 import { el, fill, icon, set, write } from "../dom.js";
 import { Link, Refusal } from "../link.js";
 import { root } from "../player.js";
+import { settleIn } from "../start.js";
 import { toast } from "../toast.js";
 import { presetName, tr } from "../words.js";
 import { masteryNode } from "./mastery.js";
@@ -20,6 +21,7 @@ const PANELS = {
   ],
 };
 
+await settleIn();
 const link = new Link();
 const [title, score, content] = [el("span", {}, tr("Drills")), el("small"), el("div", "content")];
 const away = el("p", { class: "offline", role: "status" });
@@ -96,7 +98,7 @@ async function options() {
     el(
       "option",
       { value: index, selected: chosen === "{}" ? !index : chosen === JSON.stringify(values) },
-      words.preset,
+      presetName(words.preset),
     ),
   );
   const other = el("option", { value: "", hidden: true }, presetName("custom"));

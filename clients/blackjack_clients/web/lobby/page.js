@@ -2,13 +2,15 @@
 
 /** @import { Listing } from "protocol" */
 import { cardNode, stackNode } from "../cards.js";
-import { el, fill, set, styled, write } from "../dom.js";
+import { el, fill, icon, set, styled, write } from "../dom.js";
 import { Link } from "../link.js";
 import { player, root, tabNote } from "../player.js";
 import { presetName, tr, trc } from "../words.js";
 
 const PAGE = 12;
 const REFRESH_MS = 4000;
+const LOCK = "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3";
+const GLOBE = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18";
 
 /** @param {string} path */
 const href = (path) => new URL(path, root).href;
@@ -20,7 +22,7 @@ export async function show() {
   const status = el("p", { class: "aside", role: "status" });
   const more = el("button", { hidden: true }, tr("More tables"));
   let pages = 1;
-  /** Rows last, so that a refresh takes nobody's focus. @type {Map<string, HTMLElement>} */
+  /** A row is kept from one refresh to the next, so that it keeps the focus. @type {Map<string, HTMLElement>} */
   let rows = new Map();
 
   const refresh = async () => {
@@ -46,6 +48,7 @@ export async function show() {
   poll();
 
   const play = async () => (await setup).goAndSit(await tableWithRoom(link));
+  const pickLanguage = async () => (await import("../sheets/language.js")).show();
   const [{ tables: recent = [], name }, played] = [player(), tabNote("review", "")];
   await Promise.all([styled("sheet.css"), styled("lobby/lobby.css")]);
   fill(
@@ -56,6 +59,7 @@ export async function show() {
       el(
         "div",
         "hero",
+        el("button", { class: "round language", "aria-label": tr("Language"), onclick: pickLanguage }, icon(GLOBE)),
         el(
           "div",
           { class: "fan", "aria-hidden": true },
@@ -112,19 +116,22 @@ async function tableWithRoom(link) {
     .request("create", { table })
     .catch((refusal) => refusal.code === "table_exists" || Promise.reject(refusal));
   /** @type {import("protocol").Snapshot} */
-  const { state } = await link.request("watch", { table });
-  const room =
-    state.seats?.some((seat) => seat.player === link.welcome?.player) ||
-    (!state.locked && state.seats?.length !== state.rules?.seats);
+  const { state, scene } = await link.request("watch", { table, scenes: true });
+  const { seats = [], kicked = [], locked, rules } = state;
+  const isMe = (/** @type {{ player: string }} */ { player }) => player === link.welcome?.player;
+  const bots = scene?.view.scene.seats.filter((seat) => seat.bot).map((seat) => seat.player) ?? [];
+  const people = seats.filter((seat) => seat.heir || !bots.includes(seat.player));
+  const room = !kicked.some(isMe) && (seats.some(isMe) || (!locked && people.length !== rules?.seats));
   return room ? table : /** @type {string} */ ((await link.request("create")).table);
 }
 
 /** @param {Listing} listing @param {HTMLElement} [node] */
 function row(
-  { table, seated, rules: { seats = 0 }, preset, stakes },
+  { table, seated, rules: { seats = 0 }, preset, stakes, locked },
   node = el("li", {}, el("a", { href: href(`t/${table}`) })),
 ) {
   const places = Array.from({ length: seats }, (_, seat) => el("i", seat < seated ? "taken" : ""));
+  const room = seated === seats ? tr("Full: watch") : tr("{seated} of {seats} seated", { seated, seats });
   fill(
     /** @type {Element} */ (node.firstChild),
     el("span", "about", el("b", {}, table), el("small", {}, `${presetName(preset)} · ${stakes}`)),
@@ -132,7 +139,7 @@ function row(
       "span",
       "places",
       el("span", {}, ...places),
-      el("small", {}, seated === seats ? tr("Full: watch") : tr("{seated} of {seats} seated", { seated, seats })),
+      el("small", {}, ...(locked ? [icon(LOCK), tr("Locked: watch")] : [room])),
     ),
   );
   return node;

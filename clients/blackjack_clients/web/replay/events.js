@@ -1,6 +1,6 @@
 // A round's commits as the log holds them, for debugging. The one that is on the felt is marked.
 
-/** @import { Replayed as Replay } from "protocol" */
+/** @import { Round } from "./source.js" */
 import { el, fill, set } from "../dom.js";
 import { toast } from "../toast.js";
 import { tr } from "../words.js";
@@ -21,7 +21,7 @@ export class Events {
     this.#seek = seek;
   }
 
-  /** @param {Replay} replay */
+  /** @param {Round} round */
   show({ commits, scenes }) {
     const json = commits.map((commit) => `${JSON.stringify(commit)}\n`).join("");
     if (json === this.#json) return;

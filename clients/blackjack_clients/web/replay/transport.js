@@ -23,6 +23,7 @@ export class Transport {
   step = 0;
   #last = 0;
   #round = 0;
+  #first = 0;
   #rounds = 0;
   #playing = 0;
   #show;
@@ -49,9 +50,9 @@ export class Transport {
   }
 
   /** Takes a round, or without a `step`, more of the same one.
-   * @param {{ round: number, rounds: number, scenes: unknown[] }} replay @param {number} [step] */
-  hold({ round, rounds, scenes }, step) {
-    [this.#round, this.#rounds, this.#last] = [round, rounds, scenes.length - 1];
+   * @param {{ round: number, first: number, rounds: number, scenes: unknown[] }} replay @param {number} [step] */
+  hold({ round, first, rounds, scenes }, step) {
+    [this.#round, this.#first, this.#rounds, this.#last] = [round, first, rounds, scenes.length - 1];
     this.#go(step ?? this.step, step !== undefined);
   }
 
@@ -73,7 +74,7 @@ export class Transport {
     // Unlike `disabled`, this leaves the focus where it is.
     set(this.#back, { "aria-disabled": place === 1 });
     set(this.#forward, { "aria-disabled": place === steps });
-    set(this.#earlier, { "aria-disabled": this.#round === 1 });
+    set(this.#earlier, { "aria-disabled": this.#round === this.#first });
     set(this.#later, { "aria-disabled": this.#round === this.#rounds });
     this.#show.step(this.step, still);
   }
@@ -81,7 +82,7 @@ export class Transport {
   /** @param {number} by */
   #turn(by) {
     this.#pause();
-    if (this.#round + by >= 1 && this.#round + by <= this.#rounds) this.#show.round(this.#round + by);
+    if (this.#round + by >= this.#first && this.#round + by <= this.#rounds) this.#show.round(this.#round + by);
   }
 
   #toggle() {

@@ -3,18 +3,20 @@
 /** @import { Link } from "../link.js" */
 /** @import { Identity } from "../player.js" */
 import { el } from "../dom.js";
-import { isToken, player, remember } from "../player.js";
+import { isToken, player, remember, root } from "../player.js";
 import { closeSheets, confirmed, copyable, form, sheet } from "../sheet.js";
-import { toast } from "../toast.js";
 import { sentences, tr, trc, trNodes } from "../words.js";
-import { publicRoot, scannable } from "./invite.js";
+import { onlyHere, publicRoot, scannable } from "./invite.js";
 
+const CUT_OFF = tr("This link is cut off, so it brings no player. Copy the whole of it, and try again.");
 const NO_TOKEN = tr("That is neither a player's link nor a token. Copy the whole of it, and try again.");
 
-/** @param {string} text A link or a bare token. @param {string} [name] @returns {Identity} */
+/** A link's name comes after its token, so a link without one was cut off, and its token may be too.
+ * @param {string} text A link or a bare token. @param {string} [name] @returns {Identity} */
 function identityIn(text, name = "") {
   const fields = new URLSearchParams(text.split("#")[1]);
   const token = fields.get("player") ?? text.trim();
+  if (text.includes("#player") && !fields.has("name")) throw new Error(CUT_OFF);
   if (!isToken(token) || token.includes("://")) throw new Error(NO_TOKEN);
   return { token, name: fields.get("name")?.slice(0, 32) || name };
 }
@@ -29,21 +31,28 @@ async function become({ token, name }, getUp) {
   closeSheets();
 }
 
-/** Asks before taking in the player of the link that opened this page. */
+/** Takes in the player of the link that opened this page. */
 export async function takeIn() {
-  const link = location.href;
+  const [link, was] = [location.href, player()];
   history.replaceState(null, "", location.pathname);
+  /** @type {Identity} */
+  let offered;
   try {
-    const [offered, was] = [identityIn(link), player()];
-    const title = offered.name ? tr("Continue as {name}?", { name: offered.name }) : tr("Continue as this player?");
-    const words = sentences(
-      tr("This link carries a player, with their seats and funds. Go on only if it is your own."),
-      was.name && tr("{name} is kept, under Your player.", { name: was.name }),
-    );
-    if (offered.token !== was.token && (await confirmed(title, words, tr("Continue"), tr("No")))) await become(offered);
+    offered = identityIn(link);
   } catch {
-    toast(NO_TOKEN);
+    const goOn = el("button", { onclick: () => dialog.close() }, tr("Go on without it"));
+    const dialog = sheet(tr("Your player"), el("p", { role: "alert" }, CUT_OFF), goOn);
+    return new Promise((closed) => dialog.addEventListener("close", closed));
   }
+  if (offered.token === was.token) return;
+  // `blackjack web` opens such a link on this machine. From anywhere else, the link may be somebody else's.
+  if (!was.name && onlyHere(root)) return become(offered);
+  const title = offered.name ? tr("Continue as {name}?", { name: offered.name }) : tr("Continue as this player?");
+  const words = sentences(
+    tr("This link carries a player, with their seats and funds. Go on only if it is your own."),
+    was.name && tr("{name} is kept, under Your player.", { name: was.name }),
+  );
+  if (await confirmed(title, words, tr("Continue"), tr("No"))) await become(offered);
 }
 
 /** @param {{ link: Link, table?: string, seat?: unknown }} page */

@@ -4,6 +4,7 @@
 /** @import { TablePage } from "../table/page.js" */
 import { el } from "../dom.js";
 import { root, tabNote } from "../player.js";
+import { looksPrivate } from "../served.js";
 import { closeSheets, form, gate } from "../sheet.js";
 import { tr } from "../words.js";
 
@@ -19,9 +20,10 @@ export function deleted() {
 
 /** @param {TablePage} page @param {Refusal} refusal */
 export function absent(page, refusal) {
-  if (refusal.code !== "no_such_table")
+  const missing = refusal.code === "no_such_table";
+  if (missing && page.scene) return deleted();
+  if (!missing || looksPrivate(page.table))
     return gate(tr("This table cannot be shown"), el("p", {}, refusal.message), toLobby("gold"));
-  if (page.scene) return deleted();
   const opened = () => {
     tabNote("sit", page.table);
     closeSheets();

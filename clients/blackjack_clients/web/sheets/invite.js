@@ -8,7 +8,7 @@ import { tr, trc, trNodes } from "../words.js";
 const QUIET_ZONE = 4;
 
 /** @param {URL} url */
-const onlyHere = (url) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname);
+export const onlyHere = (url) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname);
 
 /** The lobby's address for another device: this page's own, unless that is good only here. @param {Link} link */
 export function publicRoot(link) {

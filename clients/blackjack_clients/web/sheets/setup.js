@@ -5,7 +5,7 @@
 import { el, fill, set, write } from "../dom.js";
 import { root, tabNote } from "../player.js";
 import { form, segments, sheet } from "../sheet.js";
-import { sentences, tr } from "../words.js";
+import { presetName, sentences, tr } from "../words.js";
 
 /** Goes to a table, meaning to sit down there. A link alone never seats anyone. @param {string} table */
 export function goAndSit(table) {
@@ -16,12 +16,13 @@ export function goAndSit(table) {
 /** @param {Link} link @param {string} [table] Its name, if that is settled. */
 export function setUp(link, table) {
   let [preset, hidden] = ["classic", false];
-  const presets = el("div");
+  const presets = el("div", "presets");
   const lines = el("ul");
   const remarks = el("p", { role: "status" });
   const own = el("input", {
-    placeholder: tr("{shorthand}, or {pairs}", { shorthand: "6D S17 DAS LS", pairs: "vegas decks=2" }),
+    placeholder: tr("{shorthand}, or {pairs}", { shorthand: "6D S17 DAS LS", pairs: "vegas min_bet=$10" }),
     maxlength: 1000,
+    dir: "ltr",
     autocapitalize: "off",
     spellcheck: "false",
   });
@@ -52,12 +53,14 @@ export function setUp(link, table) {
   let typing = 0;
   set(own, {
     oninput: () => {
+      // Typed rules stand alone, so no preset may look chosen beside them.
+      for (const choice of presets.querySelectorAll("input")) choice.checked = choice.value === text();
       clearTimeout(typing);
       typing = setTimeout(preview, 400);
     },
   });
   link.request("read_rules").then((/** @type {{ choices: RuleSet[] }} */ { choices }) => {
-    const names = choices.map(({ words }) => [words.preset, words.preset[0].toUpperCase() + words.preset.slice(1)]);
+    const names = choices.map(({ words }) => [words.preset, presetName(words.preset)]);
     const pick = (/** @type {string} */ value) => {
       [preset, own.value] = [value, ""];
       preview();

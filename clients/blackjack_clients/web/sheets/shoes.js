@@ -7,7 +7,7 @@ import { el, fill } from "../dom.js";
 import { root } from "../player.js";
 import { sheet } from "../sheet.js";
 import { ShoeChecker } from "../shoes/checker.js";
-import { caveat, verdictNode, verdictTitle } from "../shoes/shown.js";
+import { caveat, newShoeOffer, verdictNode, verdictTitle } from "../shoes/shown.js";
 import { tr } from "../words.js";
 
 const MOST_SHOWN = 4;
@@ -50,5 +50,10 @@ export function start(page) {
 /** @param {TablePage} page */
 export function show(page) {
   start(page);
-  sheet(tr("Is it fair?"), list, ...caveat(new URL(`t/${page.table}`, root).href));
+  sheet(
+    tr("Is it fair?"),
+    list,
+    newShoeOffer(() => page.ask("reshuffle")),
+    ...caveat(new URL(`t/${page.table}`, root).href),
+  );
 }

@@ -2,17 +2,17 @@
 
 import { tr, trn } from "../words.js";
 /** @import { Commit, Snapshot } from "protocol" */
-import { commitment, shuffled } from "./shuffle.js";
+import { commitment, refilled, shuffled } from "./shuffle.js";
 
 /**
  * @typedef {{ shoe: number, verdict: "matched" | "mismatch" | "open", words: string, commitment: string, secret?: string }} Verdict
- * @typedef {{ number: number, commitment: string, entropy: string[], seen: (string | null)[], fault?: string }} Shoe
+ * @typedef {{ number: number, commitment: string, entropy: string[], seen: (string | null | undefined)[], start: number, fault?: string }} Shoe
  */
 
 const BETS_KEPT = 32;
 
 export class ShoeChecker {
-  /** The shoe in use, with null for a card that lies face down. @type {Shoe | null} */
+  /** The shoe in use. Among its cards, null lies face down, and undefined was never shown to this page. @type {Shoe | null} */
   shoe = null;
   #decks = 0;
   #practice = false;
@@ -28,15 +28,15 @@ export class ShoeChecker {
     this.#onVerdict = onVerdict;
   }
 
-  /** @param {Snapshot} snapshot */
+  /** @param {Pick<Snapshot, "seq" | "state">} snapshot */
   snapshot({ seq, state }) {
-    const { number = 0, commitment = "", entropy, seen = [], hole } = state.shoe ?? {};
+    const { number = 0, commitment = "", entropy, seen = [], hole, start = 0 } = state.shoe ?? {};
     const before = this.shoe?.number === number && seq >= this.#seq ? this.shoe : null;
     const fault =
       before && before.commitment !== commitment
         ? tr("Do not trust this table: the shoe's commitment was changed.")
         : before?.fault;
-    this.shoe = { number, commitment, entropy: entropy ?? [], seen: [...seen], fault };
+    this.shoe = { number, commitment, entropy: entropy ?? [], seen: [...seen], start, fault };
     if (hole != null) this.shoe.seen.splice(hole, 0, null);
     this.#decks = state.rules?.decks ?? 0;
     this.#practice = state.practice ?? false;
@@ -63,7 +63,7 @@ export class ShoeChecker {
           this.#onVerdict(
             mismatch(shoe, tr("Do not trust this table: the shoe was replaced without its secret being revealed.")),
           );
-        this.shoe = { number: event.shoe, commitment: event.commitment, entropy: [], seen: [] };
+        this.shoe = { number: event.shoe, commitment: event.commitment, entropy: [], seen: [], start: 0 };
         this.#onVerdict(unrevealed(this.shoe));
       } else if (shoe) this.#follow(shoe, event);
     }
@@ -88,6 +88,7 @@ export class ShoeChecker {
         shoe.fault = tr("Do not trust this table: the shoe was not shuffled with the players' own entropy.");
       }
       const [firsts, seconds] = [0, 1].map((place) => event.hands.map((hand) => hand.cards[place]));
+      shoe.start = shoe.seen.length;
       shoe.seen.push(...firsts, event.dealer_up, ...seconds, null);
       this.#down.clear();
     } else if (event.type === "DealerRevealed") shoe.seen[shoe.seen.indexOf(null)] = event.card;
@@ -103,8 +104,9 @@ export class ShoeChecker {
   /** A replay can start after some bets were placed, and a seeded table uses none. @type {(used: string[], hands: { seat: number }[]) => boolean} */
   #mixedIn(used, hands) {
     if (this.#practice && !used.length) return true;
-    const sent = hands.flatMap(({ seat }) => this.#down.get(seat) ?? []);
-    return hands.every(({ seat }) => this.#down.has(seat))
+    const seats = [...new Set(hands.map((hand) => hand.seat))];
+    const sent = seats.flatMap((seat) => this.#down.get(seat) ?? []);
+    return seats.every((seat) => this.#down.has(seat))
       ? `${sent}` === `${used}`
       : sent.every((one) => used.includes(one));
   }
@@ -116,7 +118,8 @@ export class ShoeChecker {
       return mismatch(shoe, tr("Do not trust this table: the secret is not the one that was committed to."));
     const order = this.#practice || !stacked.length ? shuffled(secret, shoe.entropy, this.#decks, stacked) : null;
     if (!order) return mismatch(shoe, tr("Do not trust this table: cards were laid on top of the shoe."));
-    const wrong = shoe.seen.findIndex((card, place) => card !== order[place]);
+    const cards = refilled(order, secret, shoe.entropy, shoe.start, shoe.seen.length);
+    const wrong = shoe.seen.findIndex((card, place) => card !== undefined && card !== cards[place]);
     if (wrong >= 0)
       return mismatch(
         shoe,
@@ -125,7 +128,7 @@ export class ShoeChecker {
     const words = trn(
       "The {count} card dealt from it came in the order that was fixed before play.",
       "All {count} cards dealt from it came in the order that was fixed before play.",
-      shoe.seen.length,
+      shoe.seen.filter(Boolean).length,
     );
     return { shoe: shoe.number, verdict: "matched", words, commitment: shoe.commitment };
   }

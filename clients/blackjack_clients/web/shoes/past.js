@@ -1,6 +1,6 @@
-// Checks the shoe of a past round, from the table's history.
+// Checks the shoe of a past round: from the table's history, or from what a shared round comes with.
 
-/** @import { Commit } from "protocol" */
+/** @import { Commit, SharedRound } from "protocol" */
 /** @import { Verdict } from "./checker.js" */
 import { ShoeChecker } from "./checker.js";
 
@@ -47,4 +47,16 @@ export async function checkShoeOf(history, dealt) {
     if (verdicts.get(number)?.verdict !== "open") break;
   }
   return verdicts.get(number);
+}
+
+/** Only the round's own cards are known, and so only they are compared. @param {SharedRound} round */
+export function checkShared({ shoe, values, practice, commits }) {
+  /** @type {Verdict | undefined} */
+  let verdict;
+  const checker = new ShoeChecker((told) => (verdict = told));
+  checker.snapshot({ seq: 0, state: { rules: values, practice, shoe: { ...shoe, seen: Array(shoe.start) } } });
+  for (const commit of commits) checker.commit(commit);
+  const { number, secret, stacked = [] } = shoe;
+  if (secret) checker.commit({ ...commits[0], events: [{ type: "ShoeRetired", shoe: number, secret, stacked }] });
+  return verdict;
 }

@@ -1,10 +1,10 @@
 // A shoe's verdict as it is shown, at the table and in a replay.
 
 /** @import { Verdict } from "./checker.js" */
-import { el, icon, styled } from "../dom.js";
+import { el, icon, styled, write } from "../dom.js";
 import { tr, trNodes } from "../words.js";
 
-await styled("shoes/shoes.css");
+styled("shoes/shoes.css");
 
 const MARKS = {
   matched: "M5 13l5 5 9-11",
@@ -34,8 +34,23 @@ export function verdictNode(told) {
   );
 }
 
-/** @param {string} table The table's address. */
-export const caveat = (table) => [
+/** How a shoe that is still in use comes to be checked. @param {() => Promise<unknown>} [ask] Asks for a new one. */
+export function newShoeOffer(ask) {
+  const words = el(
+    "p",
+    { class: "aside", role: "status" },
+    tr("A shoe is revealed when it is replaced, and when everyone has left the table."),
+  );
+  const onclick = () =>
+    ask?.().then(
+      () => write(words, tr("The next round is dealt from a fresh shoe.")),
+      (refusal) => write(words, refusal.message),
+    );
+  return el("div", "new-shoe", ask && el("button", { class: "gold", onclick }, tr("Ask for a new shoe")), words);
+}
+
+/** @param {string} address A table's or a round's. */
+export const caveat = (address) => [
   el(
     "p",
     "aside",
@@ -47,7 +62,7 @@ export const caveat = (table) => [
     "p",
     "aside",
     ...trNodes("The table's host serves this checker too. For an independent check, run {command}", {
-      command: el("code", {}, `blackjack verify ${table}`),
+      command: el("code", {}, `blackjack verify ${address}`),
     }),
   ),
 ];

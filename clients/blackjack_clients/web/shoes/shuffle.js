@@ -29,3 +29,18 @@ export function shuffled(secret, entropy, decks, stacked) {
   }
   return [...stacked, ...rest];
 }
+
+/**
+ * At least `wanted` cards, for a round that began at place `start` and ran past the end of the shoe. It goes on from a
+ * shoe without the cards on the table, and then from whole ones.
+ * @type {(order: string[], secret: string, entropy: string[], start: number, wanted: number) => string[]}
+ */
+export function refilled(order, secret, entropy, start, wanted) {
+  const cards = [...order];
+  for (let number = 1; cards.length < wanted; number++) {
+    const onTable = number === 1 ? order.slice(start) : [];
+    const fresh = shuffled(secret, [...entropy, `refill ${number}`], order.length / 52, onTable) ?? [];
+    cards.push(...fresh.slice(onTable.length));
+  }
+  return cards;
+}

@@ -9,13 +9,15 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from blackjack_protocol.text import ENGLISH, LANGUAGE
-from blackjack_protocol.wire.names import TABLE_PATTERN, web_address
+from blackjack_protocol.text import ENGLISH, LANGUAGE, speaking
+from blackjack_protocol.text.languages import TAGS, language_for
+from blackjack_protocol.wire.names import PRIVATE_PATTERN, SHARE_PATTERN, TABLE_PATTERN, web_address
 
 from .bundle import bundled, reached
 
 _PAGES = {
     f"(/t/{TABLE_PATTERN}(/r/[0-9]{{1,12}})?)?": "index.html",
+    f"/r/{SHARE_PATTERN}": "index.html",
     f"/t/{TABLE_PATTERN}/review": "review.html",
     "/train": "train.html",
 }
@@ -26,11 +28,17 @@ _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
     ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
 }
 
 _COMMENT_OR_INDENT = re.compile(rb"^[ \t]*(?:/\*(?:[^*]|\*(?!/))*\*/[ \t]*\r?\n|//.*\n|\r?\n)?", re.MULTILINE)
 
+_ASSET = re.compile(r"/a/\w+(?:\.(\w+)\.\w+)?/")
+
 _PRELOAD = re.compile(r"\{\{preload (\S+)\}\}")
+
+_CONSTANTS = {'"{{languages}}"': " ".join(TAGS), '"{{private}}"': f"^(?:{PRIVATE_PATTERN})$"}
+"""For `served.js`."""
 
 CALL = re.compile(r'\b(tr|trNodes|trc|trn)\(\s*("(?:[^"\\]|\\.)*")(?:,\s*("(?:[^"\\]|\\.)*"))?')
 
@@ -67,6 +75,13 @@ class Site:
         self._assets: dict[str, tuple[str, dict[str, File]]] = {}
 
     def find(self, path: str) -> File | None:
+        """A page is in the current language, and an asset in the one that its path names."""
+        if (asset := _ASSET.match(path)) and asset[1] != LANGUAGE.get().tag:
+            with speaking(language_for(asset[1])):
+                return self._find(path)
+        return self._find(path)
+
+    def _find(self, path: str) -> File | None:
         if (tag := LANGUAGE.get().tag) not in self._assets:
             self._assets[tag] = self._translated_assets(tag)
         folder, assets = self._assets[tag]
@@ -80,8 +95,7 @@ class Site:
 
     def _page(self, folder: str, tag: str, name: str, depth: int) -> File:
         root, direction = "../" * depth or "./", "rtl" if tag in ("ar", "fa", "he", "ur") else "ltr"
-        text = _PRELOAD.sub(self._preloads, self._sources[name].decode())
-        text = MESSAGE.sub(lambda found: html.escape(LANGUAGE.get().messages.gettext(found[1])), text)
+        text = _with_messages(_PRELOAD.sub(self._preloads, self._sources[name].decode()))
         marks = {
             "root": root,
             "assets": root + folder,
@@ -98,16 +112,23 @@ class Site:
     @cached_property
     def _code(self) -> dict[str, str]:
         """Without indents and whole-line comments, so no string in it may span lines."""
-        names = (name for name in self._sources if name.endswith((".js", ".css")))
-        return bundled({name: _COMMENT_OR_INDENT.sub(b"", self._sources[name]).decode() for name in names})
+        names = (name for name in self._sources if name.endswith((".js", ".css", ".webmanifest")))
+        code = {name: _COMMENT_OR_INDENT.sub(b"", self._sources[name]).decode() for name in names}
+        for mark, value in _CONSTANTS.items():
+            code = {name: text.replace(mark, json.dumps(value)) for name, text in code.items()}
+        return bundled(code)
 
     def _translated_assets(self, tag: str) -> tuple[str, dict[str, File]]:
-        code = {name: translated(text).encode() for name, text in self._code.items()}
+        code = {name: _with_messages(translated(text)).encode() for name, text in self._code.items()}
         digest = sha256(b"".join(code.values())).hexdigest()[:6]
         folder = f"a/{self.version}" if tag == ENGLISH.tag else f"a/{self.version}.{tag}.{digest}"
         pictures = {name: body for name, body in self._sources.items() if name.endswith((".svg", ".png"))}
         files = (pictures | code).items()
         return folder, {f"/{folder}/{name}": File(body, _TYPES[Path(name).suffix], True) for name, body in files}
+
+
+def _with_messages(text: str) -> str:
+    return MESSAGE.sub(lambda found: html.escape(LANGUAGE.get().messages.gettext(found[1])), text)
 
 
 def translated(script: str) -> str:
