@@ -21,6 +21,7 @@ from tests.support.processes import Commands
 from tests.support.raw import RawSocket, masked, request_frame
 from tests.support.redis import RedisProcess
 
+from . import heavy
 from .server import LongTable
 
 PASSWORD = "sesame"
@@ -38,7 +39,7 @@ KINDS = {
     "watch": (HELLO, request_frame("watch", table=TABLE, scenes=True)),
     "history": (HELLO, request_frame("history", table=TABLE)),
     "replay": (HELLO, request_frame("replay", table=TABLE, round=500)),
-    "review": (HELLO, request_frame("review", table=TABLE)),
+    "review": (HELLO, request_frame("review", table=TABLE, player=f"{1:032x}")),
     "tables": (HELLO, request_frame("tables", order="players")),
     "create": (HELLO, b"".join(request_frame("create") for _ in range(200))),
     "qr": (HELLO, request_frame("qr", text="x" * 200)),
@@ -112,21 +113,26 @@ async def main(options, folder):
     commands = Commands(env={"BLACKJACK_PASSWORD": PASSWORD})
     with RedisProcess(folder / "redis", appendfsync="everysec") as redis:
         table = LongTable(TABLE, redis)
-        table.play_to(5000)
+        table.play_to(10_000)
         while table.game.state.turn or len(moves.awaited(table.game.state)) < 3:
             table.play_to(table.game.seq + 1)
+        heavy.CrowdedTable(redis)
         where = ("--redis", redis.url)
         if options.embedded:
             source, target, where = await open_store(redis.url), await open_store(folder), ("--data", folder)
-            await target.commits.install(TABLE, [await source.commits.read(TABLE, 0, 10_000)], None)
+            for name in (TABLE, "crowded"):
+                await target.commits.install(name, [await source.commits.read(name, 0, 20_000)], None)
             await asyncio.gather(source.close(), target.close())
         try:
-            server = await commands.serve(*where)
+            server = await commands.serve(*where, "--trusted-proxy", "127.0.0.1")
             players = [await RawSocket.open(server.port) for _ in range(8)]
             for player in players:
                 await player.ask("hello", protocol=1, name="Ann", password=PASSWORD)
             await players[0].ask("history", table=TABLE, limit=1)
-            for kind in options.kinds or KINDS | CROWDED:
+            for kind in options.kinds or KINDS | CROWDED | heavy.KINDS:
+                if kind in heavy.KINDS:
+                    print(f"{kind:16} {await heavy.beside(server, kind, options.seconds, TABLE, PASSWORD)}", flush=True)
+                    continue
                 waits = await moves_beside(server.port, players, kind, options.seconds, options.watchers)
                 p50, p99, worst = (1000 * waits[int(share * (len(waits) - 1))] for share in (0.5, 0.99, 1))
                 print(f"{kind:16} p50 {p50:5.1f}  p99 {p99:5.1f}  worst {worst:5.1f} ms of {len(waits)}", flush=True)
@@ -138,7 +144,7 @@ async def main(options, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kinds", nargs="*", metavar="KIND", help=", ".join(KINDS | CROWDED))
+    parser.add_argument("kinds", nargs="*", metavar="KIND", help=", ".join(KINDS | CROWDED | heavy.KINDS))
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--watchers", type=int, default=2000)
     parser.add_argument("--embedded", action="store_true")

@@ -4,9 +4,11 @@ Within a minute nothing is said twice, and each address has so many lines. The r
 """
 
 import logging
+import re
 from collections import Counter, defaultdict
 
 from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.names import ANIMALS, MOODS
 
 from ..game import Player
 
@@ -17,7 +19,17 @@ LINES_IN_ALL = 600
 _MOST_SUMMED_UP = 20
 _LONGEST = 300
 
+_PRIVATE_NAME = re.compile(f"((?:{'|'.join(MOODS)})-(?:{'|'.join(ANIMALS)})-[a-z2-7]{{4}})[a-z2-7]{{2,}}")
+
+
+def _cut_private_names(record: logging.LogRecord) -> bool:
+    """A private table's name is its key. Its start is enough to find it in `blackjack tables --all`."""
+    record.msg, record.args = _PRIVATE_NAME.sub(r"\1*", record.getMessage()), ()
+    return True
+
+
 _logger = logging.getLogger("blackjack")
+_logger.addFilter(_cut_private_names)
 
 
 class Activity:

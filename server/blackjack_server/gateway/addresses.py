@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+import sys
 from collections.abc import Iterable, Sequence
 
 from blackjack_protocol import BadInput, BlackjackError
@@ -20,6 +21,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         both = host == "::" and socket.has_dualstack_ipv6()
+        _check_overlap(host, port)
         return socket.create_server((host, port), family=family, backlog=4096, dualstack_ipv6=both)
     except (OSError, TypeError, UnicodeError) as error:
         number = getattr(error, "errno", None)
@@ -30,6 +32,16 @@ def listen(host: str, port: int) -> socket.socket:
         else:
             cause = f"Cannot listen on {host!r}. Give --host an address of this machine, or 0.0.0.0 for all."
         raise CannotListen(cause) from None
+
+
+def _check_overlap(host: str, port: int) -> None:
+    """macOS and Windows let one program listen on every address and another on 127.0.0.1, where it gets the calls."""
+    other = {"0.0.0.0": "127.0.0.1", "::": "127.0.0.1", "127.0.0.1": "0.0.0.0", "localhost": "0.0.0.0"}.get(host)
+    # Linux refuses that by itself, and the probe would there also trip over a listener on any third address.
+    if port and other and sys.platform != "linux":
+        with socket.socket() as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+            probe.bind((other, port))
 
 
 def is_loopback(listener: socket.socket) -> bool:

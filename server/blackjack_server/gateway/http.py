@@ -19,6 +19,7 @@ from .shared import Shared
 _HEAD_BYTES = 16 * 1024
 _DOWNLOAD_SECONDS = 60
 _FILES_A_CONNECTION = 50
+_UNTRUSTED_PROXY = "speaks for others, who all share its limits. If it is your proxy, name it with --trusted-proxy."
 
 
 class Http(asyncio.Protocol):
@@ -64,6 +65,8 @@ class Http(asyncio.Protocol):
         peer = (self.transport.get_extra_info("peername") or ("",))[0]
         forwarded = request.headers.get_all("X-Forwarded-For")
         address = client_address(peer, forwarded, self._shared.settings.trusted_proxies)
+        if forwarded and not self._shared.settings.trusted_proxies:
+            self._shared.activity.trouble(address, None, "proxy", _UNTRUSTED_PROXY)
         with speaking(await languages.load(language_wanted(request))):
             try:
                 response = await respond(self._shared, request, address)

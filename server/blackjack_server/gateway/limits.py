@@ -1,6 +1,7 @@
 """The limits that keep one client from hurting the others."""
 
 import time
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from blackjack_protocol import Refusal
@@ -21,6 +22,7 @@ FRAMES_A_TURN = 4
 """After so many frames from one connection, every other connection has its turn. With a rate limit, after each."""
 UNSENT_BYTES = 1024 * 1024
 """A reader that falls this far behind is cut off."""
+MANY_CONNECTIONS = 100
 UNANSWERED = 256
 """With this many requests waiting, a connection is not read until some are answered."""
 
@@ -111,12 +113,22 @@ class Quotas(dict[tuple[Rate, str], Bucket]):
 
     def __init__(self, metrics: Metrics) -> None:
         self.sessions = 0
+        self._by_address = Counter[str]()
         self._metrics = metrics
-        self.add_sessions(0)  # A worker that died has left its last figure in the shared row.
+        metrics.set(CONNECTIONS, 0)  # A worker that died has left its last figure in the shared row.
 
-    def add_sessions(self, change: int) -> None:
+    def add_sessions(self, address: str, change: int) -> None:
         self.sessions += change
+        self._by_address[address] += change
+        if not self._by_address[address]:
+            del self._by_address[address]
         self._metrics.set(CONNECTIONS, self.sessions)
+
+    def has_room(self, address: str, settings: Settings) -> bool:
+        """The last tenth is kept from an address that has many connections, so that it cannot shut all others out."""
+        most = settings.max_connections
+        greedy = settings.rate_limit and self._by_address[address] >= MANY_CONNECTIONS
+        return self.sessions < (most - most // 10 if greedy else most)
 
     def __missing__(self, key: tuple[Rate, str]) -> Bucket:
         bucket = self[key] = Bucket(key[0])

@@ -73,7 +73,7 @@ async def respond(shared: Shared, request: Request, address: str) -> Response:
             raise TurnedAway(HTTPStatus.FORBIDDEN, _UNKNOWN_NAME)
         return cookies.kept_player(request.headers)
     if "websocket" in _header(request, "Upgrade").lower():
-        return _upgrade(shared, request, path)
+        return _upgrade(shared, request, path, address)
     return await _page(shared, request, path)
 
 
@@ -89,13 +89,13 @@ def _language_chosen(request: Request) -> str | None:
     return tag_for(",".join(parse_qs(request.path.partition("?")[2]).get("lang", ())))
 
 
-def _upgrade(shared: Shared, request: Request, path: str) -> Response:
+def _upgrade(shared: Shared, request: Request, path: str, address: str) -> Response:
     if not _SOCKET_PATH.fullmatch(path):
         raise TurnedAway(HTTPStatus.NOT_FOUND, lazy_tr("Nothing is here. Connect a WebSocket to / or /t/TABLE."))
     host = _header(request, "Host")
     if not all(_origin_allowed(shared, origin, host) for origin in request.headers.get_all("Origin")):
         raise TurnedAway(HTTPStatus.FORBIDDEN, _FOREIGN_PAGE)
-    if shared.tables.closing or shared.quotas.sessions >= shared.settings.max_connections:
+    if shared.tables.closing or not shared.quotas.has_room(address, shared.settings):
         shared.metrics.refused("limit_reached")
         raise TurnedAway(HTTPStatus.SERVICE_UNAVAILABLE, lazy_tr("This server takes no more connections. Try later."))
     return _HANDSHAKES.accept(request)

@@ -82,7 +82,6 @@ async def serving(
         )
         stack.callback(accepting.close)
         stack.callback(listener.close)
-        stack.push_async_callback(shared.bots.stop)
         shared.tasks.spawn(upkeep_forever(store, shared.tables, clock))
         if settings.expire_days:
             shared.tasks.spawn(expire_forever(store, settings.expire_days, clock))

@@ -51,7 +51,7 @@ class Session:
         self._queues = Queues()
         self._allowance = limits.Allowance(shared.settings, shared.quotas, address)
         self._greeting: asyncio.Task[None] | None = None
-        shared.quotas.add_sessions(+1)
+        shared.quotas.add_sessions(address, +1)
 
     @property
     def greeted(self) -> bool:
@@ -63,7 +63,7 @@ class Session:
             self._greeting.cancel()
             self._greeting = None
         self._queues.drop_reads()
-        self._shared.quotas.add_sessions(-1)
+        self._shared.quotas.add_sessions(self.address, -1)
         self._shared.tables.forget(self)
         if self.greeted:
             self._shared.activity.news(self.address, self.player, "disconnected", "disconnected.")

@@ -22,7 +22,6 @@ class Settings:
     """Peers whose `X-Forwarded-For` is believed."""
     pages: Path | None = None
     """The folder of the browser's pages."""
-    bots: None = None
     telegram: MiniAppKey | None = None
     rate_limit: float = 50
     """Requests a second on each connection. 0 lifts every rate limit."""

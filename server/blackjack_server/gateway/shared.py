@@ -26,7 +26,3 @@ class Shared:
         self.greeter = Greeter(settings, self.quotas, clock, self.url, self.site.version)
         self.activity = Activity()
         self.tasks = Tasks()
-        self.bots = self
-
-    async def stop(self) -> None:
-        pass

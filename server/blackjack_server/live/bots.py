@@ -11,7 +11,7 @@ from blackjack_protocol.game.bots import HOUSE_BOTS, house_bots
 from blackjack_protocol.game.moves import may_bet, may_rebuy
 from blackjack_protocol.game.state import Seat, Turn
 from blackjack_protocol.text import lazy_tr
-from blackjack_protocol.wire.requests import MOVE_REQUESTS, Bet, Change, Rebuy
+from blackjack_protocol.wire.requests import MOVE_REQUESTS, Bet, Change, Join, Rebuy
 
 from ..game import Game, Player
 from .deadlines import Clock
@@ -95,6 +95,8 @@ class Company:
         bot = Player(seat.player, seat.name)
         if turn:
             return bot, MOVE_REQUESTS[self._move or _as_a_dealer(state, turn)](request_id, self._table, turn.turn)
+        if seat.sitting_out:
+            return bot, Join(request_id, self._table)
         if may_rebuy(state, seat):
             return bot, Rebuy(request_id, self._table)
         return bot, Bet(request_id, self._table, state.rules.smallest_bet, secrets.token_hex(16), state.round + 1)
@@ -123,7 +125,10 @@ def _next_to_act(state: State) -> Seat | None:
     if state.turn:
         return seat if (seat := state.seat(state.turn.seat)).player in HOUSE_BOTS else None
     betting = _person_has_bet(state)
-    return next((bot for bot in house_bots(state) if may_rebuy(state, bot) or (betting and may_bet(state, bot))), None)
+    for bot in house_bots(state):
+        if bot.sitting_out or may_rebuy(state, bot) or (betting and may_bet(state, bot)):
+            return bot
+    return None
 
 
 def _person_has_bet(state: State) -> bool:

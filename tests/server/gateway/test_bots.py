@@ -76,3 +76,12 @@ async def test_the_limits_count_the_bots_that_sit_at_tables_in_play(start_server
     assert await ann.refusal("bots", count=1) == "limit_reached"
     clock.advance(601)
     await ann.do("bots", count=1)
+
+
+async def test_a_bot_that_was_skipped_comes_back(server, seated, monkeypatch):
+    monkeypatch.setattr(bots, "PACE_SECONDS", 1000)
+    ann = await seated(server, cards=["TS", "9C", "TH"], rules={"bet_seconds": 3000})
+    await ann.do("bots", count=1)
+    for kind, fields in (("bet", {"amount": 100}), ("skip", {}), ("stand", {})):
+        await ann.do(kind, **fields)
+    assert (await ann.next("SatOut"))["seat"] == (await ann.next("Joined"))["seat"] == 2

@@ -1,8 +1,11 @@
 """What the server turns a player away with comes from the catalogue, and the operator's log stays English."""
 
+import json
+
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from blackjack_protocol.text import speaking
 from blackjack_server.gateway import languages, limits
 from blackjack_server.store import DamagedLog, StoreUnavailable
 from tests.support.pseudo import english_in, pseudo_language
@@ -52,3 +55,33 @@ def raising(error):
         raise error
 
     return fail
+
+
+async def test_each_reader_at_one_table_has_their_own_language(start_server, wire_to, monkeypatch):
+    monkeypatch.setitem(languages.LOADED, "fr", pseudo_language())
+    monkeypatch.delitem(languages.LOADED, "de", raising=False)
+    with speaking(pseudo_language()):
+        first, second = await start_server(), await start_server()
+    ann, bob, cy = (
+        await wire_to(first),
+        await wire_to(first, "Bob", lang="fr-CA"),
+        await wire_to(second, "Cy", lang="xx, de"),
+    )
+    assert [wire.welcome["lang"] for wire in (ann, bob, cy)] == ["en", "eo", "de"]
+    await bob.do("create", cards=["TS", "6C", "4H"], rules={"starting_funds": 200_000})
+    await bob.do("join", scenes=True)
+    for wire, funds in ((ann, "$2,000"), (cy, "$2.000")):
+        assert funds in json.dumps((await wire.do("watch", scenes=True))["scene"])
+    await bob.do("bet", amount=100)
+    assert (await ann.next("scenes"))["scenes"][0]["lines"][0] == "Bob bets $1."
+    assert (await bob.next("scenes"))["scenes"][0]["lines"][0] == "Bob ƀéťš $1."
+    await cy.do("say", text="hi")
+    assert [(await wire.next("said"))["label"] for wire in (ann, bob)] == ["Cy (watching)", "Cy (ŵáťçĥíñğ)"]
+    words = [
+        (await bob.do("advise"))["reason"],
+        (await bob.do("count"))["words"],
+        (await bob.ask("drill", kind="strategy", day="2026-01-01"))["score"],
+        (await bob.ask("read_rules"))["choices"][0]["words"]["lines"][0],
+        (await (await wire_to(first, None)).ask("hello", protocol=1, name="", lang="fr"))["message"],
+    ]
+    assert all(not text.isascii() for text in words), words

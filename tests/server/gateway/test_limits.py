@@ -5,7 +5,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from blackjack_server.gateway import limits
+from blackjack_server.gateway import Settings, limits
+from blackjack_server.metrics import Metrics
 from tests.support.waiting import until
 from tests.support.wire import http
 
@@ -146,3 +147,11 @@ async def test_the_http_routes(server, wire_to):
         "blackjack_request_seconds_count 2.0",
     ):
         assert line in metrics
+
+
+def test_one_address_cannot_take_the_last_connections():
+    quotas, settings = limits.Quotas(Metrics()), Settings(store="", max_connections=1000)
+    quotas.add_sessions("greedy", 899)
+    assert quotas.has_room("greedy", settings)
+    quotas.add_sessions("greedy", 1)
+    assert (quotas.has_room("greedy", settings), quotas.has_room("other", settings)) == (False, True)

@@ -152,3 +152,26 @@ async def test_launch_data_signs_in_the_bridges_player_and_gives_no_token(start_
         refused = await wire_to(where, telegram=given, password=password)
         assert (refused.welcome["code"], await refused.refusal("watch")) == ("bad_password", "hello_first")
     assert data[-64:] not in caplog.text and key.secret not in caplog.text
+
+
+async def test_after_a_restart_a_snapshot_shows_the_grace(start_server, clock, wire_to):
+    first = await start_server(clock=clock)
+    ann, bob = await wire_to(first), await wire_to(first, "Bob")
+    await ann.do("create")
+    await ann.do("join")
+    await bob.do("join")
+    await ann.do("bet", amount=100)
+    assert "held_until" not in await bob.do("watch")
+    await first.close()
+    clock.advance(60)
+    snapshot = await (await wire_to(await start_server(clock=clock))).do("watch", scenes=True)
+    assert snapshot["held_until"] == snapshot["scene"]["view"]["clock"]["deadline"] == clock() + 10_000
+
+
+async def test_a_typed_bet_has_spots_and_side_bets_and_their_odds_can_be_asked(server, wire_to):
+    ann = await wire_to(server)
+    await ann.do("create", preset="casino")
+    await ann.do("join")
+    stake = await ann.do("read_bet", text="10 x2 pp 1")
+    assert (stake["amount"], stake["spots"], stake["side"]) == (1000, 2, {"perfect_pairs": 100})
+    assert (await ann.do("advise"))["side_bets"]["perfect_pairs"] == pytest.approx(-19 / 311)

@@ -144,7 +144,7 @@ async def test_a_rewritten_head_of_the_same_length_is_noticed(redis, start_serve
     [
         replacing(b'"BetPlaced"', b'"SideBetPlaced"'),
         replacing(b'"format":1', b'"format":2'),
-        replacing(b'"decks":6', b'"decks":6,"charlie":5'),
+        replacing(b'"decks":6', b'"decks":6,"wild_cards":5'),
         replacing(b'"type":"Dealt"', b'"type":'),
         replacing(b'"seat":2,"amount"', b'"seat":6,"amount"'),
         replacing(b'"secret":"', b'"secret":"00', b"private"),

@@ -145,3 +145,9 @@ async def test_a_public_lock_is_listed_and_kept_until_it_lapses(start_server, cl
     clock.advance(seconds)
     assert (await ann.ask("tables"))["tables"][0]["locked"] is locked
     assert ((await (await wire_to(server, "Bob")).ask("say", table="t", text="hi"))["type"] == "error") is locked
+
+
+async def test_the_log_has_only_the_start_of_a_private_name(server, wire_to, caplog):
+    caplog.set_level("INFO")
+    table = await private_table(await wire_to(server))
+    assert f"sat down at {table[:-10]}*." in caplog.text and table not in caplog.text

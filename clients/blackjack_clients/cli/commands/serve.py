@@ -40,7 +40,6 @@ def command(
     json_logs: Annotated[bool, Option("--json-logs", help="Log one JSON object a line.")] = False,
 ) -> None:
     """Run a server for friends. Set BLACKJACK_PASSWORD to keep it to them."""
-    from ..company import keep_company
     from ..daemon import serve
 
     settings = Settings(
@@ -51,7 +50,6 @@ def command(
         password=password(),
         origins=tuple(allow_origin or ()),
         pages=PAGES,
-        bots=keep_company,
         telegram=telegram_key(),
         trusted_proxies=proxy_networks(trusted_proxy or ()),
         rate_limit=rate_limit,

@@ -1,1 +1,0 @@
-keep_company = None
