@@ -9,14 +9,12 @@ import itertools
 import time
 from collections import Counter
 
-import psutil
-
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.names import player_id
 from blackjack_server.game import Player
 from tests.support.raw import RawSocket
 
-from .server import LongTable
+from .server import LongTable, cpu_seconds, memory_mb
 
 DAY = "2026-01-01"
 HOST_TOKEN = "h" * 32
@@ -86,32 +84,32 @@ async def beside(server, kind, seconds, table, password):
         async for reply in ask(raw, number, table):
             answers[reply.get("code", "answered")] += 1
 
-    (ask, connections), process, answers = KINDS[kind], psutil.Process(server.process.pid), Counter()
+    (ask, connections), pid, answers = KINDS[kind], server.process.pid, Counter()
     learner = await connect("127.0.0.2")
     own = (await learner.ask("create", cards=["TS", "9C", "6H", "8D"]))["table"]
     await learner.ask("join", table=own)
     await learner.ask("bet", table=own, amount=100)
     worst = {request: 0.0 async for request, _ in waits()}
     await learner.ask("review", table=table, player=f"{1:032x}")
-    before = peak = process.memory_info().rss
+    before = peak = memory_mb(pid, "VmRSS")
     abusers = [await connect(f"127.0.1.{list(KINDS).index(kind)}", token=HOST_TOKEN) for _ in range(connections)]
-    cpu, began = sum(process.cpu_times()[:2]), time.perf_counter()
+    cpu, began = cpu_seconds(pid), time.perf_counter()
     tasks = [asyncio.create_task(abuse(raw, number)) for number, raw in enumerate(abusers)]
     while time.perf_counter() < began + seconds:
         worst |= {request: max(wait, worst[request]) async for request, wait in waits()}
-        peak = max(peak, process.memory_info().rss)
+        peak = max(peak, memory_mb(pid, "VmRSS"))
         await asyncio.sleep(0.1)
-    cores = (sum(process.cpu_times()[:2]) - cpu) / (time.perf_counter() - began)
+    cores = (cpu_seconds(pid) - cpu) / (time.perf_counter() - began)
     for task, raw in zip(tasks, abusers, strict=True):
         task.cancel()
         raw.writer.close()
         with contextlib.suppress(asyncio.CancelledError):
             await task
     await asyncio.sleep(2)
-    cpu = sum(process.cpu_times()[:2])
+    cpu = cpu_seconds(pid)
     await asyncio.sleep(1)
     return (
         f"worst hint {1000 * worst['advise']:.0f} ms, drill {1000 * worst['drill']:.0f} ms; {cores:.2f} cores, "
-        f"{sum(process.cpu_times()[:2]) - cpu:.2f} once they have gone; {before >> 20} MB after one review, "
-        f"{peak >> 20} at most; {dict(answers)}"
+        f"{cpu_seconds(pid) - cpu:.2f} once they have gone; {before:.0f} MB after one review, "
+        f"{peak:.0f} at most; {dict(answers)}"
     )

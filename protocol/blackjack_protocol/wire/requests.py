@@ -54,6 +54,10 @@ class Ping(_Request):
     pass
 
 
+class Forget(_Request):
+    pass
+
+
 class Tables(_Request):
     after: str | None = None
     limit: Limit | None = None
@@ -281,10 +285,10 @@ MOVE_REQUESTS: dict[Move, type[MoveRequest]] = {kind.move: kind for kind in Move
 Change = MoveRequest | Bet | Plan | SetAdmins | Create | Join | Leave | Rebuy | Reshuffle | Bots | HostRequest
 """The requests that can make a commit. `isinstance` tries them in order, so the commonest come first."""
 TableRequest = Change | Watch | Unwatch | Advise | History | Say | Standings | Replay | ReadBet | Share | Review | Count
-Request = Hello | Drill | Ping | ReadRules | ReadShare | Qr | Tables | TableRequest
+Request = Hello | Drill | Forget | Ping | ReadRules | ReadShare | Qr | Tables | TableRequest
 
 _Moves = Hit | Stand | Double | Split | Surrender | Insure | Decline
-_Queries = Hello | Ping | Tables | Watch | Unwatch | Advise | History | Say | Standings
+_Queries = Hello | Ping | Forget | Tables | Watch | Unwatch | Advise | History | Say | Standings
 _OfPages = Replay | ReadRules | ReadBet | Qr | Bots | Review | Count | Drill | Share | ReadShare
 WireRequest = (
     _Queries | _OfPages | Create | Join | Leave | Rebuy | Reshuffle | Bet | Plan | SetAdmins | _Moves | HostRequest

@@ -135,6 +135,10 @@ class Connection(asyncio.Protocol):
         elif not self.session.greeted:
             if now - self._opened_at > settings.hello_seconds:
                 self._close(CloseCode.POLICY_VIOLATION, f"Send hello within {settings.hello_seconds:g} seconds.")
+        elif self.session.newly_banned():
+            self.session.note("banned", "is banned, and was cut off.")
+            self._close(CloseCode.POLICY_VIOLATION, "The operator of this server has banned you from it.")
+            self.transport.close()  # Whatever they send meanwhile must not be carried out.
         elif now - self._heard > 2 * settings.ping_seconds + 1:
             self.transport.abort()
         elif now - self._heard > settings.ping_seconds and self._wire.state is State.OPEN:

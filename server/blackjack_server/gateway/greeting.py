@@ -17,18 +17,8 @@ from . import limits
 from .settings import Settings
 
 _FEATURES = (
-    "ping",
-    "scenes",
-    "review",
-    "host",
-    "standings",
-    "bots",
-    "lang",
-    "share",
-    "plan",
-    "spots",
-    "odds",
-    "admins",
+    *("ping", "scenes", "review", "host", "standings", "bots"),
+    *("lang", "share", "plan", "spots", "odds", "admins", "forget"),
 )
 _POLL_SECONDS = 0.1
 

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from blackjack_protocol import Refusal
 from blackjack_protocol.errors import Code
 from blackjack_protocol.text import Lazy, lazy_tr, lazy_trn
-from blackjack_protocol.wire.requests import Bots, Create, Drill, Qr, ReadRules, Request, Review, Say
+from blackjack_protocol.wire.requests import Bots, Create, Drill, Forget, Qr, ReadRules, Request, Review, Say
 
+from ..live.work import TOO_MUCH
 from ..metrics import CONNECTIONS, Metrics
 from .settings import Settings
 
@@ -63,6 +64,7 @@ BY_REQUEST: dict[type, list[Limit]] = {
     ],
     ReadRules: [_LOOK_UPS],
     Qr: [_LOOK_UPS],
+    Forget: [Limit(Rate("forgettings", 1 / 10, 30), "address", TOO_MUCH)],
     Bots: [Limit(Rate("bots", 0.5, 20), "address", _FAST_BOTS)],
     Review: [Limit(Rate("reviews", 1 / 5, 20), "address", _MANY_REVIEWS)],
     Drill: [Limit(Rate("drills", 20, 100), "address", _MANY_DRILLS)],

@@ -16,6 +16,7 @@ from ..game import Player
 from ..live import Job, Unavailable
 from ..live.lookups import qr_code, read_rules
 from . import languages, limits
+from .bans import BANNED
 from .framing import text_frame
 from .naming import dead_link, name_table
 from .outbox import Outbox
@@ -48,6 +49,7 @@ class Session:
         self._shared = shared
         self._outbox = outbox
         self._token = ""
+        self._bans_seen = 0
         self._queues = Queues()
         self._allowance = limits.Allowance(shared.settings, shared.quotas, address)
         self._greeting: asyncio.Task[None] | None = None
@@ -56,6 +58,11 @@ class Session:
     @property
     def greeted(self) -> bool:
         return self.player is not _NOBODY
+
+    def newly_banned(self) -> bool:
+        bans, seen = self._shared.bans, self._bans_seen
+        self._bans_seen = bans.changes
+        return seen != bans.changes and bans.covers(self.player.id, self.address)
 
     def end(self) -> None:
         self.gone, self.on_unblocked = True, None
@@ -155,7 +162,11 @@ class Session:
         if self.greeted:
             raise Refusal("bad_request", "This connection has said hello. Open another to be someone else.")
         language = languages.loaded(hello.lang)
-        if language and not self._shared.greeter.must_wait(hello.password, self.address):
+        if (
+            language
+            and self._shared.bans.tried.is_set()
+            and not self._shared.greeter.must_wait(hello.password, self.address)
+        ):
             self.language = language
             self._greet(hello)
         else:
@@ -164,6 +175,7 @@ class Session:
 
     async def _greet_in_turn(self, hello: Hello) -> None:
         self.language = await languages.load(hello.lang)
+        await self._shared.bans.tried.wait()
         if self._shared.greeter.must_wait(hello.password, self.address):
             self.note("guessing", "is held back, after too many wrong passwords from there.")
             await self._shared.greeter.wait(self.address)
@@ -173,6 +185,8 @@ class Session:
     def _greet(self, hello: Hello) -> None:
         try:
             welcome, self._token = self._shared.greeter.greet(hello, self.address, self.language.tag)
+            if self._shared.bans.covers(welcome.player, self.address):
+                raise Refusal("not_allowed", BANNED)
         except Refusal as refusal:
             return self._refuse(hello, refusal)
         self.player = Player(welcome.player, welcome.name)

@@ -8,6 +8,7 @@ from ..store import Store
 from ..tasks import Tasks
 from . import addresses
 from .activity import Activity
+from .bans import FollowedBans
 from .framing import text_frame
 from .greeting import Greeter
 from .limits import Quotas
@@ -26,3 +27,5 @@ class Shared:
         self.greeter = Greeter(settings, self.quotas, clock, self.url, self.site.version)
         self.activity = Activity()
         self.tasks = Tasks()
+        self.bans = FollowedBans(store.lists)
+        self.tasks.spawn(self.bans.follow())

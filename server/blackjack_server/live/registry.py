@@ -5,7 +5,6 @@ import dataclasses
 import heapq
 import logging
 import time
-from typing import Any
 
 from blackjack_protocol import Refusal
 from blackjack_protocol.text import LANGUAGE
@@ -17,6 +16,7 @@ from ..store import Commits, DamagedLog, Entry, Store, StoreUnavailable
 from ..tasks import Tasks
 from .advice import drill
 from .deadlines import Clock
+from .forgetting import ask_to_forget
 from .lobby import Lobby
 from .outages import Unavailable
 from .reads import Read, read, read_share
@@ -30,7 +30,7 @@ MOST_UNWATCHED = 2000
 _TICK_SECONDS = 0.2
 _SHORT, _SLICE, _SLICES_AT_ONCE = 8, 100, 2
 
-_Question = Read | requests.Tables | requests.Drill | requests.ReadShare
+_Question = Read | requests.Tables | requests.Drill | requests.ReadShare | requests.Forget
 
 _logger = logging.getLogger("blackjack")
 
@@ -59,7 +59,7 @@ class Registry:
             self.live[name] = LiveTable(name, self._services)
         return self.live[name]
 
-    def submit(self, peer: Any, request: Job, arrived: float) -> None:
+    def submit(self, peer: Peer, request: Job, arrived: float) -> None:
         """A change joins its table's queue, and any other request is answered beside it."""
         if type(request) is requests.Kick:
             self._under_way.spawn(self._kick(peer, request, arrived))
@@ -90,6 +90,9 @@ class Registry:
                 reply = await self._lobby.page(request)
             elif isinstance(request, requests.Drill):
                 reply = await drill(self._services.work, peer, request)
+            elif isinstance(request, requests.Forget):
+                await ask_to_forget(self._store.lists, peer.player.id)
+                reply = replies.Ok(request.id)
             elif isinstance(request, requests.ReadShare):
                 name = await self._services.links.table_of(request.code)
                 reply = await read_share(self._services, self[name], peer, request)

@@ -12,13 +12,24 @@ from blackjack_protocol.text import LANGUAGE, Language, speaking
 from blackjack_protocol.view.scenes import scene_now, visible, worded
 from blackjack_protocol.view.steps import steps_of
 from blackjack_protocol.wire.replies import Closed, Reply, Scenes, Snapshot
-from blackjack_protocol.wire.requests import Bots, Create, Drill, Join, ReadShare, Say, TableRequest, Tables, Watch
+from blackjack_protocol.wire.requests import (
+    Bots,
+    Create,
+    Drill,
+    Forget,
+    Join,
+    ReadShare,
+    Say,
+    TableRequest,
+    Tables,
+    Watch,
+)
 
 from ..game import Game, Player, may_read
 
 Framing = Callable[[bytes], bytes]
 """Turns a message's JSON into what `Peer.send` takes. It is done once for all the watchers."""
-Job = TableRequest | Tables | Drill | ReadShare
+Job = TableRequest | Tables | Drill | ReadShare | Forget
 """A request that takes the store or a thread to answer."""
 
 _CROWD = 32

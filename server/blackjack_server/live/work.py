@@ -26,7 +26,7 @@ _AT_ONCE = 2
 _BURST_SECONDS = 2.0
 """So much heavy work is done without a rest, so that a lone learner never waits for one."""
 
-_TOO_MUCH = lazy_tr("Your address has asked too much of the server. Wait a moment and ask again.")
+TOO_MUCH = lazy_tr("Your address has asked too much of the server. Wait a moment and ask again.")
 _threads = ThreadPoolExecutor(16, "work")
 
 
@@ -95,7 +95,7 @@ class Lane:
         try:
             self._call_next(account)
             if not await ticket or asker.gone:
-                raise Refusal("rate_limited", _TOO_MUCH)
+                raise Refusal("rate_limited", TOO_MUCH)
             yield turn
         finally:
             if turn.spent:
@@ -130,7 +130,7 @@ class Turn:
         heavy = self._lane.heavy
         async with heavy.slot(self) if heavy and self._account.debt > LIGHT_SECONDS else self._lane.light:
             if self.asker.gone:
-                raise Refusal("rate_limited", _TOO_MUCH)
+                raise Refusal("rate_limited", TOO_MUCH)
             before = self.spent
             try:
                 return await asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, self._timed, job)
@@ -159,7 +159,7 @@ class Work:
         """For work that cannot leave the event loop. The block must not await. Raises `Refusal`."""
         account, began = self._on_loop[asker.address], time.thread_time()
         if self._limited and account.debt > MOST_ON_LOOP_SECONDS:
-            raise Refusal("rate_limited", _TOO_MUCH)
+            raise Refusal("rate_limited", TOO_MUCH)
         try:
             yield
         finally:

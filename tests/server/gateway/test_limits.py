@@ -5,8 +5,9 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from blackjack_server.gateway import Settings, limits
+from blackjack_server.gateway import Settings, bans, limits
 from blackjack_server.metrics import Metrics
+from blackjack_server.store.bans import BANS
 from tests.support.waiting import until
 from tests.support.wire import http
 
@@ -155,3 +156,27 @@ def test_one_address_cannot_take_the_last_connections():
     assert quotas.has_room("greedy", settings)
     quotas.add_sessions("greedy", 1)
     assert (quotas.has_room("greedy", settings), quotas.has_room("other", settings)) == (False, True)
+
+
+@pytest.mark.parametrize("by_address", [False, True])
+async def test_a_ban_ends_a_connection_and_holds_on_a_new_server(start_server, wire_to, monkeypatch, by_address):
+    monkeypatch.setattr(bans, "REFRESH_SECONDS", 0.01)
+    server = await start_server(hello_seconds=0.5)
+    eve = await wire_to(server, "Eve")
+    await server.store.lists.put(BANS, "127.0.0.0/8" if by_address else eve.welcome["player"], "2026-01-01")
+    with pytest.raises(ConnectionClosed, match=r"1008.*banned"):
+        await eve.receive()
+    other = await start_server()
+    assert (await wire_to(other, "Eve", token=eve.welcome["token"])).welcome["code"] == "not_allowed"
+    assert (await wire_to(other)).welcome["type"] == ("error" if by_address else "welcome")
+
+
+async def test_a_player_can_ask_to_be_forgotten(server, wire_to, monkeypatch):
+    asked = []
+
+    async def put(*entry):
+        asked.append(entry[1])
+
+    monkeypatch.setattr(server.store.lists, "put", put)
+    ann = await wire_to(server)
+    assert ((await ann.ask("forget"))["type"], asked) == ("ok", [ann.welcome["player"]])
