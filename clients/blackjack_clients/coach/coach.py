@@ -2,19 +2,20 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from blackjack_protocol import BlackjackError, Commit, State
 from blackjack_protocol import events as e
+from blackjack_protocol.game.choices import planned_choices
 from blackjack_protocol.game.moves import chosen_move
 from blackjack_protocol.text import sentences, show_money, show_number, show_percent, tr, trn
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.view.marks import STANDARDS, Advised, Totals, show_cost, values_line
-from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.wire.lessons import Mark, Standard
+from blackjack_protocol.view.marks import STANDARDS, Advised, Totals, move_label, show_cost, values_line
+from blackjack_protocol.wire.lessons import Lesson, Mark, Standard
+from blackjack_protocol.wire.progress import Played
 from blackjack_protocol.wire.replies import Advice
 
 from ..library.client import Table
@@ -39,12 +40,16 @@ class Study(NamedTuple):
     counting: TableCount | None = None
     review: Callable[[str], str] | None = None
     """The command that reviews the player's game at a table."""
+    source: Callable[[str], str] | None = None
+    """What that command calls a table."""
+    lesson: Callable[[State], Lesson] | None = None
+    """The marks for a planned move, which has no turn in which to ask the table."""
 
 
 def hint(advice: Advised, note: str = "") -> list[str]:
     """The recommendation, each move's value, the reason, and any `note` on where the chart differs."""
     return [
-        tr("The recommended strategy is to: {move}", move=MOVES[advice.best].label),
+        tr("The recommended strategy is to: {move}", move=move_label(advice, advice.best)),
         *(f"  {printable(words)}" for words in (values_line(advice), advice.reason, note) if words),
     ]
 
@@ -84,7 +89,7 @@ class Tally(Totals):
         result = tr("Result: {amount}.", amount=show_money(self.net, signed=True))
         if not self.decisions:
             return [sentences(played, result)] if self.hands else []
-        right, cost = self.decisions - self.mistakes, round(self.avoidable)
+        right, cost = self.decisions - self.mistakes, self.shown
         best = trn(
             "You made the best move in {right} of {count} decision ({share}).",
             "You made the best move in {right} of {count} decisions ({share}).",
@@ -137,13 +142,26 @@ class Coach:
 
     def follow(self, update: Committed) -> str | None:
         """Keep count, and return any correction to show after the move."""
-        hands, mark = self.tally.hands, self.tally.follow(update.before, update.commit)
-        if self.tally.hands > hands:
-            self._played_at = update.commit.table
-        if mark and mark.slip:
-            with contextlib.suppress(BlackjackError), self._progress.changing() as progress:
-                progress.add([mark.slip])
-        return printable(mark.words) if mark and mark.words and self.hints is Hints.AFTER else None
+        hands, table = self.tally.hands, update.commit.table
+        marks = [*filter(None, [self.tally.follow(update.before, update.commit)]), *self._mark_plan(update)]
+        with contextlib.suppress(BlackjackError):
+            if self.tally.hands > hands and self._played_at != table:
+                self._played_at = table
+                if self._study.source:
+                    with self._progress.changing() as progress:
+                        progress.played = Played(self._study.source(table), self.tally.player)
+            if slips := [mark.slip for mark in marks if mark.slip]:
+                self._progress.learn(update.before.rules, slips)
+        words = sentences(*(mark.words for mark in marks))
+        return printable(words) if words and self.hints is Hints.AFTER else None
+
+    def _mark_plan(self, update: Committed) -> Iterator[Mark]:
+        lesson = self._study.lesson
+        if lesson and self.hints is not Hints.OFF and update.before.rules.advice:
+            for state, move in planned_choices(update.before, update.commit):
+                if state.turn and state.seat(state.turn.seat).player == self.tally.player:
+                    self.tally.add(mark := lesson(state).marks[move])
+                    yield mark
 
     def change_table(self) -> None:
         """Each table numbers its own turns."""

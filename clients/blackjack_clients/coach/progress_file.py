@@ -3,14 +3,16 @@
 import contextlib
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
-from blackjack_protocol import BlackjackError
+from blackjack_protocol import BlackjackError, Refusal, Rules
+from blackjack_protocol.rules import make_rules
 from blackjack_protocol.text import lazy_tr, sentences, tr
 from blackjack_protocol.text.names import printable
+from blackjack_protocol.wire.lessons import Slip
 from blackjack_protocol.wire.progress import Progress, Unreadable, read_progress
 
 from ..machine.files import home, private_file
@@ -34,6 +36,19 @@ class ProgressFile:
             yield (progress := self._load())
             with private_file(self.path) as file:
                 file.write(msgspec.json.encode(progress) + b"\n")
+
+    def learn(self, rules: Rules, slips: Iterable[Slip] = ()) -> None:
+        """A slip is drilled only under rules that have its answer, so these become the learner's."""
+        with self.changing() as progress:
+            progress.rules = msgspec.to_builtins(rules)
+            progress.add(slips)
+
+    def rules(self) -> Rules:
+        """The learner's, or else `classic`."""
+        try:
+            return make_rules(overrides=self.read().rules)
+        except Refusal:
+            return Rules()
 
     def _load(self) -> Progress:
         try:

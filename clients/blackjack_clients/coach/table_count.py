@@ -7,7 +7,7 @@ from blackjack_protocol import Rules, State
 from blackjack_protocol.cards import Card
 from blackjack_protocol.game.counting import System
 from blackjack_protocol.text import show_number, trn
-from blackjack_protocol.view.counts import NO_ADVICE, count_words, on_guess, time_to_ask
+from blackjack_protocol.view.counts import NO_ADVICE, count_words, on_guess, shuffle_news, time_to_ask
 
 RoundValue = Callable[[Rules, Sequence[Card]], float]
 
@@ -30,7 +30,7 @@ class TableCount:
         self._edge = None
 
         async def price() -> None:
-            edge = await asyncio.to_thread(self._round_value, state.rules, state.shoe.seen)
+            edge = await asyncio.to_thread(self._round_value, state.rules, state.cards_out)
             if self._priced == moment:
                 self._edge = edge
 
@@ -48,11 +48,12 @@ class TableCount:
         self._answered = _moment(state)
 
     def lines(self, state: State) -> list[str]:
-        """None while the learner keeps the count."""
+        """While the learner keeps the count, only the news of a shuffle."""
         if not state.rules.advice:
             return [str(NO_ADVICE)]
         words = count_words(state, self._system, self._edge if self._priced == _moment(state) else None)
-        return [*self._verdict, words] if not self._asking or self._answered == _moment(state) else []
+        shown = [*self._verdict, words] if not self._asking or self._answered == _moment(state) else []
+        return [*filter(None, [shuffle_news(state)]), *shown]
 
     def summary(self) -> list[str]:
         words = trn(

@@ -1,8 +1,8 @@
 """How a strategy chart and its index plays are read. The advisor works out what is in them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -58,6 +58,8 @@ class Index(Struct, frozen=True):
     otherwise: Move
     tie: float
     """The count at which the two are worth the same."""
+    slope: float = 0
+    """What `move` gains on `otherwise` with each count, in bets."""
 
     @property
     def index(self) -> int:
@@ -81,17 +83,27 @@ def column_of(up: Card) -> Card:
     return UP_CARDS[PIPS[up] - 2]
 
 
-def hands_of(row: Row) -> list[tuple[Card, ...]]:
-    """A row's two-card hands. Two tens are the only hard 20, so they stand for the longer ones too."""
-    if row == ("hard", 20):
+@cache
+def hands_of(row: Row, size: int = 2) -> list[tuple[Card, ...]]:
+    """A row's hands of so many cards. Two tens are the only hard 20 of two, so they stand for the longer ones too."""
+    if row == ("hard", 20) and size == 2:
         return [("T", "T")]
-    return [cards for cards in combinations_with_replacement(UP_CARDS, 2) if row_of(cards) == row]
+    return [cards for cards in _unbust(size) if row_of(cards) == row]
 
 
-def read_chart(cell: Callable[[Row], Iterable[Move]], cards: Sequence[Card], legal: Sequence[Move]) -> Move:
+@cache
+def _unbust(size: int) -> list[tuple[Card, ...]]:
+    """Every hand of so many cards that is not bust, each in the order of `UP_CARDS`."""
+    if size == 1:
+        return [(card,) for card in UP_CARDS]
+    longer = ((*hand, card) for hand in _unbust(size - 1) for card in UP_CARDS[UP_CARDS.index(hand[-1]) :])
+    return [hand for hand in longer if hand_value(hand)[0] <= 21]
+
+
+def read_chart(cell: Callable[[Row], Sequence[Move]], cards: Sequence[Card], legal: Sequence[Move]) -> Move:
     """The first open move in the hand's cell. A pair that cannot split is read by its total, and nobody insures."""
     if "decline" in legal:
-        return "decline"
+        return "surrender" if "surrender" in legal and "surrender" in cell(row_of(cards)) else "decline"
     for row in (row_of(cards), row_by_total(cards)):
         for move in cell(row) if row in ROWS else ():
             if move in legal:

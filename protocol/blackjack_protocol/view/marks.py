@@ -8,7 +8,7 @@ from ..game.strategy import Row
 from ..text import Lazy, lazy_tr, listed, show_money, show_number, tr
 from ..wire.lessons import Mark, Standard
 from ..wire.replies import Advice
-from .moves import MOVES
+from .moves import words_for
 
 STANDARDS: Mapping[Standard, Lazy] = {
     "chart": lazy_tr("the chart"),
@@ -28,15 +28,19 @@ Advised = Advice | Verdict
 
 
 class Totals:
-    """Of the moves that a player chose, in cents. `differed` counts those with a cost that only the shoe could tell."""
+    """Of the moves that a player chose, in cents. `differed` counts those with a cost that only the shoe could tell.
 
-    decisions = mistakes = differed = 0
+    `shown` is `avoidable` as the sum of whole cents, so that a total equals the rows that it is shown with.
+    """
+
+    decisions = mistakes = differed = shown = 0
     avoidable = hidden = 0.0
 
     def add(self, mark: Mark) -> None:
         self.decisions += 1
         self.mistakes += mark.mistake
         self.avoidable += mark.avoidable
+        self.shown += round(mark.avoidable)
         self.hidden += mark.cost - mark.avoidable
         self.differed += mark.cost - mark.avoidable > 1e-6
 
@@ -45,6 +49,10 @@ def priced(advice: Advised, taught: Move, move: Move, bet: int) -> Mark:
     """A mark without its words. A move is a mistake only if it is worth less than the one `taught`."""
     cost, loss = advice.ev[advice.best] - advice.ev[move], advice.ev[taught] - advice.ev[move]
     return Mark(loss >= TIE, cost * bet, loss * bet if loss >= TIE else 0, "")
+
+
+def move_label(advice: Advised, move: Move) -> str:
+    return words_for(move, tuple(advice.ev)).label
 
 
 def show_row(row: Row) -> str:
@@ -56,7 +64,7 @@ def show_row(row: Row) -> str:
 def show_values(advice: Advised) -> str:
     """`Stand -0.154, Hit -0.364`, best first."""
     ranked = sorted(advice.ev, key=lambda move: (move != advice.best, -advice.ev[move]))
-    return listed(f"{MOVES[move].label} {show_number(advice.ev[move], 3, signed=True)}" for move in ranked)
+    return listed(f"{move_label(advice, move)} {show_number(advice.ev[move], 3, signed=True)}" for move in ranked)
 
 
 def values_line(advice: Advised) -> str:

@@ -1,20 +1,25 @@
 """The marks that a turn's moves earn, and a review of many rounds, as they are sent. Money is cents."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..events import Move
 
 Standard = Literal["chart", "index", "exact"]
+MISTAKES = 2**24
 
 
 class Slip(Struct, frozen=True, gc=False):
-    """A mistake at a table, as the drills take it. `loss` is in hundredths of the bet."""
+    """A mistake at a table, as the drills take it. `loss` is in hundredths of the bet.
+
+    `mistake` names this one mistake, so that a hint and any number of reviews tell of it only once.
+    """
 
     topic: str
     fact: str
     loss: int
+    mistake: Annotated[int, Meta(ge=0, lt=MISTAKES)] | None = None
 
 
 class Mark(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -53,13 +58,18 @@ class Point(Struct, frozen=True, gc=False):
 
 
 class Instance(Struct, frozen=True, gc=False):
+    """One mistake. `move` is its place among all the round's moves, from 0, and `note` names the `better` one."""
+
     round: int
     words: str
     avoidable: float
+    move: int
+    better: Move
+    note: str
 
 
 class Habit(Struct, frozen=True, gc=False):
-    """The mistakes in one cell of the chart, with the costliest `instances`."""
+    """The mistakes in one cell of the chart, with the costliest `instances`. `cents` is their cost as it is shown."""
 
     situation: str
     words: str
@@ -68,6 +78,7 @@ class Habit(Struct, frozen=True, gc=False):
     avoidable: float
     instances: tuple[Instance, ...]
     slip: Slip | None
+    cents: int
 
 
 class Reviewed(Struct, frozen=True, gc=False):
@@ -77,7 +88,10 @@ class Reviewed(Struct, frozen=True, gc=False):
 
 
 class Report(Struct, frozen=True, gc=False):
-    """`net` is `expected` less `cost` plus `luck`, and `cost` is `avoidable` plus `hidden` plus `clock`."""
+    """`net` is `expected` less `cost` plus `luck`, and `cost` is `avoidable` plus `hidden` plus `clock`.
+
+    `side_expected` and `side_luck` are the side bets' shares of `expected` and `luck`.
+    """
 
     player: str
     name: str
@@ -97,3 +111,5 @@ class Report(Struct, frozen=True, gc=False):
     parts: tuple[Part, ...]
     habits: tuple[Habit, ...]
     plot: tuple[Point, ...]
+    side_expected: float
+    side_luck: float

@@ -1,16 +1,16 @@
 """The ways to ask, and why a move is best. A reason states only what the figures show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from blackjack_protocol import Rules, State
 from blackjack_protocol.cards import is_natural
 from blackjack_protocol.events import Move
-from blackjack_protocol.text import lazy_tr, sentences, show_percent, tr
+from blackjack_protocol.text import lazy_tr, sentences, show_percent, tr, trn
 from blackjack_protocol.view.marks import Verdict
 from blackjack_protocol.view.wording import show_total
 
 from .position import Position, position_of, typed_position
-from .values import Analysis, analyse, insurance_values, ten_share
+from .values import Analysis, analyse, early_values, insurance_values, natural_share
 
 MAY_RUN_OUT = lazy_tr("This round may outlast the shoe, so the figures are approximate.")
 
@@ -24,36 +24,46 @@ def expected_values(
     hands: int = 1,
     spare: float | None = None,
     insurance: bool = False,
+    early: bool = False,
 ) -> dict[Move, float]:
     """The expected value of each legal move, per unit of the hand's bet, once the dealer has peeked.
 
     `unseen` is ten counts (A, 2 to 9, tens), the hole card included; by default, a full shoe less
     these cards. `hands` is how many the player holds, and `spare` their funds divided by the bet.
-    With `insurance`, the moves are those before the peek. Raises `BadInput`.
+    With `insurance` or `early` (surrender), the moves are those of that offer. Raises `BadInput`.
     """
     position = typed_position(cards, dealer_up, rules, unseen, hands=hands, spare=spare)
-    return insurance_values(position) if insurance else analyse(position).ev
+    return insurance_values(position) if insurance else early_values(position) if early else analyse(position).ev
 
 
-def advise_turn(state: State) -> Verdict:
+def advise_turn(state: State, move: Move | None = None) -> Verdict:
     """The advice for whoever has the open turn. Whether the table allows advice is the caller's concern."""
-    return advise(position_of(state), insurance=state.turn is not None and "insure" in state.turn.moves)
+    if state.turn and "insure" in state.turn.moves:
+        hands = enumerate(state.seat(state.turn.seat).hands)
+        first, *others = (position_of(state, index) for index, hand in hands if hand.status != "surrendered")
+        return advise(first, move, insurance=True, others=others)
+    return advise(position_of(state), move, early=state.turn is not None and "decline" in state.turn.moves)
 
 
-def advise(position: Position, *, insurance: bool = False) -> Verdict:
+def advise(
+    position: Position,
+    move: Move | None = None,
+    *,
+    insurance: bool = False,
+    early: bool = False,
+    others: Sequence[Position] = (),
+) -> Verdict:
+    """The reason makes the case for the best move, or for a `move` that is nearly as good, such as the chart's."""
     if insurance:
-        ev = insurance_values(position)
-        return Verdict(best_of(ev), ev, _insurance_reason(position, best_of(ev)))
-    analysis = analyse(position)
-    best = best_of(analysis.ev)
-    return Verdict(best, analysis.ev, _reason(position, analysis, best))
-
-
-def reason_for(position: Position, move: Move) -> str:
-    """The case for a move that is best, or nearly so, such as the chart's."""
-    if move in ("insure", "decline"):
-        return _insurance_reason(position, move)
-    return _reason(position, analyse(position), move)
+        ev = insurance_values(position, others)
+        reason = _insurance_reason(position, move or best_of(ev))
+    elif early:
+        ev = early_values(position)
+        reason = _early_reason(position, ev)
+    else:
+        analysis = analyse(position)
+        ev, reason = analysis.ev, _reason(position, analysis, move or best_of(analysis.ev))
+    return Verdict(best_of(ev), ev, reason if position.refill is None else sentences(reason, MAY_RUN_OUT))
 
 
 def best_of(ev: dict[Move, float]) -> Move:
@@ -64,12 +74,15 @@ def best_of(ev: dict[Move, float]) -> Move:
 
 def _reason(position: Position, analysis: Analysis, best: Move) -> str:
     ev, odds = analysis.ev, {"wins": _chance(analysis.stand_wins), "busts": _chance(analysis.hit_busts)}
+    charlie = position.rules.charlie or 0
+    if len(position.cards) == charlie:
+        return _charlie_wins(charlie)
     if len(ev) == 1:
         if position.hands == 1 and is_natural(position.cards):
             pays = position.rules.blackjack_pays
             return tr("That is a blackjack: it pays {pays}, and there is nothing to decide.", pays=pays)
         return tr("This hand takes no more cards, and it wins {wins} of the time.", **odds)
-    if held_back := _no_peek_reason(analysis, best):
+    if not position.rules.original_bets_only and (held_back := _no_peek_reason(analysis, best)):
         return held_back
     otherwise = max(value for move, value in ev.items() if move != best)
     match best:
@@ -84,6 +97,9 @@ def _reason(position: Position, analysis: Analysis, best: Move) -> str:
             return tr(
                 "Another card busts you {busts} of the time; wait, and the dealer busts {dealer} of the time.", **odds
             )
+        case "hit" if 0 < charlie - len(position.cards) <= 2:
+            risk = tr("Standing wins {wins} of the time, and another card busts you {busts} of the time.", **odds)
+            return sentences(_charlie_wins(charlie), risk)
         case "hit" if not analysis.hit_busts:
             return tr("The next card cannot bust you, and standing wins {wins} of the time.", **odds)
         case "hit":
@@ -100,6 +116,20 @@ def _reason(position: Position, analysis: Analysis, best: Move) -> str:
             return sentences(_played_on(position, otherwise), tr("Surrender loses exactly 50%."))
 
 
+def _charlie_wins(cards: int) -> str:
+    return trn(
+        "A hand of {count} card that is not bust wins, unless the dealer has a blackjack.",
+        "A hand of {count} cards that is not bust wins, unless the dealer has a blackjack.",
+        cards,
+    )
+
+
+def _early_reason(position: Position, ev: dict[Move, float]) -> str:
+    chance = _chance(natural_share(position))
+    risk = tr("The dealer has yet to peek, and has a blackjack {chance} of the time.", chance=chance)
+    return sentences(risk, _played_on(position, ev["decline"]), tr("Surrender loses exactly 50%."))
+
+
 def _no_peek_reason(analysis: Analysis, best: Move) -> str | None:
     """Where a double or a split would be right if a dealer's natural took only the first stake."""
     ev = analysis.ev
@@ -113,7 +143,7 @@ def _no_peek_reason(analysis: Analysis, best: Move) -> str | None:
 
 
 def _insurance_reason(position: Position, best: Move) -> str:
-    tens = show_percent(ten_share(position), 1)
+    tens = show_percent(natural_share(position), 1)
     if best == "insure":
         return tr("{tens} of the unseen cards are tens, more than the one in three that insurance needs.", tens=tens)
     if 3 * position.unseen[9] > sum(position.unseen):

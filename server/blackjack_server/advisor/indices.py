@@ -3,7 +3,7 @@
 A count stands for the mean of the shoes that have it, and the secant method finds where two moves tie.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from blackjack_protocol import Rules
 from blackjack_protocol.cards import PIPS, Card
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.counting import System
-from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Index, Row, column_of, read_chart
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Index, Row, column_of
 
-from .chart import Values, chart_code, of_play, ranking, row_values
+from .chart import Values, chart_code, of_play, ranking, read_cells, row_values
 from .mean_shoe import MeanShoe, mean_shoe
-from .position import Position
+from .position import Position, first_rules
 from .values import analyse
 
 _ASKED: tuple[Move, ...] = ("surrender", "split", "double", "stand", "hit")
@@ -25,7 +25,7 @@ _MOST_STEPS = 8
 
 class _Tie(NamedTuple):
     at: float
-    rising: bool
+    slope: float
     tried: float
     """The nearest count whose values are known."""
 
@@ -36,12 +36,19 @@ def index_move(
     """The chart's move with its index plays. `count` is `Count.acting`, with the cards on the table counted."""
     if "insure" in legal and (insurance := insurance_index(rules, system)) and count >= insurance.index:
         return "insure"
-    return read_chart(lambda row: cell_at(rules, system, row, up, count), cards, legal)
+    return read_cells(rules, lambda rules, row: cell_at(rules, system, row, up, count), cards, up, legal)
 
 
 def cell_at(rules: Rules, system: System, row: Row, up: Card, count: int) -> tuple[Move, ...]:
     """What a cell says at this count: its move, and then what to do where that one is not open."""
-    plays = _plays(of_play(rules), mean_shoe(rules, system), row, column_of(up))
+    return cell_with(
+        rules, row, up, _plays(of_play(rules), mean_shoe(rules, system), row, column_of(up)).values(), count
+    )
+
+
+def cell_with(rules: Rules, row: Row, up: Card, known: Iterable[Index], count: int) -> tuple[Move, ...]:
+    """`cell_at`, for someone who knows only these of the cell's plays."""
+    plays = {min(play.move, play.otherwise, key=_ASKED.index): play for play in known}
     if not plays:
         return CODES[chart_code(rules, row, up)]
     order, moves = ranking(rules, row, up), []
@@ -73,6 +80,14 @@ def indices_of(rules: Rules, system: System, row: Row, up: Card) -> tuple[Index,
     )
 
 
+def overruled_by(rules: Rules, system: System, play: Index) -> Move | None:
+    """The surrender or double that comes first on both sides of the index. The play is for where that is not open."""
+    if play.row is None:
+        return None
+    below, above = (cell_at(rules, system, play.row, play.up, count)[0] for count in (play.index - 1, play.index))
+    return above if below == above and above not in (play.move, play.otherwise) else None
+
+
 def insurance_index(rules: Rules, system: System) -> Index | None:
     return _insurance(mean_shoe(rules, system)) if rules.insurance else None
 
@@ -80,7 +95,7 @@ def insurance_index(rules: Rules, system: System) -> Index | None:
 @lru_cache(256)
 def _insurance(shoe: MeanShoe) -> Index | None:
     tie = _tie(lambda count: shoe.unseen(["A"], count)[9] / shoe.left - 1 / 3, shoe)
-    return Index(None, "A", "insure", "decline", tie.at) if tie else None
+    return Index(None, "A", "insure", "decline", tie.at, 1.5 * tie.slope) if tie else None
 
 
 @lru_cache(16_384)
@@ -90,7 +105,7 @@ def _plays(rules: Rules, shoe: MeanShoe, row: Row, up: Card) -> dict[Move, Index
     def hand_values(count: float, cards: tuple[Card, ...]) -> Values:
         unseen = shoe.unseen([*cards, up], count)
         twins = unseen[PIPS[cards[0]] - 1] / (4 if cards[0] == "T" and rules.split_by == "rank" else 1)
-        return analyse(Position(rules, cards, PIPS[up], unseen, twins)).ev
+        return analyse(Position(first_rules(rules, up), cards, PIPS[up], unseen, twins)).ev
 
     @cache
     def values(count: float) -> Values:
@@ -104,7 +119,7 @@ def _plays(rules: Rules, shoe: MeanShoe, row: Row, up: Card) -> dict[Move, Index
     for place, move in enumerate(asked[:-1], 1):
         if tie := _tie(partial(lead, move, asked[place:]), shoe):
             other = max(asked[place:], key=values(tie.tried).__getitem__)
-            plays[move] = Index(row, up, *((move, other) if tie.rising else (other, move)), tie.at)
+            plays[move] = Index(row, up, *((move, other) if tie.slope > 0 else (other, move)), tie.at, abs(tie.slope))
     return plays
 
 
@@ -117,7 +132,7 @@ def _tie(lead: Callable[[float], float], shoe: MeanShoe) -> _Tie | None:
         step = -lead(count) / slope if slope else float("inf")
         # Values are so nearly linear in the count that a step this short needs no check.
         if abs(step) < shoe.reach / 20:
-            return _Tie(count + step, slope > 0, count) if least <= count + step <= most else None
+            return _Tie(count + step, slope, count) if least <= count + step <= most else None
         before, count = count, min(max(count + step, least), most)
         if count == before or abs(step) > 1.3 * shoe.reach:
             break

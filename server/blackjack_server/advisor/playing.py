@@ -25,9 +25,11 @@ class Returns(NamedTuple):
     best: Floats
 
 
-def play_out(ahead: Prospects, pips: int, has_ace: bool, *, may_hit: bool, like: Returns | None = None) -> Returns:
-    """Hit or stand after each draw, as is best, or as was chosen in `like`."""
-    lost = _lost(pips, has_ace)
+def play_out(
+    ahead: Prospects, pips: int, has_ace: bool, to_charlie: int | None, *, may_hit: bool, like: Returns | None = None
+) -> Returns:
+    """Hit or stand after each draw, as is best, or as was chosen in `like`. `to_charlie` more cards win outright."""
+    lost = _lost(pips, has_ace, to_charlie)
     draws = min(lost.shape[1], len(ahead.drawn))
     stand = np.zeros(len(COUNTS) + 1)
     taken = _ONES[: len(TOTALS)].dot(ahead.dealer_stands[:, :draws] * lost[:, :draws])
@@ -35,6 +37,9 @@ def play_out(ahead: Prospects, pips: int, has_ace: bool, *, may_hit: bool, like:
     best = stand.copy()
     for drawn in range(20 - pips if may_hit else 0, 0, -1):
         level, hit = best[_LEVELS[drawn]], best.take(_FOLLOWING[drawn]).dot(_ONES)
+        if to_charlie and pips + drawn == 11:
+            # A soft 21 gets no turn, though a card nearer to a Charlie might be worth more.
+            hit *= not has_ace and COUNTS[_LEVELS[drawn], 0] == 0
         if like is None:
             np.maximum(level, hit, out=level)
         else:
@@ -48,9 +53,11 @@ def after_a_card(returns: Floats) -> float:
 
 
 @cache
-def _lost(pips: int, has_ace: bool) -> Floats:
+def _lost(pips: int, has_ace: bool, to_charlie: int | None) -> Floats:
     """The dealer's total by the draw: how much less than a win comes back."""
     draws = STARTS[22 - pips]
     hard = pips + SUMS[:draws]
     points = hard + 10 * ((hard <= 11) & (has_ace | (COUNTS[:draws, 0] > 0)))
+    if to_charlie is not None:
+        points[COUNTS[:draws].sum(axis=1) >= to_charlie] = 22
     return np.array([2.0 * (points < theirs) + (points == theirs) for theirs in TOTALS])

@@ -3,12 +3,15 @@
 import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, Rules, State, total
 from blackjack_protocol.cards import PIPS, RANKS, Card, parse_card, parse_cards, show_card, show_cards
 from blackjack_protocol.events import Move
-from blackjack_protocol.game.moves import legal_moves
+from blackjack_protocol.game.moves import legal_moves, surrenders_early
 from blackjack_protocol.text import lazy_tr, lazy_trn
 from blackjack_protocol.text.english import counted
 
@@ -28,13 +31,23 @@ class Position(NamedTuple):
     """How many hands the deal has become by splitting."""
     spare: float = AMPLE
     """The player's funds, in units of this hand's bet."""
+    opening: bool = True
+    """Whether the hand holds its spot's opening stake, as the first of a split does."""
+    refill: tuple[Card, ...] | None = None
+    """Where the round may outlast the shoe: the cards that would stay out of the next one."""
 
     @property
     def moves(self) -> tuple[Move, ...]:
         """A hand that gets no turn can only stand."""
-        if total(self.cards) == 21:
+        if total(self.cards) == 21 or len(self.cards) == self.rules.charlie:
             return ("stand",)
-        return legal_moves(self.rules, self.cards, self.hands, self.spare >= 1)
+        return legal_moves(self.rules, self.cards, self.hands, self.spare >= 1, RANKS[self.up - 1])
+
+    @property
+    def early(self) -> bool:
+        """Whether the hand is offered surrender in a turn of its own, before the peek."""
+        dealt = len(self.cards) == 2 and self.hands == 1 and total(self.cards) < 21
+        return dealt and self.rules.peek and surrenders_early(self.rules, RANKS[self.up - 1])
 
     @property
     def insurable(self) -> bool:
@@ -47,16 +60,48 @@ class Position(NamedTuple):
         return unseen + self.up + sum(PIPS[card] for card in self.cards)
 
 
-def position_of(state: State) -> Position:
-    """The decision of a table's open turn."""
+def position_of(state: State, index: int | None = None) -> Position:
+    """The decision of a table's open turn, or of another hand of that seat's."""
     if state.turn is None:
         raise BadInput("No turn is open, so there is nothing to advise on.")
-    seat = state.seat(state.turn.seat)
-    hand = seat.hands[state.turn.hand]
-    unseen, twins = _left(state.rules, state.shoe.seen, hand.cards[0])
-    ranks = tuple(card[0] for card in hand.cards)
-    spare = min(seat.funds / hand.bet, AMPLE)
-    return Position(state.rules, ranks, PIPS[state.dealer[0]], unseen, twins, seat.hands_with(state.turn.hand), spare)
+    seat, index = state.seat(state.turn.seat), state.turn.hand if index is None else index
+    hand = seat.hands[index]
+    unseen, twins = _left(state.rules, state.cards_out, hand.cards[0])
+    ranks, up = tuple(card[0] for card in hand.cards), PIPS[state.dealer[0]]
+    spare, opening = min(seat.funds / hand.bet, AMPLE), not index or seat.hands[index - 1].spot != hand.spot
+    return Position(
+        state.rules, ranks, up, unseen, twins, seat.hands_with(index), spare, opening, _refill(state, unseen)
+    )
+
+
+def _refill(state: State, unseen: Sequence[int]) -> tuple[Card, ...] | None:
+    """With aces as 1, a player's hand ends on at most 30, and the dealer's on 26."""
+    shoe = state.shoe
+    if shoe.dealt >= 52 * state.rules.decks:
+        return ()
+    hands = [hand.cards for seat in state.seats for hand in seat.hands if hand.status == "open"]
+    left = sum(map(operator.mul, unseen, range(1, 11)))
+    if left >= 26 + 30 * len(hands):
+        return None
+    wanted = 26 + 30 * len(hands) - sum(PIPS[card] for cards in (state.dealer, *hands) for card in cards)
+    return shoe.seen[shoe.start :] if left < wanted else None
+
+
+def refilled(position: Position, seen: Sequence[Card]) -> Position:
+    """The position with a shoe that lacks only these cards."""
+    unseen, twins = _left(position.rules, seen, position.cards[0])
+    return position._replace(unseen=unseen, twins=twins, refill=())
+
+
+def first_rules(rules: Rules, up: Card) -> Rules:
+    """The rules under which one decision holds all of a dealt hand's choices, early surrender among them."""
+    return _unpeeked(rules) if rules.peek and surrenders_early(rules, up) else rules
+
+
+@lru_cache(256)
+def _unpeeked(rules: Rules) -> Rules:
+    """A natural that the peek finds takes the opening stake alone, just as with original bets only."""
+    return replace(rules, peek=False, original_bets_only=True, surrender=False)
 
 
 def typed_position(
@@ -76,6 +121,10 @@ def typed_position(
         shown = show_cards(hand[:22]) + " ..." * (len(hand) > 22)
         bust = lazy_tr("The hand {cards} is already bust, on {total}.", cards=shown, total=total(hand))
         raise BadInput(bust, lazy_tr("Give one of 21 or less."))
+    if rules.charlie and len(hand) > rules.charlie:
+        raise BadInput(
+            lazy_tr("Under these rules a hand wins at card {number}, and takes no more.", number=rules.charlie)
+        )
     if not 1 <= hands <= rules.max_hands:
         raise BadInput(f"hands must be from 1 to {rules.max_hands} under these rules, not {hands}.")
     if spare is not None and not spare >= 0:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import RANKS, Card
-from blackjack_protocol.game.moves import legal_moves
+from blackjack_protocol.game.moves import legal_moves, surrenders_early
 from blackjack_protocol.game.payouts import natural_pays
 
 from .chart import house_edge, of_play
@@ -38,6 +38,7 @@ class _Open(NamedTuple):
 
     double: NDArray[np.bool_]
     surrender: NDArray[np.bool_]
+    early: NDArray[np.bool_]
 
 
 def round_value(rules: Rules, seen: Iterable[Card] = ()) -> float:
@@ -61,7 +62,8 @@ def _estimate(rules: Rules, unseen: Sequence[int], *, insurance: bool) -> float:
     natural = np.where(_UP == 1, chances[9], 0) + np.where(_UP == 10, chances[0], 0)
     # As in `playing`, these are what comes back, and a natural that the peek finds costs only the first stake.
     stand = _standing(rules, chances, natural)
-    best, stake = _hitting(stand, chances), 1 - natural * rules.peek
+    best = _towards_charlie(rules.charlie, stand, chances, natural) if rules.charlie else _hitting(stand, chances)
+    stake = 1 - natural * (rules.peek or rules.original_bets_only)
     ace, pips, may = (_FIRST == 1).astype(np.intp), _FIRST + _SECOND, _open(rules)
     value = best[ace, pips, _DEALS] - stake
     value = np.where(
@@ -74,13 +76,16 @@ def _estimate(rules: Rules, unseen: Sequence[int], *, insurance: bool) -> float:
     value = np.where(_POINTS[ace, pips] == 21, paid, value - (1 - stake))
     if insurance:
         value += (_UP == 1) * np.maximum(1.5 * natural - 0.5, 0)
+    value = np.where(may.early, np.maximum(value, -0.5), value)
     return float(ways @ value / ways.sum())
 
 
 @lru_cache(256)
 def _open(rules: Rules) -> _Open:
-    moves = [legal_moves(rules, (RANKS[first - 1], RANKS[second - 1])) for first, second in _HANDS]
-    return _Open(*(np.repeat([move in legal for legal in moves], len(VALUES)) for move in _Open._fields))
+    ups = RANKS[:10]
+    moves = [legal_moves(rules, (RANKS[first - 1], RANKS[second - 1]), up=up) for first, second in _HANDS for up in ups]
+    double, surrender = (np.array([move in legal for legal in moves]) for move in ("double", "surrender"))
+    return _Open(double, surrender, np.tile([surrenders_early(rules, up) for up in ups], len(_HANDS)))
 
 
 def _standing(rules: Rules, chances: Floats, natural: Floats) -> Floats:
@@ -108,6 +113,16 @@ def _hitting(stand: Floats, chances: Floats) -> Floats:
     for pips in range(20, 1, -1):
         hit = best[1, pips + 1] * chances[0] + np.einsum("avd,vd->ad", best[:, pips + 2 : pips + 11], chances[1:])
         np.maximum(stand[:, pips], hit, out=best[:, pips])
+    return best
+
+
+def _towards_charlie(cards: int, stand: Floats, chances: Floats, natural: Floats) -> Floats:
+    """`_hitting` for hands of two cards, worked back from those of so many, which win."""
+    best: Floats = (_POINTS <= 21)[:, :, None] * 2 * (1 - natural)
+    for _ in range(cards - 2):
+        hit = best[1, 1:22] * chances[0] + sum(best[:, value : value + 21] * chances[value - 1] for value in VALUES[1:])
+        best = stand.copy()
+        np.maximum(stand[:, :21], hit * (_POINTS[:, :21, None] < 21), out=best[:, :21])
     return best
 
 

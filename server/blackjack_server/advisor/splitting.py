@@ -39,16 +39,18 @@ def split_room(position: Position) -> int:
 
 
 def split_value(position: Position, ahead: Prospects) -> float:
-    """Pairs are resplit up to whichever number of hands is best. The division for the peek is left to do."""
+    """Pairs are resplit up to whichever number of hands is best. The dealer's natural is left to `analyse`."""
     rules, pair, seconds = position.rules, PIPS[position.cards[0]], NEXT[0]
     may_hit, may_resplit, may_double = open_after_split(rules, pair)
     most_hands = _most_hands(position) if may_resplit else 2
-    first = play_out(ahead, pair, pair == 1, may_hit=may_hit)
+    to_charlie = rules.charlie and rules.charlie - 1
+    first = play_out(ahead, pair, pair == 1, to_charlie, may_hit=may_hit)
     layers = [(ahead, first)]
     for run in range(1, 2 * most_hands - 3):
         layer = prospects(position.unseen, position.up, rules.dealer_hits_soft_17, split_room(position), pair, run)
-        layers.append((layer, play_out(layer, pair, pair == 1, may_hit=may_hit, like=first)))
-    stakes = np.array([(layer.no_natural if rules.peek else layer.drawn)[seconds] for layer, _ in layers])
+        layers.append((layer, play_out(layer, pair, pair == 1, to_charlie, may_hit=may_hit, like=first)))
+    spared = rules.peek or rules.original_bets_only
+    stakes = np.array([(layer.no_natural if spared else layer.drawn)[seconds] for layer, _ in layers])
     plain = np.array([returns.best[seconds] for _, returns in layers]) - stakes
     gains = 2 * (np.array([returns.stand[NEXT[seconds]].sum(axis=1) for _, returns in layers]) - stakes) - plain
     gains *= (gains[0] > 0) & np.array(may_double)

@@ -11,7 +11,7 @@ from blackjack_protocol.game.counting import system_named
 from blackjack_protocol.game.state import Turn
 from blackjack_protocol.rules import SideBet, make_rules
 from blackjack_protocol.text import listed, sentences, show_percent, tr
-from blackjack_protocol.view.counts import ASK, count_words, on_guess, time_to_ask
+from blackjack_protocol.view.counts import ASK, count_words, on_guess, shuffle_news, time_to_ask
 from blackjack_protocol.view.rules import describe_rules
 from blackjack_protocol.view.side_bets import SIDE_BETS
 from blackjack_protocol.wire import replies, requests
@@ -78,7 +78,9 @@ def counted(request: requests.Count, state: State) -> replies.CountReply:
     edge = round_value(state.rules, state.cards_out) if state.phase == "betting" else None
     feedback = None if request.guess is None else on_guess(state, system, request.guess)
     question = str(ASK) if time_to_ask(state) else None
-    return replies.CountReply(request.id, request.table, count_words(state, system, edge), question, feedback)
+    news = shuffle_news(state)
+    words = sentences(news, count_words(state, system, edge))
+    return replies.CountReply(request.id, request.table, words, question, feedback, news or None)
 
 
 def pack(progress: Progress) -> str:

@@ -1,5 +1,6 @@
 """Fair marks for an open turn: a move is a mistake only against what the learner has set out to learn."""
 
+import zlib
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -7,14 +8,14 @@ from msgspec.structs import replace
 from blackjack_protocol import State
 from blackjack_protocol.cards import Card, show_card
 from blackjack_protocol.events import Move
+from blackjack_protocol.game.choices import stake_of
 from blackjack_protocol.game.counting import System, count_of
-from blackjack_protocol.game.strategy import ROWS, UP_CARDS, Row, column_of, row_of
+from blackjack_protocol.game.strategy import CODES, ROWS, UP_CARDS, Row, column_of, row_of
 from blackjack_protocol.text import sentences, tr
-from blackjack_protocol.view.marks import TIE, Advised, priced, show_cost, show_row
-from blackjack_protocol.view.moves import MOVES
-from blackjack_protocol.wire.lessons import Lesson, Mark, Slip, Standard
+from blackjack_protocol.view.marks import TIE, Advised, move_label, priced, show_cost, show_row
+from blackjack_protocol.wire.lessons import MISTAKES, Lesson, Mark, Slip, Standard
 
-from ..advisor.chart import chart_move
+from ..advisor.chart import chart_code, chart_move
 from ..advisor.indices import index_move
 
 
@@ -48,30 +49,39 @@ def show_situation(cell: str) -> str:
     return tr("{hand} against {card}", hand=show_row(row), card=show_card(up))
 
 
+def _moment(state: State) -> int:
+    """The same number for a decision, whether it is met at the table or in a review."""
+    assert state.turn
+    seat = state.seat(state.turn.seat)
+    parts = state.round, seat.player, state.dealer[0], *seat.hands[state.turn.hand].cards, *state.turn.moves
+    return zlib.crc32(" ".join(map(str, parts)).encode()) % MISTAKES
+
+
 def lesson_of(state: State, advice: Advised, standard: Standard, system: System) -> Lesson:
     assert state.turn
     rules, hand = state.rules, state.seat(state.turn.seat).hands[state.turn.hand]
     seen = hand.cards, state.dealer[0], state.turn.moves
     chart, cell, ev, best = chart_move(rules, *seen), situation_of(state), advice.ev, advice.best
+    stake, labels = stake_of(state), {move: move_label(advice, move) for move in ev}
     taught = best if standard == "exact" else chart
     if standard == "index":
-        taught = index_move(rules, system, *seen, count_of(system, rules.decks, state.shoe.seen).acting)
+        taught = index_move(rules, system, *seen, count_of(system, rules.decks, state.cards_out).acting)
     by_count, hidden = standard == "index" and taught != chart, ev[best] - ev[taught] >= TIE
-    says = charted = tr("The chart says {move}.", move=MOVES[chart].label)
+    says = charted = tr("The chart says {move}.", move=labels[chart])
     if by_count:
-        says = tr("At this count the index play is {move}.", move=MOVES[taught].label)
-    lead = show_cost((ev[best] - ev[taught if hidden else chart]) * hand.bet)
-    favours = tr("This shoe favours {move}, by {amount}.", move=MOVES[best].label, amount=lead)
+        says = tr("At this count the index play is {move}.", move=labels[taught])
+    lead = show_cost((ev[best] - ev[taught if hidden else chart]) * stake)
+    favours = tr("This shoe favours {move}, by {amount}.", move=labels[best], amount=lead)
 
     def marked(move: Move) -> Mark:
-        mark, label = priced(advice, taught, move, hand.bet), MOVES[move].label
+        mark, label = priced(advice, taught, move, stake), labels[move]
         if not mark.mistake:
             if not hidden:
                 return mark
             if move == taught:
                 return replace(mark, words=sentences(says, tr("So that was right."), favours))
             return replace(mark, words=sentences(says, tr("But in this shoe {move} was no worse.", move=label)))
-        terms = {"right": MOVES[taught].label, "move": label, "cost": show_cost(mark.avoidable)}
+        terms = {"right": labels[taught], "move": label, "cost": show_cost(mark.avoidable)}
         price = tr("{right} was better than {move}: that mistake cost {cost} on average.", **terms)
         if move == chart and not by_count:
             words = sentences(says, tr("But you are marked against exact play, which goes by this shoe."), price)
@@ -83,8 +93,10 @@ def lesson_of(state: State, advice: Advised, standard: Standard, system: System)
         """What only the shoe could have told is not drilled."""
         loss = ev[taught if by_count else chart] - ev[move]
         if by_count:
-            return Slip(f"index {system.name}", cell, round(100 * loss))
-        return Slip("strategy", chart_fact(cell, chart), round(100 * loss)) if loss >= TIE else None
+            return Slip(f"index {system.name}", cell, round(100 * loss), _moment(state))
+        # Where the chart declines an early surrender, the fact to learn is what it does instead.
+        right = CODES[chart_code(rules, *CELLS[cell])][0] if chart == "decline" and cell in CELLS else chart
+        return Slip("strategy", chart_fact(cell, right), round(100 * loss), _moment(state)) if loss >= TIE else None
 
     note = ""
     if hidden:

@@ -5,11 +5,11 @@ from typer import Argument, Option
 
 from blackjack_protocol import PRESETS, BadInput, Rules
 from blackjack_protocol.cards import Card, show_card
-from blackjack_protocol.game.strategy import Row, column_of
+from blackjack_protocol.game.strategy import ROWS, Row, column_of
 from blackjack_protocol.rules import preset_name
 from blackjack_protocol.text import lazy_tr, listed, sentences, show_number, tr, trn
 from blackjack_protocol.typed.hands import Total, parse_hand, parse_up_card
-from blackjack_protocol.view.marks import Verdict, show_row
+from blackjack_protocol.view.marks import Verdict, move_label, show_row
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.wording import show_hand
 
@@ -56,11 +56,15 @@ def _for_cards(hand: tuple[Card, ...], up: Card, rules: Rules, seen: list[str], 
     position = typed_position(hand, up, rules, seen=seen)
     verdict = advise(position)
     insurance = advise(position, insurance=True) if position.insurable else None
+    early = advise(position, early=True) if position.early else None
     if as_json:
-        print(json.dumps(verdict._asdict() | ({"insurance": insurance._asdict()} if insurance else {})))
+        offers = {"early_surrender": early, "insurance": insurance}
+        print(json.dumps(verdict._asdict() | {name: offer._asdict() for name, offer in offers.items() if offer}))
         return
     unseen = trn("{count} card unseen", "{count} cards unseen", round(sum(position.unseen)))
     print(_heading(show_hand(position.cards), up, rules, unseen))
+    if early:
+        print(sentences(tr("Before the peek: {move}.", move=move_label(early, early.best)), early.reason))
     if insurance:
         move, value = MOVES[insurance.best].label, show_number(insurance.ev["insure"], 3, signed=True)
         print(sentences(tr("First, insurance: {move} ({value} if taken).", move=move, value=value), insurance.reason))
@@ -70,19 +74,26 @@ def _for_cards(hand: tuple[Card, ...], up: Card, rules: Rules, seen: list[str], 
 def _for_total(total: Total, up: Card, rules: Rules, *, as_json: bool) -> None:
     from blackjack_server.advisor import expected_values
     from blackjack_server.advisor.advice import best_of
-    from blackjack_server.advisor.chart import row_values
+    from blackjack_server.advisor.chart import hits_from, row_values
+    from blackjack_server.advisor.position import first_rules
 
     row = Row("soft" if total.soft else "hard", total.points)
+    played = first_rules(rules, up)
     if only := _ONLY_HAND.get(row):
-        ev = expected_values(only, up, rules)
+        ev = expected_values(only, up, played)
         ev.pop("split", None)
     else:
-        ev = row_values(rules, row, column_of(up), lambda cards: expected_values(cards, column_of(up), rules))
+        ev = row_values(rules, row, column_of(up), lambda cards: expected_values(cards, column_of(up), played))
     best = best_of(ev)
     reason = tr("This is the chart's answer for any such total. Give the cards for an exact one.")
     if best not in ("hit", "stand"):
         move, instead = MOVES[best].label, MOVES["hit" if ev["hit"] > ev["stand"] else "stand"].label
         reason = sentences(tr("If {move} is not open, {instead}.", move=move, instead=instead), reason)
+    if row in ROWS and ev["stand"] >= ev["hit"] and (cards := hits_from(rules, row, up)):
+        hit = trn(
+            "With {count} card or more, hit for a Charlie.", "With {count} cards or more, hit for a Charlie.", cards
+        )
+        reason = sentences(hit, reason)
     verdict = Verdict(best, ev, reason)
     if as_json:
         print(json.dumps(verdict._asdict()))

@@ -1,5 +1,6 @@
 import csv
 import sys
+from string import digits
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -32,20 +33,24 @@ def command(
     system: SystemOption = "",
 ) -> None:
     """Draw the strategy chart for any rules, or list its index plays."""
-    from blackjack_server.advisor.chart import chart_code, house_edge
+    from blackjack_server.advisor.chart import house_edge, printed_code
 
     chosen = chosen_rules(rules)
     if indices or system:
         _list_indices(chosen, system_named(system or "hi-lo"), as_csv)
         return
     heads = [show_card(card) for card in UP_CARDS]
-    codes = {row: [chart_code(chosen, row, up) for up in UP_CARDS] for row in ROWS}
+    codes = {row: [printed_code(chosen, row, up) for up in UP_CARDS] for row in ROWS}
     if as_csv:
         _print_csv([["hand", *heads], *([row.name, *codes[row]] for row in ROWS)])
         return
     print(f"Basic strategy for {preset_name(chosen)} rules. The dealer's up card runs along the top.")
     print(*describe_rules(chosen).of_play, "", sep="\n")
     _draw(heads, codes)
+    if chosen.charlie:
+        print("A number after a code means: with that many cards or more, hit for a Charlie.")
+    if chosen.early_surrender != "none":
+        print(f"Against {'a 10' if chosen.early_surrender == 'ten' else 'a 10 or an ace'}, R is the early surrender.")
     edge = house_edge(chosen)
     side, advice = "House" if edge >= 0 else "Player's", " Never insure." if chosen.insurance else ""
     print(f"{side} edge with best play from a full shoe: {abs(edge):.3%}.{advice}")
@@ -56,9 +61,11 @@ def _print_csv(rows: list[list[str]]) -> None:
 
 
 def _list_indices(rules: Rules, system: System, as_csv: bool) -> None:
-    from blackjack_server.advisor.indices import all_indices
+    from blackjack_server.advisor.indices import overruled_by
+    from blackjack_server.advisor.worth import index_worths
 
-    plays = [(play.row.name if play.row else "any", show_card(play.up), play) for play in all_indices(rules, system)]
+    worths = index_worths(rules, system)
+    plays = [(play.row.name if play.row else "any", show_card(play.up), play) for play in worths]
     if as_csv:
         rows = ([hand, up, play.move, play.otherwise, f"{play.tie:z.1f}"] for hand, up, play in plays)
         _print_csv([["hand", "up", "move", "otherwise", "index"], *rows])
@@ -72,10 +79,18 @@ def _list_indices(rules: Rules, system: System, as_csv: bool) -> None:
     )
     if not rules.penetration:
         print("This table shuffles every round, so the count will hardly move.")
+    print("The most valuable come first. Worth is a play's share of what they all gain, with bets of 1 to 8.")
+    gain = sum(worths.values()) or 1
     rows = (
-        [hand, up, play.move, show_count(play.index), play.otherwise, f"{play.tie:+z.1f}"] for hand, up, play in plays
+        [
+            *(str(rank), hand, up, play.move, show_count(play.index), play.otherwise, f"{play.tie:+z.1f}"),
+            f"{worths[play] / gain:.1%}",
+            f"if no {first}" if (first := overruled_by(rules, system, play)) else "",
+        ]
+        for rank, (hand, up, play) in enumerate(plays, 1)
     )
-    print("", *columns(["hand", "up", "move", "at or above", "otherwise", "they tie at"], rows, "<><><>"), sep="\n")
+    heads = ["", "hand", "up", "move", "at or above", "otherwise", "tie", "worth", ""]
+    print("", *columns(heads, rows, "><><><>><"), sep="\n")
 
 
 def _draw(heads: list[str], codes: dict[Row, list[str]]) -> None:
@@ -85,7 +100,7 @@ def _draw(heads: list[str], codes: dict[Row, list[str]]) -> None:
     from rich.text import Text
 
     def cell(code: str) -> "Text":
-        return Text(f" {code:<2}", f"#000000 on {_COLOURS[code[0]]}")
+        return Text(f"{code:<2}".rjust(3), f"#000000 on {_COLOURS[code[0]]}")
 
     def grid(kind: str) -> "Text":
         lines = [Text(_TITLES[kind] + " " + "".join(f"{head:>2} " for head in heads), "bold")]
@@ -100,7 +115,7 @@ def _draw(heads: list[str], codes: dict[Row, list[str]]) -> None:
         console.print(both, "")
     else:
         console.print(hard, soft, pairs, sep="\n\n", end="\n\n", soft_wrap=True)
-    used = {code for row in codes.values() for code in row}
+    used = {code.rstrip(digits) for row in codes.values() for code in row}
     console.print(
         Columns([Text.assemble(cell(code), " ", ", else ".join(CODES[code])) for code in CODES if code in used], (0, 2))
     )

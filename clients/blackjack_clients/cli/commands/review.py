@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Annotated
 
 import msgspec
-from typer import Option
+from typer import Argument, Option
 
 from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.errors import did_you_mean, quoted
@@ -24,7 +24,7 @@ from ...replay.read.steps import steps
 from ...replay.report.players import is_player
 from ..options import DataOption, RedisOption, ServerOption, SystemOption, chosen_name
 from ..progress import Bar
-from ..source import NightOption, RoundsOption, SourceArgument, reading
+from ..source import NightOption, RoundsOption, reading
 from ..study import StandardOption
 
 PANEL = "Learn"
@@ -34,7 +34,12 @@ _ROUNDS_A_TICK = 100
 
 
 def command(
-    source: SourceArgument,
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="[SOURCE]", help="A table, an invite or a saved log. By default, the last table that you played."
+        ),
+    ] = None,
     player: Annotated[
         str | None, Option(metavar="NAME", help="A name, or the start of an id. By default you, or the only player.")
     ] = None,
@@ -50,11 +55,13 @@ def command(
     data: DataOption = None,
 ) -> None:
     """Review a player's game: accuracy, skill against luck, and the mistakes that keep coming back."""
-    from blackjack_server.teaching.drills.course import preset_like
-
     from ...terminal.train.review import review_lines
 
-    counted = system_named(system)
+    counted, file = system_named(system), ProgressFile()
+    if source is None:
+        if (last := file.read().played) is None:
+            raise BadInput(lazy_tr("You have played at no table yet. Play first, or give a table or a saved log."))
+        source, player, server = last.source, player or last.player, None
     with (
         reading(source, server, redis, data) as log,
         UntilError(within(steps(log.lines), night, span), Damage) as sound,
@@ -66,10 +73,9 @@ def command(
         log.bar.hide()
         if sound.error and not rounds:
             return
-        report = _report(rounds, rules, _chosen(rounds, player), standard, counted)
+        report = _report(rounds, rules, _chosen(rounds, player, own=drill), standard, counted)
         if drill:
-            with (file := ProgressFile()).changing() as progress:
-                progress.add(habit.slip for habit in report.habits if habit.slip)
+            file.learn(rules, (habit.slip for habit in report.habits if habit.slip))
             sys.stderr.writelines(f"{notice}\n" for notice in file.notices)
         if json:
             if isinstance(sys.stdout, io.TextIOWrapper):
@@ -80,7 +86,7 @@ def command(
         print(*review_lines(report, top, width, unicode=shows_unicode(sys.stdout)), sep="\n")
         if report.habits:
             print("", tr("To see a round again, use 'blackjack replay' with --round."), sep="\n")
-            train = f"blackjack train --rules {preset_like(rules) or 'RULES'}"
+            train = "blackjack train"
             if drill:
                 print(tr("They are in your drills: '{command}'.", command=train))
             else:
@@ -101,14 +107,15 @@ def _report(rounds: Sequence[Round], rules: Rules, who: Reviewed, standard: Stan
     return reviewer.report()
 
 
-def _chosen(rounds: Sequence[Round], wanted: str | None) -> Reviewed:
+def _chosen(rounds: Sequence[Round], wanted: str | None, *, own: bool) -> Reviewed:
+    """A lone player is taken unasked, unless the mistakes are to become the learner's `own`."""
     from blackjack_server.teaching.review import players_of
 
     players, name = players_of(rounds), wanted or chosen_name(None)
     if not players:
         raise BadInput(lazy_tr("No round has been finished here, so there is nothing to review. Play one first."))
     ids = {hand.player for played in rounds for hand in played.dealt.hands if is_player(hand, name)}
-    found = [one for one in players if one.player in ids or (len(players) == 1 and not wanted)]
+    found = [one for one in players if one.player in ids or (len(players) == 1 and not wanted and not own)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -118,7 +125,8 @@ def _chosen(rounds: Sequence[Round], wanted: str | None) -> Reviewed:
     names = [one.name for one in players]
     others = lazy_tr("These have played here: {names}.", names=_first(names))
     if not wanted:
-        raise BadInput(lazy_tr("Say whose game to review, with --player NAME."), others)
+        none = lazy_tr("You have no rounds here yet.")
+        raise BadInput(none, lazy_tr("Say whose game to review, with --player NAME."), others)
     near = did_you_mean(wanted, [name.casefold() for name in names])
     raise BadInput(lazy_tr("Nobody called {name} finished a round here.", name=quoted(wanted)), near, others)
 

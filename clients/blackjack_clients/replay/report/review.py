@@ -8,7 +8,7 @@ from msgspec import Struct
 from blackjack_protocol import BadInput, State
 from blackjack_protocol.cards import show_card, show_cards
 from blackjack_protocol.events import Move
-from blackjack_protocol.game.moves import chosen_move
+from blackjack_protocol.game.choices import choices, stake_of
 from blackjack_protocol.game.people import Names
 from blackjack_protocol.text import show_money
 from blackjack_protocol.view.marks import Advised, Totals, priced
@@ -41,20 +41,20 @@ class Review:
     def costliest(self, steps: Iterable[Folded]) -> Iterator[Mistake]:
         """`Damage` is raised after the mistakes that came before it."""
         with UntilError(steps, Damage) as sound:
-            mistakes = filter(None, map(self._judge, sound))
+            mistakes = filter(
+                None, (self._judge(step, *one) for step in sound for one in choices(step.before, step.commit))
+            )
             yield from heapq.nlargest(self._most, mistakes, key=lambda mistake: mistake.cost)
 
-    def _judge(self, step: Folded) -> Mistake | None:
-        state, move = step.before, chosen_move(step.commit)
-        if move is None or state.turn is None:
-            return None
+    def _judge(self, step: Folded, state: State, move: Move) -> Mistake | None:
+        assert state.turn
         seat = state.seat(state.turn.seat)
         name = self._names.of(seat.player, seat.name)
         if not is_player(seat, self._player):
             return None
         try:
             advice = self._advisor(state)
-            mark = priced(advice, advice.best, move, seat.hands[state.turn.hand].bet)
+            mark = priced(advice, advice.best, move, stake_of(state))
             cost = round(mark.avoidable)
         except (LookupError, ValueError, ArithmeticError):
             problem = f"The move at seq {step.commit.seq} is impossible, so it has no price."
@@ -74,8 +74,11 @@ class Review:
                 yield next(rows)
                 for mistake, row in zip(shown, rows, strict=True):
                     yield from (row, f"       {mistake.reason}")
-            if (totals := self._totals).decisions or not sound.error:
-                cost = f", with an expected cost of {show_money(round(totals.avoidable))} in all" * bool(shown)
+            totals = self._totals
+            if rest := totals.mistakes - len(shown):
+                yield f"And {rest:,} more, for {show_money(totals.shown - sum(one.cost for one in shown))}."
+            if totals.decisions or not sound.error:
+                cost = f", with an expected cost of {show_money(totals.shown)} in all" * bool(shown)
                 yield f"Mistakes: {totals.mistakes:,} of {totals.decisions:,} decisions{cost}."
 
 

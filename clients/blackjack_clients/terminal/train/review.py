@@ -31,7 +31,7 @@ def review_lines(report: Report, top: int, width: int, *, unicode: bool = True) 
         yield from ("", *wrapped(f"{habit.situation}. {habit.words}"), *wrapped(habit.reason, "  "))
         yield from wrapped(trn("Round {numbers}.", "Rounds {numbers}.", len(rounds), numbers=numbers), "  ")
     if rest := report.habits[top:]:
-        cost = show_money(round(sum(habit.avoidable for habit in rest)))
+        cost = show_money(sum(habit.cents for habit in rest))
         more = trn(
             "And {count} more situation, for {cost}.", "And {count} more situations, for {cost}.", len(rest), cost=cost
         )

@@ -25,10 +25,12 @@ class Course(Protocol):
 
 
 class Sitting:
-    def __init__(self, course: Course, seed: int | None = None, speed: float = 1) -> None:
+    def __init__(
+        self, course: Course, seed: int | None = None, speed: float = 1, file: ProgressFile | None = None
+    ) -> None:
         self.title, self.setting, self.speed = course.title, course.setting, speed
         self.asked = self.right = self.streak = 0
-        self._course, self._file, self._chance = course, ProgressFile(), Random(seed)
+        self._course, self._file, self._chance = course, file or ProgressFile(), Random(seed)
 
     def ask(self) -> Question:
         return self._course.ask(self._file.read().topic(self._course.topic), date.today(), self._chance)

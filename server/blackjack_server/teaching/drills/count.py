@@ -25,7 +25,7 @@ _CARDS_AT_LEVEL = (6, 8, 10, 14, 18, 26, 40)
 
 
 class CountDrill:
-    spaced = False
+    spaced = in_order = False
 
     def __init__(self, rules: Rules, system: System, skill: Skill | None = None) -> None:
         self._decks, self._system, self._skill = rules.decks, system, skill

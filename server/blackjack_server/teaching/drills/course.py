@@ -73,7 +73,8 @@ class Course:
         yield from again if chance.random() < _MISSED_FIRST else ()
         yield from reviews if chance.random() < _DUE_FIRST else ()
         met = {fact.partition(": ")[0] for fact in memories}
-        for subject in sorted(_shuffled(self._drill.weights(), chance), key=met.__contains__):
+        weights = self._drill.weights()
+        for subject in sorted(weights if self._drill.in_order else _shuffled(weights, chance), key=met.__contains__):
             if (fact := self._drill.fact_of(subject)) and fact not in memories:
                 yield fact, tr("New")
         yield from again + reviews

@@ -10,6 +10,7 @@ from blackjack_protocol import BadInput, Rules
 from blackjack_protocol.cards import DECK, PIPS, Card, show_card, total
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
+from blackjack_protocol.game.moves import surrenders_early
 from blackjack_protocol.game.strategy import UP_CARDS, Row, hands_of, row_of
 from blackjack_protocol.text import Lazy, lazy_tr, one_of, sentences, tr
 from blackjack_protocol.view.moves import MOVES, typed_move
@@ -31,12 +32,14 @@ class Drill(Protocol):
     title: str
     spaced: bool
     """Facts are spaced. Skills are not: they only get harder."""
+    in_order: bool
+    """Whether new subjects come in the order of `weights`, and not by chance."""
 
     def weights(self) -> Mapping[str, float]:
-        """How much each subject deserves asking, as far as that is known without the advisor."""
+        """How much each subject deserves asking, of those that the drill teaches."""
 
     def fact_of(self, subject: str) -> str | None:
-        """What there is to learn of a subject under these rules, if anything. This is where the advisor's time goes."""
+        """What there is to learn of a subject under these rules, if anything."""
 
     def exercise(self, fact: str, level: int, chance: Random) -> Exercise | None:
         """None if these rules have no such fact."""
@@ -46,7 +49,8 @@ class Drill(Protocol):
 
 def deals(row: Row, up: Card, rules: Rules, chance: Random, size: int) -> Iterator[tuple[tuple[Card, ...], Card]]:
     """A few hands of so many cards in this cell, each with its up card, so that the rule is learnt and not the hand."""
-    hands = hands_of(row) if size == 2 else _three_card_hands(row, up in "789TA")
+    hands = _three_card_hands(row, up in "789TA") if size == 3 else hands_of(row, size)
+    hands = [hand for hand in hands if max(map((*hand, up).count, hand)) <= 4]  # They are dealt from one deck.
     for hand in chance.sample(hands, min(len(hands), 8)):
         deck, cards = chance.sample(DECK, len(DECK)), list[Card]()
         for rank in (*(chance.sample(hand, 2) if size == 2 else hand), up):
@@ -63,8 +67,9 @@ def _three_card_hands(row: Row, strong_dealer: bool) -> list[tuple[Card, ...]]:
     return [(*two, third) for two in starts for third in UP_CARDS if row_of((*two, third)) == row]
 
 
-def decision(cards: tuple[Card, ...], up: Card, legal: Sequence[Move], setting: str = "") -> Question:
-    setting = sentences(setting, "insure" in legal and tr("Insurance is offered."))
+def decision(rules: Rules, cards: tuple[Card, ...], up: Card, legal: Sequence[Move], setting: str = "") -> Question:
+    early = "surrender" in legal and surrenders_early(rules, up) and tr("Surrender holds even against a blackjack.")
+    setting = sentences(setting, early, "insure" in legal and tr("Insurance is offered."))
     choices = tuple(Answer(move, MOVES[move].key, str(MOVES[move].label)) for move in legal)
     words = tr("{hand} against the dealer's {card}.", hand=show_hand(cards), card=show_card(up))
     return Question("", words, setting, cards=cards, dealer=up, choices=choices)
