@@ -18,11 +18,11 @@ def dealer_copier(state):
     return "decline" if "decline" in state.turn.moves else "hit" if total(hand_of(state)) < 17 else "stand"
 
 
-def played(choose, rounds, **rules):
+def played(choose, rounds, bet=None, **rules):
     """Ann alone, at $10 a round and never short of funds."""
     felt = Felt(starting_funds=10_000_000, **rules)
     for _ in range(rounds):
-        felt.bet()
+        felt.bet(**bet or {})
         while felt.state.turn:
             felt.moves(choose(felt.state))
     return felt

@@ -201,3 +201,27 @@ async def test_a_page_drills_through_any_server_with_the_progress_that_it_keeps(
         ({"answer": ["|", "h"]}, "bad_request"),
     ):
         assert (await one.ask("drill", **asking | wrong))["code"] == code
+
+
+def test_the_index_drill_teaches_the_best_first_and_says_when_a_second_rule_holds():
+    assert Learner("index", Rules(insurance=True)).facts_of(3) == ["insurance", "hard 16 v 10", "hard 15 v 10"]
+    learner = Learner("index", Rules(surrender=True))
+    learner.slip(Slip("index hi-lo", "hard 16 v 10", 1))
+    learner.ask()
+    surrender, stand, *_ = learner.miss().reasons
+    assert "cannot" not in surrender
+    assert stand.endswith("below that, Hit. That is for when you cannot surrender.")
+
+
+@pytest.mark.parametrize(
+    ("rules", "fact", "cards", "words"),
+    [
+        (Rules(charlie=5), "hard 15 v 6: hit", 4, "Stand (Hit from 4 cards) against 2 to 6"),
+        (Rules(early_surrender="any"), "hard 6 v A: surrender", 2, "Hard 6: Surrender against A; otherwise Hit."),
+    ],
+)
+def test_a_charlie_and_an_early_surrender_are_drilled(rules, fact, cards, words):
+    learner = Learner(rules=rules)
+    learner.slip(Slip("strategy", fact, 1))
+    assert (len(learner.ask().cards), learner.fact) == (cards, fact)
+    assert words in learner.miss().reasons[0]

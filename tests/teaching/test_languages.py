@@ -10,7 +10,7 @@ from blackjack_clients.coach.coach import Tally, hint
 from blackjack_clients.terminal.train.draw import Asked, draw_drill, draw_header, draw_mastery
 from blackjack_clients.terminal.train.review import review_lines
 from blackjack_clients.terminal.train.sitting import Sitting
-from blackjack_protocol import PRESETS, BadInput, Refusal, Rules, State, fold
+from blackjack_protocol import PRESETS, BadInput, Rules, State, fold
 from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.round import rounds_of
 from blackjack_protocol.text import speaking
@@ -18,7 +18,7 @@ from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.progress import Topic
 from blackjack_server.advisor import advise
 from blackjack_server.advisor.position import typed_position
-from blackjack_server.live import advice, reviews
+from blackjack_server.teaching.answers import advised, counted, drilled, odds
 from blackjack_server.teaching.drills.course import Course
 from blackjack_server.teaching.review import Reviewer, players_of
 from tests.support.hands import player
@@ -47,18 +47,24 @@ def test_every_reason(pseudo):
 
 
 @pytest.mark.parametrize("standard", ["chart", "index", "exact"])
-async def test_hints_from_the_advisors_thread_the_tally_and_the_review(standard):
-    felt, tally, state = played(dealer_copier, 30, decks=1, seats=1, insurance=True), Tally(player("Ann").id), State()
+def test_hints_the_tally_and_the_review(standard):
+    rules = {"insurance": True, "charlie": 5, "early_surrender": "any", "side_bets": ["21+3"]}
+    felt, tally, state = (
+        played(dealer_copier, 30, {"side": {"21+3": 100}}, decks=1, seats=1, **rules),
+        Tally(player("Ann").id),
+        State(),
+    )
     with speaking(pseudo_language()):
         for commit in felt.commits:
             if state.turn:
                 asking = requests.Advise(id="1", table="t", standard=standard)
-                tally.advice = told = await advice.advice(asking, state, state.turn)
-                count = await advice.count(requests.Count(id="2", table="t", guess="1"), state)
+                tally.advice = told = advised(asking, state, state.turn)
+                count = counted(requests.Count(id="2", table="t", guess="1"), state)
                 marks = [mark.words for mark in told.lesson.marks.values()]
                 assert outside(*hint(told, told.lesson.note), *marks, count.words, count.feedback.words) == []
             tally.follow(state, commit)
             state = fold(state, commit)
+        assert outside(*odds(asking, state).words.values()) == []
         rounds = list(rounds_of(felt.commits))
         reviewer = Reviewer(state.rules, players_of(rounds)[0], standard, SYSTEMS["hi-lo"])
         reviewer.add(rounds)
@@ -96,12 +102,12 @@ def test_stored_progress_is_the_same_in_every_language():
     assert translated == learnt()
 
 
-async def test_the_drills_thread_answers_each_asker_in_their_own_language():
+def test_a_pages_drill():
     asking = {"id": "1", "kind": "count", "skill": "true", "system": "red-7", "day": date.min, "progress": "damaged"}
     with speaking(pseudo_language()):
-        reply = await reviews.drill(requests.Drill(**asking))
+        reply = drilled(requests.Drill(**asking))
         assert outside(reply.title, reply.score, reply.set_aside, reply.question.setting, reply.question.words) == []
-        with pytest.raises(Refusal) as refused:
-            await reviews.drill(requests.Drill(**asking, answer=(reply.question.ticket, "??")))
+        with pytest.raises(BadInput) as refused:
+            drilled(requests.Drill(**asking, answer=(reply.question.ticket, "??")))
         assert outside(refused.value.message) == []
-    assert (await reviews.drill(requests.Drill(**asking))).score == "No answers yet today."
+    assert (drilled(requests.Drill(**asking))).score == "No answers yet today."

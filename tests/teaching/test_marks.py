@@ -32,7 +32,7 @@ def test_where_the_shoe_disagrees_with_the_chart_both_are_said_and_neither_is_a_
     assert double.mistake
     assert double.cost == pytest.approx(double.avoidable + stand.cost)
     assert double.words.startswith("The chart says Stand. Stand was better than Double: that mistake cost $2.")
-    assert double.slip == Slip("strategy", "hard 12 v 4: stand", 21)
+    assert double.slip == Slip("strategy", "hard 12 v 4: stand", 21, double.slip.mistake)
 
 
 def test_against_exact_play_the_charts_move_can_be_a_mistake_but_is_never_drilled():

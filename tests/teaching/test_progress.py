@@ -12,8 +12,8 @@ import pytest
 from blackjack_clients.coach.progress_file import ProgressFile
 from blackjack_protocol import PRESETS, BlackjackError
 from blackjack_protocol.wire import requests
-from blackjack_protocol.wire.lessons import Slip
-from blackjack_protocol.wire.progress import MOST_DAYS, MOST_FACTS, Memory, Progress, Unreadable
+from blackjack_protocol.wire.lessons import MISTAKES, Slip
+from blackjack_protocol.wire.progress import MOST_DAYS, MOST_FACTS, MOST_TOLD, Memory, Progress, Unreadable
 from blackjack_server.gateway.limits import REQUEST_BYTES
 from blackjack_server.teaching.answers import pack, unpack
 from blackjack_server.teaching.drills.spacing import record
@@ -32,6 +32,14 @@ async def test_format_1_shows_its_chart_and_trend_without_colour_and_is_left_as_
         assert part in " ".join([shown, " ".join(shown.split())]), part
     assert "Running count 1 of 6~" in await run("train", "count", "--system", "KO", "--progress")
     assert (home / "progress.json").read_bytes() == SAMPLE.read_bytes()
+
+
+def test_the_rules_the_last_table_and_the_mistakes_told_are_kept(home):
+    home.mkdir()
+    shutil.copy(SAMPLE.with_name("progress-1-rules.json"), home / "progress.json")
+    progress, rules = ProgressFile().read(), ProgressFile().rules()
+    assert (rules.surrender, rules.dealer_hits_soft_17, progress.played.source) == (True, True, "main")
+    assert len(progress.topics["strategy"].told) == 1
 
 
 @pytest.mark.parametrize(
@@ -91,10 +99,11 @@ def test_the_fullest_topic_fits_a_request():
         )
     topic.days = {day: (chance.randint(0, 999), chance.randint(0, 999)) for day in topic.days}
     assert (len(topic.facts), len(topic.days)) == (MOST_FACTS, MOST_DAYS)
+    topic.told = chance.sample(range(MISTAKES), MOST_TOLD)
     packed = pack(progress)
     assert unpack(packed) == progress
     assert len(packed) < 6000, "the page takes a longer one for damaged"
-    rules, slips = msgspec.structs.asdict(PRESETS["arcade"]), [Slip("strategy", facts[-1], 100)] * 12
+    rules, slips = msgspec.structs.asdict(PRESETS["casino"]), [Slip("strategy", facts[-1], 100, MISTAKES - 1)] * 12
     request = requests.Drill(
         "0" * 24, "strategy", TODAY, rules, "hi-opt-2", None, packed, slips, (facts[-1] * 2, "stand")
     )

@@ -3,17 +3,22 @@
 import json
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from blackjack_clients.cli.study import chosen_study
+from blackjack_clients.coach.coach import Coach, Hints
 from blackjack_clients.coach.progress_file import ProgressFile
 from blackjack_clients.terminal.train.review import plot_rows
 from blackjack_protocol import State, fold
 from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.game.moves import chosen_move
 from blackjack_protocol.game.round import rounds_of
+from blackjack_protocol.text import show_money
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.lessons import Point
+from blackjack_server.advisor.chart import house_edge
 from blackjack_server.advisor.position import position_of
 from blackjack_server.live import reviews as learning
 from blackjack_server.teaching.review import Reviewer, players_of
@@ -58,6 +63,8 @@ def test_a_chart_player_scores_100_and_a_copier_of_the_dealer_does_not():
     assert [habit.avoidable for habit in copied.habits] == sorted(
         (one.avoidable for one in copied.habits), reverse=True
     )
+    assert -copied.parts[1].cents == sum(habit.cents for habit in copied.habits)
+    assert all(habit.cents == sum(round(one.avoidable) for one in habit.instances) for habit in copied.habits)
     assert sum(part.cents for part in copied.parts) == copied.net == copied.plot[-1].net
 
 
@@ -108,9 +115,55 @@ async def test_the_command_tells_the_story_and_feeds_the_drills(run, tmp_path):
         felt.moves("hit")
     told = await run("review", saved(felt, tmp_path / "log"), "--player", " ANN", "--drill")
     assert "2 rounds and 2 decisions, with 2 mistakes against the chart." in told
-    assert "Hard 14 against 6. Stand, not Hit: twice, for $2.9" in told
+    assert "Hard 14 against 6. Stand was better than Hit: twice, for $2.9" in told
     assert "Rounds 1, 2." in told
     assert list(ProgressFile().read().topics["strategy"].facts) == ["hard 14 v 6: stand"]
+
+
+async def test_drilling_a_review_again_adds_only_the_mistakes_that_are_new(run, tmp_path):
+    felt, levels = Felt("T 6 4 T 7 9 9 6 5 T T", preset="vegas"), []
+    for plays in (True, False, True):
+        if plays:
+            felt.bet()
+            felt.moves("hit")
+        await run("review", saved(felt, tmp_path / "log"), "--player", "Ann", "--drill")
+        with ProgressFile().changing() as progress:
+            levels.append(progress.topic("strategy").facts["hard 14 v 6: stand"].level)
+            progress.topic("strategy").put("hard 14 v 6: stand", 3, 9, 0)
+    assert levels == [0, 3, 0]
+    assert ProgressFile().rules() == felt.state.rules
+    assert "You have no rounds here yet." in await run("review", tmp_path / "log", "--drill", status=1)
+
+
+def test_spots_and_side_bets_each_have_their_edge_and_a_mistake_its_place():
+    felt = Felt("8S TH 6C 8D 4H TC 7S 2D", preset="casino")
+    felt.bet(spots=2, side={"perfect_pairs": 500})
+    felt.moves("stand hit")
+    report, edge = reviewed(felt), house_edge(felt.state.rules)
+    parts = {part.label: part.cents for part in report.parts}
+    assert players_of(rounds_of(felt.commits))[0].rounds == report.rounds == 1
+    assert (parts["The house edge"], parts["Side bets: the edge"]) == (round(-2000 * edge), -31)
+    assert parts["Side bets: luck"] == 3000 + 31
+    assert sum(parts.values()) == report.net == round(report.expected - report.cost + report.luck)
+    assert [(one.move, one.better) for habit in report.habits for one in habit.instances] == [
+        (0, "split"),
+        (1, "stand"),
+    ]
+
+
+async def test_a_planned_move_is_the_players_own_in_every_report(run, tmp_path):
+    felt = Felt("T T 6 T 4 T 9 9", seated=2)
+    felt.bet("Ann")
+    felt.bet("Bob")
+    felt.do("Bob", requests.Plan, round=1, move="hit")
+    before, coach = felt.state, Coach(player("Bob").id, Hints.AFTER, chosen_study("chart", None, ask=False))
+    felt.moves("stand")
+    report = reviewed(felt, "Bob")
+    cost = show_money(report.habits[0].cents)
+    assert cost in coach.follow(SimpleNamespace(before=before, commit=felt.commits[-1]))
+    assert (coach.tally.decisions, coach.tally.mistakes) == (report.decisions, report.mistakes) == (1, 1)
+    told = await run("results", saved(felt, tmp_path / "log"), "--review")
+    assert f"Mistakes: 1 of 2 decisions, with an expected cost of {cost} in all." in told
 
 
 @pytest.mark.parametrize(
@@ -137,7 +190,8 @@ async def test_a_log_that_is_cut_off_is_reviewed_up_to_there(run, tmp_path):
 async def test_a_server_gives_the_same_review_of_anyone(home, start_server, wire_to):
     await put(home, entries(felt := two_rounds()))
     wire = await wire_to(await start_server(), "Watcher")
-    reply = await wire.do("review")
+    assert "report" not in await wire.do("review"), "a watcher has no rounds of their own"
+    reply = await wire.do("review", player=player("Ann").id)
     assert [(one["name"], one["rounds"]) for one in reply["players"]] == [("Ann", 2), ("Bob", 1)]
     assert (reply["report"]["luck"], reply.get("partial")) == (reviewed(felt).luck, None)
     assert (await wire.do("review", player=player("Bob").id, standard="exact"))["report"]["name"] == "Bob"
@@ -152,13 +206,13 @@ async def test_a_servers_review_is_bounded_and_counts_only_shoes_that_it_saw_who
     await put(home, entries(felt := played(chart_player, 60, penetration=20)))
     wire = await wire_to(await start_server())
     monkeypatch.setattr(learning, "MOST_COMMITS", 80)
-    reply = await wire.do("review")
+    reply = await wire.do("review", player=player("Ann").id)
     first = reply["report"]["plot"][0]["round"]
     assert (reply["partial"], reply["report"]["plot"][-1]["round"]) == (True, 60)
     assert first > 20
     assert next(one.seen for one in rounds_of(felt.commits) if one.dealt.round == first) == ()
     monkeypatch.setattr(learning, "MOST_ROUNDS", 5)
-    assert (await wire.do("review"))["report"]["rounds"] == 5
+    assert (await wire.do("review", player=player("Ann").id))["report"]["rounds"] == 5
 
 
 async def test_play_goes_on_while_a_review_is_under_way(server, wire_to, monkeypatch):

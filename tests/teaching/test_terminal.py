@@ -13,6 +13,7 @@ from blackjack_protocol import Rules
 from blackjack_protocol.game.counting import SYSTEMS, tag
 from blackjack_protocol.wire.lessons import Slip
 from blackjack_server.teaching.drills.course import Course
+from tests.support.hands import Felt
 from tests.support.screens import Seen, screen_of
 
 HI_LO = SYSTEMS["hi-lo"]
@@ -43,6 +44,23 @@ async def test_a_mistake_at_a_table_is_the_first_question_of_the_next_drill(blac
     assert "'what' is no move." in drilled
     assert "Wrong: the answer is Stand, not Hit.\n  Hard 14: Stand against 2 to 6; otherwise Hit." in drilled
     assert "You got 0 of 1 right (0%)." in drilled
+
+
+async def test_bare_train_and_review_go_on_from_the_last_table(blackjack):
+    await blackjack.run("play", "--rules", "6d h17 das ls", "--cards", "T T 6 9", input="10\ns\n")
+    drilled = await blackjack.run("train", input="к\nq\n")
+    assert "[From your play]" in drilled
+    assert "Right: Surrender." in drilled
+    assert "Surrender was better than Stand: once" in await blackjack.run("review")
+
+
+def test_a_shuffle_is_announced_while_the_old_cards_lie_there():
+    felt = Felt("T T 6 9", penetration=0)
+    shown, hidden = (chosen_study("chart", "hi-lo", ask=ask).counting for ask in (False, True))
+    assert hidden.lines(felt.state) == []
+    felt.bet()
+    felt.moves("stand")
+    assert hidden.lines(felt.state) == shown.lines(felt.state)[:1] == ["New shoe: the count starts again."]
 
 
 @pytest.mark.parametrize(

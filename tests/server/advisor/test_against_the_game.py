@@ -51,7 +51,7 @@ def counts(cards):
 def played_out(felt, shown, unseen, first_move, most_hands, monkeypatch):
     """The mean net of a move, given that the player gets a turn. Later moves are those that the advisor assumes."""
     order, ann = Order(), player("Ann")
-    monkeypatch.setattr(shoe, "_order", lambda _: order)
+    monkeypatch.setattr(shoe, "_order", lambda *_: order)
 
     @cache
     def best(cards, split):
@@ -95,6 +95,31 @@ def test_each_value_is_the_mean_of_what_the_game_pays(four, monkeypatch):
             limits = (2, 3) if move == "split" and (hand != "AA" or four["resplit_aces"]) else (2,)
             real = max(played_out(felt, shown, unseen, move, most, monkeypatch) for most in limits)
             assert value == pytest.approx(real, abs=1e-9), (shown, move)
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "up", "others"),
+    [
+        ({"charlie": 5}, "23", "T", "AAA23"),
+        ({"charlie": 5, "peek": False}, "A4", "A", "A2334"),
+        ({"charlie": 5}, "22", "9", "AA33"),
+        ({"peek": False, "original_bets_only": True, "max_hands": 3}, "88", "A", "A38"),
+        ({"peek": False, "original_bets_only": True, "early_surrender": "ten"}, "56", "T", "AA5"),
+        ({"early_surrender": "any"}, "T4", "A", "A57"),
+        ({"early_surrender": "ten", "surrender": True}, "T6", "T", "AA2"),
+    ],
+    ids=str,
+)
+def test_charlie_original_bets_and_early_surrender_are_worth_what_the_game_pays(rules, hand, up, others, monkeypatch):
+    felt, shown = Felt(**rules), [hand[0] + "S", up + "H", hand[1] + "D"]
+    unseen, early = (
+        Counter([rank + "C" for rank in "T" * 9 + others]),
+        "early_surrender" in rules and "peek" not in rules,
+    )
+    for move, value in expected_values(list(hand), up, felt.state.rules, counts(unseen), early=early).items():
+        limits = range(2, felt.state.rules.max_hands + 1) if move == "split" else (2,)
+        real = max(played_out(felt, shown, unseen, move, most, monkeypatch) for most in limits)
+        assert value == pytest.approx(real, abs=1e-9), move
 
 
 @every_combination
