@@ -38,7 +38,7 @@ def test_the_rules_the_last_table_and_the_mistakes_told_are_kept(home):
     home.mkdir()
     shutil.copy(SAMPLE.with_name("progress-1-rules.json"), home / "progress.json")
     progress, rules = ProgressFile().read(), ProgressFile().rules()
-    assert (rules.surrender, rules.dealer_hits_soft_17, progress.played.source) == (True, True, "main")
+    assert (rules.surrender, rules.dealer_hits_soft_17, progress.played.source) == (True, True, "fair-lynx-wrola")
     assert len(progress.topics["strategy"].told) == 1
 
 

@@ -59,10 +59,10 @@ class Played(Struct, frozen=True):
     player: str
 
 
-class Progress(Struct):
+class Progress(Struct, omit_defaults=True):
     """A terminal also keeps the `rules` that are being learnt, and where the learner `played` last."""
 
-    format: int = FORMAT
+    format: int = msgspec.field(default_factory=lambda: FORMAT)  # `omit_defaults` spares a default from a factory.
     topics: dict[str, Topic] = {}
     rules: dict[str, Any] | None = None
     played: Played | None = None

@@ -25,7 +25,7 @@ from ..advisor.side_bets import side_values
 from .drills.course import Course, score
 from .lessons import lesson_of
 
-_MOST_UNPACKED = 64 * 1024
+_MOST_PACKED, _MOST_UNPACKED = 6000, 64 * 1024
 
 
 def advised(request: requests.Advise, state: State, turn: Turn) -> replies.Advice:
@@ -84,7 +84,13 @@ def counted(request: requests.Count, state: State) -> replies.CountReply:
 
 
 def pack(progress: Progress) -> str:
-    return base64.b64encode(zlib.compress(msgspec.json.encode(progress))).decode()
+    """The page must be able to send it back, so the oldest mistakes told give way where it is too long."""
+    while True:
+        packed = base64.b64encode(zlib.compress(msgspec.json.encode(progress))).decode()
+        if len(packed) < _MOST_PACKED or not any(topic.told for topic in progress.topics.values()):
+            return packed
+        for topic in progress.topics.values():
+            del topic.told[:20]
 
 
 def unpack(text: str) -> Progress:

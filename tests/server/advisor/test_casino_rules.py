@@ -59,20 +59,20 @@ def test_a_side_bet_is_worth_the_mean_of_every_deal_of_the_cards_left():
 def test_insurance_covers_every_spot_that_is_left_and_counts_the_double_that_it_would_cost():
     def offered(funds):
         felt = Felt(
-            "T T 6 A 6 T 5 9", spots=3, insurance=True, early_surrender="any", starting_funds=funds, decks=1, seats=1
+            "9 7 6 A 7 2 5 9", spots=3, insurance=True, early_surrender="any", starting_funds=funds, decks=1, seats=1
         )
         felt.bet(spots=3)
         felt.moves("surrender decline decline")
         return stake_of(felt.state), advise_turn(felt.state).ev["insure"]
 
-    assert offered(10_000) == (2000, pytest.approx(1.5 * 13 / 45 - 0.5))
+    assert offered(10_000) == (2000, pytest.approx(1.5 * 16 / 45 - 0.5))
     assert offered(4000)[1] < offered(10_000)[1]
 
 
 def test_the_chart_goes_by_the_number_of_cards_and_tells_early_surrender_from_late():
     charlie, both, plain = Rules(charlie=5), Rules(early_surrender="ten", surrender=True), ("hit", "stand")
-    assert [printed_code(charlie, Row("hard", points), "6") for points in (12, 16, 20)] == ["S3", "S4", "S"]
-    assert [chart_move(charlie, cards, "6", plain) for cards in ("T6", "T24", "T222")] == ["stand", "stand", "hit"]
+    assert [printed_code(charlie, Row("hard", points), "6") for points in (12, 15, 20)] == ["S3", "S4", "S"]
+    assert [chart_move(charlie, cards, "6", plain) for cards in ("T6", "T24", "9222")] == ["stand", "stand", "hit"]
     assert [index_move(charlie, HI_LO, cards, "T", plain, 3) for cards in ("T6", "T222")] == ["stand", "hit"]
     assert [chart_move(both, cards, "T", EARLY_MOVES) for cards in ("T4", "T3")] == ["surrender", "decline"]
     assert [chart_move(both, cards, "T", (*plain, "surrender")) for cards in ("T4", "T6")] == ["hit", "surrender"]
@@ -89,7 +89,7 @@ def test_the_best_indices_are_those_that_counters_learn_first():
 @pytest.mark.parametrize("peek", [True, False])
 def test_every_turn_of_a_shoe_that_keeps_running_out_is_advised_and_marked(peek):
     rules = {"charlie": 5, "early_surrender": "any", "peek": peek, "original_bets_only": not peek, "surrender": peek}
-    felt, chance = Felt(preset="casino", decks=1, penetration=85, seated=7, **rules), random.Random(1)
+    felt, chance = Felt(preset="casino", decks=1, penetration=85, max_hands=2, seated=5, **rules), random.Random(1)
     reasons = {}
     while len(reasons) < 250:
         random_step(felt, chance)
