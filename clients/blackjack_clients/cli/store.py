@@ -2,14 +2,22 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import Annotated
 
-from blackjack_protocol import BadInput
+from typer import Option
+
+from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.errors import did_you_mean
 from blackjack_protocol.text.names import printable
 from blackjack_server.store import DamagedLog, Store, open_store
 from blackjack_server.store.sqlite import FILE
+
+from ..machine.text import decode
+
+YesOption = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 
 @contextlib.asynccontextmanager
@@ -43,3 +51,10 @@ async def no_such_table(store: Store, table: str) -> BadInput:
     names = await store.directory.public_names("", 1000)
     near = did_you_mean(table, names) or "'blackjack tables' lists the public ones."
     return BadInput(f"There is no table '{table}' in {store.description}.", near)
+
+
+def confirm(question: str, undone: str, *also_yes: str) -> None:
+    print(f"{question}\nThis cannot be undone. (y/N)", end=" ", flush=True)
+    answer = decode(sys.stdin.buffer.readline(99)) if sys.stdin else ""
+    if answer.strip().lower() not in ("y", "yes", *also_yes):
+        raise BlackjackError(f"Nothing was {undone}. Answer y, or add --yes.")

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
-import tempfile
+import signal
+import sys
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -12,6 +14,9 @@ from msgspec import Struct
 
 from .text import decode
 
+_OPEN_FILES = Path("/proc/self/fd")
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
 
 @contextlib.contextmanager
 def private_file(path: Path, *, replace: bool = True) -> Iterator[IO[bytes]]:
@@ -19,23 +24,45 @@ def private_file(path: Path, *, replace: bool = True) -> Iterator[IO[bytes]]:
 
     Without `replace`, a file that another process put there first is kept.
     """
-    handle, draft = tempfile.mkstemp(".part", f".{path.name[:100]}.", path.parent)
+    draft = path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.part")
+    unnamed = _unnamed_file(path.parent)
     try:
-        with os.fdopen(handle, "wb") as file:
+        with unnamed or os.fdopen(os.open(draft, _NEW_FILE, 0o600), "wb") as file:
             yield file
             file.flush()
-            os.fsync(handle)
+            os.fsync(file.fileno())
+            if unnamed:
+                # Only with a `src_dir_fd`, which a whole path makes no use of, does `link` follow the link in /proc.
+                os.link(f"{_OPEN_FILES}/{file.fileno()}", draft, src_dir_fd=file.fileno())
         if not replace:
             try:
                 os.link(draft, path)
-            except FileExistsError:
-                pass
             except OSError:
-                replace = True  # This file system has no links.
+                replace = not path.exists()  # This file system may have no links.
         if replace:
-            Path(draft).replace(path)
+            draft.replace(path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def _unnamed_file(folder: Path) -> IO[bytes] | None:
+    """On Linux, a draft can be without a name, so that not even a SIGKILL leaves it behind."""
+    if sys.platform == "linux" and _OPEN_FILES.is_dir():
+        with contextlib.suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o600), "wb")
+    return None
+
+
+@contextlib.contextmanager
+def unwinding_on_signals() -> Iterator[None]:
+    """SIGTERM and SIGHUP end the process by an exception, as Ctrl-C does, so that its drafts are removed."""
+    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    with contextlib.ExitStack() as stack:
+        for number in numbers if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(number) == signal.SIG_DFL:
+                before = signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+                stack.callback(signal.signal, number, before)
+        yield
 
 
 def home() -> Path:

@@ -80,8 +80,8 @@ class Rewriting(Protocol):
         The edit must change each `commit_id`, so that nobody who holds the old log can extend the new one.
         """
 
-    async def purge(self) -> None:
-        """Have the store's own files give up what was replaced or deleted. It costs as much as a copy of them."""
+    async def purge(self, *, thorough: bool) -> None:
+        """Have the store's own files give up what was replaced. A `thorough` purge may hold up play meanwhile."""
 
 
 class Archive(Protocol):

@@ -16,6 +16,8 @@ from .cursor import pages
 from .interface import COMMIT_ID, Commits, Edit, Entry, Store
 
 ERASED = "Anonymous"
+WAITING = "to-forget"
+"""The list of the players whose names are yet to be erased."""
 
 # Every event that holds a name has it right after its bearer's id. A quote inside any text is escaped.
 _NAMED = re.compile(rb'("player": ?"([^"\\]+)", ?"name": ?)("(?:[^"\\]|\\.)*")')

@@ -1,6 +1,8 @@
 import gzip
 import io
+import signal
 import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ from blackjack_protocol import BlackjackError
 from blackjack_server.store import Entry, Rewritten, open_store
 from blackjack_server.store.backup import back_up, restore
 from tests.support.logs import entries, flags, held, put, two_rounds
+from tests.support.processes import BLACKJACK
 from tests.support.waiting import until
 
 ENTRIES = entries(two_rounds())
@@ -191,3 +194,56 @@ async def test_a_backup_from_release_1_opens_whole(run, store, start_server, cli
     table = await (await client_of(await start_server(store), token="a" * 32)).join("friday")
     await table.move("stand")
     assert (table.seq, table.seat.funds) == (4, 11_000)
+
+
+async def test_the_slower_of_two_backups_to_one_name_fails(run, backup, tmp_path, monkeypatch):
+    async def overtaken(*args):
+        (tmp_path / "same").write_text("the faster")
+        return await back_up(*args)
+
+    monkeypatch.setattr("blackjack_clients.cli.commands.backup.back_up", overtaken)
+    assert "meanwhile" in await run("backup", "--data", tmp_path / "old", "-o", tmp_path / "same", status=1)
+    assert (tmp_path / "same").read_text() == "the faster"
+
+
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP", *["SIGKILL"] * (sys.platform == "linux")])
+async def test_a_backup_that_is_stopped_leaves_no_file(blackjack, backup, tmp_path, stop):
+    (tmp_path / "out").mkdir()
+    script = f"""
+import os, signal
+from blackjack_clients.cli import main
+from blackjack_clients.machine import files
+from blackjack_server.store.backup.file_format import Writer
+Writer.finish = lambda _: os.kill(os.getpid(), signal.{stop})
+if {stop != "SIGKILL"}: files._unnamed_file = lambda _: None
+main()"""
+    args = ("-c", script, "backup", "--data", tmp_path / "old", "-o", tmp_path / "out" / "b")
+    number = signal.Signals[stop]
+    assert await (await blackjack.start(*args, program=sys.executable)).ended() in (128 + number, -number)
+    assert not list((tmp_path / "out").iterdir())
+
+
+async def test_a_full_temporary_folder_is_named(blackjack, backup):
+    limited = f"ulimit -f 1; cat {backup} | {BLACKJACK} restore -"
+    process = await blackjack.start("-c", limited, program="/bin/sh")
+    assert await process.ended() == 1 and "to the temporary folder" in process.output
+
+
+async def test_a_whole_store_or_backup_is_verified_at_once(run, store, tmp_path):
+    def named(table, old=b"", new=b""):
+        changed = [(seq, commit.replace(old, new), private.replace(old, new)) for seq, commit, private in ENTRIES]
+        return [Entry(seq, commit.replace(b'"t"', f'"{table}"'.encode()), rest) for seq, commit, rest in changed]
+
+    await put(store, ENTRIES)
+    await run("backup", "-o", file := tmp_path / "backup", *flags(store))
+    report = await run("verify", "--all", *flags(store))
+    assert report.startswith("OK: 1 table, 11 commits, 2 rounds.") and await run("verify", file) == report
+    file.write_bytes(file.read_bytes().rpartition(b'{"entries"')[0])
+    assert "cut off" in await run("verify", file, status=1)
+
+    await put(store, named("crooked", b'"net":750', b'"net":751'), "crooked")
+    await put(store, named("shoeless", b'"secret"', b'"lost"'), "shoeless")
+    await run("backup", "--force", "-o", file, *flags(store))
+    report = await run("verify", *flags(store), status=1)
+    assert "Table 'crooked'" in report and "lost its shoe's secret" in report and "2 of 3 tables failed" in report
+    assert await run("verify", file, status=1) == report

@@ -15,8 +15,9 @@ from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import table_name
 from blackjack_server.store.backup import back_up
+from blackjack_server.store.backup.lists import list_files
 
-from ...machine.files import private_file
+from ...machine.files import private_file, unwinding_on_signals
 from ..bridge_state import bridge_files
 from ..options import DataOption, RedisOption, chosen_store
 from ..store import head_of, opened
@@ -26,7 +27,8 @@ PANEL = "Host"
 
 def command(
     tables: Annotated[
-        list[str] | None, Argument(metavar="[TABLE]...", help="By default, all, and the Telegram bridge's state.")
+        list[str] | None,
+        Argument(metavar="[TABLE]...", help="By default, all, with the bans and the Telegram bridge's state."),
     ] = None,
     output: Annotated[
         str | None,
@@ -47,17 +49,19 @@ def command(
         async with opened(location, salvage=True) as store:
             # The chats come first, so that each one's table is in the backup too.
             files = {} if names else bridge_files(location)
+            lists = {} if names else await list_files(store.lists)
             for name in names:
                 await head_of(store, name)
             with _private_output(path, force) as file:
-                saved = await back_up(store.commits, names or await store.directory.names(), file, files)
+                saved = await back_up(store.commits, names or await store.directory.names(), file, files | lists)
         done = f"Backed up {counted(saved.tables, 'table')}, {counted(saved.commits, 'commit')}"
         done += ", and the Telegram bridge's secret and chats" if files else ""
         print(done + ("." if path == "-" else f", to {printable(path)}"), file=sys.stderr if path == "-" else None)
         if saved.left_out:
             raise BlackjackError("\n".join(map(printable, saved.left_out)))
 
-    asyncio.run(run())
+    with unwinding_on_signals():
+        asyncio.run(run())
 
 
 @contextlib.contextmanager
@@ -75,7 +79,12 @@ def _private_output(name: str, force: bool) -> Iterator[IO[bytes]]:
         if path.exists() and not (force and path.is_file()):
             cure = "Choose another name, or add --force." if path.is_file() else "Give the name of a file."
             raise BadInput(printable(f"{name} exists. {cure}"))
-        with private_file(path) as file:
+        with private_file(path, replace=force) as file:
             yield file
+            written = os.fstat(file.fileno())
+        if not (force or os.path.samestat(written, path.stat())):
+            raise BadInput(
+                printable(f"{name} was made by another process meanwhile, and is kept. Choose another name.")
+            )
     except OSError as error:
         raise BadInput(printable(f"Cannot write {name}: {error.strerror}. Choose another place.")) from None

@@ -1,24 +1,22 @@
 import asyncio
-import sys
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from blackjack_protocol import BlackjackError
 from blackjack_protocol.text.english import counted
 from blackjack_protocol.wire.names import table_name
 from blackjack_server.store import DamagedLog
 
-from ...machine.text import decode
 from ..options import DataOption, RedisOption, chosen_store
-from ..store import head_of, opened
+from ..store import YesOption, confirm, head_of, opened
 
 PANEL = "Host"
 
 
 def command(
     table: Annotated[str, Argument(metavar="TABLE", help="The table to delete.")],
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: YesOption = False,
     redis: RedisOption = None,
     data: DataOption = None,
 ) -> None:
@@ -39,11 +37,7 @@ def command(
     seq, where = asyncio.run(look())
     if not yes:
         history = counted(seq, "commit") if seq else "unreadable log"
-        print(f"Delete table '{name}' from {where}, with its {history} and everyone's funds?")
-        print("This cannot be undone. (y/N)", end=" ", flush=True)
-        answer = decode(sys.stdin.buffer.readline(99)) if sys.stdin else ""
-        if answer.strip().lower() not in ("y", "yes", name):
-            raise BlackjackError("Nothing was deleted. Answer y, or add --yes.")
+        confirm(f"Delete table '{name}' from {where}, with its {history} and everyone's funds?", "deleted", name)
     if not asyncio.run(delete(None if yes else seq)):
         raise BlackjackError(f"Table '{name}' has changed meanwhile, so nothing was deleted. Run this again.")
     print(f"Table '{name}' is deleted.")

@@ -1,12 +1,15 @@
 import asyncio
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
+from msgspec.structs import replace
 from typer import Argument, Option
 
 from blackjack_protocol import BadInput, Refusal, State, apply
-from blackjack_protocol.events import HostEvent, NightEnded
+from blackjack_protocol.events import HostEvent, NightEnded, ReshuffleAsked, ShoeRetired
+from blackjack_protocol.game.hosting import NOBODY, is_locked
 from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.text import show_money
 from blackjack_protocol.text.names import printable, shown_name
@@ -25,7 +28,12 @@ from ..store import no_such_table, opened
 
 PANEL = "Host"
 
-_ACTIONS = f"{', '.join(USAGE)}, set NAME=VALUE, or standings. With none, it says who is at the table."
+_ACTIONS = (
+    f"{', '.join(USAGE)}, set NAME=VALUE, new shoe, standings, or for the operator no host. "
+    "With none, it says who is at the table."
+)
+_NEW_SHOE = ("new shoe", "reshuffle", "shuffle")
+_NO_HOST = ("no host", "hostless")
 
 
 def command(
@@ -44,7 +52,9 @@ def command(
         raise BadInput("That names no table. Give a table, or an invite such as ws://HOST:8765/t/NAME.")
     if url and (redis or data):
         raise BadInput("An invite names its server. With --redis or --data, give the table's name alone.")
-    text = " ".join(action or ()).strip()
+    text = " ".join(" ".join(action or ()).split())
+    if text.lower() in _NO_HOST:
+        text = f"hand over {NOBODY}"
     if url or (name and not (redis or data)):
         lines = asyncio.run(_as_host(url, name, named, text))
     else:
@@ -58,10 +68,12 @@ async def _as_host(server: str | None, name: str | None, table_name: str, text: 
         before, seen = table.state, table.seq
         if not text:
             return list(_status(before, client.player))
+        if text.lower() == f"hand over {NOBODY}":
+            raise BadInput("Only the operator can keep a table without a host. Give --redis or --data.")
         if text.lower() == "standings":
             return list(standings_lines(await table.standings()))
         try:
-            seq = await table.host(parse_order(text, before))
+            seq = await (table.reshuffle() if text.lower() in _NEW_SHOE else table.host(parse_order(text, before)))
         except Refusal as refusal:
             if refusal.code != "not_allowed" or client.player == before.host:
                 raise
@@ -85,7 +97,8 @@ async def _as_operator(location: str | Path, table: str, text: str) -> list[str]
             reply = await operator.ask(requests.Standings(new_id(), table))
             assert isinstance(reply, replies.Standings)
             return list(standings_lines(reply))
-        reply = await operator.ask(parse_order(text, before).request(new_id(), table))
+        make = requests.Reshuffle if text.lower() in _NEW_SHOE else parse_order(text, before).request
+        reply = await operator.ask(make(new_id(), table))
         assert isinstance(reply, replies.Ok)
         entries = await store.commits.read(table, reply.seq - 1, 1) if reply.seq and reply.seq > seen else []
         return _told(before, entries[0].commit if entries else None, None)
@@ -95,15 +108,17 @@ def _told(state: State, json: bytes | None, me: str | None) -> list[str]:
     """Others may have played since `state`, so only the act itself is told."""
     lines = []
     for event in decode_commit(json).events if json else ():
-        if isinstance(event, HostEvent | NightEnded):
+        if isinstance(event, HostEvent | NightEnded | ReshuffleAsked | ShoeRetired):
             before, state = state, apply(state, event, 0)
             lines += narrate_event(before, event, state, me)
     return lines or [str(ALREADY_SO)]
 
 
 def _status(state: State, me: str | None) -> Iterator[str]:
-    rules = describe_rules(state.rules)
+    rules, state = describe_rules(state.rules), replace(state, locked=is_locked(state, int(time.time() * 1000)))
     yield from (*hosting_news(state, me), rules.stakes, rules.clocks)
+    if state.hostless:
+        yield "The table is kept without a host, until the operator hands it over."
     for seat in state.seats:
         yield f"Seat {seat.seat}: {seat_name(state, seat.seat)}, {show_money(seat.funds)}, id {printable(seat.player)}"
     if not state.seats:

@@ -8,11 +8,14 @@ from typing import Annotated, cast
 
 from typer import Argument
 
+from blackjack_protocol import BadInput
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import table_name
 from blackjack_server.store.backup import restore
 from blackjack_server.store.backup.file_format import files_in
+from blackjack_server.store.backup.lists import restore_lists
 
+from ...machine.files import unwinding_on_signals
 from ...replay.read.lines import lines_of
 from ..bridge_state import BridgeRestore
 from ..options import DataOption, RedisOption, chosen_store
@@ -33,25 +36,42 @@ def command(
     location = chosen_store(redis, data)
 
     async def run(lines: Callable[[], Iterator[bytes]]) -> None:
-        bridge = None if names else BridgeRestore.plan(files_in(lines()), location)
+        files = {} if names else files_in(lines())
+        bridge = BridgeRestore.plan(files, location)
         async with opened(location, create=True) as store:
             report = None
             async for report in restore(store.commits, lines, names):
                 print(printable(report), flush=True)
             if not report:
                 print("This backup holds no table.")
+            if bans := await restore_lists(store.lists, files):
+                print(f"The backup's bans are in force: {bans:,}.")
         if bridge:
             print(printable(bridge.carry_out()))
 
-    with input_file(file) as given, contextlib.ExitStack() as stack:
-        # It is read twice: to check it, and then to copy it.
-        backup = given
-        if not given.seekable():
-            backup = cast(io.BufferedReader, stack.enter_context(tempfile.TemporaryFile()))
-            shutil.copyfileobj(given, backup)
+    with unwinding_on_signals(), input_file(file) as given, _seekable(given) as backup:
 
         def lines() -> Iterator[bytes]:
             backup.seek(0)
             return lines_of(backup)
 
         asyncio.run(run(lines))
+
+
+@contextlib.contextmanager
+def _seekable(given: io.BufferedReader) -> Iterator[io.BufferedReader]:
+    """A backup is read twice, to check it and then to copy it, so one from a pipe is put in a file with no name."""
+    if given.seekable():
+        yield given
+        return
+    with contextlib.ExitStack() as stack:
+        try:
+            with contextlib.ExitStack() as copying:
+                shutil.copyfileobj(given, copy := copying.enter_context(tempfile.TemporaryFile()))
+                copy.flush()
+                stack.push(copying.pop_all())
+        except OSError as error:
+            problem = f"Cannot copy the backup to the temporary folder {tempfile.tempdir or ''}: {error.strerror}."
+            cure = "Nothing was restored. Make room there, set TMPDIR to another, or give the backup as a file."
+            raise BadInput(printable(problem), cure) from None
+        yield cast(io.BufferedReader, copy)

@@ -1,4 +1,5 @@
 import asyncio
+import time
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from blackjack_protocol import BadInput
+from blackjack_protocol.game.hosting import is_locked
 from blackjack_protocol.rules import preset_name, show_stakes
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.replies import Listing
@@ -48,7 +50,7 @@ def _public(listings: list[Listing]) -> list[str]:
 
 def _row(listing: Listing) -> tuple[str, ...]:
     rules, played = listing.rules, datetime.fromtimestamp(listing.active_at / 1000)
-    seated = f"{listing.seated}/{rules.seats}"
+    seated = f"{listing.seated}/{rules.seats}" + " locked" * listing.locked
     return printable(listing.table), seated, preset_name(rules), show_stakes(rules), f"{played:%Y-%m-%d %H:%M}"
 
 
@@ -60,7 +62,10 @@ async def _in_store(location: str | Path, *, private_too: bool) -> list[str]:
     async with opened(location) as store:
         tables = [table async for table in census(store)]
     tables.sort(key=lambda table: (not table.state.seats, -table.active_at))
-    listings = [Listing(table.table, len(table.state.seats), table.state.rules, table.active_at) for table in tables]
+    now = int(time.time() * 1000)
+    listings = [
+        Listing(t.table, len(t.state.seats), t.state.rules, t.active_at, locked=is_locked(t.state, now)) for t in tables
+    ]
     if not private_too:
         return _public([row for row, t in zip(listings, tables, strict=True) if not (t.state.private or t.damage)])
     rows = []

@@ -38,7 +38,7 @@ class Trimming(Protocol):
     async def rewrite(self, table: str, first: Entry, edit: Edit, holder: str) -> None:
         """As `Rewriting.rewrite`, for the entries in the store, if they still start with `first`."""
 
-    async def purge(self) -> None: ...
+    async def purge(self, *, thorough: bool) -> None: ...
 
 
 class ArchivedCommits:

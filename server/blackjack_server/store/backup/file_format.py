@@ -13,7 +13,7 @@ from ..interface import Entry
 
 _VERSION = 2
 _BYTES_A_LINE = 48 * 1024
-_USE_ANOTHER = "Nothing was restored from it. Copy the file again, or use another backup."
+_USE_ANOTHER = "It cannot be restored. Copy the file again, or use another backup."
 
 
 class _Checksum:
@@ -55,6 +55,10 @@ class Writer:
 
     def _write(self, record: dict[str, object]) -> None:
         self._file.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
+
+
+def starts_backup(line: bytes) -> bool:
+    return isinstance(heading := _record(line), dict) and "blackjack_backup" in heading
 
 
 def files_in(lines: Iterable[bytes]) -> dict[str, bytes]:

@@ -54,6 +54,6 @@ class RedisTrimming:
         arguments = (entries[0].seq, last.seq, last.commit, segment, holder)
         return bool(await self._client.call("EVAL", _TRIM, 3, *keys, *arguments))
 
-    async def purge(self) -> None:
+    async def purge(self, *, thorough: bool) -> None:
         """A Redis that refuses this rewrites its append-only file in its own time."""
         await asyncio.gather(*(node.send("BGREWRITEAOF") for node in self._client.topology.primaries()))

@@ -2,11 +2,12 @@
 
 import contextlib
 import itertools
+import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..cursor import PAGE
-from ..interface import DamagedLog, Edit, Entry, is_public
+from ..interface import DamagedLog, Edit, Entry, StoreUnavailable, is_public
 from .database import Database, unless_lost
 
 
@@ -30,9 +31,15 @@ class SqliteCommits:
     async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
         # A temporary table takes no lock on the log, and vanishes with a process that dies.
         def stage(page: list[Entry]) -> None:
-            self._db.sql.execute("BEGIN")
-            with self._db.sql:
-                self._db.sql.executemany("INSERT INTO staged VALUES (?, ?, ?)", page)
+            try:
+                self._db.sql.execute("BEGIN")
+                with self._db.sql:
+                    self._db.sql.executemany("INSERT INTO staged VALUES (?, ?, ?)", page)
+            except sqlite3.OperationalError as error:
+                cure = "Make room there, or set TMPDIR to another."
+                raise StoreUnavailable(
+                    f"Cannot stage table '{table}' in the temporary folder: {error}. {cure}"
+                ) from None
 
         def compare_and_copy() -> bool:
             with self._db.transaction():
@@ -79,8 +86,9 @@ class SqliteCommits:
 
         await self._db.run(replace_all, one_table=True)
 
-    async def purge(self) -> None:
-        await self._db.run(lambda: self._db.sql.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)").close())
+    async def purge(self, *, thorough: bool) -> None:
+        script = "VACUUM;" * thorough + "PRAGMA wal_checkpoint(TRUNCATE)"
+        await self._db.run(lambda: self._db.sql.executescript(script).close())
 
     def epoch(self, table: str) -> None:
         return None
