@@ -86,6 +86,10 @@ class Client:
     def invite(self, table: str) -> str:
         return f"{self._link.welcome.url or self._link.url}/t/{table}"
 
+    async def forget(self) -> None:
+        """Have the server erase your name from all that it stores, within minutes. Your funds stay."""
+        await self._link.request(requests.Forget(new_id()), Ok)
+
     async def tables(self, *, players_first: bool = False, limit: int | None = None) -> list[replies.Listing]:
         """The public tables, by name or else with those that have players first. With `limit`, only the first."""
         found: dict[str, replies.Listing] = {}

@@ -28,6 +28,10 @@ class DamagedLog(BlackjackError):
     """One table's log cannot be read or extended. Waiting will not help."""
 
 
+class NoArchive(DamagedLog):
+    """The log is sound, but this process has not been told where its archive is."""
+
+
 class Entry(NamedTuple):
     """One commit as stored: its public JSON and its private JSON."""
 

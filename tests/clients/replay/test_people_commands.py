@@ -139,7 +139,7 @@ async def test_a_player_in_mid_game_is_forgotten_on_request(run, store, opened, 
         return not await opened.lists.size(WAITING) and all(t.state.seats[0].name == "Anonymous" for t in seats)
 
     await play_until(far_enough)
-    await forgetting.ask_to_forget(opened.lists, zelda.player)
+    await zelda.forget()
     await play_until(erased)
     await until(lambda: first.tables["unwatched"].game.state.host_name == "Anonymous")
     for table in ("t", "unwatched"):

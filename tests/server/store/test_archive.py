@@ -155,6 +155,7 @@ async def test_what_cannot_be_read_is_named_and_never_left_out(redis, folder, op
     assert f"{second.name} is missing" in await blackjack.run("verify", "t", *where, "--archive", folder, status=1)
     for command in (("backup", "-o", tmp_path / "backup"), ("delete", "t", "--yes")):
         assert "--archive" in await blackjack.run(*command, *where, status=1)
+    assert not (tmp_path / "backup").exists()
     assert "goes with --redis" in await blackjack.run("tables", "--archive", folder, status=1)
     second.write_bytes(sound)
 

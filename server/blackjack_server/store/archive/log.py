@@ -12,7 +12,7 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import Protocol
 
-from ..interface import Commits, DamagedLog, Edit, Entry, Lists
+from ..interface import Commits, DamagedLog, Edit, Entry, Lists, NoArchive
 from ..leases import leased
 from . import segments
 from .files import Files, unusable
@@ -53,7 +53,7 @@ class ArchivedCommits:
     @property
     def _files(self) -> Files:
         if self._given is None:
-            raise DamagedLog("its older commits are in an archive. Name that with --archive, or BLACKJACK_ARCHIVE")
+            raise NoArchive("its older commits are in an archive. Name that with --archive, or BLACKJACK_ARCHIVE")
         return self._given
 
     async def read(self, table: str, after: int, limit: int) -> list[Entry]:

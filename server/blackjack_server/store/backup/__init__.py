@@ -13,7 +13,7 @@ from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
 
 from ..cursor import PAGE, pages
-from ..interface import Commits, DamagedLog, Entry
+from ..interface import Commits, DamagedLog, Entry, NoArchive
 from .file_format import Writer, read_backup
 
 
@@ -45,6 +45,8 @@ async def back_up(
                 saved.commits, copied = saved.commits + len(page), page[-1].seq
                 if head and copied >= head.seq:
                     break
+        except NoArchive as cause:
+            raise BadInput(f"No backup was made, since table '{table}' cannot be read: {cause}.") from None
         except DamagedLog as damage:
             how_far = f"in the backup only up to seq {copied}" if copied else "not in the backup"
             saved.left_out.append(f"Table '{table}' is {how_far}: {damage}.")
@@ -96,6 +98,8 @@ async def _plan(commits: Commits, lines: Lines, only: Collection[str]) -> dict[s
             continue
         try:
             plans[table] = await _compare(commits, table, paged)
+        except NoArchive as cause:
+            raise BadInput(f"Nothing was restored, since table '{table}' cannot be read: {cause}.") from None
         except DamagedLog as difference:
             conflicts.append(printable(f"Table '{table}' exists with a different history: {difference}."))
     for table in sorted(set(only) - set(names)):
