@@ -1,4 +1,4 @@
-"""Redis with replicas, as a cluster or behind sentinels, quick to fail over. Every call blocks."""
+"""Redis with replicas: alone, as a cluster or behind sentinels, quick to fail over. Every call blocks."""
 
 import contextlib
 import time
@@ -108,17 +108,30 @@ class Cluster(_Replicated):
         wait_for(promoted)
 
 
-class Sentinels(_Replicated):
+class Pair(_Replicated):
+    """A primary and its replica, with nothing to fail them over."""
+
+    def _start(self):
+        primary = self._node("a")
+        self.nodes = [primary, self._node("b", replicaof=f"127.0.0.1 {primary.port}")]
+        self.pairs, self.url = [self.nodes], primary.url
+        wait_for(lambda: role(primary)["connected_slaves"])
+
+    def _pair_of(self, table):
+        return self.nodes
+
+    def _agreed(self):
+        return True
+
+
+class Sentinels(Pair):
     def __init__(self, folder, patience=1000, count=3, **settings):
         super().__init__(folder, patience, **settings)
         self._count = count
 
     def _start(self):
-        primary = self._node("a")
-        self.nodes = [primary, self._node("b", replicaof=f"127.0.0.1 {primary.port}")]
-        self.pairs = [self.nodes]
-        wait_for(lambda: role(primary)["connected_slaves"])
-        self.sentinels = [self._sentinel(f"sentinel-{number}", primary) for number in range(self._count)]
+        super()._start()
+        self.sentinels = [self._sentinel(f"sentinel-{number}", self.nodes[0]) for number in range(self._count)]
         self.url = f"redis+sentinel://{','.join(f'127.0.0.1:{one.port}' for one in self.sentinels)}/cards"
 
     def _sentinel(self, name, primary):
@@ -132,9 +145,6 @@ class Sentinels(_Replicated):
         periods = ("INFO-PERIOD", 300, "PUBLISH-PERIOD", 200, "PING-PERIOD", 200, "TILT-PERIOD", 1000)
         sentinel.client.execute_command("SENTINEL", "DEBUG", *periods)
         return sentinel
-
-    def _pair_of(self, table):
-        return self.nodes
 
     def _agreed(self):
         def agrees(sentinel):

@@ -18,6 +18,7 @@ from blackjack_protocol import BadInput, BlackjackError
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import web_address
 from blackjack_server.gateway import Settings, addresses, serving
+from blackjack_server.gateway.starting import start_patiently
 from blackjack_server.metrics import ROW, Metrics
 from blackjack_server.store import open_store
 
@@ -61,7 +62,8 @@ def serve(settings: Settings, workers: int = 1, *, json_logs: bool = False) -> N
 async def _serve(settings: Settings, listener: socket.socket, workers: int, json_logs: bool) -> None:
     stop = asyncio.Event()
     with on_stop_signal(stop.set, hangup=False):
-        await _announce(settings, listener, json_logs)
+        if not await start_patiently(stop, listener, lambda: _announce(settings, listener, json_logs)):
+            return
         if workers == 1:
             await _work(settings, listener, Metrics(), stop)
         else:
@@ -69,9 +71,10 @@ async def _serve(settings: Settings, listener: socket.socket, workers: int, json
 
 
 async def _announce(settings: Settings, listener: socket.socket, json_logs: bool) -> None:
-    store = await open_store(settings.store)
+    embedded = isinstance(settings.store, Path)
+    store = await open_store(settings.store, read_only=not embedded)
     try:
-        if isinstance(settings.store, Path):
+        if embedded:
             await store.health.probe()  # A file on a read-only disk may open all the same.
         with contextlib.suppress(BlackjackError):  # The server itself goes on to report an outage.
             for warning in await store.health.warnings():
@@ -101,9 +104,14 @@ async def _announce(settings: Settings, listener: socket.socket, json_logs: bool
 
 
 async def _work(settings: Settings, listener: socket.socket, metrics: Metrics, stop: asyncio.Event) -> None:
-    async with serving(settings, listener, metrics=metrics):
-        freeze_heap()
-        await stop.wait()
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def start() -> None:
+            await stack.enter_async_context(serving(settings, listener, metrics=metrics))
+
+        if await start_patiently(stop, listener, start):
+            freeze_heap()
+            await stop.wait()
 
 
 async def _supervise(

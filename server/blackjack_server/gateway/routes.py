@@ -155,7 +155,7 @@ async def _health(shared: Shared) -> tuple[HTTPStatus, str]:
         await shared.store.health.probe()
     except StoreUnavailable as error:
         return HTTPStatus.SERVICE_UNAVAILABLE, f"The server's store takes no moves: {error.cause}.\n"
-    return HTTPStatus.OK, "ok\n"
+    return HTTPStatus.OK, f"ok\n{shared.store.health.caveat()}"
 
 
 async def _has_password(shared: Shared, request: Request, address: str) -> bool:

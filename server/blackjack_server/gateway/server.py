@@ -71,9 +71,10 @@ async def serving(
 ) -> AsyncIterator[Server]:
     """Run a server for as long as the block lasts."""
     async with contextlib.AsyncExitStack() as stack:
-        listener = stack.enter_context(listener or addresses.listen(settings.host, settings.port))
+        # The store comes first, so that the listener is still open for another try if it is away.
         store = await open_store(settings.store)
         stack.push_async_callback(store.close)
+        listener = stack.enter_context(listener or addresses.listen(settings.host, settings.port))
         shared = Shared(settings, listener, store, metrics or Metrics(), clock)
         server = Server(shared, listener.getsockname()[1])
         stack.push_async_callback(server.stop)

@@ -34,4 +34,4 @@ async def open_store(where: str | Path, *, read_only: bool = False, salvage: boo
         return await open_sqlite(where, read_only=read_only, salvage=salvage)
     from .redis import open_redis
 
-    return await open_redis(where)
+    return await open_redis(where, read_only=read_only)

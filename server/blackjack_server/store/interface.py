@@ -24,6 +24,10 @@ class StoreUnavailable(BlackjackError):
         self.cause = cause
 
 
+class StoreAway(StoreUnavailable):
+    """As in an outage or a failover: it may come back with no change to this program's settings."""
+
+
 class DamagedLog(BlackjackError):
     """One table's log cannot be read or extended. Waiting will not help."""
 
@@ -200,6 +204,10 @@ class Health(ABC):
     async def warnings(self) -> list[str]:
         """What in the store's settings could lose a hand."""
         return []
+
+    def caveat(self) -> str:
+        """A line for each way in which moves are taken with less safety than usual."""
+        return ""
 
     def note_call(self, seconds: float, *, failed: bool) -> None:
         if failed or self._failing or seconds > SLOW_SECONDS:

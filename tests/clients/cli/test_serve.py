@@ -44,7 +44,7 @@ async def test_each_fault_gets_one_clear_line(blackjack, server):
     nowhere = f"127.0.0.1:{free_port()}"
     faults = {
         ("serve", "--port", server.port): "is in use",
-        ("serve", "--port", 0, "--redis", f"redis://:sesame@{nowhere}"): f"Cannot use Redis at redis://{nowhere}",
+        ("tables", "--redis", f"redis://:sesame@{nowhere}"): f"Cannot use Redis at redis://{nowhere}",
         ("serve", "--port", 0, "--redis", f"redis://:sesame/x@{nowhere}"): "is no Redis URL",
         ("tables", "--server", nowhere): "Nothing listens there",
         ("--rules", "vgeas"): "Did you mean 'vegas'?",

@@ -132,3 +132,25 @@ async def test_a_restore_that_extends_a_table_in_play_costs_the_shoe(redis, star
     assert await play_on(await ann_at(elsewhere)) == 1
     await server.store.commits.install("t", [await log_of(elsewhere)], start[-1])
     assert await play_on(ann) == 2
+
+
+@pytest.mark.parametrize("put_back", ["the folder", "over the folder", "the log alone", "nothing"])
+async def test_an_older_copy_of_the_embedded_log_costs_the_shoe(put_back, start_server, ann_at, home, tmp_path):
+    first = await start_server()
+    await in_mid_round(await ann_at(first))
+    await first.close()
+    copy = shutil.copytree(home, tmp_path / "copy")
+    second = await start_server()
+    assert await play_on(await ann_at(second)) == 1
+    await second.close()
+    if put_back == "the folder":
+        shutil.rmtree(home)
+        copy.rename(home)
+    elif put_back == "over the folder":
+        shutil.copytree(copy, home, dirs_exist_ok=True)
+    elif put_back == "the log alone":
+        shutil.copy2(copy / "log.sqlite3", home)
+    for _ in range(2):
+        server = await start_server()
+        assert await play_on(await ann_at(server)) == (1 if put_back == "nothing" else 2)
+        await server.close()

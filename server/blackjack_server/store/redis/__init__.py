@@ -10,9 +10,9 @@ from .pubsub import RedisNotices
 from .trimming import RedisTrimming
 
 
-async def open_redis(url: str) -> Store:
+async def open_redis(url: str, *, read_only: bool) -> Store:
     files = chosen_files()
-    client = await connect(url)
+    client = await connect(url, read_only=read_only)
     notices, directory = RedisNotices(client), RedisDirectory(client)
 
     async def close() -> None:

@@ -7,7 +7,7 @@ and a timer for each batch, cost a seventh of a move's CPU.
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, Protocol
 
 import hiredis
 from redis.asyncio.connection import AbstractConnection
@@ -19,7 +19,7 @@ _MOST_IN_A_BATCH = 1000
 # Above 3,000 commands a second a batch waits for more to join it. Each has its own system calls, here and in Redis.
 _BUSY, _WINDOW_SECONDS, _GATHER_SECONDS = 300, 0.1, 0.002
 
-_pack: Callable[[Any], bytes] = hiredis.pack_command
+pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
 def _borrow(connection: Any) -> tuple[asyncio.Transport, Callable[[str], Exception], Callable[[], None]]:
@@ -82,16 +82,25 @@ class _Socket(asyncio.Protocol):
         self._close()
 
 
+class Guard(Protocol):
+    """Adds two commands to a batch, or none, and judges the batch by their replies."""
+
+    def trailer(self) -> list[bytes]: ...
+
+    def objection(self, first: Any, second: Any, began: float, /) -> Exception | None: ...
+
+
 class Batcher:
     """A command's result is its reply or, if its batch failed, the error."""
 
     def __init__(
         self,
         connect: Callable[[], Awaitable[AbstractConnection]],
-        note_call: Callable[[float, bool], None],
-        dropped: Callable[[], None],
+        note_call: Callable[[float, bool], None] = lambda _seconds, _failed: None,
+        dropped: Callable[[], None] = lambda: None,
+        guard: Guard | None = None,
     ) -> None:
-        self._connect, self._note_call, self._dropped = connect, note_call, dropped
+        self._connect, self._note_call, self._dropped, self._guard = connect, note_call, dropped, guard
         self._loop = asyncio.get_running_loop()
         self._socket: _Socket | None = None
         self._connecting: asyncio.Task[None] | None = None
@@ -107,7 +116,7 @@ class Batcher:
 
     def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
-        self._queued.append(_pack(command))
+        self._queued.append(pack(command))
         self._waiting.append(reply)
         if not (self._out or self._gathering):
             self._send_batch()
@@ -122,7 +131,7 @@ class Batcher:
             self._began, self._may_resend = time.monotonic(), self._socket is not None
             self._watching = self._watching or self._loop.call_later(TIMEOUT_SECONDS, self._watch)
             if self._socket:
-                self._socket.send(self._out)
+                self._write(self._socket)
             else:
                 self._connecting = self._loop.create_task(self._connect_and_send())
 
@@ -134,11 +143,18 @@ class Batcher:
             self._fail_batch(error.with_traceback(None))
         else:
             self._connecting = None
-            self._socket.send(self._out)
+            self._write(self._socket)
+
+    def _write(self, socket: _Socket) -> None:
+        socket.send(self._out + self._guard.trailer() if self._guard else self._out)
 
     def _answered(self, replies: list[Any]) -> None:
-        now = time.monotonic()
-        self._note_call(now - self._began, False)
+        now, objection = time.monotonic(), None
+        if self._guard and len(replies) > len(self._out):
+            last = replies.pop()
+            if objection := self._guard.objection(replies.pop(), last, self._began):
+                replies = [reply if isinstance(reply, Exception) else objection for reply in replies]
+        self._note_call(now - self._began, objection is not None)
         self._in_window += len(replies)
         if now > self._window_ends:
             self._busy = self._in_window > _BUSY and now < self._window_ends + _WINDOW_SECONDS
@@ -154,6 +170,11 @@ class Batcher:
             self._gathering = self._loop.call_later(_GATHER_SECONDS, self._send_batch)
         elif self._queued:
             self._send_batch()
+
+    def reconnect(self) -> None:
+        """The next batch makes a new connection. One that is out fails."""
+        self._drop()
+        self._fail_all(ConnectionError("the connection was given up"))
 
     def _lost(self, error: Exception) -> None:
         if self._out and not self._may_resend:

@@ -1,10 +1,13 @@
 """Redis's errors, in words for its operator."""
 
-from redis.exceptions import AuthenticationError, RedisError, ResponseError
+import socket
+import ssl
+
+from redis.exceptions import AuthenticationError, InvalidResponse, RedisError, ResponseError
 
 from blackjack_protocol.text.names import printable
 
-from ..interface import StoreUnavailable
+from ..interface import StoreAway, StoreUnavailable
 
 FAILURES = (RedisError, OSError)
 
@@ -17,6 +20,7 @@ _BY_CODE = {
     "MASTERDOWN": ("it is a replica with no primary", "Name the primary, or use redis+sentinel:// to follow it."),
     "CLUSTERDOWN": ("its cluster is down", "Check that each slot has a primary."),
     "LOADING": ("it is loading its data", "Wait for it."),
+    "UNREPLICATED": ("a replica does not confirm its writes", "Bring it back, or wait for the failover."),
     "NOPERM": _NO_RIGHT,
 }
 
@@ -31,10 +35,15 @@ def unavailable(where: str, error: Exception) -> StoreUnavailable:
     if known := _NO_RIGHT if in_a_script else _BY_CODE.get(getattr(error, "status_code", None) or ""):
         cause, cure = known
         detail = f" ({words})" if known is _NO_RIGHT else ""
-        return StoreUnavailable(f"Cannot use Redis at {where}: {cause}{detail}. {cure}", cause)
+        kind = StoreUnavailable if known is _NO_RIGHT else StoreAway
+        return kind(f"Cannot use Redis at {where}: {cause}{detail}. {cure}", cause)
     if isinstance(error, ResponseError):
         return StoreUnavailable(f"Cannot use Redis at {where}: {words}. Check its settings.", "it refuses a command")
     cure = "Check that it is running there."
+    # redis-py raises its own error while it handles the socket's.
+    reason = error.__context__
+    misnamed = isinstance(reason, socket.gaierror) and reason.errno != socket.EAI_AGAIN
+    mistaken = misnamed or isinstance(error, InvalidResponse) or isinstance(reason, ssl.SSLCertVerificationError)
     if "CERTIFICATE_VERIFY_FAILED" in words:
         cure = "For a private CA, add ?ssl_ca_certs=FILE to the URL."
-    return StoreUnavailable(f"Cannot use Redis at {where}: {words}. {cure}")
+    return (StoreUnavailable if mistaken else StoreAway)(f"Cannot use Redis at {where}: {words}. {cure}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from itertools import starmap
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from .causes import unavailable
 from .cluster import Cluster
 from .layout import fields_of
 from .node import Node, Topology
+from .replicas import GRACE_SECONDS, Unreplicated
 from .sentinel import Sentinels
 
 # PING succeeds on a Redis that takes no write. This meets every check that a commit does, and stores nothing.
@@ -23,8 +25,19 @@ redis.call('XADD', KEYS[1], 'NOMKSTREAM', '*', 'commit', '')
 _KEYS_A_SCAN = 2000
 
 
-async def connect(url: str) -> "RedisClient":
-    address = parse_address(url)
+async def connect(url: str, *, read_only: bool = False) -> "RedisClient":
+    """The wait for replicas takes a write, so a reader does without, and works on a Redis that refuses them."""
+    client = await _open_any(parse_address(url))
+    try:
+        if not read_only:
+            await client.guard()
+    except BaseException:
+        await client.close()
+        raise
+    return client
+
+
+async def _open_any(address: Address) -> "RedisClient":
     for spare in address.spares:
         with contextlib.suppress(StoreUnavailable):
             return await RedisClient(address).open()
@@ -59,6 +72,19 @@ class RedisClient(Health):
             self.topology = await Cluster.connect(address, self)
         self.send = self.topology.send
         return self
+
+    async def guard(self) -> None:
+        """Start waiting for replicas. A command that runs only once would never outlast the grace for a dead one."""
+        await self.topology.watch_replicas()
+        give_up = time.monotonic() + 2 * GRACE_SECONDS
+        while time.monotonic() < give_up:
+            replies = await asyncio.gather(*(node.send("PING") for node in self.topology.primaries()))
+            if not any(isinstance(reply, Unreplicated) for reply in replies):
+                return
+            await asyncio.sleep(0.05)
+
+    def caveat(self) -> str:
+        return "".join(f"{line}\n" for node in self.topology.primaries() if (line := node.replicas.caveat()))
 
     async def call(self, *command: str | bytes | int) -> Any:
         return self.checked(await self.send(*command))
@@ -103,11 +129,15 @@ class RedisClient(Health):
         if any(isinstance(info, ResponseError) for info in infos):
             return [
                 "Redis withholds INFO, so its AOF and eviction settings are not checked, and a rollback is noticed "
-                "only by a server that has the table open. To change that, allow its user +info."
+                "only by a server that has the table open. A replica is waited for only once it has been seen to "
+                "answer. To change that, allow its user +info."
             ]
         found = []
         if not all(b"aof_enabled:1" in self.checked(info) for info in infos):
-            found.append("Redis has no AOF, so a crash loses every hand since its last save. Set 'appendonly yes'.")
+            found.append(
+                "Redis has no AOF, so a crash loses every hand since its last save, on its replicas too if it restarts "
+                "before a failover. Set 'appendonly yes'."
+            )
         if any(b"maxmemory_policy:allkeys" in self.checked(info) for info in infos):
             found.append("Redis may evict keys, and with them whole tables. Set 'maxmemory-policy noeviction'.")
         return found

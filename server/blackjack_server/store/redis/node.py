@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
@@ -14,6 +14,7 @@ from ..interface import Epoch, Health
 from .address import Address
 from .batcher import Batcher
 from .causes import FAILURES
+from .replicas import Replicas
 
 _WHICH_RUN = ("INFO", "replication")
 
@@ -22,9 +23,16 @@ class Node:
     """Replies are Redis's own, with no parsing by redis-py. Without `health`, its failures are no outage.
 
     `term` counts the failovers that led here, for a primary that was deposed and restored with its run unbroken.
+    `still_named` asks the rest of the deployment whether a node is its primary.
     """
 
-    def __init__(self, address: Address, health: Health | None = None, term: int = 0) -> None:
+    def __init__(
+        self,
+        address: Address,
+        health: Health | None = None,
+        term: int = 0,
+        still_named: Callable[["Node"], Awaitable[bool]] | None = None,
+    ) -> None:
         self.address, self._term = address, term
         self._unknown = Epoch(secrets.token_hex(6), took_over=True)
         self.epoch: Epoch | None = self._unknown
@@ -33,17 +41,38 @@ class Node:
         self.dropped = asyncio.Event()
         """Set when the connection is given up, and then replaced. Other connections to the node should go too."""
         self._health = health
-        self._batcher = Batcher(self._connect, self._note_call, self._note_drop)
+        self._side = Batcher(lambda: self._connect(check=False))
+        where = address.options.get("path") or "{}:{}".format(*address.place)
+        self.replicas = Replicas(where, self._side, lambda: (still_named or Node._behind_its_name)(self))
+        self._batcher = Batcher(lambda: self._connect(check=True), self._note_call, self._note_drop, self.replicas)
         self.send = self._batcher.send
 
     async def identify(self) -> None:
         self._note_run(await self.send(*_WHICH_RUN))
 
-    def _note_run(self, info: bytes | Exception) -> None:
+    async def _behind_its_name(self) -> bool:
+        """With nobody to ask, all that can tell of a failover is that the node's name leads elsewhere."""
+        self._side.reconnect()
+        named = await self._side.send(*_WHICH_RUN)
+        if isinstance(named, bytes) and self.epoch and self._epoch_in(named) not in (None, self.epoch):
+            self._batcher.reconnect()
+            return False
+        return isinstance(named, bytes | ResponseError)
+
+    def _epoch_in(self, info: bytes) -> Epoch | None:
         """Redis takes a new replication id whenever it starts or is promoted, and then keeps the old one second."""
-        if isinstance(info, bytes) and len(ids := re.findall(r"master_replid2?:(\w+)", info.decode())) == 2:
-            name = f"{ids[0][:12]}-{self._term}" if self._term else ids[0][:12]
-            self.epoch = Epoch(name, took_over=bool(self._term or ids[1].strip("0")))
+        if len(ids := re.findall(r"master_replid2?:(\w+)", info.decode())) != 2:
+            return None
+        # A replica shows its primary's id, and may be promoted while this connection stays open.
+        if b"role:slave" in info:
+            return Epoch(f"{ids[0][:12]}-copy", took_over=True)
+        name = f"{ids[0][:12]}-{self._term}" if self._term else ids[0][:12]
+        return Epoch(name, took_over=bool(self._term or ids[1].strip("0")))
+
+    def _note_run(self, info: bytes | Exception) -> None:
+        self.replicas.note_info(info)
+        if isinstance(info, bytes) and (epoch := self._epoch_in(info)):
+            self.epoch = epoch
         elif isinstance(info, bytes | ResponseError) and self.epoch is self._unknown:
             self.epoch = None
 
@@ -52,11 +81,11 @@ class Node:
         if self._health:
             self._health.note_call(seconds, failed=failed)
 
-    async def _connect(self) -> AbstractConnection:
+    async def _connect(self, *, check: bool) -> AbstractConnection:
         connection = self.address.connection()
         try:
             await connection.connect()  # type: ignore[no-untyped-call]
-            if self._health:
+            if check and self._health:
                 await self._check_run(connection)
         except BaseException:
             with contextlib.suppress(*FAILURES):
@@ -82,6 +111,7 @@ class Node:
     async def close(self) -> None:
         """What is still unanswered fails, as does all that is sent later."""
         await self._batcher.close()
+        await self.replicas.close()
         self.dropped.set()
 
 
@@ -103,6 +133,10 @@ class Topology:
     def primaries(self) -> dict[Node, int]:
         """Each primary, and a hash tag that leads to it."""
         return {self._node: 0}
+
+    async def watch_replicas(self) -> None:
+        """From now on, each reply waits until the replicas have all that their primary had."""
+        await self._node.replicas.watch(0)
 
     async def close(self) -> None:
         await self._node.close()

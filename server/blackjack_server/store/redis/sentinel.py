@@ -13,9 +13,12 @@ from .address import Address, Place
 from .causes import unavailable
 from .layout import fields_of
 from .node import Node, Topology
+from .replicas import prompt_answers
 
 # A deposed primary goes on taking writes, and they are lost. So the sentinels are asked often, failure or none.
 _POLL_SECONDS = 0.2
+_HEARD_MS = 2000
+"""A sentinel pings the primary and its peers every second."""
 
 _logger = logging.getLogger("blackjack")
 
@@ -26,10 +29,23 @@ class _Answer(NamedTuple):
     primary: Place
 
 
+class _Opinion(NamedTuple):
+    """A sentinel's, on whether the primary that is followed is the one, and is to stay so."""
+
+    objects: bool = False
+    for_most: bool = False
+    """It hears the primary and most of the sentinels, so no failover can be under way without its knowing."""
+
+
+def _is_heard(facts: dict[bytes, bytes]) -> bool:
+    return int(facts[b"last-ok-ping-reply"]) < _HEARD_MS and b"_down" not in facts[b"flags"]
+
+
 class _Sentinel:
     def __init__(self, own: Address, data: Address) -> None:
         self.node, self._data = Node(own), data
         self.answer: _Answer | None = None
+        self.facts: dict[bytes, bytes] = {}
         self.problem: StoreUnavailable | None = None
 
     async def ask(self) -> None:
@@ -39,12 +55,27 @@ class _Sentinel:
         )
         self.answer = None
         if isinstance(primary, list):
-            known = fields_of(facts) if isinstance(facts, list) else {}
-            self.answer = _Answer(int(known.get(b"config-epoch", 0)), (primary[0].decode(), int(primary[1])))
+            self.facts = fields_of(facts) if isinstance(facts, list) else {}
+            self.answer = _Answer(int(self.facts.get(b"config-epoch", 0)), (primary[0].decode(), int(primary[1])))
         elif isinstance(primary, AuthenticationError) and await self._borrow_login():
             await self.ask()
         else:
             self.problem = _problem(f"{host}:{port}", name, primary)
+
+    async def opinion(self, followed: _Answer) -> _Opinion:
+        peers = self.node.send("SENTINEL", "SENTINELS", self._data.service)
+        await self.ask()
+        if not self.answer or self.answer.failovers < followed.failovers:
+            return _Opinion()
+        facts, others = self.facts, await peers
+        # The leader of a failover names the new primary well before its facts are about that one.
+        leading = int(facts.get(b"port", 0)) != followed.primary[1] or facts[b"ip"].decode() != followed.primary[0]
+        if self.answer != followed or not (leading or b"failover_in_progress" not in facts[b"flags"]):
+            return _Opinion(objects=True)
+        if not (leading or _is_heard(facts)):
+            return _Opinion()
+        heard = sum(_is_heard(fields_of(other)) for other in others) if isinstance(others, list) else 0
+        return _Opinion(for_most=2 * (heard + 1) > int(facts.get(b"num-other-sentinels", 0)) + 1)
 
     async def _borrow_login(self) -> bool:
         """A sentinel that wants a password, and was given none of its own, gets the primary's."""
@@ -59,7 +90,8 @@ class _Sentinel:
 class Sentinels(Topology):
     def __init__(self, address: Address, health: Health, sentinels: list[_Sentinel], first: _Answer) -> None:
         self._address, self._health, self._sentinels, self._followed = address, health, sentinels, first
-        self._node = Node(address.at(first.primary), health, first.failovers)
+        self._node = Node(address.at(first.primary), health, first.failovers, self._still_named)
+        self._guarding = False
         self.send = lambda *command: self._node.send(*command)
         self._moving = asyncio.Lock()
         self._tasks = Tasks()
@@ -77,6 +109,19 @@ class Sentinels(Topology):
         # A sentinel that answered has more to say than one that did not.
         raise next(one.problem for one in sorted(sentinels, key=lambda one: one.node.failing) if one.problem)
 
+    async def watch_replicas(self) -> None:
+        async with self._moving:
+            self._guarding = True
+            await self._node.replicas.watch(self._replicas_known())
+
+    def _replicas_known(self) -> int:
+        return max(int(sentinel.facts.get(b"num-slaves", 0)) for sentinel in self._sentinels)
+
+    async def _still_named(self, _: Node) -> bool:
+        asking = [asyncio.create_task(sentinel.opinion(self._followed)) for sentinel in self._sentinels]
+        opinions = await prompt_answers(asking)
+        return any(one.for_most for one in opinions) and not any(one.objects for one in opinions)
+
     async def _poll(self, sentinel: _Sentinel) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
@@ -93,8 +138,10 @@ class Sentinels(Topology):
         if moved:
             _logger.warning("Redis failed over. The primary is now %s:%d.", *latest.primary)
             await self._node.close()
-            node = Node(self._address.at(latest.primary), self._health, latest.failovers)
+            node = Node(self._address.at(latest.primary), self._health, latest.failovers, self._still_named)
             try:
+                if self._guarding:
+                    await node.replicas.watch(self._replicas_known(), just_promoted=True)
                 await node.identify()
             finally:
                 self._node = node

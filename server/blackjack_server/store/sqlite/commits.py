@@ -13,7 +13,7 @@ from .database import Database, unless_lost
 
 @dataclass
 class SqliteCommits:
-    """Also the store's `Rewriting` and `Rollbacks`: short of a restore, this log never goes back."""
+    """Also the store's `Rewriting` and `Rollbacks`: short of a restore or a copy, this log never goes back."""
 
     _db: Database
 
@@ -23,6 +23,8 @@ class SqliteCommits:
                 head = self._db.last(table)
                 if not (head.is_commit(entry.seq - 1, after_id) if head else entry.seq == 1):
                     return self._db.read(table, entry.seq - 1, 1) == [entry]
+                with unless_lost():
+                    self._db.witness.attend(self._db.sql)
                 self._db.sql.execute("INSERT INTO commits VALUES (?, ?, ?, ?)", (table, *entry))
                 return True
 

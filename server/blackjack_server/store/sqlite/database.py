@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..interface import TIMEOUT_SECONDS, DamagedLog, Entry, Health, StoreUnavailable
+from .witness import Witness
 
 T = TypeVar("T")
 
@@ -66,6 +67,7 @@ class Database(Health):
 
     def __init__(self, folder: Path, *, salvage: bool) -> None:
         self.path, self._salvage = folder / FILE, salvage
+        self.witness = Witness(folder)
         self._thread = ThreadPoolExecutor(1, "embedded-log")
         self._written_at = float("-inf")
         self._refusing = self._only_reads = False
@@ -93,6 +95,8 @@ class Database(Health):
         for statement in optional:
             with contextlib.suppress(sqlite3.Error):
                 self.sql.execute(statement)
+        with unless_lost(), self.transaction():
+            self.witness.check(self.sql)
 
     def connect_to_read(self) -> None:
         """It needs no room and no right to write."""
