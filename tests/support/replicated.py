@@ -7,7 +7,7 @@ from redis.crc import key_slot
 
 from .redis import RedisProcess, free_port
 
-_REPLICATING = {"repl_diskless_sync_delay": 0, "appendfsync": "everysec", "hz": 50}
+_REPLICATING = {"repl_diskless_sync_delay": 0, "appendfsync": "everysec", "hz": 20}
 
 
 def wait_for(condition, seconds=120):
@@ -123,6 +123,11 @@ class Pair(_Replicated):
     def _agreed(self):
         return True
 
+    def demote_all_but(self, port):
+        for node in self.nodes:
+            if node.port != port:
+                node.client.replicaof("127.0.0.1", port)
+
 
 class Sentinels(Pair):
     def __init__(self, folder, patience=1000, count=3, **settings):
@@ -138,7 +143,7 @@ class Sentinels(Pair):
         lines = [
             f"monitor cards 127.0.0.1 {primary.port} {self._count // 2 + 1}",
             f"down-after-milliseconds cards {self.patience}",
-            "failover-timeout cards 3000",
+            "failover-timeout cards 2000",
             *([f"auth-pass cards {password}"] if (password := self.settings.get("requirepass")) else []),
         ]
         sentinel = self.enter_context(RedisProcess(self.folder / name, watching=lines, requirepass=password or ""))

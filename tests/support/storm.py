@@ -1,61 +1,74 @@
 """Play on two servers while they, their Redis and the connections fail; then audit the logs.
 
-`scripts/faults` runs a long storm on each kind of Redis, side by side, and the suite a short one. The seed fixes the
-faults and their order; how they fall between the moves is up to the machine.
+The seed fixes the faults and their order. How they fall between the moves is up to the machine.
 """
 
-import argparse
 import asyncio
 import contextlib
-import os
 import random
 import signal
-import tempfile
 import time
-import traceback
 from collections import Counter
-from itertools import takewhile
-from pathlib import Path
+from types import MappingProxyType
+from unittest import mock
 
 from blackjack_clients import Committed, connect
+from blackjack_clients.replay import verify
 from blackjack_protocol import Refusal
+from blackjack_server.store import open_store, pages
 
 from .audit import Ledger
 from .balancer import Balancer
-from .processes import Commands
-from .redis import RedisProcess
-from .replicated import Cluster, Sentinels
+from .forked import ForkedServer
+from .redis import RedisProcess, free_port
+from .replicated import Cluster, Pair, Sentinels
 from .waiting import until
+from .wire import http
 
-SEATS = 3
-HANG_SECONDS = 180
+SEATS = 2
+HANG_SECONDS = 90
 """Only a hang takes this long, however busy the machine."""
 RULES = {"turn_seconds": 600, "bet_seconds": 600}
+# The archive is kept busy enough for faults to strike it at work.
+QUICK_ARCHIVE = {
+    f"blackjack_server.live.upkeep.{name}": value
+    for name, value in {"PERIOD_SECONDS": 0.5, "KEPT": 4, "WORTH_TRIMMING": 20}.items()
+}
+NO_WAIT = {"blackjack_server.store.redis.replicas.Replicas.trailer": list}
+"""Each batch then ends with an empty list of commands."""
 
 
 class Storm:
-    """On one Redis that syncs every write, so that nothing at all may be lost."""
+    """On a lone Redis that syncs every write. `FAULTS` says how often each kind comes."""
 
-    FAULTS = ("kill_server", "stop_server", "cut_players", "cut_redis", "kill_redis", "pause_redis")
-    RESTARTS = ("kill_server", "stop_server", "unseen_rollback")
+    FAULTS = MappingProxyType(
+        {"kill_server": 8, "stop_server": 4, "cut_players": 8, "cut_redis": 10, "pause_redis": 6, "kill_redis": 6}
+    )
+    FAILOVERS = ()
 
-    def __init__(self, folder, seed, tables, think=0.02):
-        self.folder, self.chance, self.think = folder, random.Random(seed), think
+    def __init__(self, folder, seed, tables=2, think=0.25, wait=True):
+        self.folder, self.chance, self.think, self.wait = folder, random.Random(seed), think, wait
         self.names = [f"storm-{number}" for number in range(tables)]
-        self.commands, self.servers, self.seated, self.faults = Commands(), [], [], Counter()
-        self.ledger, self.calm = Ledger(), False
+        self.servers, self.seated, self.faults, self.slowest = [], [], Counter(), Counter()
+        self.ledger, self.calm, self.hurry = Ledger(), False, asyncio.Event()
+        self.archive = {"BLACKJACK_ARCHIVE": str(folder / "archive")}
 
-    def start_redis(self):
-        return RedisProcess(self.folder)
+    async def start_redis(self, stack):
+        self.redis = await asyncio.to_thread(stack.enter_context, RedisProcess(self.folder / "redis"))
+        return self.redis.url
 
     def primary_of(self, table):
         return self.redis
 
     async def run(self, plan):
+        """Returns the audit's counts."""
         async with contextlib.AsyncExitStack() as stack:
-            self.redis = await asyncio.to_thread(stack.enter_context, self.start_redis())
-            stack.push_async_callback(self.commands.end_all)
-            self.servers = list(await asyncio.gather(self.serve(), self.serve()))
+            self.url = await self.start_redis(stack)
+            for index in range(2):
+                log, patches = self.folder / f"server-{index}.log", QUICK_ARCHIVE | ({} if self.wait else NO_WAIT)
+                server = ForkedServer(self.url, free_port(), log, self.archive, patches)
+                self.servers.append(await stack.enter_async_context(server))
+            await self.healthy()
             self.balancer = await stack.enter_async_context(Balancer([server.port for server in self.servers]))
             for name in self.names:
                 for seat in range(SEATS):
@@ -66,29 +79,27 @@ class Storm:
                     self.seated.append(await client.join(name))
             async with asyncio.TaskGroup() as group:
                 players = [group.create_task(self.play(table)) for table in self.seated]
-                await self.progress()
-                for fault in plan:
-                    await self.strike(fault)
-                    self.faults[fault] += 1
+                for self.fault in plan:
+                    await self.strike(self.fault)
+                    self.faults[self.fault] += 1
                 self.calm = True
                 await asyncio.wait(players)
             return await self.audit()
 
     def plan(self, count):
-        # Starting a server costs more CPU than all else, so those faults come a third as often.
-        kinds = [kind for kind in self.FAULTS for _ in range(1 if kind in self.RESTARTS else 3)]
-        return [kind for _ in range(0, count, len(kinds)) for kind in self.chance.sample(kinds, len(kinds))][:count]
-
-    def serve(self, port=None):
-        return self.commands.serve("--redis", self.redis.url, "--rate-limit", 0, port=port)
+        return self.chance.choices(list(self.FAULTS), list(self.FAULTS.values()), k=count)
 
     async def play(self, table):
         while not self.calm:
+            due = table.may_rebuy or table.may_bet or table.turn
             with contextlib.suppress(TimeoutError):
-                while True:
-                    update = await asyncio.wait_for(anext(table), self.think)
-                    if isinstance(update, Committed):
+                async with asyncio.timeout(0 if due else 1):
+                    if isinstance(update := await anext(table), Committed):
                         self.ledger.saw(update)
+                continue
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(self.think):
+                    await self.hurry.wait()
             try:
                 if table.may_rebuy:
                     self.ledger.acknowledge(table, "rebuy", await table.rebuy())
@@ -100,40 +111,56 @@ class Storm:
             except Refusal as refusal:
                 self.ledger.refused(table, refusal)
 
+    async def rush(self):
+        """Play is slow between faults, and at full speed as one strikes."""
+        self.hurry.set()
+        await asyncio.sleep(self.chance.uniform(0.001, 0.012))
+        asyncio.get_running_loop().call_soon(self.hurry.clear)
+
     async def strike(self, fault):
+        await self.rush()
         await getattr(self, fault)()
         await self.progress()
 
-    async def progress(self, names=None):
+    async def progress(self):
         """Every table must get going again by itself."""
         since = len(self.ledger.acknowledged)
         moved = lambda: {move.table for move in self.ledger.acknowledged[since:]}  # noqa: E731
-        await until(lambda: moved() >= set(names or self.names), HANG_SECONDS)
+        await until(lambda: moved() >= set(self.names), HANG_SECONDS)
 
-    async def end_server(self, index, number=signal.SIGKILL):
-        self.servers[index].process.send_signal(number)
-        assert await self.servers[index].ended() == (0 if number == signal.SIGTERM else -number)
-
-    async def start_server(self, index):
-        self.servers[index] = await self.serve(self.servers[index].port)
+    async def healthy(self, servers=None, *, fully=True):
+        for server in servers or self.servers:
+            give_up, answer = time.monotonic() + HANG_SECONDS, (0, "")
+            while True:
+                with contextlib.suppress(OSError, IndexError):
+                    answer = await http(server, "/healthz")
+                if answer[0] == 200 and (answer[1] == "ok\n" or not fully):
+                    break
+                assert time.monotonic() < give_up, f"A server never got well: {answer}"
+                await asyncio.sleep(0.05)
 
     async def kill_server(self, number=signal.SIGKILL):
-        index = self.chance.randrange(2)
-        await self.end_server(index, number)
-        await self.start_server(index)
+        server = self.chance.choice(self.servers)
+        assert await server.end(number) == (0 if number == signal.SIGTERM else -number)
+        server.start()
+        await self.healthy([server], fully=False)
 
     async def stop_server(self):
         await self.kill_server(signal.SIGTERM)
 
     async def kill_redis(self):
         self.redis.kill()
-        await asyncio.sleep(self.chance.uniform(0, 1))
+        await asyncio.sleep(self.chance.uniform(0, 0.2))
         await asyncio.to_thread(self.redis.start)
 
     async def pause_redis(self):
-        self.redis.pause()
-        await asyncio.sleep(self.chance.choice((0.5, 2.5)))
-        self.redis.resume()
+        """Now and then for longer than a server waits for an answer."""
+        await self.pause(self.redis, self.chance.choices((0.2, 2.2), (9, 1))[0])
+
+    async def pause(self, node, seconds):
+        node.pause()
+        await asyncio.sleep(seconds)
+        node.resume()
 
     async def cut_players(self):
         self.balancer.cut(self.chance.choice((0.5, 1)))
@@ -143,74 +170,93 @@ class Storm:
             self.primary_of(self.chance.choice(self.names)).client.client_kill_filter(_type=kind)
 
     async def audit(self):
-        for name in self.names:
-            entries = [fields for _, fields in self.primary_of(name).client.xrange(f"blackjack:{{{name}}}:log")]
-            state = self.ledger.read_log(entries)
-            here = [table for table in self.seated if table.name == name]
-            await until(lambda here=here, state=state: all(table.state == state for table in here), HANG_SECONDS)
-        logs = (b"\n".join(log) for log in self.ledger.logs.values())
-        await asyncio.gather(*(self.commands.run("verify", "-", input=log) for log in logs))
+        with mock.patch.dict("os.environ", self.archive):
+            opening = asyncio.create_task(open_store(self.url, read_only=True))
+            await asyncio.sleep(0)  # It reads the variable at once, and other storms share this process.
+        store, archived = await opening, 0
+        try:
+            for name in self.names:
+                state = self.ledger.read_log([entry async for page in pages(store.commits, name) for entry in page])
+                archived += len(self.ledger.logs[name]) - self.primary_of(name).client.xlen(f"blackjack:{{{name}}}:log")
+                here = [table for table in self.seated if table.name == name]
+                await until(lambda here=here, state=state: all(table.state == state for table in here), HANG_SECONDS)
+                verify(self.ledger.logs[name])
+        finally:
+            await store.close()
         for server in self.servers:
-            assert "Traceback" not in server.output, server.output
-        return f"{self.faults.total()} faults {dict(self.faults)}: {self.ledger.balance()}"
+            assert "Traceback" not in server.log.read_text(), f"{server.log} has a traceback"
+        failovers = sum(self.faults[kind] for kind in self.FAILOVERS)
+        return {"faults": self.faults.total(), "failovers": failovers} | self.ledger.balance() | {"archived": archived}
 
 
-class ClusterStorm(Storm):
-    """A failover may lose a move only if it was made between the replica's last being up to date and its promotion."""
+class ReplicatedStorm(Storm):
+    """A primary fails only while health says that its replica is in step, so nothing at all may be lost."""
 
-    FAILOVERS = ("kill_primary", "hang_primary", "hand_over", "lagging_failover", "unseen_rollback")
-    FAULTS = (*Storm.FAULTS[:4], *FAILOVERS)
-    patience, slowest = 2500, 0
-    rest = 5
-    """Within two node time-outs of its election a node reuses those votes, and wins without the others knowing."""
+    FAILOVERS = ("kill_primary", "hang_primary", "hand_over", "lagging_failover", "unseen_failover")
+    FAULTS = MappingProxyType(
+        {"kill_server": 16, "stop_server": 8, "cut_players": 16, "cut_redis": 20, "pause_redis": 10}
+        | {"pause_replica": 12, "cut_replica": 6, "kill_replica": 1}
+        | {"kill_primary": 2, "hang_primary": 2, "hand_over": 2, "lagging_failover": 4, "unseen_failover": 1}
+    )
+    patience, rest = 1000, 0
 
-    def __init__(self, *args, **options):
-        super().__init__(*args, **options)
+    async def start_redis(self, stack):
+        self.redis = await asyncio.to_thread(stack.enter_context, self.kind(self.folder, self.patience))
         self.elected = {}
-
-    def start_redis(self):
-        return Cluster(self.folder, self.patience)
+        return self.redis.url
 
     def primary_of(self, table):
         return self.redis.roles(table)[0]
 
+    def any_pair(self):
+        return self.redis.roles(self.chance.choice(self.names))
+
+    async def settle(self):
+        await asyncio.to_thread(self.redis.settle)
+        await self.healthy()
+
     async def strike(self, fault):
         if fault not in self.FAILOVERS:
             return await super().strike(fault)
-        since = len(self.ledger.acknowledged)
-        await asyncio.to_thread(self.redis.settle)
-        primary, replica = self.redis.roles(self.chance.choice(self.names))
+        await self.settle()
+        primary, replica = self.any_pair()
         await asyncio.sleep(self.elected.get(replica, 0) + self.rest - time.monotonic())
-        self.hit = [name for name in self.names if self.primary_of(name) is primary]
-        logged = {server: len(server.output) for server in self.servers}
+        await self.rush()
         bring_back = await getattr(self, fault)(primary, replica)
-        await asyncio.to_thread(self.redis.wait_for_promotion, replica)
-        promoted = self.elected[replica] = time.monotonic()
-        if fault == "hand_over":
-            # The old primary takes moves until the servers learn of the new one.
-            await until(lambda: all("failed over" in one.output[at:] for one, at in logged.items()), HANG_SECONDS)
-            await self.progress()
-        self.ledger.put_at_risk(self.hit, since)
-        ended = [index for index, server in enumerate(self.servers) if server.process.returncode is not None]
-        await asyncio.gather(*map(self.start_server, ended))
+        for server in self.servers:
+            if not server.process:
+                server.start()
+        await self.promotion(primary, replica)
+        self.elected[replica] = time.monotonic()
         await self.progress()
-        if fault not in self.RESTARTS:
-            self.slowest = max(self.slowest, time.monotonic() - promoted)
+        self.timed("a promotion", self.elected[replica])
         await asyncio.to_thread(bring_back)
-        await asyncio.to_thread(self.redis.settle)
-        return await self.progress()
+        await self.settle()
+        return None
 
-    async def start_server(self, index, tries=10):
-        """As a supervisor does. A server refuses to start until the sentinels or the nodes name a new primary."""
-        try:
-            await super().start_server(index)
-        except AssertionError as refusal:
-            if "Cannot use Redis" not in str(refusal) or not tries:
-                raise
-            await self.start_server(index, tries - 1)
+    def timed(self, what, since):
+        self.slowest[what] = max(self.slowest[what], time.monotonic() - since)
 
-    async def audit(self):
-        return f"{await super().audit()}; play was back at most {self.slowest:.1f} s after a promotion"
+    async def promotion(self, primary, replica):
+        await asyncio.to_thread(self.redis.wait_for_promotion, replica)
+
+    async def pause_redis(self):
+        await self.pause(self.any_pair()[0], 0.2)
+
+    async def pause_replica(self):
+        await self.pause(self.any_pair()[1], 0.2)
+
+    async def cut_replica(self):
+        self.any_pair()[0].client.client_kill_filter(_type="replica")
+
+    async def kill_replica(self):
+        replica, killed = self.any_pair()[1], time.monotonic()
+        replica.kill()
+        await asyncio.sleep(0.1)
+        await self.progress()
+        self.timed("a replica's death", killed)
+        await asyncio.to_thread(replica.start)
+        await self.settle()
 
     async def kill_primary(self, primary, replica):
         primary.kill()
@@ -226,54 +272,52 @@ class ClusterStorm(Storm):
 
     async def lagging_failover(self, primary, replica, *, witnesses=True):
         self.redis.cut_off(primary, replica)
-        await self.progress(self.hit)
-        await asyncio.sleep(self.chance.uniform(0, 0.7))
+        await self.rush()
+        await asyncio.sleep(self.chance.uniform(0.1, 0.6))
         if not witnesses:
-            await asyncio.gather(self.end_server(0), self.end_server(1))
+            await asyncio.gather(*(server.end(signal.SIGKILL) for server in self.servers))
         primary.kill()
         replica.resume()
         return primary.start
 
-    async def unseen_rollback(self, primary, replica):
+    async def unseen_failover(self, primary, replica):
+        """The servers die with the primary, and start again while it is being replaced."""
         return await self.lagging_failover(primary, replica, witnesses=False)
 
 
-class SentinelStorm(ClusterStorm):
-    rest = 0
+class ReplicaStorm(ReplicatedStorm):
+    """The primary has a name, which moves when its replica is promoted, as at a hosted service."""
 
-    def start_redis(self):
-        return Sentinels(self.folder, self.patience)
+    kind = Pair
+
+    async def start_redis(self, stack):
+        await super().start_redis(stack)
+        self.name = await stack.enter_async_context(Balancer([self.redis.nodes[0].port]))
+        return f"redis://127.0.0.1:{self.name.port}"
+
+    async def hand_over(self, primary, replica):
+        return lambda: None
+
+    async def strike(self, fault):
+        self.name.carried.clear()
+        await super().strike(fault)
+
+    async def promotion(self, primary, replica):
+        replica.client.replicaof("NO", "ONE")
+        replica.settings.pop("replicaof", None)
+        primary.settings["replicaof"] = f"127.0.0.1 {replica.port}"
+        self.name.ports = [replica.port]
+
+    async def settle(self):
+        await asyncio.to_thread(self.redis.demote_all_but, self.name.ports[0])
+        await super().settle()
 
 
-STORMS = {"single": Storm, "cluster": ClusterStorm, "sentinel": SentinelStorm}
+class SentinelStorm(ReplicatedStorm):
+    kind = Sentinels
 
 
-async def main(options, folder):
-    end = time.monotonic() + options.minutes * 60
-
-    async def run(index, kind):
-        storm = STORMS[kind](folder / str(index), options.seed + index, options.tables, options.think)
-        try:
-            plan = storm.plan(len(range(index, options.faults, len(options.on))))
-            print(f"{kind}: {await storm.run(takewhile(lambda _: time.monotonic() < end, plan))}", flush=True)
-        except BaseException:
-            traceback.print_exc()
-            news = [line for one in storm.servers for line in one.output.splitlines()[-300:] if "connected" not in line]
-            print(f"{kind} FAILED after {dict(storm.faults)}", *news, sep="\n", flush=True)
-            raise
-
-    results = await asyncio.gather(*(run(*kind) for kind in enumerate(options.on)), return_exceptions=True)
-    return any(results)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="scripts/faults", description=__doc__)
-    parser.add_argument("--faults", type=int, default=1000, help="in all")
-    parser.add_argument("--minutes", type=float, default=float("inf"), help="stop early, and audit what there is")
-    parser.add_argument("--on", nargs="+", choices=STORMS, default=list(STORMS))
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tables", type=int, default=4, help="on each kind of Redis")
-    parser.add_argument("--think", type=float, default=0.05, help="seconds before each move")
-    os.environ.setdefault("PYTEST_XDIST_WORKER", "gw19")  # Ports that the suite, if it runs meanwhile, leaves alone.
-    with tempfile.TemporaryDirectory() as temporary:
-        raise SystemExit(asyncio.run(main(parser.parse_args(), Path(temporary))))
+class ClusterStorm(ReplicatedStorm):
+    kind = Cluster
+    rest = 2
+    """Within two node time-outs of its election a node reuses those votes, and wins without the others knowing."""
