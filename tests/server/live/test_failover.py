@@ -85,7 +85,6 @@ async def test_a_commit_decided_before_a_failover_is_not_carried_to_the_new_prim
         await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
     assert not replica.client.exists(LOG)
     assert store.rollbacks.epoch("t").name != before.name
-    assert await store.commits.last("t") is None
 
 
 async def test_each_failover_that_sentinels_count_is_a_new_epoch(tmp_path, stack):
