@@ -77,6 +77,7 @@ def home() -> Path:
 class Remembered(Struct, frozen=True):
     name: str | None = None
     hints: str | None = None
+    explained: str = ""
 
 
 def recalled() -> Remembered:

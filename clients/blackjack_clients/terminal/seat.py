@@ -1,20 +1,30 @@
 """What both clients do for their player: sit down and leave, change the hints, and give a host's orders."""
 
 import asyncio
+import re
 
-from msgspec.structs import replace
-
-from blackjack_protocol import BadInput, BlackjackError, Refusal
+from blackjack_protocol import BadInput, BlackjackError, Refusal, State
+from blackjack_protocol import events as e
 from blackjack_protocol.errors import quoted
-from blackjack_protocol.game.hosting import bet_is_down
+from blackjack_protocol.game.bots import house_bots
 from blackjack_protocol.game.payouts import at_stake
-from blackjack_protocol.text import lazy_tr, sentences, show_money, tr
-from blackjack_protocol.typed.orders import ALREADY_SO
+from blackjack_protocol.text import lazy_tr, sentences, show_money, tr, trn
+from blackjack_protocol.typed.orders import ALREADY_SO, is_order, parse_order
 from blackjack_protocol.wire.orders import Order
 
 from ..coach.coach import Coach, Hints
 from ..library.client import Client, Table
 from ..machine.files import remember
+
+Command = Order | int
+"""A host's order, or how many of the table's bots are wanted."""
+
+MOST_BOTS = 6
+BOTS_DO = lazy_tr("company that gives way to people")
+IS_IT_FAIR = lazy_tr(
+    "Each shoe is fixed before anyone bets on it, and this program checks its cards when it is retired. "
+    "To check this one now, ask for a new shoe: {command}"
+)
 
 _WAIT_SECONDS = 3
 _HINTS = {
@@ -36,21 +46,21 @@ async def join_or_watch(client: Client, name: str) -> Table:
 async def leave(table: Table) -> str | None:
     """Leave, without waiting long for a server that has gone. Returns what to tell the player, if anything."""
     seat, playing = table.seat, table.state.phase == "playing"
-    if seat is None:
+    if seat is None and not table.promised:
         return None
-    stake = show_money(at_stake(table.state, seat))
+    stake = show_money(at_stake(table.state, seat) if seat else 0)
     try:
         async with asyncio.timeout(_WAIT_SECONDS):
             await table.leave()
     except (TimeoutError, BlackjackError):
-        if table.seat is None:
+        if seat is None or table.seat is None:
             return None
         return sentences(
             tr("The server could not be told that you left."),
             seat.bet and tr("Your {stake} stake stays on the table.", stake=stake),
             tr("Your seat is kept: join again to go on."),
         )
-    if not seat.bet:
+    if not (seat and seat.bet):
         return None
     if not playing:
         return tr("Your {stake} bet was returned.", stake=stake)
@@ -73,30 +83,58 @@ def switch_hints(coach: Coach, wanted: str = "") -> str:
     return str(_HINTS[coach.hints])
 
 
-class Orders:
-    """New rules wait for the end of the round, since friends bet faster than a host types."""
+def clock_warning(state: State, me: str) -> str:
+    """For when the link is lost: a table with company does not wait."""
+    seat, timed = state.seat_of(me), len(state.seats) > 1 and not state.paused
+    if timed and seat and seat.bet and (state.phase == "betting" or any(hand.status == "open" for hand in seat.hands)):
+        return tr("The clock runs on: if your time runs out, you stand.")
+    return ""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._waiting: Order | None = None
 
-    async def give(self, order: Order) -> str | None:
-        """Returns what to tell the host, unless the table's own news will say it. Raises `Refusal`."""
-        if order.rules and self._waiting and self._waiting.rules:
-            order = replace(order, rules=self._waiting.rules | order.rules)
-        seq = self._table.seq
-        try:
-            changed = await self._table.host(order) > seq
-        except Refusal as refusal:
-            if not (order.rules and refusal.code == "wrong_phase"):
-                raise
-            self._waiting = order
-            return tr("A bet is down, so the rules will change as soon as this round is settled.")
-        return None if changed else str(ALREADY_SO)
+def missed(before: State, event: e.Event, me: str) -> str:
+    """What the table has just done for a player who did not act in time."""
+    seat = before.seat_of(me)
+    if not seat or getattr(event, "seat", None) != seat.seat:
+        return ""
+    match event:
+        case e.Stood(timed_out=True):
+            return tr("Time ran out, so you stood.")
+        case e.Left(reason="idle"):
+            return tr("You were idle, so a newcomer got your seat. Your funds are kept.")
+        case _:
+            return ""
 
-    def take_due(self) -> Order | None:
-        """The order that was waiting, once it can be given."""
-        if self._waiting is None or bet_is_down(self._table.state):
-            return None
-        order, self._waiting = self._waiting, None
-        return order
+
+def is_command(text: str) -> bool:
+    return is_order(text) or bool(re.match(r"(?i)\s*/?(bots?\b|take ?over)", text))
+
+
+def typed_command(text: str, state: State, me: str) -> Command:
+    """`bots 3`, `take over`, or a host's order. Raises `BadInput`."""
+    if is_order(text) or not is_command(text):
+        return parse_order(text, state)
+    if "take" in text.lower():
+        return Order("hand_over", me)
+    if not (count := re.fullmatch(rf"\s*\S+\s+([0-{MOST_BOTS}])\s*", text)):
+        raise BadInput(lazy_tr("Say how many, from 0 to {most}: bots 2.", most=MOST_BOTS))
+    return int(count[1])
+
+
+async def give(table: Table, command: Command) -> str:
+    """Returns what to tell the player, unless the table's own news will say it. Raises `Refusal`."""
+    seq = table.seq
+    changed = await (table.host(command) if isinstance(command, Order) else table.bots(command)) > seq
+    if isinstance(command, int) and (seated := len(house_bots(table.state))) < command:
+        return too_few_bots(seated, command)
+    return "" if changed else str(ALREADY_SO)
+
+
+def too_few_bots(seated: int, wanted: int) -> str:
+    if not seated:
+        return tr("There is no free seat for a bot.")
+    return trn(
+        "There is room for only {n} of {count} bot.",
+        "There is room for only {n} of the {count} bots.",
+        wanted,
+        n=seated,
+    )

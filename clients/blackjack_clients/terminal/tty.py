@@ -7,7 +7,9 @@ import sys
 import threading
 
 from blackjack_protocol import BlackjackError
-from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.text import lazy_tr, tr
+
+from .layouts import meaning_of
 
 # Translators: Y and N are the keys to press, in every language.
 YES_OR_NO = lazy_tr("(Y/N)")
@@ -18,6 +20,11 @@ def on_a_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
 
 
+def yes_or_no(text: str) -> bool | None:
+    """In English or the player's language, on any layout. None if it is neither."""
+    return meaning_of(text, {"y": True, "yes": True, "n": False, "no": False}, {tr("Yes"): True, tr("No"): False})
+
+
 async def ask_yes_or_no(question: str) -> bool:
     """Ask at the terminal, while the event loop goes on. Enter alone decides nothing."""
     print(question, end=" ")
@@ -26,8 +33,8 @@ async def ask_yes_or_no(question: str) -> bool:
         line = await _next_line()
         if not line:
             raise BlackjackError(lazy_tr("The input ended without an answer, so nothing was changed."))
-        if (answer := line.strip().lower()) in (b"y", b"yes", b"n", b"no"):
-            return answer.startswith(b"y")
+        if (answer := yes_or_no(line.decode(sys.stdin.encoding, "replace").strip())) is not None:
+            return answer
 
 
 async def _next_line() -> bytes:

@@ -7,6 +7,7 @@ from typing import assert_never
 from blackjack_protocol import State
 from blackjack_protocol.cards import show_cards
 from blackjack_protocol.events import HandedOver, NightEnded, Paused, Rebought, Resumed, Settled, TurnStarted
+from blackjack_protocol.game.hosting import promised_seat
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.game.people import seat_name
 from blackjack_protocol.text import listed, sentences, show_money, tr, trc
@@ -14,11 +15,13 @@ from blackjack_protocol.view.closing import ASCII_BLOCKS, BLOCKS, closing_of, sp
 from blackjack_protocol.view.hosting import hosting_news
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.phrases import link_news, says
+from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wire.scenes import Closing
 
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 from ...machine.text import columns, shows_unicode
+from ..stakes import last_stake, show_stake
 
 _CHART_WIDTH = 32
 
@@ -75,12 +78,12 @@ def _whole_table(state: State, me: str) -> Iterator[str]:
             cards=show_cards(state.dealer),
         )
     for seat in scene_of(state).seats:
-        bet = state.seat(seat.seat).bet
+        bet = last_stake(state, seat.player)
         facts = (
             seat.name,
             trc("in a list of facts about a seat", "you") if seat.player == me else "",
             show_money(seat.funds),
-            tr("bet {amount}", amount=show_money(bet)) if bet else "",
+            tr("bet {amount}", amount=show_stake(bet)) if bet else "",
             *map(str, seat.hands if playing else ()),
             trc("in a list of facts about a seat", "sitting out") if seat.sitting_out else "",
             trc("in a list of facts about a seat", "to move") if seat.to_play else "",
@@ -88,6 +91,8 @@ def _whole_table(state: State, me: str) -> Iterator[str]:
         yield tr("Seat {seat}: {facts}.", seat=seat.seat, facts=listed(filter(None, facts)))
     if mine := state.seat_of(me):
         yield _funds(mine.funds)
+    elif promised_seat(state, me):
+        yield prompt_for(state, me).words
     elif not state.seats:
         yield tr("Nobody is seated.")
 

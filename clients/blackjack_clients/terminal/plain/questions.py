@@ -10,20 +10,22 @@ from blackjack_protocol.errors import quoted
 from blackjack_protocol.events import Move
 from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.game.moves import INSURANCE_MOVES
+from blackjack_protocol.game.refusals import typed_word
 from blackjack_protocol.game.state import Turn
 from blackjack_protocol.rules import show_stakes
-from blackjack_protocol.text import lazy_tr, listed, sentences, show_money, tr
-from blackjack_protocol.typed.bets import parse_bet
+from blackjack_protocol.text import lazy_tr, listed, sentences, tr
 from blackjack_protocol.view.counts import ASK
-from blackjack_protocol.view.moves import keyed_label, typed_move
-from blackjack_protocol.view.prompt import last_bet, prompt_for
+from blackjack_protocol.view.moves import MOVES, keyed_label, typed_move
+from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire.scenes import Prompt
 
 from ...coach.table_count import TableCount
 from ...library.client import Table
 from ...library.updates import Committed
-from ..tty import YES_OR_NO
+from ..layouts import latin, meaning_of
+from ..stakes import last_stake, place, show_stake, typed_stake
+from ..tty import YES_OR_NO, yes_or_no
 
 QUIT = ("q", "quit", "exit", "leave")
 
@@ -48,13 +50,13 @@ class Questions:
 
     def __init__(self, table: Table, *, at_keyboard: bool = False) -> None:
         self._table, self._at_keyboard = table, at_keyboard
-        self._last_bet = last_bet(table.state, table.client.player)
+        self._last_bet = last_stake(table.state, table.client.player)
         self._pair_kept_in = 0
         self._doubted: tuple[int, Move] | None = None
 
     def follow(self, update: Committed) -> None:
         for _, _, state in transitions(update.before, update.commit):
-            self._last_bet = last_bet(state, self._table.client.player, self._last_bet)
+            self._last_bet = last_stake(state, self._table.client.player, self._last_bet)
 
     def current(self) -> Question | None:
         table, state = self._table, self._table.state
@@ -74,15 +76,13 @@ class Questions:
 
     def _wager(self, number: int) -> Question:
         async def answer(text: str) -> None:
-            if not (text or self._last_bet):
+            if not (stake := typed_stake(self._table, text) if text else self._last_bet):
                 raise BadInput(lazy_tr("There is no last wager to repeat yet. Type an amount, such as 10."))
-            seat = self._table.seat
-            amount = parse_bet(text, self._table.state.rules, seat.funds if seat else 0) if text else self._last_bet
-            await self._table.bet(amount, round=number)
+            await place(self._table, stake, number)
 
         words = tr("Your wager ({stakes}):", stakes=(stakes := show_stakes(self._table.state.rules)))
         if self._last_bet:
-            words = tr("Your wager ({stakes}; Enter for {amount}):", stakes=stakes, amount=show_money(self._last_bet))
+            words = tr("Your wager ({stakes}; Enter for {amount}):", stakes=stakes, amount=show_stake(self._last_bet))
         return Question(("bet", number), words, answer)
 
     def _decision(self, prompt: Prompt, turn: Turn) -> Question:
@@ -100,26 +100,27 @@ class Questions:
         else:
             context = tr("Your hand: {hand} against the dealer's {dealer}.", **shown)
 
-        async def insure(text: str) -> None:
-            move = typed_move(text)
-            takes = move == "insure" or (move != "decline" and _yes(text, "i"))
-            await self._move("insure" if takes else "decline", turn)
+        async def before_the_peek(text: str) -> None:
+            offer = turn.moves[0]
+            await self._move(offer if _takes(text, offer, "i" if offer == "insure" else "r") else "decline", turn)
 
         async def split(text: str) -> None:
-            move = typed_move(text)
-            if self._at_keyboard and move in offered:
+            # In Spanish, an s here is as likely a yes as a stand.
+            if move_in(text) in offered and yes_or_no(text) is not None:
+                raise BadInput(lazy_tr("{text} is neither yes nor no. Type Y or N.", text=quoted(text)))
+            if move_in(text) in offered:
                 self._pair_kept_in = turn.turn
                 await choose(text)
-            elif move == "split" or _yes(text):
+            elif _takes(text, "split", "p"):
                 await self._move("split", turn)
             elif offered == ["stand"]:
                 await self._move("stand", turn)
             self._pair_kept_in = turn.turn
 
         async def choose(text: str) -> None:
-            move = typed_move(text)
+            move = move_in(text)
             if move is None or move in INSURANCE_MOVES:
-                moves = listed(offered)
+                moves = listed(map(typed_word, offered))
                 raise BadInput(
                     lazy_tr("{text} is no move. Type a letter or a word: {moves}.", text=quoted(text), moves=moves)
                 )
@@ -129,9 +130,9 @@ class Questions:
                 await self._move(move, turn)
 
         async def confirm(move: Move, text: str) -> None:
-            meant = typed_move(text)
+            meant = move_in(text)
             self._doubted = None
-            if meant == move or text in ("y", "yes"):
+            if meant == move or (yes_or_no(text) and meant in (None, "insure")):
                 await self._move(move, turn)
             elif meant and meant not in INSURANCE_MOVES:
                 await choose(text)
@@ -142,8 +143,11 @@ class Questions:
             # It shares the key of the question that it interrupts, so the hand and the hint are not told again.
             move = self._doubted[1]
             return Question(("move", turn.turn), sentences(doubts[move], YES_OR_NO), partial(confirm, move))
-        if "insure" in turn.moves:
-            return Question(("insure", turn.turn), sentences(prompt.words, YES_OR_NO), insure, context)
+        if "decline" in turn.moves:
+            if "insure" in turn.moves and len(seat.hands) > 1:
+                hands = listed(show_hand(hand.cards) for hand in seat.hands)
+                context = tr("Your hands: {hands} against the dealer's {dealer}.", hands=hands, dealer=shown["dealer"])
+            return Question(("offer", turn.turn), sentences(prompt.words, YES_OR_NO), before_the_peek, context)
         if "split" in turn.moves and self._pair_kept_in != turn.turn:
             return Question(("split", turn.turn), tr("Split {cards}? (Y/N)", cards=show_cards(cards)), split, context)
         words, pair_kept = tr("{moves}?", moves=listed(map(keyed_label, offered))), "split" in turn.moves
@@ -153,10 +157,25 @@ class Questions:
         await self._table.move(move, turn=turn.turn)
 
 
-def _yes(text: str, *yes: str) -> bool:
-    if text not in ("y", "yes", "n", "no", *yes):
+def move_in(text: str) -> Move | None:
+    """A word in English or the player's language, or a move's key on any layout."""
+    if len(text) > 1 or text.isascii() or not latin(text).isascii():
+        return typed_move(text) or typed_move(latin(text))
+    keys = {words.key: move for move, words in MOVES.items()}
+    return meaning_of(text, keys, {words.label: move for move, words in MOVES.items()})
+
+
+def _takes(text: str, offer: Move, key: str) -> bool:
+    """The answer to an offer: yes or no, or the move by its name."""
+    if yes_or_no(text) is None and len(text) > 1 and move_in(text) in (offer, "decline"):
+        return move_in(text) == offer
+    return _yes(text, key)
+
+
+def _yes(text: str, also: str) -> bool:
+    if (answer := yes_or_no(text)) is None and latin(text) != also:
         raise BadInput(lazy_tr("{text} is neither yes nor no. Type Y or N.", text=quoted(text)))
-    return text in ("y", "yes", *yes)
+    return answer is not False
 
 
 def _or_quit(action: Callable[[], Awaitable[object]], word: str) -> Callable[[str], Awaitable[None]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textual.screen import Screen
 from textual.widgets import Static
 
-from blackjack_protocol import BlackjackError
+from blackjack_protocol import BlackjackError, Refusal
 from blackjack_protocol.text import Words, tr
 
 from ...coach.coach import Coach
@@ -64,7 +64,10 @@ class ClientApp(BlackjackApp[BlackjackError]):
         if ended.model is not self.model:
             return
         self._forget_table()
-        if ended.error:
+        if isinstance(ended.error, Refusal) and ended.error.code == "not_allowed":
+            self._warnings.append(ended.error.message)
+            await self._show(self._lobby(ended.error.message))
+        elif ended.error:
             self.exit(ended.error)
         else:
             await self._show(self._lobby(tr("Table '{table}' has been deleted.", table=ended.model.table.name)))

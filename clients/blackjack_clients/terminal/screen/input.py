@@ -11,14 +11,16 @@ from blackjack_protocol import BadInput
 from blackjack_protocol.game.refusals import why_not
 from blackjack_protocol.text import lazy_tr, one_of, show_money, tr
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.typed.bets import BET_WORDS, parse_bet, parse_money
+from blackjack_protocol.typed.bets import BET_WORDS, Stake, parse_money
 from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.wire.scenes import Choice, Prompt
 
 from ...library.client import Table
+from ..layouts import latin
+from ..stakes import place, typed_stake
 
 ERASING = ("backspace", "ctrl+w", "ctrl+u")
-LONGEST_AMOUNT = 16
+LONGEST_AMOUNT = 48
 _BOUNCE = 0.25
 """The same key again within so many seconds is a double tap, or a key held down."""
 _IN_A_WORD = 1.0
@@ -68,8 +70,8 @@ class Doubt(NamedTuple):
 
 
 def key_of(event: events.Key) -> str:
-    """The character that was typed, whatever its case, or else the key's name."""
-    return event.character.lower() if event.is_printable and event.character else event.key
+    """The character that was typed, whatever its case and layout, or else the key's name."""
+    return latin(event.character) if event.is_printable and event.character else event.key
 
 
 def edited(text: str, key: str, typed: str, longest: int) -> str:
@@ -85,12 +87,12 @@ def edited(text: str, key: str, typed: str, longest: int) -> str:
             return (text + printable(typed[:longest]))[:longest]
 
 
-def edit_bet(typed: str, key: str, chips: Sequence[int], last_bet: int) -> str | None:
+def edit_bet(typed: str, key: str, chips: Sequence[int], last_bet: Stake | None) -> str | None:
     """The amount after a key, or None if the key is no part of typing one."""
     if key == "escape":
         return ""
     if key in ("up", "down"):
-        return _next_chip(typed, chips, last_bet, up=key == "up")
+        return _next_chip(typed, chips, last_bet.amount if last_bet else 0, up=key == "up")
     if key in ERASING or (len(key) == 1 and (key in "0123456789$" or (typed and key not in "q?"))):
         return edited(typed, key, key, LONGEST_AMOUNT)
     return None
@@ -107,16 +109,15 @@ def _next_chip(typed: str, chips: Sequence[int], last_bet: int, *, up: bool) -> 
     return show_money(min(further, default=chips[-1]) if up else max(further, default=chips[0]))
 
 
-def request_for(table: Table, prompt: Prompt, key: str, typed: str, last_bet: int) -> Request | None:
-    """The request that answers the prompt. Raises `BadInput` for a key that is close to being an answer."""
+def request_for(table: Table, prompt: Prompt, key: str, typed: str, last_bet: Stake | None) -> Request | None:
+    """The request that answers the prompt. Raises `BadInput` or `Refusal` for a key that nearly does."""
     move = typed_move(key)
     match prompt.kind:
         case "bet" if places_bet(key):
             amount = typed if key == "enter" else key
-            if not (amount or last_bet):
+            if not (stake := typed_stake(table, amount) if amount else last_bet):
                 raise BadInput(lazy_tr("Type an amount, such as 10, and then Enter."))
-            cents = parse_bet(amount, table.state.rules, table.seat.funds if table.seat else 0) if amount else last_bet
-            return partial(table.bet, cents, round=prompt.number)
+            return partial(place, table, stake, prompt.number)
         case "move" if move and any(move == choice.action for choice in prompt.choices):
             return partial(table.move, move, turn=prompt.number)
         case "move" if move or key == "enter":

@@ -183,6 +183,7 @@ class Lobby(_Menu):
     def _cells(self, listing: Listing) -> list[str]:
         name, rules, free = stable_width(listing.table), listing.rules, listing.rules.seats - listing.seated
         seats = tr("{free} of {seats} free", free=free, seats=rules.seats) if free > 0 else trc("table", "full")
+        seats = tr("Locked") if listing.locked else seats
         name = tr("{table} (here)", table=name) if listing.table == self._current else name
         return [name, preset_name(rules), show_stakes(rules), seats]
 

@@ -17,7 +17,7 @@ from blackjack_protocol.game.state import Person
 from blackjack_protocol.text import Words, lazy_tr, sentences, tr
 from blackjack_protocol.view.narration import narrate_event, shoe_verdict
 from blackjack_protocol.view.phrases import LINK_BACK, LINK_LOST, after_reshuffle, says
-from blackjack_protocol.view.prompt import last_bet, prompt_for
+from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.steps import Step, steps_of
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire.names import web_address
@@ -27,7 +27,9 @@ from ...coach.coach import Coach
 from ...library.addresses import is_loopback
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
-from ..seat import leave, switch_hints
+from ..primer import Primer
+from ..seat import leave, missed, switch_hints
+from ..stakes import SideOdds, how_to_stake, last_stake
 from .draw import palette
 from .draw.rows import stable_width
 from .draw.shown import Note, Shown
@@ -92,7 +94,8 @@ class TableModel:
         """The table as it is shown, which is behind `table.state` while cards are being revealed."""
         self.pacer = Pacer(self.me)
         self.online = True
-        self.last_bet = last_bet(self.state, self.me)
+        self.last_bet = last_stake(self.state, self.me)
+        self.odds, self._primer = SideOdds(table), Primer()
         self.answering: Prompt | None = None
         self.speakers: dict[str, Person] = {}
         """The latest few, whom a host may want to kick."""
@@ -102,6 +105,7 @@ class TableModel:
         self._notes: deque[Note] = deque(maxlen=_NOTES_KEPT)
         self._animation_note: Note | None = None
         self._remark, self._correction = "", sentences(*notes)
+        self._remarked_at: object = None
         self._takes_part = False
         """False while only watching. Any seat of the player's is then another terminal's, and not ours to give up."""
         coach.change_table()
@@ -137,17 +141,29 @@ class TableModel:
             self._notes,
             self.coach.advice_for(prompt.number) if prompt.kind == "move" else None,
             self._correction,
-            self._remark,
+            self._remark if self._remarked_at == self._situation else "",
             self.last_bet,
             self._shoe_checked,
+            self._guidance(prompt),
         )
+
+    def _guidance(self, prompt: Prompt) -> list[str]:
+        stakes = [*self.odds.lines(self.state), *how_to_stake(self.state.rules)] if prompt.kind == "bet" else []
+        return [*self._primer.lines(prompt), *stakes]
+
+    @property
+    def _situation(self) -> object:
+        """All that a refusal can be about. A remark goes when this changes."""
+        state = self.table.state
+        seats = [seat.player for seat in state.seats]
+        return state.round, state.rules, state.host, state.locked, state.paused, state.kicked, seats
 
     def note(self, text: Words, style: Style = palette.GREY) -> None:
         self._notes.append(Note(stable_width(str(text)), style))
 
     def remark(self, words: str) -> None:
         """Say, beside the prompt, why the last thing that the player tried did not work."""
-        self._remark = words
+        self._remark, self._remarked_at = words, self._situation
 
     def receive(self, update: Update) -> None:
         match update:
@@ -170,7 +186,7 @@ class TableModel:
         """Show whatever is due."""
         hurry = skip or not self.animated or clock_presses(self.table.state, self.me, self.table.client.now())
         for step in self.pacer.due(now, hurry=hurry):
-            self.state, self.last_bet = step.state, last_bet(step.state, self.me, self.last_bet)
+            self.state, self.last_bet = step.state, last_stake(step.state, self.me, self.last_bet)
             if step.event:
                 self._narrate(step.before, step.event)
 
@@ -182,8 +198,8 @@ class TableModel:
                 return
             case e.ShoeRetired():
                 self._shoe_checked = True
-            case e.Left(reason="idle") if before.seat(event.seat).player == self.me:
-                self.remark(tr("You were idle, so a newcomer got your seat. Your funds are kept."))
+            case _:
+                self._correction = missed(before, event, self.me) or self._correction
         for text in narrate_event(before, event, self.state, self.me):
             self.note(text, _STYLES.get(type(event), palette.GREY))
 
@@ -205,6 +221,7 @@ class TableModel:
     def answer(self, prompt: Prompt, request: Request) -> Request:
         """Close the prompt at once, before the next key of a burst. Returns the request, made to open it again."""
         self.answering, self._correction, self._takes_part = prompt, "", True
+        self._primer.answered(prompt)
 
         async def send() -> None:
             try:
@@ -227,7 +244,7 @@ class TableModel:
 
     def arrive(self, *, sit: bool) -> None:
         self._takes_part |= sit
-        full = sit and not self.table.seat and not (self.state.locked or is_kicked(self.state, self.me))
+        full = sit and not (self.table.seat or self.table.promised or self.state.locked or is_kicked(self.state, self.me))
         self.remark(tr("Every seat is taken, so you are watching. Press j when one is free.") if full else "")
 
     async def depart(self) -> list[str]:

@@ -12,20 +12,22 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.timer import Timer
 
-from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.text import lazy_tr, lazy_trc, tr
+from blackjack_protocol import BlackjackError
+from blackjack_protocol.text import lazy_tr, lazy_trc, sentences, tr
 from blackjack_protocol.wire.names import MAX_CHAT, web_address
 from blackjack_protocol.wire.scenes import Prompt
 
+from ..seat import clock_warning
 from .count_bar import CountBar
 from .draw import palette
 from .draw.bars import Button, draw_field, draw_header, draw_keys
 from .draw.footer import draw_footer, footer_height
 from .draw.panels import PANELS, draw_side
-from .draw.rows import Rows, line, padded
+from .draw.rows import Rows, line, padded, stable_width
 from .input import LONGEST_AMOUNT, Doubt, Keystrokes, Request, edit_bet, edited, key_of, places_bet, request_for
 from .model import TableModel
 from .night import NightView
+from .plans import PLAN_KEY, offering_plans, plan_for
 from .widgets import Drawing, Page, TableView, redraw_bars
 
 _WIDE = 120
@@ -81,6 +83,7 @@ class TableScreen(Screen[None]):
         self._typed = ""
         self._keystrokes = Keystrokes()
         self._doubt: Doubt | None = None
+        self._choosing_plan = False
         self._asked = ("", 0)
         self._shown = model.shown()
         self._acted_at = monotonic()
@@ -126,7 +129,9 @@ class TableScreen(Screen[None]):
         prompt = model.prompt
         if (prompt.kind, prompt.number) != self._asked:
             self._ask(prompt)
-        self._shown = model.shown()._replace(prompt=self._doubt.prompt if self._doubt else prompt)
+        self._choosing_plan &= bool(prompt.plans)
+        prompt = self._doubt.prompt if self._doubt else offering_plans(prompt, choosing=self._choosing_plan)
+        self._shown = model.shown()._replace(prompt=prompt)
         if len(model.warnings) > self._warned:
             self._warned = len(model.warnings)
             self.app.bell()
@@ -135,13 +140,15 @@ class TableScreen(Screen[None]):
         self._shown = night.follow(self._shown, standings=width >= _WIDE or self._panel == "t")
         self._side.display = width >= _WIDE and not night.closing_shown
         crowded = bool(self._panel or night.covers) and not self._shown.remark
-        self._footer.styles.height = footer_height(height, crowded=crowded)
-        self._alarm.display = bool(model.warnings) or not model.online
+        self._footer.styles.height = footer_height(self._shown, width, height, crowded=crowded)
+        self._alarm.display = bool(model.warnings or model.state.queued) or not model.online
         self._panel, night.display = None if night.covers else self._panel, night.covers
         self._felt.display, self._page.display = not (self._panel or night.covers), bool(self._panel)
         self._count.show(model.state, asking=model.asks_count)
         if (count := model.coach.count) and count.unpriced(model.state):
             self._send(count.pricing(model.state))
+        if model.odds.falls_due():
+            self._send(model.odds.ask)
         redraw_bars(self)
         self._page.redraw()
         self._tick(now)
@@ -149,12 +156,12 @@ class TableScreen(Screen[None]):
     def _tick(self, now: int) -> None:
         """Draw the felt, and wake for the next card or the next second of a clock. An idle table never wakes."""
         model = self.model
-        self._felt.show(model.state, model.me, now)
+        self._felt.show(model.state, model.me, now, model.table.held_until)
         if self._timer:
             self._timer.stop()
         if model.pacer.behind:
             self._timer = self.set_timer(max(model.pacer.wait(monotonic()), 0.01), self._update)
-        elif (deadline := model.state.deadline) and deadline > now:
+        elif model.state.deadline and (deadline := max(model.state.deadline, model.table.held_until)) > now:
             wait = (deadline - now) % 1000 / 1000 + 0.01
             self._timer = self.set_timer(wait, lambda: self._tick(model.table.client.now()))
 
@@ -171,10 +178,15 @@ class TableScreen(Screen[None]):
                 self.app.bell()
 
     def _draw_alarm(self, width: int, height: int) -> Rows:
-        words = tr("Reconnecting... Your seat and your hand are kept.")
-        if self.model.online:
+        model, hosting, style = self.model, self._shown.view.hosting, palette.LIT_LOST
+        if not model.online:
+            warning = clock_warning(model.table.state, model.me) or tr("Your seat and your hand are kept.")
+            words = sentences(tr("Reconnecting..."), warning)
+        elif model.warnings:
             words = tr("WARNING: a shoe DID NOT MATCH its commitment. Do not trust this table.")
-        return [padded(line(f" {words}"), width).apply_style(palette.LIT_LOST)]
+        else:
+            words, style = hosting.coming if hosting else "", palette.LIT_EVEN
+        return [padded(line(f" {stable_width(words)}"), width).apply_style(style)]
 
     def _draw_footer(self, width: int, height: int) -> Rows:
         return draw_footer(self._shown, self._typed, width, height, feed=self._felt.display and not self._side.display)
@@ -227,6 +239,9 @@ class TableScreen(Screen[None]):
         if self._night.press(key, char or "") or (self._doubt and self._settle_doubt(self._doubt, key, at)):
             self._update()
             return
+        if self._plans(prompt, key, at):
+            self._update()
+            return
         if self._panel and self._page.scroll_by(key):
             return
         closes_panel = self._panel and key in ("escape", "enter", "q", self._panel)
@@ -249,6 +264,15 @@ class TableScreen(Screen[None]):
             if not self._doubt:
                 self._answer(prompt, key)
         self._update()
+
+    def _plans(self, prompt: Prompt, key: str, at: float) -> bool:
+        """Returns whether that was all the key does. A digit counts only once the plans have been on the screen."""
+        was_choosing, self._choosing_plan = self._choosing_plan, key == PLAN_KEY and bool(prompt.plans)
+        if self._choosing_plan and not was_choosing:
+            self._panel, self._footer.shown_at = None, math.inf
+        elif was_choosing and at >= self._footer.shown_at and (plan := plan_for(self.model.table, prompt, key)):
+            self._send(plan)
+        return self._choosing_plan
 
     def _settle_doubt(self, doubt: Doubt, key: str, at: float) -> bool:
         """Returns whether that was all the key does. Any other key is a no, and keeps its own meaning."""
@@ -298,7 +322,7 @@ class TableScreen(Screen[None]):
             self._typed = ""
         try:
             request = request_for(self.model.table, prompt, key, typed, self.model.last_bet)
-        except BadInput as error:
+        except BlackjackError as error:
             self.model.remark(error.message)
             return
         if request:

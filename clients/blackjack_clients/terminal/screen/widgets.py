@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
@@ -97,10 +98,11 @@ class TableView(Drawing):
         super().__init__(lambda width, height: draw_felt(*self._shown, width, height), id=id)
         self._shown: tuple[View, str | None, int | None] = (view_of(State()), None, None)
 
-    def show(self, state: State, me: str | None = None, now: int | None = None) -> None:
+    def show(self, state: State, me: str | None = None, now: int | None = None, held_until: int = 0) -> None:
         """Draw `state` as the player `me` sees it. With the time `now`, a running clock is shown."""
         view = view_of(state)
-        self._shown = (view, me, view.clock.seconds_left(now) if view.clock and now is not None else None)
+        clock = view.clock and replace(view.clock, deadline=max(view.clock.deadline, held_until))
+        self._shown = (view, me, clock.seconds_left(now) if clock and now is not None else None)
         self.redraw()
 
 

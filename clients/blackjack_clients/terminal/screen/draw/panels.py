@@ -12,6 +12,8 @@ from blackjack_protocol.wire.scenes import AIM
 
 from ....library.addresses import is_loopback
 from ...invite import THIS_MACHINE_ONLY, qr_lines
+from ...seat import IS_IT_FAIR
+from ...stakes import how_to_stake, pay_tables
 from . import palette
 from .bars import key_name
 from .boards import draw_brief_standings, draw_standings
@@ -37,7 +39,8 @@ def _help(shown: Shown, width: int) -> Rows:
         trc("key", "Up Down"): tr("choose a chip"),
         **{words.key: words.does for move, words in MOVES.items() if move not in INSURANCE_MOVES},
         " ".join(MOVES[move].key for move in INSURANCE_MOVES): tr("take or decline insurance"),
-        "q": tr("leave and quit"),
+        "e": tr("decide ahead, while you wait"),
+        "q": tr("quit: a hand in play stands"),
     }
     table: dict[str, object] = {
         "c": tr("chat"),
@@ -45,14 +48,20 @@ def _help(shown: Shown, width: int) -> Rows:
         "t": tr("standings"),
         "i": tr("the invite for friends"),
         "j w": tr("take a seat, or get up"),
-        "o": tr("the host's controls"),
+        "o": tr("bots, and the host's controls"),
         "x": tr("ask for a new shoe"),
         "v": tr("hints: before, after or off"),
         "a": tr("animation on or off"),
         "l": tr("lobby: other tables"),
     }
     keys = beside([_keys(play), _keys(table)], gap=2)
-    paragraphs = (AIM, sentences(*describe_rules(rules)), PRACTICE if shown.state.practice else "")
+    paragraphs = (
+        AIM,
+        sentences(*describe_rules(rules)),
+        *how_to_stake(rules),
+        *pay_tables(rules),
+        PRACTICE if shown.state.practice else IS_IT_FAIR(command="x"),
+    )
     return [
         *(keys if width_of(keys) <= width else _keys(play) + _keys(table)),
         *blank(1),

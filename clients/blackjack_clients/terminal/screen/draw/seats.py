@@ -1,15 +1,22 @@
 """One seat on the felt: its hands, what they come to, and who sits there."""
 
 from collections.abc import Iterator
+from math import ceil
 
+from msgspec.structs import replace
 from textual.strip import Strip
 
 from blackjack_protocol.text import lazy_tr, show_money, tr, trc
+from blackjack_protocol.view.side_bets import SIDE_BETS
 from blackjack_protocol.wire.scenes import ShownHand, ShownSeat
 
 from . import palette
 from .cards import SIZES, chips, fans, place, tightest_fan
 from .rows import Rows, beside, blank, centred, clipped, filled, fitting, joined, line, padded, stable_width, width_of
+
+_NARROWEST_LINE = 11
+_MOST_IN_ONE_ROW = 4
+"""More hands than this, in the smallest cards, are easier to read in columns."""
 
 
 def draw_seat(seat: ShownSeat, size: int, width: int) -> Rows:
@@ -31,8 +38,21 @@ def _gap(size: int) -> int:
 def draw_own_seat(seat: ShownSeat, size: int, width: int) -> Rows:
     """The viewer's seat: two rows taller than its cards."""
     plate = _plate(seat, width // 2, own=True)
-    purse = _purse(seat, width - plate.cell_length - 2)
+    room = width - plate.cell_length - 2
+    main = replace(seat, stake=max(seat.stake - sum(side.stake for side in seat.side), 0))
+    wordings = [joined([_purse(main, room), *_side_bets(seat, lines=lines)], "  ") for lines in (True, False)]
+    purse = fitting(room, *wordings, _purse(seat, room))
     return centred([*_hands(seat, size, width - 2), line(plate, "  ", purse)], width)
+
+
+def _side_bets(seat: ShownSeat, *, lines: bool) -> Iterator[Strip]:
+    """Each with its stake or, once settled, its result. With `lines`, a winner says what it made."""
+    for side in seat.side:
+        money = (show_money(side.stake), palette.GOLD)
+        if side.net:
+            money = (show_money(side.net, signed=True), palette.of_net(side.net))
+        made = f" {side.line}" if side.line and lines else ""
+        yield line((f"{SIDE_BETS[side.name].short} ", palette.SOFT), money, (made, palette.of_net(1)))
 
 
 def list_seat(seat: ShownSeat, width: int, *, own: bool) -> Rows:
@@ -53,13 +73,25 @@ def _hands(seat: ShownSeat, size: int, width: int) -> Rows:
     for picture in _arrangements(seat, size, width):
         if len(picture) <= height and width_of(picture) <= width:
             return blank(height - len(picture)) + picture
-    totals = (_caption(seat, hand, 3) for hand in seat.hands)
-    return [*blank(height - 1), clipped(joined(totals), width)]
+    grid = _in_columns(seat, width, height)
+    return blank(height - len(grid)) + grid
+
+
+def _in_columns(seat: ShownSeat, width: int, height: int) -> Rows:
+    """A line for each hand, down one column and then the next. Where no cards fit, only the totals."""
+    hands, count = seat.hands, ceil(len(seat.hands) / height)
+    share, rows = (width - 2 * (count - 1)) // count, ceil(len(hands) / count)
+    if share >= _NARROWEST_LINE or count == 1:
+        cells, gap = [_hand_line(seat, hand, share) for hand in hands], 2
+    else:
+        cells, gap = [_caption(seat, hand, max(share, 3)) for hand in hands], 1
+    columns = [cells[start : start + rows] for start in range(0, len(cells), rows)]
+    return [clipped(row, width) for row in beside(columns, gap)]
 
 
 def _arrangements(seat: ShownSeat, largest: int, width: int) -> Iterator[Rows]:
     count = len(seat.hands)
-    for size in range(largest, -1, -1):
+    for size in range(largest, 0 if count > _MOST_IN_ONE_ROW else -1, -1):
         gap = _gap(size)
         share = (width - gap * (count - 1)) // count
         for drawn in zip(*(fans(hand.cards, size) for hand in seat.hands), strict=True):
@@ -68,7 +100,6 @@ def _arrangements(seat: ShownSeat, largest: int, width: int) -> Iterator[Rows]:
                 parts = zip(seat.hands, drawn, rooms, strict=True)
                 columns = [[*cards, _caption(seat, hand, room)] for hand, cards, room in parts]
                 yield beside([centred(column, width_of(column)) for column in columns], gap)
-    yield [_hand_line(seat, hand, width) for hand in seat.hands]
 
 
 def _hand_line(seat: ShownSeat, hand: ShownHand, width: int) -> Strip:

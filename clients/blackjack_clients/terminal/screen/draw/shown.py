@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 from blackjack_protocol import State
+from blackjack_protocol.typed.bets import Stake
 from blackjack_protocol.wire.replies import Advice, Standings
 from blackjack_protocol.wire.scenes import Prompt, View
 
@@ -55,6 +56,8 @@ class Shown(NamedTuple):
     advice: Advice | None
     correction: str
     remark: str
-    last_bet: int
+    last_bet: Stake | None
     shoe_checked: bool
+    guidance: Sequence[str] = ()
+    """What stands above the prompt: a newcomer's first explanations, and what else may be bet."""
     standings: Standings | None = None
