@@ -12,7 +12,9 @@ import termios
 from textual import events
 
 from blackjack_clients.coach.coach import Coach, Hints
+from blackjack_clients.machine.files import remember
 from blackjack_clients.terminal.screen.app import ClientApp
+from blackjack_protocol.view.moves import MOVES
 
 from .processes import BLACKJACK
 from .waiting import until
@@ -54,6 +56,8 @@ class Seen:
 
 @contextlib.asynccontextmanager
 async def screen_of(client, table=None, *, size=(80, 24), animation=False, hints=Hints.BEFORE, study=None, **options):
+    if not options.pop("newcomer", False):
+        remember(explained=" ".join(["aim", *MOVES]))
     app = ClientApp(client, table, Coach(client.player, hints, study), animation=animation, **options)
     async with app.run_test(size=size) as pilot:
         yield Seen(app, pilot)

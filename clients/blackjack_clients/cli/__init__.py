@@ -11,6 +11,7 @@ import importlib
 import io
 import os
 import pkgutil
+import platform
 import sys
 from collections.abc import Iterator
 
@@ -23,6 +24,7 @@ from ..machine.process import collect_rarely
 from ..machine.text import shows_unicode
 from . import commands
 from .archive_option import with_archive
+from .language import with_language
 
 _PANELS = ("Play", "Learn", "Check a log", "Chat", "Host")
 
@@ -58,7 +60,8 @@ def _app(wanted: str) -> typer.Typer:
         for name in ([wanted] if wanted in names else names)
     }
     for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
-        app.command(name, rich_help_panel=module.PANEL)(_until_output_ends()(with_archive(module.command)))
+        command = with_language(module.command) if hasattr(module, "TRANSLATED") else module.command
+        app.command(name, rich_help_panel=module.PANEL)(_until_output_ends()(with_archive(command)))
     return app
 
 
@@ -83,9 +86,12 @@ def _until_output_ends() -> Iterator[None]:
         yield
         sys.stdout.flush()
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+        # Windows calls a closed pipe an invalid argument.
+        invalid = error.errno == errno.EINVAL and not (error.filename or sys.stdout.isatty())
+        closed = error.errno == errno.EPIPE or (invalid and platform.system() == "Windows")
+        if not closed and error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         # What is still buffered would fail again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:
+        if not closed:
             raise BlackjackError(f"The output is cut off: {error.strerror}. Make room, and run this again.") from None

@@ -11,7 +11,7 @@ from blackjack_protocol.text import sentences, show_money, tr
 from blackjack_protocol.text.names import printable, shown_name
 
 from ..library.client import Client
-from ..library.tokens import LOCAL, keep_token, kept_secret, kept_tokens, made_for, token_file
+from ..library.tokens import LOCAL, keep_token, kept_secret, kept_tokens, made_for, rename, token_file
 from ..machine.files import remember
 from ..terminal.tty import ask_yes_or_no, on_a_terminal
 from .options import chosen_name, login_name
@@ -68,6 +68,13 @@ async def arriving(
         elif tables and name != login_name():
             print(tr("You play as {name}, as you did last time. --name changes that.", name=name), flush=True)
         yield Arrival(client, tables, notes)
+
+
+def renamed(server: str, old: str | None, new: str) -> str:
+    """A table learns the new name when the player next joins it."""
+    rename(server, chosen_name(old), new := chosen_name(new))
+    remember(name=new)
+    return new
 
 
 async def _regulars(client: Client, name: str) -> list[_Regular]:

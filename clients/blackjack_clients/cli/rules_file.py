@@ -22,10 +22,19 @@ def chosen_rules(choice: str | None) -> Rules:
 
 def rules_and_notes(choice: str) -> TypedRules:
     """For a full screen, which covers standard error and has to show the notes again."""
-    typed = _from_file(choice) if _names_a_file(choice) else parse_rules(choice)
+    typed = _from_file(choice) if _names_a_file(choice) else _typed(choice)
     for note in typed.notes:
         print(note, file=sys.stderr)
     return typed
+
+
+def _typed(text: str) -> TypedRules:
+    try:
+        return parse_rules(text)
+    except BadInput as error:
+        if "$" in text or "$" not in str(error):
+            raise
+        raise BadInput(*error.words, lazy_tr("In a shell, put rules that have a $ in single quotes.")) from None
 
 
 def _names_a_file(choice: str) -> bool:
@@ -39,7 +48,7 @@ def _names_a_file(choice: str) -> bool:
 def _from_file(path: str) -> TypedRules:
     try:
         with Path(os.path.expanduser(path)).open("rb") as file:  # noqa: PTH111
-            return parse_rules(as_text(file).read(MOST_CHARACTERS + 1))
+            return parse_rules(as_text(file).read(MOST_CHARACTERS + 1), saved=True)
     except OSError as error:
         causes: tuple[Words | None, ...] = (lazy_tr("{cause}. Check the path.", cause=error.strerror),)
     except BadInput as error:

@@ -1,23 +1,22 @@
 """Which table `blackjack play` sits down at, opening it if the player means that, and the bots beside them."""
 
-import contextlib
-from collections.abc import AsyncIterator
 from hashlib import sha256
 
 import msgspec
 from msgspec.structs import asdict
 
-from blackjack_protocol import BadInput, BlackjackError, Commit, Rules
+from blackjack_protocol import BadInput, Commit, Refusal, Rules
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Opened
-from blackjack_protocol.rules import preset_name
+from blackjack_protocol.game.bots import house_bots
+from blackjack_protocol.rules import exact_preset, preset_name
 from blackjack_protocol.text import Words, lazy_tr, listed, sentences, tr
+from blackjack_protocol.wire.names import looks_private
 
-from ..bots import bots_at, shortfall
+from ..bots import shortfall
 from ..library.client import Client, Table
-from ..library.tokens import token_for
 from ..terminal.seat import join_or_watch
-from .servers import Server, suggesting
+from .servers import suggesting
 
 MAIN = "main"
 
@@ -60,7 +59,7 @@ async def chosen_table(
     if private or ((new or cards) and name is None):
         return await create(name)
     table = name or MAIN
-    if why := await objection(table, may_create=new or table == MAIN):
+    if why := await objection(table, may_create=(new and not looks_private(table)) or table == MAIN):
         if name:
             raise BadInput(why, lazy_tr("Join it as it is, or give another name with --new."))
         # The same rules lead to the same table, so funds last and a second terminal finds the first.
@@ -70,19 +69,13 @@ async def chosen_table(
     return table
 
 
-@contextlib.asynccontextmanager
-async def bots_beside(server: Server, table: Table, count: int) -> AsyncIterator[None]:
-    """The player is seated already, so play goes on with however many bots could be."""
-    async with contextlib.AsyncExitStack() as stack:
-        if count:
-            try:
-                secret = token_for(server.key, f"bots\nof {table.client.name}")
-                bots = await stack.enter_async_context(bots_at(server.url, table, count, secret, resume=True))
-                if len(bots) < count:
-                    print(shortfall(len(bots), count), flush=True)
-            except BlackjackError as error:
-                print(sentences(tr("The bots could not sit down."), error.message), flush=True)
-        yield
+async def seat_bots(table: Table, count: int) -> list[str]:
+    """Returns what to tell the player, who plays on with however many bots could be seated."""
+    try:
+        await table.bots(count)
+    except Refusal as refusal:
+        return [sentences(tr("The bots could not sit down."), refusal.message)]
+    return [shortfall(seated, count)] if (seated := len(house_bots(table.state))) < count else []
 
 
 async def _rules_at(client: Client, name: str) -> Rules | None:
@@ -116,5 +109,5 @@ def _difference(table: str, found: Rules, wanted: Rules) -> Words:
 
 
 def _named_after(rules: Rules) -> str:
-    preset = preset_name(rules)
+    preset = exact_preset(rules)
     return preset if preset != "custom" else f"custom-{sha256(msgspec.json.encode(rules)).hexdigest()[:6]}"

@@ -11,7 +11,8 @@ from blackjack_protocol.wire.names import table_name
 
 DEFAULT_PORT = 8765
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
-_INVITE = re.compile("(.+)/t/([^/]*)/?")
+_INVITE = re.compile(r"(.+)/t/([^/?#]*)(?:/r/([1-9]\d{0,9}))?/?(?:[?#].*)?")
+_SHARED = re.compile("(.+)/r/([^/?#]*)/?(?:[?#].*)?")
 
 
 def server_url(text: str) -> str:
@@ -35,7 +36,20 @@ def table_or_invite(text: str) -> tuple[str | None, str | None]:
     text = text.strip()
     if invite := _INVITE.fullmatch(text):
         return server_url(text), table_name(invite[2])
+    if shared_link(text):
+        raise BadInput(lazy_tr("That link shows one round, and is no invite. Open it in a browser, or with replay."))
     return (server_url(text), None) if ":" in text else (None, table_name(text))
+
+
+def linked_round(text: str) -> int | None:
+    """The round that a link such as `/t/friday/r/7` names."""
+    return int(link[3]) if (link := _INVITE.fullmatch(text.strip())) and link[3] else None
+
+
+def shared_link(text: str) -> tuple[str, str] | None:
+    """The server and the code in the link to a private table's round."""
+    link = None if _INVITE.fullmatch(text.strip()) else _SHARED.fullmatch(text.strip())
+    return (server_url(link[1]), link[2]) if link else None
 
 
 def is_loopback(url: str) -> bool:

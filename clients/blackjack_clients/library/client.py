@@ -20,7 +20,7 @@ from blackjack_protocol.typed.orders import skip_order
 from blackjack_protocol.typed.rules import parse_rules
 from blackjack_protocol.wire import replies, requests
 from blackjack_protocol.wire.lessons import Standard
-from blackjack_protocol.wire.names import check_chat, check_player_name, table_name
+from blackjack_protocol.wire.names import check_chat, check_player_name, table_name, web_address
 from blackjack_protocol.wire.orders import Act, Order
 from blackjack_protocol.wire.replies import Advice, Ok, Snapshot
 
@@ -136,6 +136,10 @@ class Client:
         async for json in self._link.history(table_name(table), after, round):
             yield json
 
+    async def shared_round(self, code: str) -> replies.SharedRound:
+        """What the link `/r/CODE` shows."""
+        return await self._link.request(requests.ReadShare(new_id(), code), replies.SharedRound, TIMEOUT_SECONDS)
+
     async def watch(self, table: str) -> "Table":
         """Follow a table without sitting down."""
         return await self._follow(requests.Watch(new_id(), table_name(table)))
@@ -192,6 +196,11 @@ class Table:
     @property
     def seq(self) -> int:
         return self._feed.seq
+
+    @property
+    def deadline(self) -> int | None:
+        """When the running clock ends. After a restart the server gives more time than `state.deadline` says."""
+        return self.state.deadline and max(self.state.deadline, self._feed.held_until)
 
     @property
     def invite(self) -> str:
@@ -274,6 +283,11 @@ class Table:
     async def set_admins(self, admins: Iterable[Person]) -> int:
         """For a private table's opener: name those who cannot be kicked, and can always become the host."""
         return await self._change(requests.SetAdmins(new_id(), self.name, list(admins)))
+
+    async def share(self, round: int) -> str:
+        """A link to a settled round. At a private table it opens that round and nothing else."""
+        shared = await self._link.request(requests.Share(new_id(), self.name, round), replies.Shared, TIMEOUT_SECONDS)
+        return web_address(self.invite.removesuffix(f"/t/{self.name}")) + shared.path
 
     async def odds(self) -> replies.Odds:
         """Between rounds, the expected value of a unit on each of the table's `side_bets`, for the cards left."""

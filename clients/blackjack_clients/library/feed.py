@@ -26,6 +26,7 @@ class Feed:
 
     def __init__(self, link: Link, name: str, on_end: Callable[[], object]) -> None:
         self.state, self.seq, self.commit_id = State(), 0, ""
+        self.held_until = 0
         self.synced = asyncio.Event()
         self.ended = False
         self._link, self._name, self._on_end = link, name, on_end
@@ -97,6 +98,7 @@ class Feed:
             while not self.synced.is_set():
                 self._resync_again, self._held = False, []
                 snapshot = await self._link.request(Watch(new_id(), self._name), Snapshot)
+                self.held_until = snapshot.held_until or 0
                 if self.seq < snapshot.seq <= self.seq + _MOST_MISSED:
                     with contextlib.suppress(BlackjackError, *UNREADABLE):
                         await self._fold_missed(snapshot.seq)
@@ -133,6 +135,7 @@ class Feed:
 
     def _jump(self, snapshot: Snapshot) -> None:
         self.state, self.seq, self.commit_id = snapshot.state, snapshot.seq, snapshot.commit_id
+        self.held_until = snapshot.held_until or 0
         self.report(Resynced(self.state))
 
 

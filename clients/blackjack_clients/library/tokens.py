@@ -91,6 +91,17 @@ def keep_token(server: str, name: str, token: str) -> Path | None:
     return aside
 
 
+def rename(server: str, old: str, new: str) -> None:
+    """Keep a player's token under another name. No other player's is ever replaced."""
+    token, was, path = token_for(server, old), token_file(server, old), token_file(server, new)
+    if path.exists() and kept_secret(path) != token:
+        raise BadInput(lazy_tr("This machine has another player called {name}. Choose another name.", name=new))
+    try:
+        was.replace(path)
+    except OSError as error:
+        raise _unusable(path, error) from None
+
+
 def _write(path: Path, secret: str, *, replace: bool) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with private_file(path, replace=replace) as file:

@@ -13,7 +13,7 @@ from blackjack_protocol import PRESETS, BadInput, Rules, State
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK, Card, is_natural
 from blackjack_protocol.game.folding import transitions
-from blackjack_protocol.game.moves import insurance_price, legal_moves, move_of
+from blackjack_protocol.game.moves import EARLY_MOVES, insurance_price, legal_moves, move_of, next_offer
 from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.game.state import Seat
 from blackjack_protocol.rules import MAX_AMOUNT
@@ -28,7 +28,8 @@ class Case:
     number: int
     rules: Rules
     """The table's, with `starting_funds` changed where the round needs that to come out the same."""
-    hands: tuple[e.DealtHand, ...]
+    seats: tuple[Seat, ...]
+    """Those that were dealt in, each with its bet."""
     cards: tuple[Card, ...]
     """In deal order. In an unfinished round, the hole card is a stand-in."""
     moves: tuple[e.Move, ...]
@@ -44,7 +45,7 @@ def extract_round(steps: Iterable[Folded], number: int) -> Case:
                 dealt, start = event, len(before.shoe.seen)
                 funds.deal(state)
             elif isinstance(event, e.MoveEvent) and dealt:
-                funds.move(before, event)
+                funds.move(before, event, state)
                 moves.append(move_of(event))
             if "playing" in (before.phase, state.phase):
                 end = state
@@ -54,14 +55,14 @@ def extract_round(steps: Iterable[Folded], number: int) -> Case:
     rules = replace(end.rules, starting_funds=funds.choose(end.rules))
     settled = end.settled if end.phase == "betting" else None
     moves = funds.with_insurance(rules.starting_funds, moves)
-    return Case(step.commit.table, number, rules, dealt.hands, _cards(end, start), tuple(moves), settled)
+    return Case(step.commit.table, number, rules, funds.seats, _cards(end, start), tuple(moves), settled)
 
 
 def _cards(state: State, start: int) -> tuple[Card, ...]:
     seen, hole = state.shoe.seen, state.shoe.hole
     if hole is None:
         return seen[start:]
-    left = Counter(DECK * state.rules.decks) - Counter(seen)
+    left = Counter(DECK * state.rules.decks) - Counter(state.cards_out)
     stand_in = random.choice([card for card in left.elements() if not is_natural((state.dealer[0], card))] or DECK)
     return (*seen[start:hole], stand_in, *seen[hole:])
 
@@ -73,17 +74,20 @@ class _Funds:
         self._enough: int = 0
         self._too_much: float = inf
         self._dealt = State()
+        """The table where insurance falls due: after the deal and any early surrender."""
+        self._early = 0
         self._insured: set[int] = set()
+        self.seats: tuple[Seat, ...] = ()
 
     def deal(self, state: State) -> None:
-        self._dealt = state
-        for seat in state.seats:
-            self._enough = max(self._enough, at_stake(state, seat))
-            if self._may_insure(seat, insurance_price(seat)):
-                self._second_stake(state, seat, insurance_price(seat))
+        self._dealt, self.seats = state, tuple(seat for seat in state.seats if seat.hands)
+        self._enough = max(at_stake(state, seat) for seat in self.seats)
 
-    def move(self, before: State, event: e.MoveEvent) -> None:
+    def move(self, before: State, event: e.MoveEvent, after: State) -> None:
         seat = before.seat(event.seat)
+        if (offer := next_offer(before)) and offer[2] == EARLY_MOVES:
+            self._dealt, self._early = after, self._early + 1
+            return
         if isinstance(event, e.Insured):
             self._insured.add(seat.seat)
             return
@@ -104,16 +108,19 @@ class _Funds:
             self._too_much = min(self._too_much, needed)
 
     def choose(self, rules: Rules) -> int:
+        for seat in self._dealt.seats:
+            if self._may_insure(seat, insurance_price(seat)):
+                self._second_stake(self._dealt, seat, insurance_price(seat))
         if self._enough <= rules.starting_funds < self._too_much:
             return rules.starting_funds
         return min(-(-self._enough // 100) * 100, MAX_AMOUNT)
 
     def with_insurance(self, starting_funds: int, moves: list[e.Move]) -> list[e.Move]:
         """A seat that could not pay for insurance then, and can now, has to decline it."""
-        rest = iter(moves)
-        asked = [seat for seat in self._dealt.seats if self._may_insure(seat, starting_funds - seat.bet)]
+        rest, state = iter(moves[self._early :]), self._dealt
+        asked = [seat for seat in state.seats if self._may_insure(seat, starting_funds - at_stake(state, seat))]
         answers: list[e.Move] = [next(rest, "decline") if seat.seat in self._insured else "decline" for seat in asked]
-        return [*answers, *rest]
+        return [*moves[: self._early], *answers, *rest]
 
 
 def as_case(played: Case) -> str:
@@ -126,12 +133,16 @@ def as_case(played: Case) -> str:
         for name, preset in PRESETS.items()
     }
     preset = min(changes, key=lambda name: len(changes[name]))
+    spots = [seat.spots for seat in played.seats]
+    side = [seat.side.stakes() if seat.side else {} for seat in played.seats]
     case = {
         "name": f"table {played.table}, round {played.number}",
         **({"preset": preset} if preset != "classic" else {}),
         **({"rules": changes[preset]} if changes[preset] else {}),
         "dealer_total": settled.dealer_total,
-        "bets": [hand.bet for hand in played.hands],
+        "bets": [seat.bet for seat in played.seats],
+        **({"spots": spots} if max(spots) > 1 else {}),
+        **({"side": side} if any(side) else {}),
         "cards": " ".join(played.cards),
         "moves": " ".join(played.moves),
         "outcomes": [hand.outcome for hand in settled.hands],

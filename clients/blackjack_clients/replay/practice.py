@@ -28,21 +28,21 @@ async def practise(played: Case, url: str, *, at_keyboard: bool) -> None:
     async with contextlib.AsyncExitStack() as stack:
         seats: dict[int, Table] = {}
         name = ""
-        for hand in played.hands:
-            player = printable(hand.name)[:MAX_NAME] or tr("Player")
+        for seat in played.seats:
+            player = printable(seat.name)[:MAX_NAME] or tr("Player")
             client = await stack.enter_async_context(connect(url, player, token=secrets.token_hex(32)))
             rules = asdict(played.rules) | _NO_HURRY
             name = name or await client.create(rules=rules, cards=played.cards, private=True)
-            seats[hand.seat] = await client.join(name, hand.seat)
+            seats[seat.seat] = await client.join(name, seat.seat)
         # The last to sit down has seen nothing yet, so its updates start with the first bet.
-        seen = seats[played.hands[-1].seat]
+        seen = seats[played.seats[-1].seat]
         again = tr("Round {number} of table {table}, dealt again.", number=played.number, table=printable(played.table))
         print(sentences(again, tr("You play every seat; q leaves.")))
         print(*table_and_rules(name, seen.state, clocks=False), sep="\n")
-        for hand in played.hands:
-            await seats[hand.seat].bet(hand.bet)
+        for seat in played.seats:
+            await seats[seat.seat].bet(seat.bet, spots=seat.spots, side=seat.side)
         if await _play(seats, seen, at_keyboard) and played.settled:
-            names = {hand.seat: seat_name(seen.state, hand.seat) for hand in played.hands}
+            names = {seat.seat: seat_name(seen.state, seat.seat) for seat in played.seats}
             nets = (f"{names[seat.seat]} {show_money(seat.net, signed=True)}" for seat in played.settled.seats)
             print(tr("In the log: {results}.", results=listed(nets)))
 

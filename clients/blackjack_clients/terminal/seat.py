@@ -4,14 +4,15 @@ import asyncio
 import re
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
-from blackjack_protocol import events as e
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.game.bots import house_bots
 from blackjack_protocol.game.payouts import at_stake
-from blackjack_protocol.text import lazy_tr, sentences, show_money, tr, trn
+from blackjack_protocol.text import lazy_tr, sentences, show_money, tr
 from blackjack_protocol.typed.orders import ALREADY_SO, is_order, parse_order
+from blackjack_protocol.view.phrases import CLOCK_RUNS
 from blackjack_protocol.wire.orders import Order
 
+from ..bots import shortfall
 from ..coach.coach import Coach, Hints
 from ..library.client import Client, Table
 from ..machine.files import remember
@@ -87,22 +88,8 @@ def clock_warning(state: State, me: str) -> str:
     """For when the link is lost: a table with company does not wait."""
     seat, timed = state.seat_of(me), len(state.seats) > 1 and not state.paused
     if timed and seat and seat.bet and (state.phase == "betting" or any(hand.status == "open" for hand in seat.hands)):
-        return tr("The clock runs on: if your time runs out, you stand.")
+        return str(CLOCK_RUNS)
     return ""
-
-
-def missed(before: State, event: e.Event, me: str) -> str:
-    """What the table has just done for a player who did not act in time."""
-    seat = before.seat_of(me)
-    if not seat or getattr(event, "seat", None) != seat.seat:
-        return ""
-    match event:
-        case e.Stood(timed_out=True):
-            return tr("Time ran out, so you stood.")
-        case e.Left(reason="idle"):
-            return tr("You were idle, so a newcomer got your seat. Your funds are kept.")
-        case _:
-            return ""
 
 
 def is_command(text: str) -> bool:
@@ -125,16 +112,5 @@ async def give(table: Table, command: Command) -> str:
     seq = table.seq
     changed = await (table.host(command) if isinstance(command, Order) else table.bots(command)) > seq
     if isinstance(command, int) and (seated := len(house_bots(table.state))) < command:
-        return too_few_bots(seated, command)
+        return shortfall(seated, command)
     return "" if changed else str(ALREADY_SO)
-
-
-def too_few_bots(seated: int, wanted: int) -> str:
-    if not seated:
-        return tr("There is no free seat for a bot.")
-    return trn(
-        "There is room for only {n} of {count} bot.",
-        "There is room for only {n} of the {count} bots.",
-        wanted,
-        n=seated,
-    )

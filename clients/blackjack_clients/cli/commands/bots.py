@@ -16,6 +16,7 @@ from ..seating import MAIN
 from ..servers import chosen_server, locate, suggesting
 
 PANEL = "Play"
+TRANSLATED = True
 
 
 def command(

@@ -12,6 +12,7 @@ from ..servers import chosen_server
 from ..study import offering_review
 
 PANEL = "Play"
+TRANSLATED = True
 
 
 def command(

@@ -4,25 +4,28 @@ from typing import Annotated
 from typer import Option
 
 from ...coach.coach import Coach
+from ...library.addresses import server_url
 from ...library.client import Client
 from ...library.tokens import LOCAL
 from ...terminal.invite import print_invite
 from ...terminal.plain.play import LineClient
 from ...terminal.tty import full_screen_possible
 from .. import options
-from ..identity import arriving
+from ..identity import arriving, renamed
 from ..rules_file import rules_and_notes
-from ..seating import bots_beside, chosen_table, take_seat
+from ..seating import chosen_table, seat_bots, take_seat
 from ..servers import chosen_server, locate
 from ..study import AskCountOption, CountOption, StandardOption, chosen_study, offering_review
 
 PANEL = "Play"
+TRANSLATED = True
 
 
 def command(
     table: options.TableArgument = None,
     server: options.ServerOption = None,
     name: options.NameOption = None,
+    rename: Annotated[str | None, Option(metavar="NAME", help="Take this name, and keep your funds.")] = None,
     rules: options.RulesOption = None,
     plain: options.PlainOption = False,
     cards: Annotated[
@@ -35,7 +38,7 @@ def command(
     standard: StandardOption = "chart",
     count: CountOption = None,
     ask_count: AskCountOption = False,
-    bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you, until you leave.")] = 0,
+    bots: Annotated[int, Option(min=0, max=6, metavar="N", help="Seat bots beside you. They give way to people.")] = 0,
     animation: options.AnimationOption = True,
 ) -> None:
     """Sit down at a table and play."""
@@ -43,6 +46,9 @@ def command(
     wanted, notes = rules_and_notes(rules) if rules else (None, ())
     screen, mode = not plain and full_screen_possible(), options.chosen_hints(hints)
     studied = chosen_study(standard, count, ask_count)
+
+    if rename:
+        name = renamed(server_url(server) if server else LOCAL, name, rename)
 
     async def find_table(client: Client) -> list[str]:
         return [await chosen_table(client, table, rules=wanted, cards=cards, new=new, private=private)]
@@ -53,12 +59,14 @@ def command(
             if share or chosen.key != LOCAL:
                 print_invite(seated.invite, code=share)
             coach = Coach(arrival.client.player, mode, offering_review(studied, arrival.client, chosen))
-            async with bots_beside(chosen, seated, bots):
-                if not screen:
-                    return await LineClient(seated, coach).play()
-                from ...terminal.screen.app import ClientApp
+            about_bots = await seat_bots(seated, bots) if bots else []
+            for words in about_bots:
+                print(words, flush=True)
+            if not screen:
+                return await LineClient(seated, coach).play()
+            from ...terminal.screen.app import ClientApp
 
-                told = (*notes, *arrival.notes)
-                return await ClientApp(arrival.client, seated, coach, animation=animation, notes=told).play()
+            told = (*notes, *arrival.notes, *about_bots)
+            return await ClientApp(arrival.client, seated, coach, animation=animation, notes=told).play()
 
     asyncio.run(play())

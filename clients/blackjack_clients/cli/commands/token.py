@@ -13,6 +13,7 @@ from ...machine.text import decode
 from ..options import NameOption, ServerOption, chosen_name
 
 PANEL = "Play"
+TRANSLATED = True
 
 
 def command(

@@ -10,6 +10,7 @@ from ..seating import MAIN
 from ..servers import chosen_server, locate, suggesting
 
 PANEL = "Play"
+TRANSLATED = True
 
 
 def command(

@@ -80,8 +80,8 @@ def _fits(state: State, event: e.Event) -> bool:
     # Cases are tried in order, so the frequent ones come first.
     match event:
         case e.BetPlaced():
-            return True
-        case e.TurnStarted() | e.Stood() | e.Surrendered():
+            return 0 < event.spots <= state.rules.spots
+        case e.TurnStarted() | e.Stood() | e.Surrendered() | e.Declined():
             return state.phase == "playing" and 0 <= event.hand < len(state.seat(event.seat).hands)
         case e.Hit() | e.Doubled():
             return event.card in _CARDS and event.hand >= 0
@@ -93,8 +93,9 @@ def _fits(state: State, event: e.Event) -> bool:
             return event.card in _CARDS and state.shoe.hole is not None
         case e.Dealt():
             cards = [event.dealer_up, *(card for hand in event.hands for card in hand.cards)]
-            seats = {state.seat(hand.seat).seat for hand in event.hands if len(hand.cards) == 2}
-            return _CARDS.issuperset(cards) and 0 < len(seats) == len(event.hands)
+            seats = [hand.seat for hand in event.hands if len(hand.cards) == 2]
+            spots = all(seats.count(seat) == state.seat(seat).spots <= state.rules.spots for seat in set(seats))
+            return _CARDS.issuperset(cards) and spots and 0 < len(seats) == len(event.hands)
         case e.Settled():
             cards = [*event.dealer_cards, *(card for hand in event.hands for card in hand.cards)]
             paid = {state.seat(result.seat).seat for result in event.seats}
@@ -108,7 +109,7 @@ def _fits(state: State, event: e.Event) -> bool:
             if mine:
                 return mine.seat == event.seat
             return 1 <= event.seat <= state.rules.seats and all(seat.seat != event.seat for seat in state.seats)
-        case e.RulesChanged():
+        case e.RulesChanged() | e.RulesQueued():
             changed_rules(state.rules, {name: getattr(event, name) for name in CHANGEABLE})
             return True
         case e.NightEnded():

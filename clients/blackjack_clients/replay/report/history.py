@@ -49,6 +49,8 @@ def _title(step: Folded) -> Iterator[str]:
 def tell_commit(step: Folded, player: str | None = None) -> Iterator[str]:
     for before, event, state in transitions(step.before, step.commit):
         told = event if player is None else _only_for(player, event, before, state)
+        if isinstance(told, e.Dealt) and player:
+            state = replace(state, seats=tuple(s if is_player(s, player) else replace(s, hands=()) for s in state.seats))
         if told:
             yield from narrate_event(before, told, state)
         if isinstance(told, e.Settled) and told.seats:
@@ -59,8 +61,6 @@ def tell_commit(step: Folded, player: str | None = None) -> Iterator[str]:
 def _only_for(player: str, event: e.Event, before: State, after: State) -> e.Event | None:
     seats = {seat.seat for seat in (before if isinstance(event, e.Left) else after).seats if is_player(seat, player)}
     match event:
-        case e.Dealt():
-            return replace(event, hands=tuple(hand for hand in event.hands if hand.seat in seats))
         case e.Settled():
             return replace(event, seats=tuple(result for result in event.seats if result.seat in seats))
         case _:

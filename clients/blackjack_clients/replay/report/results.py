@@ -1,4 +1,4 @@
-"""One row for each settled hand."""
+"""One row for each settled hand and side bet."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,6 +10,7 @@ from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.game.payouts import Wager, side_wagers
 from blackjack_protocol.game.people import Names
 from blackjack_protocol.text import show_money
+from blackjack_protocol.view.side_bets import show_line
 from blackjack_protocol.view.wording import show_outcome, show_side_outcome
 
 from ..read.steps import Folded
@@ -32,6 +33,10 @@ def results(steps: Iterable[Folded], player: str | None = None) -> Iterator[Resu
         for hand in (hand for hand in settled.hands if hand.seat in seated):
             cards = " ".join(hand.cards)
             yield Result(settled.round, seated[hand.seat], cards, hand.total, hand.outcome, hand.bet, hand.net)
+        for seat in (seat for seat in settled.seats if seat.side and seat.seat in seated):
+            for side in seat.side:
+                outcome: Outcome = "player_wins" if side.net > 0 else "dealer_wins"
+                yield Result(settled.round, seated[seat.seat], side.name, 0, outcome, side.bet, side.net)
 
 
 def results_table(steps: Iterable[Folded], player: str | None = None) -> Iterator[str]:
@@ -61,7 +66,8 @@ def _cells(step: Folded, settled: Settled, seated: dict[int, str]) -> Iterator[t
             yield *who, show_cards(hand.cards), str(hand.total), show_outcome(hand), *money
         for wager in settled_beside(step, settled, seat):
             money = show_money(wager.stake), show_money(wager.net, signed=True)
-            yield *who, "", "", show_side_outcome(wager).capitalize(), *money
+            words = show_side_outcome(wager)
+            yield *who, show_line(wager.line or ""), "", words[0].upper() + words[1:], *money
 
 
 def settled_beside(step: Folded, settled: Settled, seat: int) -> list[Wager]:

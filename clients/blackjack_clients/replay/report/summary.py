@@ -21,7 +21,7 @@ _WIDTH = 20
 
 
 class Totals(Struct):
-    """`net` includes `insurance`, and leaves out `rebought`. `trend` is a sparkline of `funds`."""
+    """`net` includes `insurance` and side bets, and leaves out `rebought`. `trend` is a sparkline of `funds`."""
 
     player: str
     hands: int

@@ -7,15 +7,14 @@ from collections.abc import Coroutine, Iterable
 from msgspec.structs import replace
 
 from blackjack_protocol import BadInput, BlackjackError, Refusal, State
-from blackjack_protocol.game.folding import transitions
 from blackjack_protocol.game.hosting import KICKED, is_kicked
 from blackjack_protocol.game.refusals import typed_word
-from blackjack_protocol.text import Words, lazy_tr, one_of, sentences, tr
+from blackjack_protocol.text import Lazy, Words, lazy_tr, one_of, sentences, tr
 from blackjack_protocol.typed.orders import USAGE
 from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.hosting import hosting_news
 from blackjack_protocol.view.moves import EXPLAINED
-from blackjack_protocol.view.phrases import after_reshuffle, table_and_rules
+from blackjack_protocol.view.phrases import LEAVING, after_reshuffle, table_and_rules
 from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.wire.scenes import AIM, Prompt
 
@@ -26,7 +25,7 @@ from ...machine.process import until_interrupted
 from ..invite import print_invite
 from ..layouts import latin
 from ..primer import Primer
-from ..seat import BOTS_DO, IS_IT_FAIR, clock_warning, give, is_command, leave, missed, switch_hints, typed_command
+from ..seat import BOTS_DO, IS_IT_FAIR, clock_warning, give, is_command, leave, switch_hints, typed_command
 from ..stakes import SideOdds, how_to_stake, pay_tables
 from ..tty import on_a_terminal
 from .narration import tell
@@ -41,7 +40,7 @@ _HELP: list[Words] = [
     *EXPLAINED.values(),
     _DECIDE_AHEAD,
     lazy_tr("At any time: {commands}.", commands="rules, reshuffle, fair, invite, hints, standings, host, say, help"),
-    lazy_tr("q leaves. A hand in play is stood as it is."),
+    Lazy(sentences, lazy_tr("Type help at any time, or q to leave."), LEAVING),
 ]
 _MORE_USAGE = {
     "kick NAME only": lazy_tr("at a private table, without locking it"),
@@ -116,8 +115,6 @@ class LineClient:
             if isinstance(update, Committed):
                 self._told = update.after
                 self._questions.follow(update)
-                events = transitions(update.before, update.commit)
-                self._say(filter(None, (missed(before, event, me) for before, event, _ in events)))
                 if correction := self._coach.follow(update):
                     self._say([correction])
             elif isinstance(update, Resynced):

@@ -28,7 +28,7 @@ from ...library.addresses import is_loopback
 from ...library.client import Table
 from ...library.updates import Chat, Committed, LinkChanged, Resynced, Update
 from ..primer import Primer
-from ..seat import leave, missed, switch_hints
+from ..seat import leave, switch_hints
 from ..stakes import SideOdds, how_to_stake, last_stake
 from .draw import palette
 from .draw.rows import stable_width
@@ -198,8 +198,8 @@ class TableModel:
                 return
             case e.ShoeRetired():
                 self._shoe_checked = True
-            case _:
-                self._correction = missed(before, event, self.me) or self._correction
+            case e.Left(reason="idle") if before.seat(event.seat).player == self.me:
+                self._correction = tr("You were idle, so a newcomer got your seat. Your funds are kept.")
         for text in narrate_event(before, event, self.state, self.me):
             self.note(text, _STYLES.get(type(event), palette.GREY))
 

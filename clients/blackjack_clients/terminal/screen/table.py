@@ -156,12 +156,12 @@ class TableScreen(Screen[None]):
     def _tick(self, now: int) -> None:
         """Draw the felt, and wake for the next card or the next second of a clock. An idle table never wakes."""
         model = self.model
-        self._felt.show(model.state, model.me, now, model.table.held_until)
+        self._felt.show(model.state, model.me, now, model.table.deadline)
         if self._timer:
             self._timer.stop()
         if model.pacer.behind:
             self._timer = self.set_timer(max(model.pacer.wait(monotonic()), 0.01), self._update)
-        elif model.state.deadline and (deadline := max(model.state.deadline, model.table.held_until)) > now:
+        elif (deadline := model.table.deadline) and deadline > now:
             wait = (deadline - now) % 1000 / 1000 + 0.01
             self._timer = self.set_timer(wait, lambda: self._tick(model.table.client.now()))
 

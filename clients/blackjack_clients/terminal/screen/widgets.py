@@ -98,10 +98,10 @@ class TableView(Drawing):
         super().__init__(lambda width, height: draw_felt(*self._shown, width, height), id=id)
         self._shown: tuple[View, str | None, int | None] = (view_of(State()), None, None)
 
-    def show(self, state: State, me: str | None = None, now: int | None = None, held_until: int = 0) -> None:
-        """Draw `state` as the player `me` sees it. With the time `now`, a running clock is shown."""
+    def show(self, state: State, me: str | None = None, now: int | None = None, deadline: int | None = None) -> None:
+        """Draw `state` as the player `me` sees it. With the time `now`, a clock runs to `deadline`."""
         view = view_of(state)
-        clock = view.clock and replace(view.clock, deadline=max(view.clock.deadline, held_until))
+        clock = view.clock and replace(view.clock, deadline=deadline or view.clock.deadline)
         self._shown = (view, me, clock.seconds_left(now) if clock and now is not None else None)
         self.redraw()
 

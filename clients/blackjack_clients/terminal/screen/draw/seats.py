@@ -39,20 +39,18 @@ def draw_own_seat(seat: ShownSeat, size: int, width: int) -> Rows:
     """The viewer's seat: two rows taller than its cards."""
     plate = _plate(seat, width // 2, own=True)
     room = width - plate.cell_length - 2
-    main = replace(seat, stake=max(seat.stake - sum(side.stake for side in seat.side), 0))
-    wordings = [joined([_purse(main, room), *_side_bets(seat, lines=lines)], "  ") for lines in (True, False)]
-    purse = fitting(room, *wordings, _purse(seat, room))
+    purse = _purse(seat, room)
+    if seat.side and seat.stake:
+        main = _purse(replace(seat, stake=seat.stake - sum(side.stake for side in seat.side)), room)
+        purse = fitting(room, *(joined([main, *_side_bets(seat, made=made)], "  ") for made in (True, False)), purse)
     return centred([*_hands(seat, size, width - 2), line(plate, "  ", purse)], width)
 
 
-def _side_bets(seat: ShownSeat, *, lines: bool) -> Iterator[Strip]:
-    """Each with its stake or, once settled, its result. With `lines`, a winner says what it made."""
+def _side_bets(seat: ShownSeat, *, made: bool) -> Iterator[Strip]:
+    """Each with its stake and, if it wins, with what it `made`."""
     for side in seat.side:
-        money = (show_money(side.stake), palette.GOLD)
-        if side.net:
-            money = (show_money(side.net, signed=True), palette.of_net(side.net))
-        made = f" {side.line}" if side.line and lines else ""
-        yield line((f"{SIDE_BETS[side.name].short} ", palette.SOFT), money, (made, palette.of_net(1)))
+        name, winner = f"{SIDE_BETS[side.name].short} ", f" {side.line}" if side.line and made else ""
+        yield line((name, palette.SOFT), (show_money(side.stake), palette.GOLD), (winner, palette.of_net(1)))
 
 
 def list_seat(seat: ShownSeat, width: int, *, own: bool) -> Rows:
@@ -149,6 +147,10 @@ def _plate(seat: ShownSeat, width: int, *, own: bool = False) -> Strip:
 
 def _purse(seat: ShownSeat, width: int) -> Strip:
     funds = line(show_money(seat.funds))
+    if not seat.stake and seat.net != sum(hand.net for hand in seat.hands):
+        # Insurance or a side bet was settled too, so the hands alone do not add up to the result.
+        net = line((show_money(seat.net, signed=True), palette.of_net(seat.net)))
+        return fitting(width, line(funds, (f"  {seat.note}", palette.SOFT)), line(funds, " ", net), net)
     if not seat.stake:
         return fitting(width, funds, line(show_money(seat.funds // 100 * 100)))
     stake = show_money(seat.stake - seat.insurance)
