@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.wire.replies import SharedRound
 from blackjack_server.store import DamagedLog, Rewritten, pages
 from blackjack_server.store.rounds import before_round
 
@@ -86,6 +87,11 @@ async def round_from_store(location: str | Path, table: str, number: int) -> lis
         if (last := decode_commit(head.commit).round) < number:
             raise no_round(number, last)
         return await excerpt(read, await before_round(store.commits, table, head.seq, number) + 1)
+
+
+async def shared_round(server: str, code: str) -> SharedRound:
+    async with chosen_server(server) as chosen, chosen.connect() as client:
+        return await client.shared_round(code)
 
 
 async def round_from_server(server: str, table: str, number: int) -> list[Folded] | None:

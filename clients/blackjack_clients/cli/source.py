@@ -16,18 +16,21 @@ from typer import Argument, Option
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import TABLE_PATTERN
+from blackjack_protocol.wire.replies import SharedRound
 from blackjack_protocol.wire.requests import UNREADABLE
 from blackjack_server.store import DamagedLog
 
+from ..library.addresses import linked_round, shared_link
 from ..replay.read.lines import Damage, lines_of, on_one_line
-from ..replay.read.steps import Folded
+from ..replay.read.shared import shared_steps
+from ..replay.read.steps import Folded, steps
 from .options import chosen_store
-from .pages import Page, from_server, from_store, round_from_server, round_from_store
+from .pages import Page, from_server, from_store, round_from_server, round_from_store, shared_round
 from .progress import Bar
 from .servers import locate
 
 SourceArgument = Annotated[
-    str, Argument(metavar="SOURCE", help="A table, an invite, a file saved with 'log --json', or - for standard input.")
+    str, Argument(metavar="SOURCE", help="A table, an invite, a round's link, a saved log, or - for stdin.")
 ]
 PlayerOption = Annotated[
     str | None, Option("--player", metavar="NAME", help="Only this player, by name or by the start of their id.")
@@ -45,6 +48,13 @@ class Source:
     bar: Bar
     round: Callable[[int], list[Folded] | None] = lambda _: None
     """The steps of one round, if they can be had without reading all before it."""
+    linked: int | None = None
+    """The round that the source's link names."""
+    shared: SharedRound | None = None
+    """All that a private table's link gives. There are then no `lines`."""
+
+    def steps(self) -> Iterator[Folded]:
+        return shared_steps(self.shared) if self.shared else steps(self.lines)
 
 
 @contextlib.contextmanager
@@ -60,6 +70,10 @@ def reading(
                 raise BadInput("--follow needs a table, and this is a file. Give the table's name or invite.")
             file = stack.enter_context(input_file(source))
             yield Source(stack.enter_context(contextlib.closing(_from_file(file, progress))), "file", progress)
+            return
+        if link := shared_link(source):
+            shared = asyncio.run(shared_round(*link))
+            yield Source(iter(()), "server", progress, linked=shared.round, shared=shared)
             return
         server, table = locate(source, None if redis or data else server)
         if table is None:
@@ -77,14 +91,15 @@ def reading(
                 return asyncio.run(round_from_store(chosen_store(redis, data), table, number))
             return None
 
-        yield Source(lines, "server" if server else "store", progress, only)
+        yield Source(lines, "server" if server else "store", progress, only, linked_round(source))
 
 
 def _is_file(source: str, *, elsewhere: bool) -> bool:
     if source != "-" and re.fullmatch(TABLE_PATTERN, source.strip()):
         # `blackjack log main --json > main` makes an empty file before the command starts.
         return not elsewhere and Path(source).is_file() and Path(source).stat().st_size > 0
-    return os.path.exists(source) or not ("://" in source or "/t/" in source)  # noqa: PTH110
+    shared_like = re.match(r"[^/]+[.:][^/]+/r/", source)
+    return os.path.exists(source) or not ("://" in source or "/t/" in source or shared_like)  # noqa: PTH110
 
 
 @contextlib.contextmanager

@@ -65,7 +65,9 @@ class SideOdds:
     def falls_due(self) -> bool:
         """True once for each bet that has other cards left in the shoe. Then `ask`."""
         state = self._table.state
-        if not (state.rules.side_bets and state.rules.advice and self._table.may_bet) or self._asked_at == _cards(state):
+        if not (state.rules.side_bets and state.rules.advice and self._table.may_bet) or self._asked_at == _cards(
+            state
+        ):
             return False
         self._asked_at = _cards(state)
         return True

@@ -6,7 +6,7 @@ from typer import Option
 
 from ...replay.read.commits import read_commits
 from ...replay.read.salvage import salvaged
-from ...replay.read.steps import Folded, of_round, steps
+from ...replay.read.steps import Folded, of_round
 from ...replay.report.history import hand_history
 from ...replay.report.players import of_player
 from ..options import DataOption, RedisOption, ServerOption
@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Print a table's hand history, or save its log with --json."""
     with reading(source, server, redis, data, follow=follow, bar=not (follow or sys.stdout.isatty())) as log:
-        chosen = _warning_once(salvaged(log.lines)) if log.kind == "store" else steps(log.lines)
-        if round:
+        chosen = _warning_once(salvaged(log.lines)) if log.kind == "store" else log.steps()
+        if round := round or log.linked:
             chosen = of_round((not follow and log.round(round)) or chosen, round)
         chosen = of_player(chosen, player) if player else chosen
         if not json:

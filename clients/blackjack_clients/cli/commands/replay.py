@@ -12,7 +12,7 @@ from ...library.updates import Resynced
 from ...replay.case import Case, as_case, extract_round
 from ...replay.read.lines import Damage, UntilError
 from ...replay.read.seekable import SeekableLog
-from ...replay.read.steps import Folded, no_round, of_round, steps
+from ...replay.read.steps import Folded, no_round, of_round
 from ...replay.report.history import hand_history
 from ...terminal.plain.narration import tell
 from ...terminal.tty import full_screen_possible, on_a_terminal
@@ -40,15 +40,16 @@ def command(
         raise BadInput("Give --round or --at, not both.")
     if practice + case > 1 or (json and (plain or practice)):
         raise BadInput("Choose one of --plain, --json, --practice and --case.")
-    if (practice or case) and not round:
-        raise BadInput("Say which round, with --round N. 'blackjack results SOURCE' lists them.")
     if practice and source == "-":
         raise BadInput("--practice reads your moves from standard input. Save the log to a file, and give that.")
     extracted = None
     with reading(source, server, redis, data) as log:
+        round = round or (None if at else log.linked)
+        if (practice or case) and not round:
+            raise BadInput("Say which round, with --round N. 'blackjack results SOURCE' lists them.")
         # The state sums up the whole log before it, so --json must read that.
         near = log.round(round) if round and (case or not json) else None
-        played = iter(near) if near else steps(log.lines)
+        played = iter(near) if near else log.steps()
         if round and (practice or case):
             extracted = extract_round(played, round)
         elif json or plain or not full_screen_possible():
@@ -58,7 +59,7 @@ def command(
             shown = SeekableLog(played)
             log.bar.wanted = False
             log.bar.hide()
-            _step_through(shown, round, at, steps(log.lines) if near else None)
+            _step_through(shown, round, at, log.steps() if near else None)
     if extracted and case:
         print(as_case(extracted))
     elif extracted:

@@ -11,7 +11,6 @@ from blackjack_protocol.view.closing import ASCII_BLOCKS, BLOCKS
 
 from ...machine.text import shows_unicode
 from ...replay.read.spans import within
-from ...replay.read.steps import steps
 from ...replay.report.players import of_player
 from ..options import DataOption, RedisOption, ServerOption
 from ..source import NightOption, PlayerOption, RoundsOption, SourceArgument, reading
@@ -50,7 +49,7 @@ def command(
         return formats.as_csv(kind, rows) if csv else formats.as_json(rows) if json else table(rows)
 
     with reading(source, server, redis, data) as log:
-        played = within(steps(log.lines), night, rounds)
+        played = within(log.steps(), night, rounds or (str(log.linked) if log.linked and not night else None))
         played = of_player(played, player) if player else played
         if review:
             from blackjack_server.advisor import advise_turn

@@ -7,13 +7,15 @@ from blackjack_protocol import BadInput
 from blackjack_server.store.backup.file_format import starts_backup
 
 from ...replay import Mismatch, verify
+from ...replay.read.steps import no_round
+from ...replay.shared_round import NOT_REVEALED, verify_shared
 from ..options import DataOption, RedisOption, ServerOption, chosen_store
 from ..source import reading
 from ..verifying import verify_backup, verify_store
 
 PANEL = "Check a log"
 
-_SOURCES = "A table, an invite, a file saved with 'log --json', a backup, or - for standard input."
+_SOURCES = "A table, an invite, a round's link, a saved log, a backup, or - for standard input."
 
 
 def command(
@@ -30,6 +32,8 @@ def command(
         return verify_store(chosen_store(redis, data))
     try:
         with reading(source, server, redis, data) as log:
+            if log.shared:
+                return print(verify_shared(log.shared))
             opening = list(itertools.islice(log.lines, 1))
             while opening and not opening[-1] and (line := next(log.lines, None)) is not None:
                 opening.append(line)
@@ -42,4 +46,10 @@ def command(
     except Mismatch as mismatch:
         print(mismatch)
         raise Exit(1) from None
-    return print(verified)
+    print(verified)
+    if log.linked and log.linked > verified.rounds:
+        raise no_round(log.linked, verified.rounds)
+    if log.linked:
+        waits = log.linked > verified.rounds - verified.unchecked_rounds
+        print(f"Round {log.linked}:", NOT_REVEALED if waits else "Its cards are among those that were checked.")
+    return None

@@ -69,7 +69,9 @@ def command(
 async def _open(link: str) -> None:
     """The link holds a token, and any user can read a command line. So the browser gets a private file that leads on."""
     # A browser that is installed as a snap can read the home folder, but neither a hidden one nor /tmp.
-    with tempfile.TemporaryDirectory(prefix="blackjack-", dir=Path.home() if os.access(Path.home(), os.W_OK) else None) as folder:
+    with tempfile.TemporaryDirectory(
+        prefix="blackjack-", dir=Path.home() if os.access(Path.home(), os.W_OK) else None
+    ) as folder:
         page = Path(folder, "table.html")
         page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0;url={html.escape(link)}">', "utf-8")
         # A browser in the terminal would not return, and its page needs this server meanwhile.

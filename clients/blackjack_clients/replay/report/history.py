@@ -50,7 +50,9 @@ def tell_commit(step: Folded, player: str | None = None) -> Iterator[str]:
     for before, event, state in transitions(step.before, step.commit):
         told = event if player is None else _only_for(player, event, before, state)
         if isinstance(told, e.Dealt) and player:
-            state = replace(state, seats=tuple(s if is_player(s, player) else replace(s, hands=()) for s in state.seats))
+            state = replace(
+                state, seats=tuple(s if is_player(s, player) else replace(s, hands=()) for s in state.seats)
+            )
         if told:
             yield from narrate_event(before, told, state)
         if isinstance(told, e.Settled) and told.seats:

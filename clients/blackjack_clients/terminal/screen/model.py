@@ -244,7 +244,9 @@ class TableModel:
 
     def arrive(self, *, sit: bool) -> None:
         self._takes_part |= sit
-        full = sit and not (self.table.seat or self.table.promised or self.state.locked or is_kicked(self.state, self.me))
+        full = sit and not (
+            self.table.seat or self.table.promised or self.state.locked or is_kicked(self.state, self.me)
+        )
         self.remark(tr("Every seat is taken, so you are watching. Press j when one is free.") if full else "")
 
     async def depart(self) -> list[str]:
