@@ -5,7 +5,7 @@ from blackjack_protocol.wire.scenes import AIM, Prompt
 
 from ..machine.files import recalled, remember
 
-_TOPICS = {"aim": AIM, **EXPLAINED}
+_TOPICS = {"aim": AIM} | {str(move): words for move, words in EXPLAINED.items()}
 
 
 class Primer:

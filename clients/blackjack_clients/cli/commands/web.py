@@ -67,7 +67,7 @@ def command(
 
 
 async def _open(link: str) -> None:
-    """The link holds a token, and any user can read a command line. So the browser gets a private file that leads on."""
+    """The link holds a token, and any user can read a command line, so the browser starts at a private file."""
     # A browser that is installed as a snap can read the home folder, but neither a hidden one nor /tmp.
     with tempfile.TemporaryDirectory(
         prefix="blackjack-", dir=Path.home() if os.access(Path.home(), os.W_OK) else None
