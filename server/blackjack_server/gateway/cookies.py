@@ -1,7 +1,7 @@
 """The cookie that keeps a player for a page, since Safari erases what a script stores after a week.
 
 It is storage and no credential: a socket never reads it. The page reads and writes it with headers of its own, which a
-browser lets no other origin send without a leave that this server never gives.
+browser lets another origin send only after a CORS preflight, and this server refuses those.
 """
 
 import re

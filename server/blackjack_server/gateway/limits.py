@@ -24,6 +24,7 @@ FRAMES_A_TURN = 4
 UNSENT_BYTES = 1024 * 1024
 """A reader that falls this far behind is cut off."""
 MANY_CONNECTIONS = 100
+"""An address with this many gets none of a server's last tenth."""
 UNANSWERED = 256
 """With this many requests waiting, a connection is not read until some are answered."""
 
@@ -127,7 +128,7 @@ class Quotas(dict[tuple[Rate, str], Bucket]):
         self._metrics.set(CONNECTIONS, self.sessions)
 
     def has_room(self, address: str, settings: Settings) -> bool:
-        """The last tenth is kept from an address that has many connections, so that it cannot shut all others out."""
+        """One address must not be able to shut all others out."""
         most = settings.max_connections
         greedy = settings.rate_limit and self._by_address[address] >= MANY_CONNECTIONS
         return self.sessions < (most - most // 10 if greedy else most)

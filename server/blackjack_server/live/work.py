@@ -22,7 +22,6 @@ SHARE = 0.1
 """Of a core. An address's debt in a lane drains at this rate."""
 LIGHT_SECONDS, MOST_SECONDS, MOST_ON_LOOP_SECONDS = 1.0, 5.0, 0.5
 MOST_WAITING = 64
-_AT_ONCE = 2
 _BURST_SECONDS = 2.0
 """So much heavy work is done without a rest, so that a lone learner never waits for one."""
 
@@ -39,8 +38,8 @@ class _Account:
     def __init__(self) -> None:
         self.line: list[asyncio.Future[bool]] = []
         """Its requests, of which the first is under way."""
-        self.latest = (0.0, 0.0)
-        """What its last two requests cost. The lesser is the guess for the next, since a first use warms caches."""
+        self.latest = 0.0
+        """What its last request cost, which is the guess for those that wait."""
         self._clear_at = 0.0
 
     @property
@@ -80,10 +79,10 @@ class _Heavy:
 
 
 class Lane:
-    def __init__(self, heavy: _Heavy | None) -> None:
+    def __init__(self, heavy: _Heavy | None, at_once: int = 2) -> None:
         """With no `heavy`, there are no limits: addresses only take turns."""
         self.heavy = heavy
-        self.light = asyncio.Semaphore(_AT_ONCE)
+        self.light = asyncio.Semaphore(at_once)
         self.accounts = _Accounts()
 
     @contextlib.asynccontextmanager
@@ -98,8 +97,7 @@ class Lane:
                 raise Refusal("rate_limited", TOO_MUCH)
             yield turn
         finally:
-            if turn.spent:
-                account.latest = (account.latest[1], turn.spent)
+            account.latest = turn.spent or account.latest
             if ticket in account.line:
                 account.line.remove(ticket)
             self._call_next(account)
@@ -110,7 +108,7 @@ class Lane:
 
     def _call_next(self, account: _Account) -> None:
         """The line is weighed whenever it changes, so a request that has no chance hears that early."""
-        line, debt, each = account.line, account.debt, min(account.latest)
+        line, debt, each = account.line, account.debt, account.latest
         while self.heavy and line and not line[-1].done():
             if len(line) <= MOST_WAITING and debt + (len(line) - 1) * each <= MOST_SECONDS:
                 break
@@ -150,7 +148,8 @@ class Turn:
 class Work:
     def __init__(self, *, limited: bool) -> None:
         heavy = _Heavy() if limited else None
-        self._lanes = self.hints, self.drills, self.reviews, self.replays = [Lane(heavy) for _ in range(4)]
+        # A first hint or drill under new rules can take seconds, and a review holds a long log in memory.
+        self.hints, self.drills, self.reviews, self.replays = Lane(heavy, 4), Lane(heavy, 4), Lane(heavy), Lane(heavy)
         self._limited = limited
         self._on_loop = _Accounts()
 
@@ -166,5 +165,6 @@ class Work:
             account.bill(time.thread_time() - began)
 
     def forget_idle(self) -> None:
-        for accounts in (self._on_loop, *(lane.accounts for lane in self._lanes)):
-            accounts.forget_idle()
+        self._on_loop.forget_idle()
+        for lane in (self.hints, self.drills, self.reviews, self.replays):
+            lane.accounts.forget_idle()
