@@ -27,8 +27,10 @@ def pytest_configure(config):
     redis_server()
     if not hasattr(config, "workerinput"):
         from tests.support.browser import axe_source, chromium
+        from tests.support.engines import fetch_engines
 
         chromium()
+        fetch_engines()
         axe_source()
     # Before any test module is imported, since Textual and Typer read their settings then.
     environment.INHERITED.update(getattr(config, "workerinput", {}).get("inherited", {}))

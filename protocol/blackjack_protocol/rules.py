@@ -1,6 +1,7 @@
 """Table rules: the presets, and the checks on a table's own choices."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
@@ -129,6 +130,8 @@ PRESETS: Mapping[str, Rules] = {
 PRESETS_ARE = lazy_tr("The presets are {choices}.", choices=", ".join(PRESETS))
 RULE_NAMES = Rules.__struct_fields__
 FLAGS = tuple(rule.name for rule in fields(Rules) if rule.type is bool)
+CHANGEABLE = ("min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds", "advice")
+"""What a host can change at an open table."""
 AMOUNTS = ("starting_funds", "min_bet", "max_bet")
 _TYPES = {rule.name: rule.type for rule in fields(Rules)}
 _RANGES = {
@@ -252,9 +255,11 @@ def exact_preset(rules: Rules) -> str:
     return next((name for name, preset in PRESETS.items() if preset == rules), "custom")
 
 
+@lru_cache(maxsize=1024)
 def preset_name(rules: Rules) -> str:
     """The preset that is played, whatever its stakes and clocks, or `custom`."""
-    return exact_preset(rules)
+    stakes = {name: getattr(rules, name) for name in CHANGEABLE}
+    return next((name for name, preset in PRESETS.items() if replace(preset, **stakes) == rules), "custom")
 
 
 def show_stakes(rules: Rules) -> str:

@@ -106,3 +106,9 @@ def test_a_later_rule_in_use_is_sent(later):
     in_use = later.make_rules(None, {"sealed": False})
     assert msgspec.to_builtins(in_use) == msgspec.to_builtins(Rules()) | {"sealed": False}
     assert msgspec.json.decode(msgspec.json.encode(in_use), type=later.Rules) == in_use
+
+
+def test_a_preset_keeps_its_name_under_other_clocks_and_stakes():
+    slower = make_rules("vegas", {"turn_seconds": 60, "min_bet": 1000})
+    assert (rules.preset_name(slower), rules.exact_preset(slower)) == ("vegas", "custom")
+    assert rules.preset_name(make_rules("vegas", {"decks": 2})) == "custom"

@@ -6,11 +6,11 @@ from msgspec.structs import asdict, replace
 
 from ..errors import Refusal, did_you_mean
 from ..events import RulesChanged, RulesQueued
+from ..rules import CHANGEABLE as CHANGEABLE
 from ..rules import MAX_AMOUNT, RULE_NAMES, Rules, make_rules, no_rule
 from ..text import Lazy, lazy_money, lazy_tr
 from .state import Seat, State
 
-CHANGEABLE = ("min_bet", "max_bet", "bet_choices", "turn_seconds", "bet_seconds", "idle_seconds", "advice")
 NOBODY = "nobody"
 """The operator hands a table over to this name to keep it without a host."""
 MOST_ROUNDS = 100

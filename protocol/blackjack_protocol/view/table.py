@@ -100,7 +100,8 @@ def _results(
 
 def _result(state: State, settled: Settled, result: SettledSeat, seat: Seat | None, number: str) -> Banner:
     hands = [hand for hand in settled.hands if hand.seat == result.seat]
-    side = side_wagers(state, seat) if seat else []
+    # The seat's note lists the side bets that were lost, which would not fit here.
+    side = [one for one in side_wagers(state, seat) if one.net > 0 or one.kind == "insurance"] if seat else []
     if seat and seat.timed_out:
         how = str(TIME_RAN_OUT)
     elif len({hand.outcome for hand in hands}) != 1 or (

@@ -8,7 +8,6 @@ from blackjack_protocol import Refusal, State
 from blackjack_protocol import events as e
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.game.hosting import (
-    CHANGEABLE,
     MOST_KICKED,
     NOBODY,
     bet_is_down,
@@ -24,6 +23,7 @@ from blackjack_protocol.game.hosting import (
 from blackjack_protocol.game.ledger import Ledger
 from blackjack_protocol.game.people import meant_by, present, told_apart
 from blackjack_protocol.game.state import BOT_MARK, Person
+from blackjack_protocol.rules import CHANGEABLE
 from blackjack_protocol.text import Lazy, lazy_tr, lazy_trn, listed
 from blackjack_protocol.text.names import shown_name
 from blackjack_protocol.wire import requests

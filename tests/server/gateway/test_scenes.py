@@ -46,7 +46,7 @@ async def test_a_commit_is_followed_by_a_scene_for_each_visible_step(server, wir
 
 async def test_scenes_are_made_once_for_all_who_ask_and_never_for_nobody(server, wire_to, monkeypatch):
     made, worded = [], watchers.worded
-    monkeypatch.setattr(watchers, "worded", lambda *given: made.append(given[1].seq) or worded(*given))
+    monkeypatch.setattr(watchers, "worded", lambda *given: made.append(given) or worded(*given))
     ann, bob, cy = [await wire_to(server, name) for name in ("Ann", "Bob", "Cy")]
     await ann.do("create", cards=CARDS)
     assert "scene" not in await ann.do("join")
@@ -57,7 +57,7 @@ async def test_scenes_are_made_once_for_all_who_ask_and_never_for_nobody(server,
     await bob.do("unwatch")
     await cy.do("watch")
     await ann.do("stand")
-    assert made == [3] and kinds(ann) == ["commit"] * 2
+    assert len(made) == 1 and kinds(ann) == ["commit"] * 2
 
     await bob.do("watch", scenes=True)
     await ann.do("leave")

@@ -9,6 +9,7 @@ from blackjack_protocol import events as e
 from blackjack_protocol.game import hosting
 from blackjack_protocol.game.ledger import Ledger, night_is_due
 from blackjack_protocol.game.state import Person
+from blackjack_protocol.rules import CHANGEABLE
 
 from .mismatch import Mismatch, same, same_deadline, shown, unexpected
 
@@ -67,7 +68,7 @@ class Hosts:
                 fits, expected = hosting.clock_is_open(state), "no skip, since no clock is open"
             case e.RulesChanged() | e.RulesQueued():
                 try:
-                    hosting.changed_rules(state.rules, {name: getattr(event, name) for name in hosting.CHANGEABLE})
+                    hosting.changed_rules(state.rules, {name: getattr(event, name) for name in CHANGEABLE})
                 except Refusal as refusal:
                     return f"rules that a table can have: {refusal}"
                 fits = hosting.bet_is_down(state) == isinstance(event, e.RulesQueued)
