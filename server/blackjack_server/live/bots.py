@@ -68,19 +68,17 @@ class Company:
         self._pause: asyncio.Task[None] | None = None
         self._move: Move | None = None
         self.ready = False
+        self.possible = False
+        """Whether the table may have bots. Most have none, and skip `notice` after each move."""
 
     def notice(self, game: Game, *, watched: bool) -> None:
         """Start the pause before the bots' next act, if there is one. After it they are `ready`."""
         state = game.state
-        for seat in state.seats:
-            if seat.player in HOUSE_BOTS:
-                break
+        if seated := len(house_bots(state)):
+            self._bots.seated[self._table] = _Seated(seated, game.at)
         else:
-            if self._awaited:
-                self.stop()
             self._bots.seated.pop(self._table, None)
-            return
-        self._bots.seated[self._table] = _Seated(len(house_bots(state)), game.at)
+        self.possible = bool(seated)
         awaited = _moment(state) if watched and _next_to_act(state) else None
         if awaited != self._awaited:
             self.stop()

@@ -147,7 +147,7 @@ class LiveTable:
             self.watchers.dismiss_barred(self.game)
 
     async def _catch_up(self) -> None:
-        before = self.game.seq
+        before, self._company.possible = self.game.seq, True
         in_step = await self.replica.catch_up(self._announce)
         self.damage = None
         if not in_step:
@@ -208,6 +208,8 @@ class LiveTable:
     async def _change(self, peer: Peer, request: Change) -> Reply | Refusal:
         if type(request) is Join:
             await self._store.notices.follow(self.name)
+        elif type(request) is Bots:
+            self._company.possible = True
         if in_doubt := not self.replica.game.seq:
             await self._catch_up()
         decision = self._decide_for_host if type(request) in _OF_HOSTS else _decide_once
@@ -235,7 +237,8 @@ class LiveTable:
         )
 
     def _plan_wake(self, worked: bool) -> None:
-        self._company.notice(self.replica.game, watched=bool(self.watchers))
+        if self._company.possible:
+            self._company.notice(self.replica.game, watched=bool(self.watchers))
         if not self.watchers:
             self.deadlines.plan_unload(worth_keeping=bool(self.game.seq) or not worked)
         elif worked:
