@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.support.browser import button, sit_down, violations
+from tests.support.browser import DESKTOP, LANDSCAPE, PHONE, button, sit_down, violations
 
 _OVERLAPS = """(body) => {
   const inFlow = (node) => node.checkVisibility() && getComputedStyle(node).position === "static";
@@ -10,6 +10,32 @@ _OVERLAPS = """(body) => {
   const over = (node, at) => at && node.getBoundingClientRect().top < parts[at - 1].getBoundingClientRect().bottom - 1;
   return parts.filter(over).map((node) => node.outerHTML.slice(0, 80));
 }"""
+
+_OUT_OF_PLACE = """async (whole) => {
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+  const box = (node) => node.getBoundingClientRect();
+  const outside = (node, margin, { left, right, top, bottom } = box(node)) =>
+    left < margin || top < 0 || right > innerWidth - margin || bottom > innerHeight;
+  const covered = (card, { left, top, width } = box(card)) =>
+    !card.contains(document.elementFromPoint(left + width * 0.16, top + width * 0.22));
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  return [
+    ...all(".seat .card, .plate, .dock button").filter((node) => outside(node, 5)),
+    ...all(".mine .card, .dealer .card").filter((card) => covered(card)),
+    ...all(".mine").filter((seat) => box(seat).bottom > box(seat.closest(".felt")).bottom + 2),
+    ...all(".name").filter((name) => whole.includes(name.textContent) && name.scrollWidth > name.clientWidth),
+    ...all(".controls button").filter((node) => box(node).height < 44 || box(node).width < 44),
+    ...all("html").filter((page) => page.scrollWidth > innerWidth || page.scrollHeight > innerHeight),
+  ].map((node) => node.ariaLabel ?? node.outerHTML.slice(0, 80));
+}"""
+
+
+async def fits_every_screen(page, whole=()):
+    """Nothing is off the screen, at its edge or covered, and the names in `whole` are not cut short."""
+    for size in ((802, 290), LANDSCAPE, DESKTOP, (320, 568), (390, 844), PHONE):
+        await page.set_viewport_size({"width": size[0], "height": size[1]})
+        assert not (found := await page.evaluate(_OUT_OF_PLACE, list(whole))), (size, found)
+    assert await violations(page) == []
 
 
 async def seated(browser, server, wire, cards, *, device=None, via=None, **table):

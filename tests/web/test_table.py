@@ -3,26 +3,11 @@ import asyncio
 from playwright.async_api import expect
 
 from tests.support.balancer import Balancer
-from tests.support.browser import DESKTOP, LANDSCAPE, PHONE, button, sit_down, violations
-from tests.web.pages import bet, events, from_menu, holds, mine, says, seated, sheet
+from tests.support.browser import DESKTOP, button, sit_down, violations
+from tests.web.pages import bet, events, fits_every_screen, from_menu, holds, mine, says, seated, sheet
 
 FIRST_BET_BYTES = 60_000
 SEVEN = {"seats": 7, "turn_seconds": 900, "bet_seconds": 900}
-
-_OUT_OF_PLACE = """() => {
-  const box = (node) => node.getBoundingClientRect();
-  const outside = (node, { left, right, top, bottom } = box(node)) =>
-    left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-  const covered = (card, { left, top, width } = box(card)) =>
-    !card.contains(document.elementFromPoint(left + width * 0.16, top + width * 0.22));
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  return [
-    ...all(".seat .card, .plate, .controls button").filter((node) => outside(node)),
-    ...all(".mine .card, .dealer .card").filter((card) => covered(card)),
-    ...all(".controls button").filter((node) => box(node).height < 44 || box(node).width < 44),
-    ...all("html").filter((page) => page.scrollWidth > innerWidth || page.scrollHeight > innerHeight),
-  ].map((node) => node.ariaLabel ?? node.outerHTML.slice(0, 80));
-}"""
 
 _RECORD_THE_DEALER = """() => {
   window.seen = [];
@@ -60,7 +45,7 @@ async def test_a_friend_follows_a_link_and_wins_a_hand_as_the_dealer_draws_card_
     await page.evaluate(_RECORD_THE_DEALER)
     await button(page, "Stand").click()
     await says(page, "You win $15")
-    assert [step for step in await page.evaluate("seen") if step != "1"] == ["2", "3", "4", "4 Win +$15"]
+    assert [step for step in await page.evaluate("seen") if step != "1"] == ["2", "3", "4", "4 Won $15"]
     await says(mine(page), "$115")
     await expect(page.get_by_label("Bet amount")).to_have_value("$15")
     await expect(page.get_by_role("log")).to_contain_text("You hit: 5♠ 6♥ 9♠ (20).")
@@ -69,7 +54,10 @@ async def test_a_friend_follows_a_link_and_wins_a_hand_as_the_dealer_draws_card_
 
 
 async def test_seven_seats_and_four_hands_fit_every_screen(browser, site, wire_to):
-    others = [await wire_to(site, name) for name in ("Bartholomew Featherstonehaugh", "Cy", "Di", "Ed", "Flo", "Gus")]
+    others = [
+        await wire_to(site, name)
+        for name in ("Bartholomew Featherstonehaugh", "Alexander", "Alexandra", "Ed", "Flo", "Gus")
+    ]
     cards = "8H TD TS 5C QH 7D 9S 6S 8S 6D KD 6C JC 7C 9H KH 8D 8C 8H 3C 2S KC 2H AD AH"
     page = await seated(browser, site, others[0], cards, preset="vegas", rules=SEVEN)
     for other in others:
@@ -81,18 +69,14 @@ async def test_seven_seats_and_four_hands_fit_every_screen(browser, site, wire_t
         await button(page, move).click()
     await expect(mine(page).get_by_role("img")).to_have_count(10)
     await expect(mine(page).locator(".hand")).to_have_count(4)
-    for size in (LANDSCAPE, DESKTOP, (320, 568), PHONE):
-        await page.set_viewport_size({"width": size[0], "height": size[1]})
-        assert await page.evaluate(_OUT_OF_PLACE) == [], size
-    assert await violations(page) == []
+    await fits_every_screen(page, whole=("Alexander", "Alexandra"))
     for _ in range(4):
         await button(page, "Stand").click()
     await says(page, "Featherstonehaugh's turn")
     for other in others:
         await other.do("stand")
-    await expect(mine(page).locator(".verdict b")).to_have_text(["Lose", "Win", "Lose", "Lose"])
-    assert await page.evaluate(_OUT_OF_PLACE) == []
-    assert await violations(page) == []
+    await expect(mine(page).locator(".verdict")).to_have_text(["Lost $25", "Won $25", "Lost $25", "Lost $25"])
+    await fits_every_screen(page)
 
 
 async def test_the_keys_alone_play_and_stray_typing_does_not(browser, site, wire_to):
@@ -125,10 +109,12 @@ async def test_the_keys_alone_play_and_stray_typing_does_not(browser, site, wire
     await keys.press("ArrowDown")
     await keys.press("Enter")
     await expect(button(page, "Surrender")).to_be_enabled()
-    await keys.press("r")
+    await page.evaluate(
+        "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'к', code: 'KeyR', bubbles: true}))"
+    )
     await says(mine(page), "$875")
     await keys.press("?")
-    await says(await sheet(page, "Rules: vegas"), "Late surrender")
+    await says(await sheet(page, "Rules: Vegas"), "Late surrender")
 
 
 async def test_a_double_tap_is_one_decision_and_leaves_the_next_button_alone(browser, site, wire_to):
@@ -163,7 +149,14 @@ async def test_hints_rebuy_bots_and_leaving(browser, site, wire_to):
     await from_menu(page, "Settings")
     await (await sheet(page, "Settings")).get_by_label("After a mistake").check()
     await button(page, "Close").click()
+    await bet(page, " ")
+    await says(page, "Tap a chip, or type an amount.")
+    await bet(page, "9000")
+    await says(page, "This table takes bets of")
+    await expect(mine(page).locator(".wager")).to_have_text("")
     await bet(page, "all")
+    await holds(page, "5 of spades", "6 of hearts")
+    assert await page.get_by_role("alert").count() == 0
     await button(page, "Stand").click()
     await says(page, "Hit was better than Stand")
     await button(page, "Rebuy to $100").click()
@@ -173,12 +166,14 @@ async def test_hints_rebuy_bots_and_leaving(browser, site, wire_to):
 
     late = await browser.open(site, "/t/t")
     await sit_down(late, "Bob")
-    await expect(late.get_by_role("alert")).to_contain_text("Watch until one is free")
+    await expect(button(late, "Place bet")).to_be_visible()
     await from_menu(page, "Leave")
     await button(await sheet(page, "Leave the table?"), "Leave").click()
     await expect(button(page, "Play now")).to_be_visible()
-    await button(late, "Sit down").click()
-    await expect(button(late, "Place bet")).to_be_visible()
+    await from_menu(late, "Bots")
+    await expect(button(late, "1 bot")).to_have_class("gold")
+    await button(late, "Send them away").click()
+    await expect(late.locator(".seat")).to_have_count(1)
 
 
 async def test_names_and_chat_stay_text_and_a_watcher_is_marked(browser, site, wire_to):
@@ -195,3 +190,59 @@ async def test_names_and_chat_stay_text_and_a_watcher_is_marked(browser, site, w
     for text in (markup, "<b>hi</b>", "Ann (watching"):
         await says(chat, text)
     assert await page.locator("img, .said b").count() == 0
+
+    await chat.get_by_label("Message").fill("half a thou")
+    await guest.do("say", text="a long story " * 20)
+    await says(chat, "a long story")
+    await page.reload()
+    await button(page, "Host's controls").wait_for()
+    await button(page, "Chat and feed").click()
+    await says(chat, "I owe you")
+    await expect(chat.get_by_label("Message")).to_have_value("half a thou")
+    await page.set_viewport_size({"width": 360, "height": 300})
+    await guest.do("say", text="the last word")
+    await expect(chat.get_by_text("the last word")).to_be_in_viewport()
+
+
+async def test_a_first_timer_is_told_the_aim_and_each_move_once(browser, site, wire_to):
+    page = await seated(browser, site, await wire_to(site), "TS 9D 9H 8C 8S 6D 8H TC", preset="vegas")
+    await says(page, "Get closer to 21")
+    await bet(page)
+    tips = page.locator(".tips p")
+    await expect(tips).to_contain_text(["Hit takes", "Stand keeps", "Double doubles", "Surrender gives"])
+    await fits_every_screen(page)
+    await button(page, "Stand").click()
+    await says(page, "You win $10")
+    await page.reload()
+    await bet(page)
+    await expect(tips).to_contain_text(["Split plays"])
+    await expect(tips).to_have_count(1)
+
+
+async def test_a_low_clock_and_a_cut_link_are_warned_of_and_what_they_did_is_told(
+    browser, start_site, wire_to, stack, clock
+):
+    site = await start_site(clock=clock)
+    link, bob = await stack.enter_async_context(Balancer([site.port])), await wire_to(site, "Bob")
+    device = await browser.device()
+    await device.add_init_script("navigator.vibrate = () => { document.documentElement.id = 'shaken'; }")
+    page = await seated(browser, site, bob, "5S TH TD 6H KS 9C", device=device, via=link, rules=SEVEN)
+    await bob.do("join")
+    await bob.do("bet", amount=500)
+    await bet(page)
+    await holds(page, "5 of spades", "6 of hearts")
+    await expect(page.locator("html")).not_to_have_id("shaken")
+    clock.advance(896)
+    await page.evaluate("dispatchEvent(new Event('online'))")
+    await expect(page.locator("html")).to_have_id("shaken")
+
+    async with Balancer([]) as nobody:
+        link.ports = [nobody.port]
+    link.cut()
+    await says(page, "Your clock is still running")
+    clock.advance(5)
+    await bob.next("Stood")
+    await bob.do("stand")
+    link.ports = [site.port]
+    await says(page, "Time ran out, so you stood")
+    await expect(page.get_by_role("log")).to_contain_text("stands (out of time)")

@@ -1,6 +1,6 @@
 // The table itself. It draws a view as the server sent it, and knows nothing of the game or the connection.
 
-/** @import { Clock, View } from "protocol" */
+/** @import { Clock, ShownSeat, ShownSide, View } from "protocol" */
 /** @import { Traffic } from "./seat.js" */
 import { cardNode } from "./cards.js";
 import { el, fill, set, svg, write } from "./dom.js";
@@ -11,6 +11,9 @@ import { percent, tr } from "./words.js";
 
 /** The places on the arc of a wide table, from the middle outward, by how many seats each side needs. */
 const PLACES = [[], [2], [2, 3], [1, 2, 3]];
+
+/** A bet that is still being made up: `amount` on each of `spots`, and the side bets.
+ * @typedef {{ amount: number, spots?: number, side?: ShownSide[] }} Offer */
 
 export class Felt {
   /** @type {Map<string, Seat>} */
@@ -54,12 +57,23 @@ export class Felt {
   /** It fills a flex or grid cell, or whatever height it is given. */
   node = el("section", { class: "felt", "aria-label": tr("Table") }, el("div", "room", this.#cloth));
 
+  #resized = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
+
+  /** Makes everything smaller, if that is what it takes for the seats to stay on the felt. */
+  #fit() {
+    for (let fit = 1; fit > 0.5; fit -= 0.06) {
+      this.#cloth.style.setProperty("--fit", `${fit}`);
+      const last = Math.max(...[...this.#seats.values()].map(({ node }) => node.offsetTop + node.offsetHeight));
+      if (last <= this.#cloth.clientHeight + 1) return;
+    }
+  }
+
   /**
    * `me` sits nearest. `offer` is a bet that they are still making up, and `still` draws without motion.
    * @param {View} view
-   * @param {{ me?: string, offer?: number, still?: boolean }} options
+   * @param {{ me?: string, offer?: Offer, still?: boolean }} options
    */
-  draw(view, { me, offer = 0, still = false } = {}) {
+  draw(view, { me, offer, still = false } = {}) {
     const { seats, stage, round, dealer } = view.scene;
     const moving = !still && this.#round > 0 && tempo() > 0;
     /** @type {Traffic} */
@@ -83,10 +97,7 @@ export class Felt {
     this.#seats = new Map();
     seats.forEach((seat, index) => {
       const shown = known.get(seat.player) ?? new Seat();
-      const bet = seat.stake || (index === mine ? offer : 0);
-      // A new bet clears that player's finished hands.
-      const hands = stage === "settled" && bet ? [] : (seat.hands ?? []);
-      shown.draw(seat, { hands, bet, mine: index === mine }, traffic);
+      shown.draw(seat, { ...inFront(seat, stage, index === mine, offer), mine: index === mine }, traffic);
       const place = placeOf(index, mine, seats.length);
       set(shown.node, { "data-place": Math.abs(place) }).style.setProperty("--side", `${Math.sign(place)}`);
       this.#seats.set(seat.player, shown);
@@ -101,12 +112,18 @@ export class Felt {
     const banner = view.banners.find((banner) => !banner.player || banner.player === me);
     write(this.#words, banner?.words ?? "");
     set(this.#banner, { "data-tone": banner?.tone });
-    for (const [line, words] of view.motto.split(/\s+♦\s+/).entries()) write(this.#motto[line], words);
+    for (const [line, words] of view.motto.split(/\s+♦\s+/).entries()) {
+      write(this.#motto[line], words);
+      this.#motto[line].style.setProperty("--letters", `${words.length}`);
+    }
     fill(this.#notices, ...(view.hosting?.notices ?? []).map((words) => el("span", {}, words)));
     const used = view.shoe_used ?? 0;
     set(this.#discards, { "aria-label": tr("{share} of the way to the shuffle", { share: percent(used) }) });
     this.#discards.style.setProperty("--used", `${used}`);
 
+    this.#fit();
+    this.#resized.disconnect();
+    for (const node of [this.node, ...this.#row.children]) this.#resized.observe(node);
     if (!moving) return;
     for (const { slot, was } of were) if (slot.isConnected) slide(slot, was);
     for (const start of traffic.later) start();
@@ -119,7 +136,8 @@ export class Felt {
       const left = clock ? Math.max(clock.deadline - now(), 0) / 1000 : 0;
       const seconds = Math.ceil(left);
       const words = clock?.until === "deal" ? tr("deal in {seconds} s", { seconds }) : tr("{seconds} s", { seconds });
-      write(this.#seconds, clock ? words : "");
+      // A server that has just come back holds a clock that has run out.
+      write(this.#seconds, seconds ? words : "");
       set(this.#seconds, { "data-late": left < 6 });
       this.#row.style.setProperty("--left", `${clock ? left / clock.seconds : 1}`);
     };
@@ -132,6 +150,16 @@ export class Felt {
     this.#seats.get(player)?.say(text);
     return this.#seats.has(player);
   }
+}
+
+/** A seat's hands or, once it has a new bet, its betting circles in their place. Other players have one.
+ * @param {ShownSeat} seat @param {string} stage @param {boolean} mine @param {Offer} [offer] */
+function inFront({ hands = [], side = [], stake = 0, spots = 1 }, stage, mine, offer) {
+  if (!mine) [spots, offer] = [1, undefined];
+  if (hands.length && !(stage === "settled" && (stake || offer?.amount))) return { hands, side, bets: [] };
+  const amount = side.reduce((left, bet) => left - bet.stake, stake) / spots;
+  const bet = stake ? { amount, spots, side } : offer;
+  return { hands: [], side: bet?.side ?? [], bets: Array(bet?.spots ?? 1).fill(bet?.amount ?? 0) };
 }
 
 /** A seat's place on the arc: 0 is the middle, and play goes from left to right.

@@ -3,10 +3,8 @@
 import { CROWN } from "../cards.js";
 /** @import { Control, Option, Order } from "protocol" */
 /** @import { TablePage } from "../table/page.js" */
-import { el, icon } from "../dom.js";
-import { Refusal } from "../link.js";
+import { el, icon, styled } from "../dom.js";
 import { closeSheets, form, sheet } from "../sheet.js";
-import { toast } from "../toast.js";
 import { tr, trc } from "../words.js";
 
 /** By each control's key. @type {Record<string, string>} */
@@ -22,22 +20,32 @@ const ICONS = {
   f: "M5 21V4h14l-3 4 3 4H5",
 };
 
-/** For a control that takes any value: what to ask, and the order that the answers make.
- * @type {Record<string, { fields: string[], order: (...numbers: number[]) => Order }>} */
+/** For a control that takes any value: what to ask, the least answer, and the order that the answers make.
+ * @type {Record<string, { fields: string[], least: number, order: (...numbers: number[]) => Order }>} */
 const OTHER_VALUES = {
   stakes: {
     fields: [tr("Smallest, in $"), tr("Largest, in $")],
-    order: (least, most) => ({
-      type: "set_rules",
-      rules: { min_bet: least * 100, max_bet: most * 100, bet_choices: null },
-    }),
+    least: 1,
+    order: (least, most) => {
+      if (least > most) throw new Error(tr("The largest bet cannot be below the smallest."));
+      return { type: "set_rules", rules: { min_bet: least * 100, max_bet: most * 100, bet_choices: null } };
+    },
   },
   clocks: {
     fields: [tr("Seconds a move"), tr("Seconds to bet")],
+    least: 1,
     order: (turn_seconds, bet_seconds) => ({ type: "set_rules", rules: { turn_seconds, bet_seconds } }),
   },
-  finish: { fields: [tr("More rounds")], order: (rounds) => ({ type: "finish", rounds }) },
+  finish: { fields: [tr("More rounds")], least: 0, order: (rounds) => ({ type: "finish", rounds }) },
 };
+
+/** Reads `5`, `$5`, `5.00` or `1,000`, with any language's separators. @type {(text: string, least: number) => number} */
+function wholeNumber(text, least) {
+  const found = text.normalize("NFKC").match(/^[\s$]*(\d{1,12}|\d{1,3}(?:[\s,.']\d{3})+)(?:[.,]00?)?[\s$]*$/);
+  const number = found ? Number(found[1].replace(/\D/g, "")) : -1;
+  if (number < least) throw new Error(tr("Type a whole number, from {least} up.", { least }));
+  return number;
+}
 
 /** @param {TablePage} page */
 export function show(page) {
@@ -53,20 +61,25 @@ export function show(page) {
 }
 
 /** @param {TablePage} page @param {Control} control */
-function ask(page, { asks = "", options = [], typed = "" }) {
+async function ask(page, { asks = "", options = [], typed = "", lock }) {
+  await styled("sheets/host.css");
   const other = OTHER_VALUES[typed];
-  const inputs = (other?.fields ?? []).map(() =>
-    el("input", { type: "number", inputmode: "numeric", min: 0, required: true }),
-  );
+  const inputs = (other?.fields ?? []).map(() => el("input", { inputmode: "numeric", autocomplete: "off" }));
   const fields = inputs.map((input, at) => el("label", "field", el("span", {}, other.fields[at]), input));
+  const locking = el("input", { type: "checkbox", checked: true });
   sheet(
     asks,
+    lock && el("label", "ticked", locking, lock),
     ...[...options, ...(typed === "kick" ? watchers(page, options) : [])].map(({ label, order }) =>
-      el("button", { onclick: () => give(page, order) }, label),
+      el(
+        "button",
+        { onclick: () => give(page, lock ? { ...order, lock: locking.checked } : order) },
+        el("bdi", {}, label),
+      ),
     ),
     other &&
       form(
-        () => give(page, other.order(...inputs.map((input) => input.valueAsNumber))),
+        () => give(page, other.order(...inputs.map((input) => wholeNumber(input.value, other.least)))),
         el("div", "with-button", ...fields, el("button", "gold", trc("verb", "Set"))),
       ),
   );
@@ -79,28 +92,12 @@ function watchers(page, seated) {
   return [...heard].map(([player, label = ""]) => ({ label, order: { type: "kick", player } }));
 }
 
-/** @param {TablePage} page @param {Order} order */
+/** The rules' forms stay open until the table has agreed, so that a refusal is said in them.
+ * @param {TablePage} page @param {Order} order */
 async function give(page, order) {
   if (order.type !== "set_rules") closeSheets();
-  try {
-    await page.ask(order.type, order, { once: true });
-  } catch (error) {
-    if (!(order.type === "set_rules" && error instanceof Refusal && error.code === "wrong_phase")) throw error;
-    closeSheets();
-    toast(tr("A bet is down, so that will take effect after this round."));
-    return betweenRounds(page, () => page.ask(order.type, order));
-  }
+  await page.ask(order.type, order, { once: true });
+  // The table's word of the change may have come up over the sheet, and must outlast it.
+  document.body.append(...document.querySelectorAll(".toasts"));
   closeSheets();
-}
-
-/** @param {TablePage} page @param {() => unknown} act */
-function betweenRounds(page, act) {
-  const done = new AbortController();
-  const check = (/** @type {import("protocol").ServerMessage} */ message) => {
-    const scene = message.type === "scenes" ? message.scenes.at(-1) : message.type === "snapshot" && message.scene;
-    if (!scene || scene.view.scene.seats.some((seat) => seat.stake)) return;
-    done.abort();
-    act();
-  };
-  page.on("message", check, { signal: done.signal });
 }

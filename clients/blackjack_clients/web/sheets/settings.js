@@ -7,9 +7,8 @@ import { tr, trc } from "../words.js";
 /** @type {(name: string, label: string, options: Record<string, string>) => HTMLElement} */
 const row = (name, label, options) => segments(label, options, setting(name), (value) => choose(name, value));
 
-await styled("learn/fields.css");
-
-export function show() {
+export async function show() {
+  await styled("learn/fields.css");
   sheet(
     tr("Settings"),
     row("hints", tr("Hints"), {

@@ -26,8 +26,8 @@ export function ranks(places, me, mark) {
         {},
         el("small", {}, ...trNodes("{share} of {total}", { share: el("b", {}, share), total: showNumber(hands) })),
       ),
-      el("td", {}, money(funds)),
-      el("td", net > 0 ? "up" : net < 0 ? "down" : "", money(net, true)),
+      el("td", {}, el("bdi", { dir: "ltr" }, money(funds))),
+      el("td", net > 0 ? "up" : net < 0 ? "down" : "", el("bdi", { dir: "ltr" }, money(net, true))),
     ),
   );
   return el("table", "ranks", el("thead", {}, el("tr", {}, ...head)), el("tbody", {}, ...rows));

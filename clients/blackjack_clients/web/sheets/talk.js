@@ -2,7 +2,7 @@
 
 /** @import { Line, TablePage } from "../table/page.js" */
 import { el, set } from "../dom.js";
-import { player } from "../player.js";
+import { player, tabNote } from "../player.js";
 import { form, sheet } from "../sheet.js";
 import { tr } from "../words.js";
 
@@ -13,21 +13,36 @@ const item = ({ speaker, text }) =>
 /** @param {TablePage} page @param {AbortSignal} signal Ends the following of the journal. */
 function talk(page, signal) {
   const lines = el("ol", { class: "lines", tabindex: 0, "aria-label": tr("Chat and feed") }, ...page.journal.map(item));
-  const toEnd = () => lines.scrollTo(0, lines.scrollHeight);
+  // Only the reader's own scrolling ends the following. A box that shrinks moves its end out of view too.
+  let [following, top] = [true, 0];
+  const toEnd = () => {
+    following = true;
+    lines.scrollTo(0, lines.scrollHeight);
+  };
+  lines.onscroll = () => {
+    following = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40 || (following && lines.scrollTop >= top);
+    top = lines.scrollTop;
+  };
+  const resized = new ResizeObserver(() => following && toEnd());
+  resized.observe(lines);
+  signal.addEventListener("abort", () => resized.disconnect());
   const follow = (/** @type {Line} */ line) => {
-    const atEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
     lines.append(item(line));
     if (lines.children.length > page.journal.length) lines.firstChild?.remove();
-    if (atEnd) toEnd();
+    if (following) toEnd();
   };
   page.on("line", follow, { signal });
-  requestAnimationFrame(toEnd);
+  const draft = `draft ${page.table}`;
+  /** @type {HTMLInputElement} */
   const field = el("input", {
     "aria-label": tr("Message"),
     placeholder: tr("Say something"),
     maxlength: 300,
     autocomplete: "off",
     enterkeyhint: "send",
+    dir: "auto",
+    value: tabNote(draft),
+    oninput: () => tabNote(draft, field.value),
   });
   const name = el("input", { "aria-label": tr("Chat as"), placeholder: tr("What are you called?"), maxlength: 32 });
   const send = async () => {
@@ -43,6 +58,7 @@ function talk(page, signal) {
     name.remove();
     await page.ask("say", { text }, { once: true });
     if (field.value.trim() === text) field.value = "";
+    tabNote(draft, field.value);
     toEnd();
   };
   const row = el("div", "with-button", field, el("button", {}, tr("Send")));

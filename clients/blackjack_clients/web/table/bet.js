@@ -1,52 +1,63 @@
 // Making up a bet from chips, or in words that the server reads.
 
-/** @import { Prompt } from "protocol" */
+/** @import { Amount, Prompt } from "protocol" */
+/** @import { Offer } from "../felt.js" */
 import { chipNode } from "../cards.js";
 import { el, fill, icon, set } from "../dom.js";
+import { Refusal } from "../link.js";
 import { tabNote } from "../player.js";
 import { money, tr } from "../words.js";
 
+/** @typedef {Pick<Amount, "amount" | "spots" | "side">} Stake */
+
+/** At a table that has them, it adds the spots and side bets that the player has chosen to an amount.
+ * @typedef {{ stake: (amount: number) => Stake, offer: (amount: number) => Offer, read: (text: string) => Promise<Stake> }} Spread */
+
 export class BetPicker {
+  /** @type {Spread} */
+  spread;
   /** @type {Prompt} */
   #prompt = { kind: "wait" };
   #amount = 0;
   /** Until the player touches it, the amount is only ready, and the first chip takes its place. */
   #touched = false;
   #chips = el("div", "row rack");
-  #read;
-  #changed;
+  /** Has the bet drawn again. */
+  changed;
   field = el("input", {
     "aria-label": tr("Bet amount"),
     autocomplete: "off",
     autocapitalize: "off",
     enterkeyhint: "go",
-    maxlength: 24,
+    maxlength: 48,
+    dir: "auto",
   });
   #clear = el(
     "button",
     { type: "button", class: "round", "aria-label": tr("Start the bet again"), onclick: () => this.#reset(0) },
     icon("M7 7l10 10M17 7 7 17"),
   );
-  node = el(
-    "form",
-    {},
-    this.#chips,
-    el("div", "row", el("div", "amount", this.field, this.#clear), el("button", "gold", tr("Place bet"))),
-  );
+  place = el("button", "gold", tr("Place bet"));
+  node = el("form", {}, this.#chips, el("div", "row", el("div", "amount", this.field, this.#clear), this.place));
 
   /**
-   * @param {(text: string) => Promise<number>} read What a typed amount comes to.
+   * @param {Spread["read"]} read What a typed bet comes to.
    * @param {() => void} changed
    */
   constructor(read, changed) {
-    this.#read = read;
-    this.#changed = changed;
+    this.spread = { stake: (amount) => ({ amount }), offer: (amount) => ({ amount }), read };
+    this.changed = changed;
     set(this.field, { onfocus: () => this.field.select(), oninput: () => this.#preview() });
   }
 
-  /** The chips to show in the betting circle. */
+  /** The last amount that the table would take. */
+  get amount() {
+    return this.#amount;
+  }
+
+  /** What to show in the betting circles. */
   get offer() {
-    return this.#touched ? this.#amount : 0;
+    return this.spread.offer(this.#touched ? this.#amount : 0);
   }
 
   /** @param {Prompt} prompt */
@@ -70,12 +81,13 @@ export class BetPicker {
       this.#reset(Number(tabNote("bet")));
   }
 
-  /** The amount to stake, which is also ready for the next round. */
+  /** @returns {Promise<Stake>} */
   async take() {
-    const typed = this.field.value;
-    const amount = typed === money(this.#amount) ? this.#amount : await this.#read(typed);
-    tabNote("bet", `${amount}`);
-    return amount;
+    const typed = this.field.value.trim();
+    if (!typed) throw new Refusal({ code: "bad_bet", message: tr("Tap a chip, or type an amount.") });
+    const { amount, spots, side } =
+      typed === money(this.#amount) ? this.spread.stake(this.#amount) : await this.spread.read(typed);
+    return { amount, spots, side };
   }
 
   /** Goes to the next chip up or down. @param {1 | -1} way */
@@ -86,31 +98,36 @@ export class BetPicker {
 
   /** @param {number} usual */
   #reset(usual) {
+    this.#set(this.#takes(usual) ? usual : (this.#prompt.least ?? 0), false);
+  }
+
+  /** @param {number} cents */
+  #takes(cents) {
     const { least = 0, most = 0, chips = [], only_chips } = this.#prompt;
-    this.#set((only_chips ? chips.includes(usual) : least <= usual && usual <= most) ? usual : least, false);
+    return only_chips ? chips.includes(cents) : least <= cents && cents <= most && cents % 100 === 0;
   }
 
   /** @param {number} cents */
   #add(cents) {
     if (this.node.closest("[data-locked]")) return;
     const { most = 0, only_chips } = this.#prompt;
-    this.#set(only_chips ? cents : Math.min(this.offer + cents, most), true);
+    this.#set(only_chips ? cents : Math.min(this.offer.amount + cents, most), true);
   }
 
   /** @param {number} cents @param {boolean} touched */
   #set(cents, touched) {
-    const offered = this.offer;
     [this.#amount, this.#touched, this.field.value] = [cents, touched, money(cents)];
-    if (this.offer !== offered) this.#changed();
+    queueMicrotask(this.changed);
   }
 
   async #preview() {
     const typed = this.field.value;
     await new Promise((done) => setTimeout(done, 250));
     if (typed !== this.field.value) return;
-    const cents = await this.#read(typed).catch(() => 0);
+    const { amount } = await this.spread.read(typed).catch(() => ({ amount: 0 }));
     if (typed !== this.field.value) return;
-    [this.#amount, this.#touched] = [cents, cents > 0];
-    this.#changed();
+    this.#touched = this.#takes(amount);
+    if (this.#touched) this.#amount = amount;
+    this.changed();
   }
 }

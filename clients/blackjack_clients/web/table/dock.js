@@ -32,6 +32,7 @@ export class Dock {
   #picker;
   #busy = false;
   #held = true;
+  #surrenders = false;
   #lockedUntil = 0;
   /** @type {Map<string, HTMLButtonElement>} */
   #buttons = new Map();
@@ -44,19 +45,26 @@ export class Dock {
     "aria-label": tr("Your name"),
     placeholder: tr("Your name"),
     maxlength: 32,
+    dir: "auto",
     autocomplete: "nickname",
     enterkeyhint: "go",
   });
   #sitting = el("form", {}, this.#name, el("div", "row", el("button", "gold", tr("Sit down"))));
   /** For the hint, which takes the place of the prompt's words. */
   hint = el("div", { class: "hint", "aria-live": "polite" });
+  /** For small buttons that lie over the prompt's words, where no move's button ever is: side bets and plans. */
+  pills = el("div", { class: "pills", role: "group" });
+  /** What the table has to tell the player, for as long as it holds. */
+  news = el("div", { class: "news", role: "status" });
+  /** For a beginner's lines. */
+  tips = el("div", { class: "tips", "aria-live": "polite" });
   /** For whatever else belongs above the buttons, such as the count. */
-  strip = el("div", "strip");
+  strip = el("div", "strip", this.news, this.tips);
   node = el(
     "section",
     { class: "dock", "aria-label": tr("Your controls"), tabindex: -1 },
     this.strip,
-    el("div", "line", this.hint, this.#words),
+    el("div", "line", this.pills, this.hint, this.#words),
     this.#controls,
   );
 
@@ -80,7 +88,7 @@ export class Dock {
     /** @type {(act: () => Promise<unknown>) => (event: Event) => void} */
     const submit = (act) => (event) => {
       event.preventDefault();
-      this.#press(act);
+      this.press(act);
     };
     set(picker.node, { onsubmit: submit(() => acts.bet(this.prompt)) });
     set(this.#sitting, { onsubmit: submit(() => acts.sit(this.#name.value.trim())) });
@@ -123,8 +131,9 @@ export class Dock {
     const offered = new Map(choices.map((choice) => [/** @type {string} */ (choice.action), choice]));
     const moves = offered.has("stand") || (playing && !choices.length);
     for (const choice of choices) this.#button(choice.action, choice.label, choice.key);
-    // Surrender has a place only at a table that has offered it.
-    const minor = moves ? ["double", "split", ...(this.#buttons.has("surrender") ? ["surrender"] : [])] : [];
+    // Surrender has a place only at a table that has offered it among the moves.
+    this.#surrenders ||= moves && offered.has("surrender");
+    const minor = moves ? ["double", "split", ...(this.#surrenders ? ["surrender"] : [])] : [];
     const question = (!moves && this.prompt.words) || "";
     /** @param {string} action */
     const button = (action) =>
@@ -147,7 +156,7 @@ export class Dock {
   /** @param {Choice | undefined} choice */
   choose(choice) {
     if (choice?.action === "join" && this.#sitting.isConnected) this.#sitting.requestSubmit();
-    else if (choice) this.#press(() => this.#acts.choose(choice, this.prompt));
+    else if (choice) this.press(() => this.#acts.choose(choice, this.prompt));
   }
 
   /** Stars a move's button, or none. @param {string} [best] */
@@ -163,12 +172,14 @@ export class Dock {
     return this.#busy || this.#held || performance.now() < this.#lockedUntil;
   }
 
-  /** @param {() => Promise<unknown>} act */
-  async #press(act) {
+  /** Does what a button stands for, unless the press comes too soon to be meant. @param {() => Promise<unknown>} act */
+  async press(act) {
     if (this.locked) return;
     this.#busy = true;
     this.#lock(AFTER_PRESS_MS);
     try {
+      // A refusal that is still shown was about an earlier press.
+      document.querySelector(".toasts p:not(:has(button))")?.remove();
       await act();
     } finally {
       this.#busy = false;
@@ -187,6 +198,7 @@ export class Dock {
     set(this.#controls, { "data-locked": locked, "data-held": this.#held });
     // Unlike `disabled`, this leaves the focus where it is.
     for (const button of this.#controls.querySelectorAll("button")) set(button, { "aria-disabled": locked });
+    set(this.pills, { "aria-disabled": locked });
     const wait = this.#lockedUntil - performance.now();
     clearTimeout(this.#timer);
     if (wait > 0) this.#timer = setTimeout(() => this.#arm(), wait + 1);

@@ -1,12 +1,13 @@
 // All that a first bet can do without. It is loaded once the table is playable.
 
 /** @import { TablePage } from "./page.js" */
-import { option } from "../learn/options.js";
-import { player, remember, tabNote } from "../player.js";
+import { el, fill } from "../dom.js";
+import { player, remember, setting, tabNote } from "../player.js";
 import { toast } from "../toast.js";
 import { tr } from "../words.js";
-import { coach } from "./hints.js";
+import { stayAwake } from "./awake.js";
 import { hosting } from "./hosting.js";
+import { keepJournal } from "./journal.js";
 import { sound } from "./sound.js";
 
 const RECENT_TABLES = 5;
@@ -17,13 +18,24 @@ const checkShoes = async (page) => (await import("../sheets/shoes.js")).start(pa
 
 /** @param {TablePage} page */
 export function start(page) {
-  coach(page);
+  keepJournal(page);
   sound(page);
   hosting(page);
+  stayAwake(page);
+  /** Starts a module of this folder at the first scene that needs it. @type {(name: string, needed: () => unknown) => void} */
+  const when = (name, needed) => {
+    if (needed()) import(`./${name}.js`).then((module) => module.start(page));
+    else page.on("scene", () => when(name, needed), { once: true });
+  };
+  when("playing", () => page.seat?.stake || page.seat?.hands);
+  when("spread", () => page.seat && (page.rules?.side_bets?.length || page.dock.prompt.spots));
+  if (tabNote("guide") === page.table) when("guide", () => true);
+  else if (!setting("learned")) fill(page.dock.tips, el("p", {}, page.rules?.aim));
   const count = () => {
-    if (option("count") === "off") return;
+    if ((setting("count") ?? "off") === "off") return;
     removeEventListener("settings", count);
     import("../learn/count.js").then((count) => count.start(page));
+    when("shuffle", () => true);
   };
   addEventListener("settings", count);
   count();
@@ -42,16 +54,11 @@ export function start(page) {
   // By the first deal the link is idle, and the menu then opens at once, even if the link is lost.
   page.on("bet", () => import("../sheets/menu.js"), { once: true });
 
-  let known = "";
+  let listed = false;
   const keepUp = () => {
     renew(page);
-    // Once for each connection and seat, since the bots may have gone with the last one.
-    const now = page.seat ? `${page.link.welcome?.at}` : "";
-    if (now === known) return;
-    known = now;
-    if (!page.seat) return;
-    const count = Number(tabNote(`bots ${page.table}`));
-    if (count) page.ask("bots", { count }, { once: true });
+    if (listed || !page.seat) return;
+    listed = true;
     remember({ tables: [...new Set([page.table, ...(player().tables ?? [])])].slice(0, RECENT_TABLES) });
   };
   page.on("scene", keepUp);

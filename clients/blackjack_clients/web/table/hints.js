@@ -3,9 +3,8 @@
 /** @import { Advice, Prompt } from "protocol" */
 /** @import { TablePage } from "./page.js" */
 import { el, fill, styled } from "../dom.js";
-import { option } from "../learn/options.js";
+import { chooseDrillRules, option } from "../learn/options.js";
 import { noteSlip } from "../learn/progress.js";
-
 import { setting } from "../player.js";
 import { showNumber, tr } from "../words.js";
 
@@ -51,6 +50,7 @@ export function coach(page) {
     const [advice] = await Promise.all([asked, taken]).catch(() => []);
     const mark = advice?.turn === turn ? advice?.lesson?.marks[move] : undefined;
     noteSlip(mark?.slip);
+    if (mark?.slip && page.ruleValues) chooseDrillRules(page.ruleValues);
     if (!advice || !mark?.words || setting("hints") !== "after") return;
     page.note({ text: mark.words });
     correct(hint(advice, label, mark.mistake && el("b", {}, "✕ "), mark.words));

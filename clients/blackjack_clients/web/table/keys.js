@@ -1,6 +1,7 @@
 // The terminal's keys.
 
 /** @import { TablePage } from "./page.js" */
+import { keyOf } from "../dom.js";
 import { choose, setting, tempo } from "../player.js";
 import { toast } from "../toast.js";
 import { tr } from "../words.js";
@@ -22,7 +23,7 @@ export function listen(page) {
       return;
     } else if (event.key === "Enter" && target.matches("a, button")) {
       if (event.repeat) event.preventDefault();
-    } else if (!event.repeat && press(page, event.key.toLowerCase())) {
+    } else if (!event.repeat && press(page, keyOf(event))) {
       event.preventDefault();
     }
   });
@@ -41,6 +42,10 @@ function press(page, key) {
   } else if (choice) {
     if (!choice.confirm) dock.choose(choice);
     else if (!dock.locked) page.doubt(choice);
+  } else if (prompt.plans && /^\d$/.test(key)) {
+    const plan = /** @type {HTMLElement | null} */ (dock.pills.querySelector(`[aria-keyshortcuts="${key}"]`));
+    // A doubtful plan only gets the focus, and so waits for Enter.
+    plan?.[plan.dataset.doubtful ? "focus" : "click"]();
   } else if (key in SHEETS) {
     page.open(SHEETS[key]);
   } else if (key in ERRANDS) {

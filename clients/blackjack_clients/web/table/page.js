@@ -1,19 +1,20 @@
 // One table: follows its scenes, and sends what the player chooses. Nothing is shown until the server has said it.
 
-/** @import { Choice, Control, Prompt, SentScene, ServerMessage, ShownRules } from "protocol" */
+/** @import { Choice, Control, Prompt, SentScene, ServerMessage, ShownRules, Snapshot } from "protocol" */
 import { el, fill, icon, randomHex, set, write } from "../dom.js";
 import { Felt } from "../felt.js";
 import { Link, Refusal } from "../link.js";
 import { player, remember, root, tabNote } from "../player.js";
 import { toast } from "../toast.js";
-import { presetName, tr, trc } from "../words.js";
+import { presetName, sentences, tr, trc } from "../words.js";
 import { BetPicker } from "./bet.js";
 import { Dock } from "./dock.js";
 import { listen } from "./keys.js";
 import { Pacer } from "./pacer.js";
 
 const JOURNAL_LINES = 300;
-const HOST_ACTS = /Paused|Resumed|Skipped|RulesChanged|Kicked|Pardoned|ocked|HandedOver|FinishCalled/;
+const KEPT_OUT_MS = 15_000;
+const HOST_ACTS = /Paused|Resumed|Skipped|Rules|Kicked|Pardoned|ocked|HandedOver|Finish|HostRemoved|SeatPromised/;
 const ICONS = {
   invite: "M14 8a4 4 0 1 1-8 0 4 4 0 0 1 8 0M3 20c1-7 13-7 14 0M19 8v6M16 11h6",
   talk: "M4 5h16v11h-9l-5 4v-4H4z",
@@ -30,7 +31,7 @@ export class TablePage extends EventTarget {
   link = new Link();
   felt = new Felt();
   picker = new BetPicker(
-    async (text) => (await this.ask("read_bet", { text })).amount,
+    (text) => this.ask("read_bet", { text }),
     () => this.#draw(),
   );
   dock = new Dock(
@@ -51,6 +52,8 @@ export class TablePage extends EventTarget {
   latest;
   /** @type {ShownRules | undefined} */
   rules;
+  /** The rules' values, as of the last snapshot. @type {object | undefined} */
+  ruleValues;
   /** @type {Line[]} */
   journal = [];
   /** What the player may do as a host. @type {Control[]} */
@@ -64,6 +67,7 @@ export class TablePage extends EventTarget {
   #about = el("small");
   #current = false;
   #who = "";
+  #retry = 0;
   /** @type {Promise<void> | undefined} */
   #extras;
   #tool = (/** @type {keyof typeof ICONS} */ name, /** @type {string} */ label) =>
@@ -79,7 +83,7 @@ export class TablePage extends EventTarget {
     super();
     this.table = table;
     const home = el("a", { class: "home", href: root.href, "aria-label": tr("Lobby") }, "♠\ufe0e");
-    const heading = el("h1", {}, el("span", {}, table), this.#about);
+    const heading = el("h1", {}, el("bdi", {}, table), this.#about);
     fill(
       this.bar,
       home,
@@ -94,12 +98,25 @@ export class TablePage extends EventTarget {
     this.link.onopen = () => this.#watch();
     this.link.onmessage = (message) => this.#receive(message);
     this.link.onstatus = () => {
-      const away = this.scene ? tr("Reconnecting… Nothing is lost.") : tr("Cannot reach the table. Still trying…");
-      write(this.#away, this.link.online ? "" : away);
+      write(this.#away, this.link.online ? "" : this.#whileAway());
       this.#draw();
     };
     addEventListener("settings", () => this.#who && this.#who !== identity() && this.link.reopen());
     listen(this);
+  }
+
+  #whileAway() {
+    if (!this.latest) return tr("Cannot reach the table. Still trying…");
+    const { clock, scene, hosting } = this.latest.view;
+    // With company, someone else's bet can start a clock at any time.
+    const timed = this.seat && (clock || (scene.seats.length > 1 && !hosting?.paused));
+    if (!timed) return tr("Reconnecting… Nothing is lost.");
+    return sentences(
+      tr("Reconnecting…"),
+      this.dock.prompt.kind === "move"
+        ? tr("Your clock is still running. If it runs out, you stand.")
+        : tr("The game goes on, and so do its clocks."),
+    );
   }
 
   /** Whether the player is Telegram's, and not this browser's to rename or move. */
@@ -154,22 +171,38 @@ export class TablePage extends EventTarget {
   }
 
   async #watch() {
+    const newcomer = this.#who !== identity();
     [this.#who, this.#current] = [identity(), false];
+    /** @type {Snapshot} */
+    let snapshot;
     try {
-      await this.ask("watch", { scenes: true }, { once: true });
+      snapshot = await this.ask("watch", { scenes: true }, { once: true });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.passing) {
-        write(this.#away, error.message);
-        setTimeout(() => this.#current || this.#watch(), 1000);
-      } else if (error.code !== "lost") (await import("../sheets/door.js")).absent(this, error);
-      return;
+      return this.#refused(error);
     }
+    if (!this.main.isConnected) return location.reload();
     write(this.#away, "");
-    if (tabNote("sit", "") === this.table && !this.seat) {
-      if (player().name) await this.#sit(player().name);
+    const [seat, { name }] = [snapshot.state.seats?.find(({ player }) => player === this.me), player()];
+    if (tabNote("sit", "") === this.table && !seat) {
+      if (name) await this.#sit(name);
       else this.dock.focusName();
+    } else if (newcomer && name && seat && !seat.leaving && seat.name !== this.link.welcome?.name) {
+      // Joining again gives the seat the player's new name.
+      await this.#sit(name);
     }
+  }
+
+  /** Whoever is kept out asks again now and then, so that a pardon reaches them. @param {Refusal} refusal */
+  async #refused(refusal) {
+    const keptOut = refusal.code === "not_allowed";
+    clearTimeout(this.#retry);
+    if (refusal.passing || keptOut)
+      this.#retry = setTimeout(() => this.#current || this.#watch(), keptOut ? KEPT_OUT_MS : 1000);
+    if (refusal.passing) return write(this.#away, refusal.message);
+    if (refusal.code === "lost" || (keptOut && !this.main.isConnected)) return;
+    if (keptOut) this.#shut();
+    (await import("../sheets/door.js")).absent(this, refusal);
   }
 
   /** @param {ServerMessage} message */
@@ -177,6 +210,7 @@ export class TablePage extends EventTarget {
     this.#tell("message", message);
     if (message.type === "snapshot" && message.scene) {
       [this.latest, this.#current] = [message.scene, true];
+      this.ruleValues = message.state.rules;
       this.pacer.add([message.scene]);
       this.pacer.skip();
     } else if (message.type === "scenes") {
@@ -186,13 +220,24 @@ export class TablePage extends EventTarget {
     } else if (message.type === "said") {
       const speaker = message.label ?? message.name;
       this.note({ speaker, text: message.text, player: message.player });
-      if (!this.felt.say(message.player, message.text) && !document.querySelector(".talk-panel")) {
+      if (!this.felt.say(message.player, message.text) && !document.querySelector(".talk-panel, .my-turn")) {
         toast(tr("{name} says: “{text}”", { name: speaker, text: message.text }));
       }
       this.talkButton.classList.toggle("unread", message.player !== this.me);
     } else if (message.type === "closed") {
-      import("../sheets/door.js").then((door) => door.deleted());
+      // The refusal says why.
+      this.#watch();
     }
+  }
+
+  /** Leaves nothing of the table on the page. */
+  #shut() {
+    this.pacer.skip();
+    this.felt.time(null, this.link.now);
+    [this.journal, this.scene, this.latest] = [[], undefined, undefined];
+    tabNote(`feed ${this.table}`, "");
+    this.#offer();
+    fill(document.body);
   }
 
   /** No pause may cost the player time: any of their turn, or more than a third of the betting.
@@ -226,7 +271,7 @@ export class TablePage extends EventTarget {
     const { view } = this.scene;
     this.felt.draw(view, {
       me: this.me,
-      offer: this.dock.prompt.kind === "bet" && !this.pacer.behind ? this.picker.offer : 0,
+      offer: this.dock.prompt.kind === "bet" && !this.pacer.behind ? this.picker.offer : undefined,
     });
     const alone =
       this.seat && view.scene.seats.length === 1 && this.rules?.seats !== 1 && view.scene.stage === "betting";
@@ -262,8 +307,9 @@ export class TablePage extends EventTarget {
 
   /** @param {Prompt} prompt */
   async #bet(prompt) {
-    const [amount, entropy] = [await this.picker.take(), randomHex(16)];
-    const { seq } = await this.ask("bet", { amount, entropy, round: prompt.number });
+    const [stake, entropy] = [await this.picker.take(), randomHex(16)];
+    const { seq } = await this.ask("bet", { ...stake, entropy, round: prompt.number });
+    tabNote("bet", `${stake.amount}`);
     this.#tell("bet", { entropy, seq });
   }
 

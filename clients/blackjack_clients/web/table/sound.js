@@ -1,4 +1,5 @@
-// Sounds, made on the spot. They start after a touch, mix with one's music, and come from the last tab used alone.
+// Sounds, made on the spot, and the warning of a low clock.
+// They start after a touch, mix with one's music, and come from the last tab used alone.
 
 /** @import { SentScene } from "protocol" */
 /** @import { TablePage } from "./page.js" */
@@ -22,11 +23,14 @@ const SOUNDS = {
     [784, 0.18, 0.25],
     [1047, 0.27, 0.5],
   ],
+  tick: [[1320, 0, 0.08]],
   lost: [
     [247, 0, 0.25],
     [196, 0.14, 0.4],
   ],
 };
+
+const LOW_SECONDS = 5;
 
 /** @param {TablePage} page */
 export function sound(page) {
@@ -51,6 +55,23 @@ export function sound(page) {
   addEventListener("keydown", used);
   if (navigator.userActivation?.hasBeenActive) used();
 
+  /** @param {(string | false)[]} names */
+  const ring = (...names) => {
+    if (audio?.state !== "running" || !lastUsed || setting("sound") === "off") return;
+    for (const note of names.flatMap((name) => SOUNDS[name || ""] ?? [])) strike(audio, note);
+  };
+
+  let warnedOf = 0;
+  setInterval(() => {
+    const [clock, { kind }] = [page.latest?.view.clock, page.dock.prompt];
+    const awaited = kind === "move" || (kind === "bet" && !page.seat?.sitting_out);
+    const left = clock && awaited ? clock.deadline - page.link.now() : 0;
+    if (!clock || left <= 0 || left > Math.min(LOW_SECONDS, clock.seconds / 2) * 1000) return;
+    ring("tick");
+    if (warnedOf !== clock.deadline && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 80, 120]);
+    warnedOf = clock.deadline;
+  }, 1000);
+
   page.on("scene", (/** @type {SentScene} */ { view, events = [] }) => {
     const before = { tone, cards };
     tone = view.banners.find((banner) => banner.player === page.me)?.tone ?? "";
@@ -59,13 +80,7 @@ export function sound(page) {
         ",",
         "",
       );
-    if (audio?.state !== "running" || !lastUsed || setting("sound") === "off") return;
-    const names = [
-      tone !== before.tone && tone,
-      cards !== before.cards && "card",
-      events.includes("BetPlaced") && "chips",
-    ];
-    for (const note of names.flatMap((name) => SOUNDS[name || ""] ?? [])) strike(audio, note);
+    ring(tone !== before.tone && tone, cards !== before.cards && "card", events.includes("BetPlaced") && "chips");
   });
 }
 
