@@ -1,6 +1,7 @@
 """What a server does when its store misbehaves."""
 
 import json
+import zlib
 
 import pytest
 
@@ -181,7 +182,7 @@ async def test_a_snapshot_is_used_only_while_it_is_sound_and_in_the_log(redis, s
     monkeypatch.setattr("blackjack_server.live.table.SNAPSHOT_EVERY", 4)
     ann, _ = await dealt(await start_server(redis.url), wire_to)
     expected, key = (await ann.do("watch"))["state"], "blackjack:{t}:snapshot"
-    saved, replayed, record = redis.client.get(key), [], Game.record
+    saved, replayed, record = zlib.decompress(redis.client.get(key)), [], Game.record
     monkeypatch.setattr(Game, "record", lambda *args: (replayed.append(args[1].seq), record(*args)))
     foreign = snapshots.load("t", saved)
     foreign.commit_id = "another"
