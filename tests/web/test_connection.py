@@ -1,6 +1,7 @@
 import json
 import shutil
 from pathlib import Path
+from urllib.parse import unquote
 
 from playwright.async_api import expect
 
@@ -11,6 +12,7 @@ from tests.support.browser import HOST, button, sit_down, violations
 from tests.web.pages import bet, events, from_menu, holds, mine, says, seated, sheet
 
 STORED = (Path(__file__).parents[1] / "data/formats/browser-player-1.json").read_text(encoding="utf-8")
+COOKIE = (Path(__file__).parents[1] / "data/formats/browser-cookie-1.txt").read_text(encoding="utf-8")
 
 
 async def test_the_hand_comes_back_after_a_reload_a_dead_link_and_a_new_server(
@@ -71,7 +73,11 @@ async def test_two_tabs_are_one_player_who_can_move_to_another_device_or_a_termi
     await says(mine(phone), "$150")
     await expect(phone.locator(".seat")).to_have_count(1)
 
-    tablet = await browser.open(site, link.partition(str(site.port))[2])
+    path = link.partition(str(site.port))[2]
+    tablet = await browser.open(site, path.partition("&")[0][:-1])
+    await says(await sheet(tablet, "Your player"), "This link is cut off")
+    assert token[:32] not in await tablet.evaluate("JSON.stringify(localStorage)")
+    tablet = await browser.open(site, path, device=tablet.context)
     await button(await sheet(tablet, "Continue as Ann?"), "Continue").click()
     await says(mine(tablet), "$150")
     assert tablet.url == f"http://{HOST}:{site.port}/t/t"
@@ -100,7 +106,43 @@ async def test_a_player_that_version_1_stored_opens_whole_and_a_damaged_one_is_s
     await expect(page.get_by_label("Four colours")).to_be_checked()
     assert json.loads(await page.evaluate("localStorage['blackjack:/']")) == stored
 
+    # The cookie has the player, but not the password.
+    table = page.url
+    await page.goto(table.replace("t/friday", "healthz"))
     await page.evaluate("text => localStorage['blackjack:/'] = text", STORED[:90])
-    await page.reload()
+    await page.goto(table)
     await says(page, "This server has a password")
+    assert json.loads(await page.evaluate("localStorage['blackjack:/']"))["token"] == stored["token"]
     assert await page.evaluate("localStorage['blackjack:/:damaged']") == STORED[:90]
+
+
+async def test_blackjack_webs_link_makes_a_new_browser_its_player_and_asks_one_that_has_played(browser, site):
+    page = await (await browser.device()).new_page()
+    for name in ("Ann", "Bob"):
+        await page.goto("about:blank")
+        await page.goto(f"http://127.0.0.1:{site.port}/#player={name * 20}&name={name}")
+        if name == "Bob":
+            await button(await sheet(page, "Continue as Bob?"), "Continue").click()
+        await expect(button(page, f"Your player: {name}")).to_be_visible()
+    await button(page, "Your player: Bob").click()
+    await expect(button(page, "Go back to Ann")).to_be_visible()
+
+
+async def test_the_home_screens_page_starts_from_the_cookie_of_version_1(browser, site):
+    device, home = await browser.device(), f"http://{HOST}:{site.port}/"
+    page = await browser.open(site, "/train", device=device)
+    manifest = await (await device.new_cdp_session(page)).send("Page.getAppManifest")
+    assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], home)
+    for icon in manifest["manifest"]["icons"]:
+        assert await page.evaluate("url => Object.assign(new Image(), {src: url}).decode().then(() => 1)", icon["url"])
+
+    await page.goto(f"{home}healthz")
+    headers = {"Blackjack-Root": home, "Blackjack-Player": COOKIE.strip()}
+    await page.evaluate("headers => fetch('/player', { headers }).then(() => localStorage.clear())", headers)
+    await page.goto(home)
+    await expect(page.get_by_role("link", name="friday")).to_be_visible()
+    await expect(page.locator("html")).to_have_attribute("lang", "de")
+    stored = json.loads(await page.evaluate("localStorage['blackjack:/']"))
+    assert stored == {"version": 1} | json.loads(
+        unquote(COOKIE)
+    )

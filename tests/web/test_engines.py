@@ -35,10 +35,7 @@ PLAY = """async () => {
   await until(() => document.body.innerText.includes("You win $1"));
   for (const name of ["Menu", "Is it fair?"]) await press(name);
   await shows("Shoe 1: matched");
-  await until(() => performance.getEntriesByType("resource").filter(({ name }) => name.endsWith("/player")).length > 1);
-  const { token } = JSON.parse(localStorage["blackjack:/"]);
-  localStorage.clear();
-  return [token, faults, document.documentElement.scrollWidth <= innerWidth];
+  return [JSON.parse(localStorage["blackjack:/"]).token, faults, document.documentElement.scrollWidth <= innerWidth];
 }"""
 BACK = """async () => {
   await until(() => document.querySelector(".seat.mine")?.innerText.includes("Ann"));
@@ -57,6 +54,8 @@ async def test_a_newcomer_plays_a_hand_and_is_known_after_storage_is_erased(name
         await browser.run(HELPERS)
         token, faults, fits = await browser.run(PLAY)
         assert (faults, fits) == ([], True)
-        await browser.visit(f"{url}/")
+        await browser.visit(f"http://127.0.0.1:{link.port}/healthz")
+        await browser.run("() => localStorage.clear()")
+        await browser.visit(url)
         await browser.run(HELPERS)
         assert await browser.run(BACK) == [token, []]

@@ -1,7 +1,6 @@
 """The review, the drills and the count, on a phone."""
 
 import json
-import re
 from pathlib import Path
 
 from playwright.async_api import expect
@@ -53,18 +52,35 @@ async def test_a_mistake_at_the_table_is_counted_reviewed_and_drilled(browser, s
     assert await fits(page)
     await button(page, "Answer").click()
     await expect(page.locator(".count")).to_contain_text("Right: -5.")
-    assert (await stored(page))["blackjack:/:slip:strategy:hard 14 v 6: stand"] == "13"
+    assert (await stored(page))["blackjack:/:slip:strategy:hard 14 v 6: stand"].split()[0] == "13"
 
     await button(page, "Menu").click()
     await page.get_by_role("link", name="Your review").click()
     await expect(page.get_by_text("3 rounds and 1 decision, with 1 mistake against the chart.")).to_be_visible()
-    await expect(page.get_by_role("link", name="Round 3")).to_have_attribute("href", re.compile("/t/t/r/3$"))
     assert await fits(page)
+    review = page.url
+    await page.get_by_role("link", name="Round 3").click()
+    await expect(page.locator(".told")).to_have_text("The better move here: Stand")
+    await expect(page.locator(".seat").get_by_role("img")).to_have_count(2)
+
+    other = await browser.open(site, "/t/t/review")
+    await expect(other.get_by_text("You have no rounds here yet.")).to_be_visible()
+    await other.get_by_label("Player").select_option(label="Ann")
+    await other.get_by_role("link", name="Drill these rules").click()
+    await expect(button(other, "Hit")).to_be_visible()
+    await expect(other.get_by_text("From your play")).to_have_count(0)
+
+    await page.goto(review)
     await page.get_by_role("link", name="Drill these mistakes").click()
     await expect(page.get_by_text("From your play")).to_be_visible()
     await button(page, "Hit").click()
     await expect(page.get_by_text("Hard 14: Stand against 2 to 6; otherwise Hit.")).to_be_visible()
     assert await fits(page)
+    learnt = unpack((await stored(page))[KEY])
+    await page.goto(review)
+    await page.get_by_role("link", name="Drill these mistakes").click()
+    await expect(button(page, "Hit")).to_be_visible()
+    assert unpack((await stored(page))[KEY]) == learnt
 
 
 async def test_format_1_opens_two_tabs_lose_nothing_and_a_damaged_topic_is_set_aside(browser, site):

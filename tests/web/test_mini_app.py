@@ -88,8 +88,11 @@ async def test_a_chats_button_opens_its_table_as_the_same_player(
     await expect(button(page, "Your player")).to_have_count(0)
     await page.get_by_role("link", name="Last round").click()
     await expect(page.get_by_text("Your turn").first).to_be_visible()
-    await page.evaluate("Telegram.WebView.receiveEvent('back_button_pressed')")
+    await page.evaluate("TelegramGameProxy.receiveEvent('back_button_pressed')")
     await expect(button(page, "Place bet")).to_be_visible()
+    await button(page, "Menu").click()
+    await page.get_by_role("link", name="Your review").click()
+    await expect(page.get_by_role("heading", name="Ann")).to_be_visible()
     stored = await page.evaluate("JSON.stringify(localStorage)")
     assert not any(word in stored for word in ("Ann", "hash", table))
 
@@ -99,3 +102,6 @@ async def test_a_chats_button_opens_its_table_as_the_same_player(
         await expect(page.get_by_role("dialog")).to_contain_text("open it again from the chat")
         await expect(button(page, "Sit down")).to_have_count(0)
         await page.reload()
+
+    page = await browser.open(site, launch_path(launch_data(BOB | {"language_code": "pt-br"}, start_param=table)))
+    await expect(page.locator("html[lang=pt] .seat")).not_to_have_count(0)

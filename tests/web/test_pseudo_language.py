@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from blackjack_protocol.game.counting import SYSTEMS
 from blackjack_protocol.rules import PRESETS
-from blackjack_protocol.text import speaking
+from blackjack_server.gateway.languages import LOADED
 from tests.support.browser import button
 from tests.support.pseudo import accented, english_in, pseudo_language
 
@@ -31,19 +31,18 @@ new MutationObserver((changes) => {
 # Names that are the same in every language. `Ds` is a square of the strategy chart.
 TYPED = (
     "6D S17 DAS LS",
-    "vegas decks=2",
+    "vegas min_bet=$10",
     "main",
     "Ds",
     *PRESETS,
-    *map(str.capitalize, PRESETS),
     *(system.title for system in SYSTEMS.values()),
 )
 
 
 @pytest.fixture
-async def site(start_site):
-    with speaking(pseudo_language()):
-        return await start_site()
+async def site(start_site, monkeypatch):
+    monkeypatch.setitem(LOADED, "en", pseudo_language())
+    return await start_site()
 
 
 async def test_no_screen_says_anything_from_outside_the_catalogue(browser, site, wire_to):

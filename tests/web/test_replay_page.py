@@ -3,6 +3,7 @@
 import msgspec
 from playwright.async_api import expect
 
+from blackjack_protocol.wire import requests
 from blackjack_server.live import watchers
 from tests.support.browser import DESKTOP, button, sit_down, violations
 from tests.support.hands import Felt
@@ -42,30 +43,56 @@ async def test_a_round_is_stepped_through_both_ways(browser, site, home):
     await button(page, "Share this round").click()
     await expect(page.get_by_label("Link to this round", exact=True)).to_have_value(page.url.partition("#")[0])
 
-    for path, words in {"t/r/3": "The latest is round 2", "t/r/0": "Rounds start at 1", "gone/r/1": "deleted"}.items():
+    for path, words in {"t/r/3": "The latest is round 2", "t/r/0": "Rounds start at 1", "gone/r/1": "no table"}.items():
         await page.goto(f"{page.url.partition('/t/')[0]}/t/{path}")
         await expect(page.get_by_role("alert")).to_contain_text(words)
 
 
-async def test_an_unfinished_round_at_a_private_table_grows_is_checked_and_is_shared_with_a_warning(
+async def test_a_private_tables_round_grows_and_its_shared_page_learns_the_verdict_but_not_the_table(
     browser, site, client_of
 ):
-    ann = await client_of(site, "<b>Ann</b>")
-    table = await ann.join(await ann.create(preset="simple", private=True, cards="TS 9D QH 8C"))
+    page = await browser.open(site, size=DESKTOP)
+    ann = await client_of(site, "<b>Ann</b>", token=await page.evaluate(TOKEN))
+    table = await ann.join(await ann.create(private=True, cards="AS 9D KH 8C TS 9D QH 8C AS 9D KH 8C"))
     await table.bet(1000)
-    page = await browser.open(site, f"/t/{table.name}/r/1", DESKTOP)
+    await table.bet(1000)
+    await page.goto(f"{page.url}t/{table.name}/r/2")
     await expect(page.locator(".told")).to_contain_text("<b>Ann</b> has 10♠ Q♥ (20). This round is still being played.")
     await table.move("stand")
-    await button(page, "Shoe matched").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("blackjack verify")
-    assert await violations(page) == []
-    await button(page, "Close").click()
-    await expect(page.get_by_role("complementary")).to_contain_text("ShoeRetired")
-
+    await table.bet(1000)
+    await expect(page.get_by_role("heading", level=1)).to_contain_text("Round 2 of 3")
     await button(page, "Share this round").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("This table is private, and the link reveals it.")
-    await button(page, "Show the link").click()
-    await expect(page.get_by_label("Link to this round", exact=True)).to_have_value(page.url)
+    link = await page.get_by_label("Link to this round", exact=True).input_value()
+    await button(page, "Close").click()
+
+    stranger, heard = await (await browser.device()).new_page(), [link]
+    stranger.on("websocket", lambda socket: socket.on("framereceived", heard.append))
+    await stranger.goto(link)
+    await expect(stranger.locator(".told")).to_contain_text("<b>Ann</b> has 10♠ Q♥ (20).")
+    await button(stranger, "Shoe not yet revealed").click()
+    await expect(stranger.get_by_role("dialog")).to_contain_text("when everyone has left")
+    await expect(button(stranger, "Ask for a new shoe")).to_have_count(0)
+
+    await button(page, "Shoe not yet revealed").click()
+    await button(page, "Ask for a new shoe").click()
+    for each, cards in ((page, 12), (stranger, 4)):
+        await expect(each.get_by_role("dialog")).to_contain_text(f"All {cards} cards")
+        assert await violations(each) == []
+    assert table.name not in "".join(heard)
+
+
+async def test_a_replay_shows_spots_and_a_planned_move(browser, site, home):
+    felt = Felt("TS TH 9S 7D 9H 9D 8S KD", preset="casino", seated=2)
+    felt.bet("Ann", spots=2, side={"21+3": 100})
+    felt.bet("Bob")
+    felt.do("Bob", requests.Plan, round=1, move="stand")
+    felt.moves("stand stand")
+    await put(home, entries(felt))
+    page = await browser.open(site, "/t/t/r/1#move=2&better=hit")
+    await expect(page.get_by_role("group", name="Ann").locator(".card")).to_have_count(4)
+    await expect(page.locator(".told")).to_have_text("The better move here: Hit")
+    await button(page, "Step forward").click()
+    await expect(page.locator(".told")).to_contain_text("Bob stands")
 
 
 def with_a_changed_card():

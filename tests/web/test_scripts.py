@@ -125,3 +125,19 @@ def test_the_joined_core_declares_each_name_once(tmp_path):
     rules = "suspicious/noRedeclare", "correctness/noUndeclaredVariables", "correctness/noInvalidUseBeforeDeclaration"
     command = [ROOT / "scripts" / "node", "biome", "lint", "--error-on-warnings", *(f"--only={rule}" for rule in rules)]
     subprocess.run([*command, f"--config-path={tmp_path}", tmp_path / "core.js"], env=INHERITED, check=True)
+
+
+def test_what_safari_16_lacks_is_refused_and_a_fallback_or_a_guard_is_not(tmp_path):
+    styles = ['a { content: "x" / ""; }', "a { color: color-mix(in srgb, red, blue); }", "a { b { top: 0; } }"]
+    scripts = [
+        "await 1;",
+        "''.isWellFormed();",
+        "Promise.withResolvers();",
+        "/(?<=a)b/;",
+        "a.checkVisibility();",
+    ]
+    (tmp_path / "a.css").write_text("\n".join([*styles, 'a { content: "x"; content: "x" / ""; }']))
+    (tmp_path / "a.js").write_text("\n".join([*scripts, "navigator.wakeLock?.request(); [].at(0);"]))
+    command = [ROOT / "scripts" / "node", "node", "scripts/safari.js", tmp_path]
+    done = subprocess.run(command, env=INHERITED, capture_output=True, text=True, check=False)
+    assert (done.returncode, "".join(re.findall(r"a\.\w+:(\d):", done.stderr))) == (1, "123" + "12345")

@@ -4,8 +4,10 @@ import hashlib
 import hmac
 import json
 import random
+import re
 import subprocess
 import sys
+from itertools import accumulate
 from pathlib import Path
 
 import msgspec
@@ -154,3 +156,20 @@ def test_a_past_rounds_shoe_is_found_in_the_history_and_checked():
         shoes = [events(log[: commit["seq"]], "Shuffled")[-1]["shoe"] for commit in log if events([commit], "Dealt")]
         assert [(told["shoe"], told["verdict"]) for told in verdicts] == [(shoe, "matched") for shoe in shoes]
     assert [told["verdict"] for told in found[-1]] == ["open"]
+
+
+def test_a_round_with_spots_that_runs_out_is_followed_into_the_refill():
+    felt = Felt(decks=1, penetration=85, seated=2, spots=2, starting_funds=10**6, secrets_from=1)
+    ran_out = False
+    while not ran_out:
+        for name in ("Ann", "Bob"):
+            felt.bet(name, spots=2, entropy=f"{felt.state.round:04x}")
+        while felt.state.turn:
+            felt.moves("hit")
+        states = accumulate(felt.commits, fold, initial=State())
+        ran_out = any(state.shoe.dealt > 52 for state in states)
+    honest, forged = editable(felt), editable(felt)
+    other_card(events(forged, "Hit")[-1])
+    (*retired, _), (*_, caught, _) = in_node(VERDICTS, [{"commits": honest}, {"commits": forged}])
+    assert {told["verdict"] for told in retired} == {"matched"}
+    assert int(re.search(r"card (\d+) is not", caught["words"])[1]) > 52

@@ -9,7 +9,7 @@ const PREFIX = `blackjack:${root.pathname}:`;
 const SLIPS_A_REQUEST = 12;
 const SENDABLE = /^[!-~]{1,6000}$/;
 
-/** It stands in where the browser refuses storage. @type {Record<string, string>} */
+/** A plain object stands in where the browser refuses storage. @type {Record<string, string>} */
 let storage = {};
 try {
   localStorage.setItem(`${PREFIX}probe`, "");
@@ -17,9 +17,9 @@ try {
   storage = localStorage;
 } catch {}
 
-/** Each has a key of its own, so that two tabs never write over each other. @param {Slip | null | undefined} slip */
+/** Each slip has a key of its own, so that two tabs never write over each other. @param {Slip | null | undefined} slip */
 export function noteSlip(slip) {
-  if (slip) storage[`${PREFIX}slip:${slip.topic}:${slip.fact}`] = `${slip.loss}`;
+  if (slip) storage[`${PREFIX}slip:${slip.topic}:${slip.fact}`] = `${slip.loss} ${slip.mistake ?? 0}`;
 }
 
 /** The costliest first. @param {string} topic */
@@ -28,7 +28,10 @@ function slipsOf(topic) {
   const keys = Object.keys(storage).filter(
     (key) => key.startsWith(start) && /^[ -~]{1,40}$/.test(key.slice(start.length)),
   );
-  const slips = keys.map((key) => ({ key, fact: key.slice(start.length), loss: Math.max(+storage[key] | 0, 0) }));
+  const slips = keys.map((key) => {
+    const [loss, mistake] = storage[key].split(" ").map(Number);
+    return { key, fact: key.slice(start.length), loss: Math.max(loss | 0, 0), mistake: mistake || undefined };
+  });
   return slips.sort((one, other) => other.loss - one.loss).slice(0, SLIPS_A_REQUEST);
 }
 
@@ -48,7 +51,7 @@ export async function drill(link, fields) {
       ...fields,
       day: new Date(Date.now() - new Date().getTimezoneOffset() * 60000).toISOString().slice(0, 10),
       progress: kept && (SENDABLE.test(kept) ? kept : "?"),
-      slips: slips.map(({ fact, loss }) => ({ topic, fact, loss })),
+      slips: slips.map(({ key, ...slip }) => ({ topic, ...slip })),
     });
     if (storage[key] !== kept) continue;
     if (reply.set_aside) storage[`${key}:aside:${Date.now()}`] = kept;

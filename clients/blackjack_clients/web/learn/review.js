@@ -4,11 +4,13 @@
 import { el, fill, write } from "../dom.js";
 import { Link, Refusal } from "../link.js";
 import { root } from "../player.js";
+import { settleIn } from "../start.js";
 import { money, showNumber, tr } from "../words.js";
 import { chooseDrillRules, option, optionField, selectField } from "./options.js";
 import { plotNode } from "./plot.js";
 import { noteSlip } from "./progress.js";
 
+await settleIn();
 const table = location.pathname.slice(root.pathname.length).split("/")[1].toLowerCase();
 const tableUrl = new URL(`t/${table}`, root).href;
 const link = new Link();
@@ -17,10 +19,13 @@ const [players, settings] = [el("div"), el("div", "options")];
 const [standard, system] = [optionField("standard"), optionField("system")];
 let asked = "";
 
+/** The player to review, or null for one's own. */
+const chosen = () => new URLSearchParams(location.search).get("player");
+
 async function load() {
   const fields = {
     table,
-    player: new URLSearchParams(location.search).get("player"),
+    player: chosen(),
     standard: option("standard"),
     system: option("system"),
   };
@@ -61,12 +66,10 @@ function show({ report, players: all, rules, partial }) {
     );
   }
   fill(settings, players, report && standard, report?.standard === "index" && system);
-  const none = all.length
-    ? tr("That player has finished no recent round here.")
-    : tr("No round has been finished here yet. Play a few, and come back.");
+  const none = chosen() ? tr("That player has finished no recent round here.") : tr("You have no rounds here yet.");
   write(status, report ? "" : none);
   if (!report) return fill(content);
-  const slips = report.habits.flatMap((habit) => habit.slip ?? []);
+  const slips = report.player === link.welcome?.player ? report.habits.flatMap((habit) => habit.slip ?? []) : [];
   const onclick = () => {
     chooseDrillRules(rules);
     slips.forEach(noteSlip);
@@ -116,11 +119,16 @@ function parts({ parts, net }) {
 
 /** @param {Habit} habit */
 function habitNode({ situation, words, reason, instances }) {
-  const links = instances.map(({ round, words }) =>
+  const links = instances.map(({ round, words, move, better }) =>
     el(
       "li",
       {},
-      el("a", { href: `${tableUrl}/r/${round}` }, el("b", {}, tr("Round {round}", { round })), el("span", {}, words)),
+      el(
+        "a",
+        { href: `${tableUrl}/r/${round}#move=${move}&better=${better}` },
+        el("b", {}, tr("Round {round}", { round })),
+        el("span", {}, words),
+      ),
     ),
   );
   return el(
