@@ -4,4 +4,6 @@
 export const LANGUAGES = "{{languages}}".split(" ");
 
 /** A private table's name, whole or cut off. */
-export const looksPrivate = (/** @type {string} */ table) => /{{private}}/.test(table);
+const PRIVATE_PATTERN = "{{private}}";
+
+export const looksPrivate = (/** @type {string} */ table) => new RegExp(PRIVATE_PATTERN).test(table);
