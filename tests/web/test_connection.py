@@ -143,6 +143,4 @@ async def test_the_home_screens_page_starts_from_the_cookie_of_version_1(browser
     await expect(page.get_by_role("link", name="friday")).to_be_visible()
     await expect(page.locator("html")).to_have_attribute("lang", "de")
     stored = json.loads(await page.evaluate("localStorage['blackjack:/']"))
-    assert stored == {"version": 1} | json.loads(
-        unquote(COOKIE)
-    )
+    assert stored == {"version": 1} | json.loads(unquote(COOKIE))

@@ -8,8 +8,12 @@ const language = globalThis.document?.documentElement.lang || "en";
 /** @template T @param {string} message @param {Record<string, T>} values */
 const woven = (message, values) => message.split(/\{(\w+)\}/).map((part, at) => (at % 2 ? values[part] : part));
 
-/** @type {(message: string, values?: Values) => string} */
-const filled = (message, values = {}) => woven(message, values).join("");
+/** Within Arabic, each value is isolated, so that cards, signed amounts and Latin names keep their own order.
+ * @type {(message: string, values?: Values) => string} */
+const filled = (message, values = {}) =>
+  woven(message, values)
+    .map((part, at) => (at % 2 && /[\u0600-\u06ff]/.test(message) ? `\u2068${part}\u2069` : part))
+    .join("");
 
 /** A whole sentence, with a value for each `{placeholder}`. */
 export const tr = filled;

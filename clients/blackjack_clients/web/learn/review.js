@@ -111,7 +111,7 @@ function parts({ parts, net }) {
       "tr",
       {},
       el("th", { scope: "row" }, label, el("small", {}, words)),
-      el("td", cents > 0 ? "won" : cents < 0 ? "lost" : "", money(cents, true)),
+      el("td", cents > 0 ? "won" : cents < 0 ? "lost" : "", el("bdi", {}, money(cents, true))),
     ),
   );
   return el("table", "parts", el("caption", "unseen", tr("What the result was made of")), el("tbody", {}, ...rows));

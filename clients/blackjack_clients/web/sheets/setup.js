@@ -82,11 +82,11 @@ export function setUp(link, table) {
     table ? tr("Open “{table}”", { table }) : tr("Open a table"),
     form(
       open,
-      presets,
-      el("div", "placard", lines, remarks),
-      el("label", "field", el("span", {}, tr("Or your own casino's rules")), own),
       !table && segments(tr("Who can find it"), { public: tr("Public"), private: tr("Private") }, "public", reached),
       !table && reach,
+      presets,
+      el("label", "field", el("span", {}, tr("Or your own casino's rules")), own),
+      el("div", "placard", remarks, lines),
       el("button", "gold pinned", tr("Open the table")),
     ),
   );
