@@ -18,6 +18,7 @@ from ..options import RulesOption
 from ..rules_file import chosen_rules
 
 PANEL = "Learn"
+TRANSLATED = True
 
 # The totals that the chart has no row for, and the one hand of two cards or the like that makes each.
 _ONLY_HAND = {("hard", 4): "2 2", ("soft", 12): "A A", ("hard", 21): "T 9 2", ("soft", 21): "A 4 6"}
@@ -65,6 +66,7 @@ def _for_cards(hand: tuple[Card, ...], up: Card, rules: Rules, seen: list[str], 
     print(_heading(show_hand(position.cards), up, rules, unseen))
     if early:
         print(sentences(tr("Before the peek: {move}.", move=move_label(early, early.best)), early.reason))
+        print(tr("If you play on:"))
     if insurance:
         move, value = MOVES[insurance.best].label, show_number(insurance.ev["insure"], 3, signed=True)
         print(sentences(tr("First, insurance: {move} ({value} if taken).", move=move, value=value), insurance.reason))

@@ -23,7 +23,6 @@ PANEL = "Learn"
 
 _COLOURS = {"H": "#e8e8e8", "S": "#f2cf4a", "D": "#6fcf7f", "P": "#74b6f2", "R": "#f08a80"}
 _TITLES = {"hard": "Hard", "soft": "Soft", "pair": "Pair"}
-_SIDE_BY_SIDE = 76
 
 
 def command(
@@ -99,17 +98,19 @@ def _draw(heads: list[str], codes: dict[Row, list[str]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    width = 1 + max(2, *(len(code) for row in codes.values() for code in row))
+
     def cell(code: str) -> "Text":
-        return Text(f"{code:<2}".rjust(3), f"#000000 on {_COLOURS[code[0]]}")
+        return Text(f" {code}".ljust(width), f"#000000 on {_COLOURS[code[0]]}")
 
     def grid(kind: str) -> "Text":
-        lines = [Text(_TITLES[kind] + " " + "".join(f"{head:>2} " for head in heads), "bold")]
+        lines = [Text(_TITLES[kind] + " " + "".join(f"{head:>2}".ljust(width) for head in heads), "bold")]
         lines += [Text.assemble(f"{row.label:>4} ", *map(cell, codes[row])) for row in codes if row.kind == kind]
         return Text("\n").join(lines)
 
     console = Console(highlight=False)
     hard, soft, pairs = map(grid, _TITLES)
-    if console.is_terminal and console.width >= _SIDE_BY_SIDE:
+    if console.is_terminal and console.width >= 16 + 2 * width * len(heads):
         both = Table.grid(padding=(0, 4))
         both.add_row(hard, Text("\n\n").join([soft, pairs]))
         console.print(both, "")

@@ -28,6 +28,7 @@ from ..source import NightOption, RoundsOption, reading
 from ..study import StandardOption
 
 PANEL = "Learn"
+TRANSLATED = True
 
 _MOST_NAMED = 8
 _ROUNDS_A_TICK = 100

@@ -15,6 +15,7 @@ from ..options import PlainOption, RulesOption, SystemOption
 from ..rules_file import chosen_rules
 
 PANEL = "Learn"
+TRANSLATED = True
 
 
 def command(

@@ -6,15 +6,17 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 from blackjack_protocol import BadInput
 from blackjack_protocol.cards import show_card, show_cards
+from blackjack_protocol.events import Move
 from blackjack_protocol.text import lazy_tr, listed, tr
 from blackjack_protocol.view.moves import MOVES, keyed_label
 from blackjack_protocol.wire.drills import Question
 
 from ...machine.process import until_interrupted
 from ...machine.text import shows_unicode
-from ..plain.questions import QUIT
+from ..layouts import latin
+from ..plain.questions import QUIT, move_in
 from ..plain.stdin import StdinLines
-from ..tty import on_a_terminal
+from ..tty import on_a_terminal, yes_or_no
 from .sitting import Sitting
 
 # Translators: "progress", "help" and "q" are typed as they stand.
@@ -65,20 +67,27 @@ async def _ask(sitting: Sitting, read: Callable[[], Awaitable[str]]) -> bool:
     while True:
         print(prompt, end=" " if on_a_terminal() else "\n", flush=True)
         text = await read()
-        if text in QUIT:
+        if latin(text) in QUIT:
             return False
-        if text == "progress":
+        if latin(text) == "progress":
             print_mastery(sitting)
-        elif text in ("", "?", "help"):
+        elif latin(text) in ("", "?", "help"):
             print(_HELP)
         else:
             try:
-                feedback = sitting.answer(question, text)
+                feedback = sitting.answer(question, _meant(text, moves))
             except BadInput as error:
                 print(error.message)
                 continue
             print(feedback.words, *(f"  {reason}" for reason in feedback.reasons), sep="\n")
             return True
+
+
+def _meant(text: str, moves: Sequence[Move]) -> str:
+    """The move that a word or a key on any layout stands for, and any other answer as it was typed."""
+    if "insure" in moves and (yes := yes_or_no(text)) is not None:
+        return "insure" if yes else "decline"
+    return (move_in(text) if moves else None) or text
 
 
 def _lines(sitting: Sitting, question: Question) -> Iterator[str]:

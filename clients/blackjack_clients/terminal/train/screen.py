@@ -106,9 +106,9 @@ class DrillApp(BlackjackApp[BlackjackError]):
             self._switch_page()
         elif self._mastery:
             self._page.scroll_by(key)
-        elif key in ("[", "]"):
+        elif key in ("[", "]", "left", "right"):  # Many layouts have no key for a bracket.
             speed = self._sitting.speed
-            further = [one for one in SPEEDS if (one > speed if key == "]" else one < speed)]
+            further = [one for one in SPEEDS if (one > speed if key in ("]", "right") else one < speed)]
             self._sitting.speed = min(further, key=lambda one: abs(one - speed), default=speed)
         elif self._asked.feedback:
             # A move's key does not go on, so that a second press never answers a question unseen.
