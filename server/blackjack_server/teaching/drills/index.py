@@ -90,10 +90,13 @@ class IndexDrill:
         return first and _ONLY_WHEN.get(first)
 
     def _brief(self, plays: tuple[Index, ...]) -> str:
+        firsts = {play: overruled_by(self._rules, self._system, play) for play in plays}
+
         def brief(play: Index) -> str:
-            if first := overruled_by(self._rules, self._system, play):
-                return tr("{move} at {index} if {first} is not open", first=MOVES[first].label, **_terms(play))
-            if [one.move for one in plays].count(play.move) > 1:
+            if first := firsts[play]:
+                # Translators: short for "where {first} is not allowed".
+                return tr("{move} at {index} (no {first})", first=MOVES[first].label, **_terms(play))
+            if sum(one.move == play.move and not firsts[one] for one in plays) > 1:
                 return tr("{move} over {otherwise} at {index}", **_terms(play))
             return tr("{move} at {index}", **_terms(play))
 
