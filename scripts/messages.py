@@ -4,11 +4,13 @@
 """
 
 import ast
+import gettext
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from babel.messages import Catalog
+from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
@@ -52,6 +54,29 @@ def template(language: str | None = None) -> Catalog:
         for text in MESSAGE.findall(path.read_text(encoding="utf-8")):
             catalogue.add(text, locations=[(path.relative_to(ROOT).as_posix(), None)])
     return catalogue
+
+
+def faults(message: Message, catalogue: Catalog) -> str:
+    """What is wrong with a translation, if anything. Some plural forms may say "one" or "two" in place of the count."""
+    english, forms = (message.id, message.string) if message.pluralizable else ((message.id,), (message.string,))
+    if not all(forms) or message.fuzzy:
+        return "is not translated"
+    if message.pluralizable and len(forms) != catalogue.num_plurals:
+        return f"needs {catalogue.num_plurals} forms"
+    wanted, form_of = _placeholders(english[-1]), gettext.c2py(catalogue.plural_expr)
+    for index, form in enumerate(forms):
+        numbers = [count for count in range(1, 120) if form_of(count) == index]
+        spare = {"count"} if message.pluralizable and len(numbers) <= 1 else set()
+        if (found := _placeholders(form)) - {"count"} != wanted - {"count"} or wanted - spare - found:
+            return f"must have the placeholders {sorted(wanted)}"
+        if "count" in found - wanted and not message.pluralizable:
+            return "has a count that nothing gives"
+    return ""
+
+
+def _placeholders(text: str) -> set[str]:
+    """A stray brace counts as one, since it would break the sentence too."""
+    return {name or brace for name, brace in re.findall(r"\{(\w+)\}|([{}])", text)}
 
 
 def update(tag: str, messages: Catalog) -> None:

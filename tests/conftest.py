@@ -27,9 +27,11 @@ def pytest_configure(config):
     redis_server()
     if not hasattr(config, "workerinput"):
         from tests.support.browser import axe_source, chromium
+        from tests.support.bucket import minio
         from tests.support.engines import fetch_engines
 
         chromium()
+        minio()
         fetch_engines()
         axe_source()
     # Before any test module is imported, since Textual and Typer read their settings then.

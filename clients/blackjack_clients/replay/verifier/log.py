@@ -64,7 +64,7 @@ class Verified:
         if self.unasked_shoes:
             lines.append(
                 f"The server retired {counted(self.unasked_shoes, 'shoe')} early and unasked. "
-                "It should do that only after a restore, or when its store may have lost commits."
+                "It should do that only after a restore or an erased name, or when its store may have lost commits."
             )
         if self.host_acts:
             operator = f", {self.operator_acts:,} of them by the store's operator" if self.operator_acts else ""
