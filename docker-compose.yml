@@ -84,8 +84,6 @@ services:
     <<: *blackjack
     profiles: [telegram]
     command: telegram --server ws://server:8765
-    # It waits out any outage by itself, and ends only on what needs a person, such as a refused token.
-    restart: on-failure:5
     volumes:
       - telegram:/data
     environment:

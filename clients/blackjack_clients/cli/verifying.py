@@ -11,7 +11,7 @@ from blackjack_protocol import BlackjackError
 from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
 from blackjack_server.game import Game
-from blackjack_server.live.replica import _record as record
+from blackjack_server.live.replica import record
 from blackjack_server.store import DamagedLog, Entry, Rewritten, pages
 from blackjack_server.store.backup.file_format import read_backup
 

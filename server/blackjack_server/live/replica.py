@@ -68,7 +68,7 @@ class Replica:
         try:
             async for page in pages(self._commits, self.name, game.seq, game.commit_id, size=_PAGE):
                 for entry in page:
-                    before, commit = game.state, _record(game, entry, self.name)
+                    before, commit = game.state, record(game, entry, self.name)
                     if announce:
                         announce(entry.commit, commit, before)
         except Rewritten:
@@ -92,7 +92,7 @@ class Replica:
             await self._stored.save(self.name, snapshots.dump(self.name, self.game))
 
 
-def _record(game: Game, entry: Entry, table: str) -> Commit:
+def record(game: Game, entry: Entry, table: str) -> Commit:
     seq = game.seq + 1
     if entry.seq != seq:
         raise DamagedLog(f"commit {seq} is missing")

@@ -12,7 +12,7 @@ import msgspec
 
 from blackjack_protocol.game.state import BOT_MARK
 
-from .cursor import pages
+from .cursor import Rewritten, pages
 from .interface import COMMIT_ID, Commits, Edit, Entry, Store
 
 ERASED = "Anonymous"
@@ -46,13 +46,23 @@ async def entries_of(commits: Commits, table: str, *, rest: float = 0) -> AsyncI
 
 
 async def erase(store: Store, table: str, players: Collection[str], *, rest: float = 0) -> bool:
-    """Replace these players' names throughout a table's log. False if it held none."""
+    """Replace these players' names throughout a table's log. False if it held none.
+
+    The search starts again if another process rewrites the log meanwhile.
+    """
     ids = {player.encode() for player in players}
-    async for entry in entries_of(store.commits, table, rest=rest):
-        if _without_names(entry.commit, ids) != entry.commit:
-            await store.rewriting.rewrite(table, _eraser(ids))
-            return True
-    return False
+    while True:
+        found = False
+        try:
+            async for entry in entries_of(store.commits, table, rest=rest):
+                if found := _without_names(entry.commit, ids) != entry.commit:
+                    await store.rewriting.rewrite(table, _eraser(ids))
+                    break
+        except Rewritten:
+            if found:
+                raise
+        else:
+            return found
 
 
 def _without_names(commit: bytes, ids: set[bytes]) -> bytes:

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from blackjack_clients.library.tokens import token_for
 from blackjack_protocol import BlackjackError
 from blackjack_server.store import Entry, Rewritten, open_store
 from blackjack_server.store.backup import back_up, restore
+from blackjack_server.store.backup.file_format import files_in
 from tests.support.logs import entries, flags, held, put, two_rounds
 from tests.support.processes import BLACKJACK
 from tests.support.waiting import until
@@ -247,3 +249,17 @@ async def test_a_whole_store_or_backup_is_verified_at_once(run, store, tmp_path)
     report = await run("verify", *flags(store), status=1)
     assert "Table 'crooked'" in report and "lost its shoe's secret" in report and "2 of 3 tables failed" in report
     assert await run("verify", file, status=1) == report
+
+
+async def test_a_chat_user_has_their_hand_on_a_new_machine(run, tmp_path, monkeypatch):
+    await run("chat", "newgame", "--user", "7")
+    hand, remote = await run("chat", "status", "--user", "7"), token_for("ws://elsewhere", "Ann")
+    await run("backup", "-o", file := tmp_path / "backup")
+    assert remote.encode() not in b"".join(files_in(file.read_bytes().splitlines()).values())
+    monkeypatch.setenv("BLACKJACK_HOME", str(tmp_path / "new"))
+    await run("restore", file)
+    assert await run("chat", "status", "--user", "7") == hand
+    monkeypatch.setenv("BLACKJACK_HOME", str(tmp_path / "used"))
+    own = await run("chat", "status", "--user", "7")
+    assert "another player's token" in await run("restore", file)
+    assert await run("chat", "status", "--user", "7") == own

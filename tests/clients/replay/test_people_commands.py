@@ -167,3 +167,12 @@ async def test_the_operator_calls_a_shoe_removes_the_host_and_cancels_a_finish(r
     assert table.state.last_round is None and "without a host" in await run("host", "t")
     for how in ((), ("--all",)):
         assert re.search(r"1/\d locked", await run("tables", *how))
+
+
+async def test_two_names_can_be_erased_at_once(run, store, opened, tmp_path):
+    await put(store, before := entries(game_night()))
+    if opened.archive:
+        await opened.archive.trim("t", len(before) - 3)
+    assert await asyncio.gather(*(forgetting.forget_now(opened, each) for each in (ANN, BOB))) == [(1, [])] * 2
+    assert not re.search(b'"(Ann|Bob)"', all_bytes(tmp_path) + b"".join(entry.commit for entry in await held(store)))
+    assert "OK" in await run("verify", *flags(store))

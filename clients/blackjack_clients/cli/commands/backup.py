@@ -21,6 +21,7 @@ from ...machine.files import private_file, unwinding_on_signals
 from ..bridge_state import bridge_files
 from ..options import DataOption, RedisOption, chosen_store
 from ..store import head_of, opened
+from ..token_state import token_files
 
 PANEL = "Host"
 
@@ -28,7 +29,7 @@ PANEL = "Host"
 def command(
     tables: Annotated[
         list[str] | None,
-        Argument(metavar="[TABLE]...", help="By default, all, with the bans and the Telegram bridge's state."),
+        Argument(metavar="[TABLE]...", help="By default, all, with the bans, tokens and Telegram bridge's state."),
     ] = None,
     output: Annotated[
         str | None,
@@ -49,11 +50,11 @@ def command(
         async with opened(location, salvage=True) as store:
             # The chats come first, so that each one's table is in the backup too.
             files = {} if names else bridge_files(location)
-            lists = {} if names else await list_files(store.lists)
+            others = {} if names else token_files(location) | await list_files(store.lists)
             for name in names:
                 await head_of(store, name)
             with _private_output(path, force) as file:
-                saved = await back_up(store.commits, names or await store.directory.names(), file, files | lists)
+                saved = await back_up(store.commits, names or await store.directory.names(), file, files | others)
         done = f"Backed up {counted(saved.tables, 'table')}, {counted(saved.commits, 'commit')}"
         done += ", and the Telegram bridge's secret and chats" if files else ""
         print(done + ("." if path == "-" else f", to {printable(path)}"), file=sys.stderr if path == "-" else None)

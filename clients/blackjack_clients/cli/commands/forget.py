@@ -40,4 +40,4 @@ def command(
     print(f"The name of player {printable(player.id)} is erased from {counted(tables, 'table')}.")
     if failures:
         raise BlackjackError("\n".join([*map(printable, failures), "Mend that, and run this again."]))
-    print("Backups and saved logs from before now still hold it.")
+    print("Earlier backups, saved logs and servers' output may still hold it.")

@@ -21,6 +21,7 @@ from ..bridge_state import BridgeRestore
 from ..options import DataOption, RedisOption, chosen_store
 from ..source import input_file
 from ..store import opened
+from ..token_state import restore_tokens
 
 PANEL = "Host"
 
@@ -48,6 +49,8 @@ def command(
                 print(f"The backup's bans are in force: {bans:,}.")
         if bridge:
             print(printable(bridge.carry_out()))
+        for report in restore_tokens(files):
+            print(printable(report))
 
     with unwinding_on_signals(), input_file(file) as given, _seekable(given) as backup:
 

@@ -20,6 +20,7 @@ from .files import Files, unusable
 MOST_ENTRIES = 1000
 """In a segment. A read of one commit unpacks them all."""
 _MOST_CACHED = 16
+_ALL = 2**52
 _DOOMED, _ARCHIVE = "doomed", "archive"
 
 
@@ -133,37 +134,35 @@ class ArchivedCommits:
         return None
 
     async def delete(self, table: str, at_seq: int | None = None) -> bool:
-        try:
-            first, names = await self._trimming.segments(table, 0, 2)
-        except DamagedLog:
-            first, names = None, []
-        if not (first and (names or self._given)):
-            return await self._commits.delete(table, at_seq)
-        async with self._replacing(table, segments.folder_of(table, first)):
-            if (await self._trimming.segments(table, 0, 2))[1]:
+        async with leased(self._lists, table, wait=True):
+            try:
+                first, names = await self._trimming.segments(table, 0, 2)
+            except DamagedLog:
+                first, names = None, []
+            if names:
                 await self.check()
-            return await self._commits.delete(table, at_seq)
+            async with self._dooming(table, [segments.folder_of(table, first)] if first and self._given else []):
+                return await self._commits.delete(table, at_seq)
 
     async def rewrite(self, table: str, edit: Edit) -> None:
-        first, _ = await self._trimming.segments(table, 0, 1)
-        if first is None:
-            return
-        old, new = segments.folder_of(table, first), segments.folder_of(table, edit(first))
-        async with self._replacing(table, old, new) as holder:
-            for name in (await self._trimming.segments(table, 0, 2**52))[1]:
-                await self._save(table, new, name, list(map(edit, await self._load(table, old, name))))
-            await self._trimming.rewrite(table, first, edit, holder)
+        async with leased(self._lists, table, wait=True) as holder:
+            first, names = await self._trimming.segments(table, 0, _ALL)
+            if first is None:
+                return
+            old, new = segments.folder_of(table, first), segments.folder_of(table, edit(first))
+            async with self._dooming(table, [old, new] if self._given else []):
+                for name in names:
+                    await self._save(table, new, name, list(map(edit, await self._load(table, old, name))))
+                await self._trimming.rewrite(table, first, edit, holder)
 
     @contextlib.asynccontextmanager
-    async def _replacing(self, table: str, *folders: str) -> AsyncIterator[str]:
+    async def _dooming(self, table: str, folders: list[str]) -> AsyncIterator[None]:
         """Whichever of the folders the table does not use afterwards is removed, here or by a later `tidy`."""
-        async with leased(self._lists, table, wait=True) as holder:
-            doomed = folders if self._given else ()
-            for folder in doomed:
-                await self._lists.put(_DOOMED, folder, table)
-            yield holder
-            for folder in doomed:
-                await self._remove(table, folder)
+        for folder in folders:
+            await self._lists.put(_DOOMED, folder, table)
+        yield
+        for folder in folders:
+            await self._remove(table, folder)
 
     async def tidy(self) -> None:
         for folder, table in (await self._lists.all(_DOOMED)).items():
