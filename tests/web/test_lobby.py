@@ -91,6 +91,14 @@ async def test_play_now_passes_over_a_table_that_will_not_have_the_player_and_ba
     await page.wait_for_url(re.compile("/t/(?!main)"))
 
 
+async def test_the_lobby_deals_a_guided_first_hand(browser, site):
+    page = await browser.open(site)
+    await button(page, "Never played? Learn with a first hand").click()
+    await sit_down(page)
+    await button(page, "Place bet").click()
+    await says(page, "Hit takes another card")
+
+
 async def test_the_language_is_the_browsers_until_another_is_picked(browser, site):
     page = await browser.open(site, locale="ar-EG")
     root, folders, hellos = page.locator("html"), set(), []

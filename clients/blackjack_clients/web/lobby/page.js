@@ -48,6 +48,7 @@ export async function show() {
   poll();
 
   const play = async () => (await setup).goAndSit(await tableWithRoom(link));
+  const learn = async () => (await import("../sheets/guide.js")).begin(link);
   const pickLanguage = async () => (await import("../sheets/language.js")).show();
   const [{ tables: recent = [], name }, played] = [player(), tabNote("review", "")];
   await Promise.all([styled("sheet.css"), styled("lobby/lobby.css")]);
@@ -70,6 +71,7 @@ export async function show() {
         el("h1", {}, tr("Blackjack")),
         el("p", {}, tr("A table for friends. Play money, and no account.")),
         el("button", { class: "gold", onclick: once(play) }, tr("Play now")),
+        el("button", { class: "first-hand", onclick: once(learn) }, tr("Never played? Learn with a first hand")),
         el(
           "div",
           "row",
