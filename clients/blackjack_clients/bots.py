@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from blackjack_protocol import BlackjackError, Refusal, State, total
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
-from blackjack_protocol.game.state import Seat, Turn
+from blackjack_protocol.game.state import BOT_MARK, Seat, Turn
 from blackjack_protocol.text import tr, trn
 from blackjack_protocol.wire.names import derived_token, player_id
 
@@ -16,8 +16,7 @@ from .library.client import Table, connect
 PACE = 1.0
 """The seconds that a bot takes over a move."""
 
-_MARK = " (bot)"
-_NAMES = [name + _MARK for name in ("Ace", "Bolt", "Chip", "Dot", "Echo", "Flip", "Gizmo")]
+_NAMES = [name + BOT_MARK for name in ("Ace", "Bolt", "Chip", "Dot", "Echo", "Flip", "Gizmo")]
 _LEAVING_SECONDS = 3
 
 
@@ -31,14 +30,12 @@ async def bots_at(
     pace: float = PACE,
     keep_playing: bool = False,
     resume: bool = False,
-    stay: bool = False,
     password: str | None = None,
 ) -> AsyncIterator[list[asyncio.Task[None]]]:
     """Seat up to `count` bots at a followed table while the block lasts, and yield a task for each.
 
     Their tokens follow from `secret`, so they keep their funds. One that is seated already may have
     another process behind it, so it is taken over only if it is sitting out, or with `resume`.
-    With `stay`, they keep their seats afterwards.
     """
     tokens = {name: derived_token(secret, name) for name in _NAMES}
     state = table.state
@@ -46,8 +43,7 @@ async def bots_at(
         name for name in _NAMES if (seat := state.seat_of(player_id(tokens[name]))) and (resume or seat.sitting_out)
     ]
     fresh = [name for name in _NAMES if all(seat.name != name for seat in state.seats)]
-    for_a_person = not keep_playing and all(map(is_bot, state.seats))
-    room = max(state.rules.seats - len(state.seats) - for_a_person, 0)
+    room = max(state.rules.seats - len(state.seats), 0)
     seated: list[Table] = []
     async with contextlib.AsyncExitStack() as connections:
         tasks: list[asyncio.Task[None]] = []
@@ -58,26 +54,17 @@ async def bots_at(
                 )
                 with ignoring("table_full"):
                     seated.append(await client.join(table.name))
-            tasks = [asyncio.create_task(_play(bot, pace, keep_playing)) for bot in seated]
+            tasks = [asyncio.create_task(_play_until_removed(bot, pace, keep_playing)) for bot in seated]
             yield tasks
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            if not stay:
-                await asyncio.gather(*map(_leave, seated))
-
-
-async def dismiss(url: str, table: Table, secret: str, *, keep: int = 0, password: str | None = None) -> None:
-    """Have all but the first `keep` of the bots that follow from `secret` leave, whichever process plays them."""
-    tokens = {name: derived_token(secret, name) for name in _NAMES}
-    for name in [name for name, token in tokens.items() if table.state.seat_of(player_id(token))][keep:]:
-        async with connect(url, name, token=tokens[name], password=password) as client:
-            await _leave(await client.watch(table.name))
+            await asyncio.gather(*map(_leave, seated))
 
 
 def is_bot(seat: Seat) -> bool:
-    return seat.name.endswith(_MARK)
+    return seat.bot
 
 
 def shortfall(seated: int, wanted: int) -> str:
@@ -89,6 +76,11 @@ def shortfall(seated: int, wanted: int) -> str:
         wanted,
         n=seated,
     )
+
+
+async def _play_until_removed(table: Table, pace: float, keep_playing: bool) -> None:
+    with ignoring("not_allowed"):
+        await _play(table, pace, keep_playing)
 
 
 async def _play(table: Table, pace: float, keep_playing: bool) -> None:
@@ -113,7 +105,7 @@ async def _play(table: Table, pace: float, keep_playing: bool) -> None:
 
 def _person_has_bet(state: State) -> bool:
     """Bots never bet first, so they start no clock on a person, and stop when the people do."""
-    return any(seat.bet and not is_bot(seat) for seat in state.seats)
+    return any(seat.bet and not seat.bot for seat in state.seats)
 
 
 async def _choice(table: Table, turn: Turn) -> Move:

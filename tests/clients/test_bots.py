@@ -67,14 +67,15 @@ async def test_when_asked_bots_play_alone_and_rebuy_even_without_advice(ann, bot
         await until(lambda: table.state.round > 2)
 
 
-async def test_bots_leave_a_seat_for_a_person_and_a_second_group_takes_other_names(ann, bots):
+async def test_bots_give_way_to_a_person_and_a_second_group_takes_other_names(ann, bots):
     table = await ann.watch(await ann.create("t", rules={"seats": 4}))
     async with bots(table, 1):
         await until(lambda: table.state.seats)
         async with bots(table, 7) as more:
-            assert len(more) == 2
+            assert len(more) == 3
             await table.join()
-            assert [seat.name for seat in table.state.seats] == ["Ace (bot)", "Bolt (bot)", "Chip (bot)", "Ann"]
+            assert len({seat.name for seat in table.state.seats} - {"Ann"}) == 3
+            assert table.seat
 
 
 async def test_a_players_own_bots_are_taken_up_again(ann, bots):

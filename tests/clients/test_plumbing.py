@@ -1,4 +1,6 @@
 import asyncio
+import contextlib
+import errno
 import io
 import signal
 import subprocess
@@ -6,6 +8,7 @@ import sys
 
 import pytest
 
+from blackjack_clients.cli import _until_output_ends
 from blackjack_clients.library.dialing import backoff
 from blackjack_clients.machine.files import private_file
 from blackjack_clients.machine.process import until_interrupted
@@ -68,3 +71,11 @@ run_service(asyncio.sleep(0), open_files=65_536)
 print(*resource.getrlimit(resource.RLIMIT_NOFILE))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["1000", "1000"]
+
+
+@pytest.mark.parametrize("system", ["Windows", "Linux"])
+def test_only_on_windows_is_an_invalid_argument_a_closed_pipe(system, monkeypatch, tmp_path):
+    monkeypatch.setattr("platform.system", lambda: system)
+    expected = contextlib.nullcontext() if system == "Windows" else pytest.raises(OSError, match="Invalid")
+    with (tmp_path / "out").open("w") as out, contextlib.redirect_stdout(out), expected, _until_output_ends():
+        raise OSError(errno.EINVAL, "Invalid argument")

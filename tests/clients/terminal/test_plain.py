@@ -4,12 +4,13 @@ import signal
 
 import pytest
 
+from tests.support.balancer import Balancer
 from tests.support.screens import Terminal
 
 
 async def test_answers_are_read_as_people_type_them_and_bad_ones_are_asked_again(blackjack):
     typed = (
-        "\ufeff\r\nten\r\n7.50\r\n500\r\n $10 \r\nhelp\r\ns\r\n NO \r\nx\r\nr\r\n Double \r\n\r\nRULES\r\nS\r\nQ\r\n"
+        "\ufeff\r\nten\r\n7.50\r\n500\r\n $10 \r\nhelp\r\nm\r\n NO \r\nx\r\nr\r\n Double \r\n\r\nRULES\r\nS\r\nQ\r\n"
     )
     output = await blackjack.run("--cards", "5 6 5 T K K T 7 9 T", input=typed)
     for line in (
@@ -18,7 +19,7 @@ async def test_answers_are_read_as_people_type_them_and_bad_ones_are_asked_again
         "This table takes bets of $1 to $100, in whole dollars.",
         "Split 5♠ 5♥? (Y/N)",
         "At any time: rules, reshuffle",
-        "'s' is neither yes nor no",
+        "'m' is neither yes nor no",
         "(H)it, (S)tand, (D)ouble?",
         "'x' is no move",
         "You cannot surrender now",
@@ -136,3 +137,37 @@ async def test_a_person_hears_their_turn_and_is_asked_once_before_hitting_a_hard
         await ann.expect("You hit: 10♠ 7♠ A♠ (18).")
         assert (ann.output.count(b"Hit on hard"), ann.output.count(b"\a")) == (2, 1)
         assert b"recommended" not in ann.output
+
+
+async def test_spots_side_bets_early_surrender_and_a_move_at_the_split_question(blackjack):
+    arguments = "--rules", "casino ES10", "--cards", "9S TD TS 9H 6C 8D"
+    output = await blackjack.run(*arguments, input="rules\n10 x2 pp 1\nplay on\nr\ns\n")
+    for line in (
+        "Your edge: Perfect Pairs (pp) -6.1%, 21+3 -4.6%, Lucky Lucky (ll) -2.7%.",
+        "pair of one suit pays 25:1",
+        "Surrender now, before the dealer looks for blackjack? (Y/N)",
+        "Your hand 2 of 2: 10♦ 6♣ (16)",
+        "Split 9♠ 9♥? (Y/N)\nYou stand",
+        "Enter for $10 x2 PP $1",
+    ):
+        assert line in output, output
+        output = output[output.index(line) :]
+
+
+async def test_at_a_keyboard_only_the_word_plan_plans_and_a_lost_link_warns_of_the_clock(server, client_of):
+    bob = await (client := await client_of(server, "Bob")).join(await client.create("t", cards="T T 9 T 9 8"))
+    async with Balancer([server.port]) as link, Terminal("play", "t", "--plain", "--server", link.url) as ann:
+        await ann.expect("Get closer to 21")
+        await bob.bet(100)
+        ann.type("1\n")
+        await ann.expect("you can decide ahead")
+        ann.type("s\nplan split\n")
+        await ann.expect("It is not your turn")
+        await ann.expect("Type plan and then hit, stand, double or none.")
+        assert not bob.state.seat(2).planned
+        ann.type("plan stand\n")
+        await ann.expect("You plan your first move: Stand.")
+        link.cut()
+        await ann.expect("Your clock is still running")
+        await bob.move("stand")
+        await ann.expect("You stand: ")

@@ -4,7 +4,7 @@ import asyncio
 import os
 
 from blackjack_clients.coach.coach import Coach, Hints
-from blackjack_clients.terminal.plain.play import LineClient
+from blackjack_clients.terminal.plain.play import _MORE_USAGE, LineClient
 from blackjack_protocol import PRESETS
 from blackjack_protocol.text import speaking
 from blackjack_protocol.typed.orders import USAGE
@@ -28,7 +28,7 @@ async def test_the_full_screen(seat):
                 left.update(english_in(screen.text, *NAMES, *typed))
 
             await after("", "Welcome to table")
-            await after("?", "leave and quit", "all")
+            await after("?", "choose a chip", "all")
             await after("i", "Or in a terminal")
             await after("\x1bo", "Or type:")
             await after("\x1bc", "Say:")
@@ -58,4 +58,6 @@ async def test_the_line_client(seat, monkeypatch, capsys):
     output = capsys.readouterr().out
     for words in ("The host can type:", "Your hand 2 of 2", "is no move", "The night is over", "Goodbye."):
         assert accented(words) in output, output
-    assert not english_in(output, *NAMES, *USAGE, "hit, stand, double"), output
+    assert not english_in(
+        output, *NAMES, *USAGE, *_MORE_USAGE, "rules, reshuffle, fair, invite, hints, standings, host, say, help"
+    ), output

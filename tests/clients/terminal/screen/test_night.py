@@ -62,7 +62,7 @@ async def test_new_stakes_wait_for_the_round_and_a_guest_can_resume(seat):
         await guest.expect("o resume", "PAUSED")
         guest.type("oresume\n")
         host.type("ostakes 5 50\n")
-        await host.expect("the rules will change as soon as", without=["PAUSED"])
+        await guest.expect("After this round: bets are $5 to $50.", without=["PAUSED"])
         await ann.move("stand")
         await until(lambda: bob.turn)
         await bob.move("stand")

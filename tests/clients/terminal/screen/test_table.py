@@ -41,7 +41,7 @@ async def test_seven_seats_fit_in_80_by_24_and_survive_resizing(seat, screen_clo
         assert seen.text.count("$95 bet $5") == 7
         assert ["12", "13", "14", "15", "16", "17"] in [row.replace("▲", "").split() for row in seen.rows]
         seen.type("?")
-        await seen.expect("split a pair", "Blackjack pays 3:2", "after the first bet.")
+        await seen.expect("split a pair", "Blackjack pays 3:2")
         screen_clock.advance(10)
         for table in others:
             await until(lambda table=table: table.turn)
