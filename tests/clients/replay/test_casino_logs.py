@@ -21,13 +21,13 @@ from tests.support.logs import lines, saved
 @pytest.mark.parametrize(
     "rules",
     [
-        {"early_surrender": "any", "decks": 1, "penetration": 80, "starting_funds": 6000, "max_bet": 2000},
-        {"early_surrender": "ten", "peek": False, "original_bets_only": True, "charlie": 5, "decks": 2},
+        {"early_surrender": "any", "decks": 2, "max_hands": 2, "penetration": 80, "starting_funds": 6000, "max_bet": 2000},
+        {"early_surrender": "ten", "peek": False, "original_bets_only": True, "charlie": 5, "surrender": False},
     ],
 )
 async def test_each_round_reads_the_same_alone_and_passes_as_a_case(rules, monkeypatch):
     monkeypatch.setattr(excerpt, "LOOK_BACKS", (96,))
-    felt, chance = Felt(preset="casino", seats=4, **rules), random.Random(1)
+    felt, chance = Felt(preset="casino", seats=3, **rules), random.Random(1)
     for _ in range(900):
         random_step(felt, chance)
     log = list(steps(lines(felt.commits)))

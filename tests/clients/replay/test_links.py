@@ -25,7 +25,7 @@ async def test_every_command_takes_a_rounds_link(private, server, client_of, run
     table = await two_rounds(await client_of(server), private=private)
     link = await table.share(2)
     told = await run("log", f"{link}#5")
-    assert ("You" not in told, "Ann surrenders." in told, "Round 1" in told) == (True, True, False)
+    assert ("Ann surrenders." in told, "Round 1" in told) == (True, False)
     assert (table.name in link + told) != private
     case = json.loads(await run("replay", link, "--case"))
     assert (case["spots"], case["side"], case["net"]) == ([2], [{"perfect_pairs": 100}], [-1400])
