@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import re
 import secrets
 import tempfile
@@ -13,8 +14,10 @@ from textual.strip import Strip
 
 from blackjack_clients import Table, connect
 from blackjack_clients.coach.coach import Coach, Hints
+from blackjack_clients.machine.files import remember
 from blackjack_clients.terminal.screen.app import ClientApp
 from blackjack_protocol.events import Move
+from blackjack_protocol.view.moves import MOVES
 from blackjack_server.gateway import Settings, serving
 
 COLUMNS, ROWS = 132, 45
@@ -42,6 +45,8 @@ async def deal(tables: list[Table], moves: list[Move]) -> None:
 async def play() -> list[Strip]:
     async with contextlib.AsyncExitStack() as stack:
         store = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        os.environ["BLACKJACK_HOME"] = str(store)
+        remember(explained=" ".join(["aim", *MOVES]))
         settings = Settings(store=store, port=0, public_url="ws://192.168.1.20:8765")
         url = f"ws://127.0.0.1:{(await stack.enter_async_context(serving(settings))).port}"
         clients = [await stack.enter_async_context(connect(url, name, token=secrets.token_hex())) for name in PLAYERS]

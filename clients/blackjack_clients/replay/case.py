@@ -42,7 +42,7 @@ def extract_round(steps: Iterable[Folded], number: int) -> Case:
     for step in of_round(steps, number):
         for before, event, state in transitions(step.before, step.commit):
             if isinstance(event, e.Dealt):
-                dealt, start = event, len(before.shoe.seen)
+                dealt, start = state, len(before.shoe.seen)
                 funds.deal(state)
             elif isinstance(event, e.MoveEvent) and dealt:
                 funds.move(before, event, state)
@@ -55,7 +55,8 @@ def extract_round(steps: Iterable[Folded], number: int) -> Case:
     rules = replace(end.rules, starting_funds=funds.choose(end.rules))
     settled = end.settled if end.phase == "betting" else None
     moves = funds.with_insurance(rules.starting_funds, moves)
-    return Case(step.commit.table, number, rules, funds.seats, _cards(end, start), tuple(moves), settled)
+    seats = tuple(Seat(s.seat, s.player, s.name, 0, s.bet, spots=s.spots, side=s.side) for s in dealt.seats if s.hands)
+    return Case(step.commit.table, number, rules, seats, _cards(end, start), tuple(moves), settled)
 
 
 def _cards(state: State, start: int) -> tuple[Card, ...]:
@@ -77,11 +78,9 @@ class _Funds:
         """The table where insurance falls due: after the deal and any early surrender."""
         self._early = 0
         self._insured: set[int] = set()
-        self.seats: tuple[Seat, ...] = ()
 
     def deal(self, state: State) -> None:
-        self._dealt, self.seats = state, tuple(seat for seat in state.seats if seat.hands)
-        self._enough = max(at_stake(state, seat) for seat in self.seats)
+        self._dealt, self._enough = state, max(at_stake(state, seat) for seat in state.seats)
 
     def move(self, before: State, event: e.MoveEvent, after: State) -> None:
         seat = before.seat(event.seat)

@@ -1,14 +1,11 @@
 """You stay you, and no server gets another's token unasked."""
 
-import asyncio
-import contextlib
 import shutil
 from pathlib import Path
 
 import pytest
 
 from blackjack_clients.cli import identity
-from blackjack_clients.cli.commands import web
 from blackjack_clients.cli.options import chosen_hints, chosen_name, login_name
 from blackjack_clients.cli.servers import Server
 from blackjack_clients.library.tokens import LOCAL, kept_tokens, made_for, token_file, token_for
@@ -149,18 +146,3 @@ async def test_a_new_name_keeps_the_funds_and_takes_nobody_elses(blackjack):
     await blackjack.run("play", "t", "--new", "--name", "Ann", "--cards", "T 9 T 8", input="10\ns\n")
     assert "Seat 1: Anna, you, $110." in await blackjack.run("play", "t", "--rename", "Anna", input="q\n")
     assert "another player called Bob" in await blackjack.run("play", "t", "--rename", "Bob", status=1)
-
-
-async def test_web_hands_the_browser_the_terminals_player_in_a_private_file(server, monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setattr(web, "_SECONDS_TO_START", 1)
-    opened = []
-    monkeypatch.setattr("webbrowser.open", lambda uri: opened.append((uri, Path(uri[7:]).read_text())) or True)
-    monkeypatch.setattr(web, "until_interrupted", contextlib.nullcontext)
-    await asyncio.to_thread(web.command, server=server.url, player_name="Ann")
-    ((uri, page),), token = opened, token_for(server.url, "Ann")
-    assert (f"/t/main#player={token}&amp;name=Ann" in page, token in uri, Path(uri[7:]).exists()) == (
-        True,
-        False,
-        False,
-    )

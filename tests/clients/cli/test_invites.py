@@ -2,6 +2,7 @@
 
 import re
 import signal
+from pathlib import Path
 
 import pytest
 import segno
@@ -40,13 +41,19 @@ async def test_web_opens_a_table_in_the_browser_and_serves_it_until_interrupted(
     browser = tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opening && mv {tmp_path}/opening {tmp_path}/opened\n')
     browser.chmod(0o700)
-    web = await blackjack.start("web", "Friday", "--rules", "vegas", env={"BROWSER": str(browser)})
+    web = await blackjack.start(
+        "web", "Friday", "--rules", "vegas", env={"BROWSER": str(browser), "HOME": str(tmp_path)}
+    )
     await web.expect("Ctrl-C")
     await until((tmp_path / "opened").exists)
-    web.port = int(re.fullmatch(r"http://127.0.0.1:(\d+)/t/friday\n", (tmp_path / "opened").read_text())[1])
+    page = Path((tmp_path / "opened").read_text().strip().removeprefix("file://"))
+    port, token = re.search(r"http://127.0.0.1:(\d+)/t/friday#player=(\w+)", page.read_text()).groups()
+    assert (token, page.parent.stat().st_mode & 0o77) == ((await blackjack.run("token")).strip(), 0)
+    web.port = int(port)
     web.url = f"ws://127.0.0.1:{web.port}"
     assert "<title>" in (await http(web, "/t/friday"))[1]
     scene = (await (await wire_to(web)).do("watch", "friday", scenes=True))["scene"]
     assert (scene["rules"]["preset"], scene["view"]["scene"]["seats"]) == ("vegas", [])
     web.process.send_signal(signal.SIGINT)
     assert await web.ended() == 0
+    assert not page.exists()

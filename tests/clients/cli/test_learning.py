@@ -9,7 +9,7 @@ import pytest
 
 from blackjack_clients.cli.commands import advise, rules
 from blackjack_clients.cli.rules_file import chosen_rules
-from blackjack_protocol import PRESETS
+from blackjack_protocol import PRESETS, BadInput
 from blackjack_protocol.game.strategy import ROWS
 
 
@@ -110,8 +110,9 @@ def test_rules_printed_as_a_file_read_back_the_same(capsys, tmp_path, choice):
 
 
 def test_rules_are_told_in_words_with_their_edge(capsys):
-    rules.command(["double_on=9-11", "starting_funds=1000"])
-    told, noted = capsys.readouterr()
+    rules.command(["double_on=9-11", "starting_funds=$1000"])
+    told = capsys.readouterr().out
     assert "Double on hard 9, 10 or 11 only" in told
     assert told.endswith("House edge with best play from a full shoe: 0.552%.\n")
-    assert noted.startswith("starting_funds = 1000 means $10")
+    with pytest.raises(BadInput, match=r"cents or dollars.*single quotes"):
+        rules.command(["starting_funds=1000"])

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -21,7 +22,14 @@ from tests.support.logs import lines, saved
 @pytest.mark.parametrize(
     "rules",
     [
-        {"early_surrender": "any", "decks": 2, "max_hands": 2, "penetration": 80, "starting_funds": 6000, "max_bet": 2000},
+        {
+            "early_surrender": "any",
+            "decks": 2,
+            "max_hands": 2,
+            "penetration": 80,
+            "starting_funds": 6000,
+            "max_bet": 2000,
+        },
         {"early_surrender": "ten", "peek": False, "original_bets_only": True, "charlie": 5, "surrender": False},
     ],
 )
@@ -40,8 +48,8 @@ async def test_each_round_reads_the_same_alone_and_passes_as_a_case(rules, monke
     for row in results(log):
         nets[row.player] += row.net
     assert nets == {row.player: row.net - row.insurance for row in summary(log)}
-    own = "\n".join(hand_history(log, "Bob"))
-    assert ("Bob has" in own, "Ann has" in own) == (True, False)
+    own = "\n".join(hand_history(log, "Ann"))
+    assert set(re.findall(r"  (\w+)(?: \(bot\))? has ", own)) == {"Ann"}
 
 
 async def test_practice_places_the_spots_and_side_bets_again(blackjack, tmp_path):

@@ -124,7 +124,7 @@ async def test_a_script_is_not_asked_twice_and_its_blank_line_repeats_a_bet(blac
 async def test_a_person_hears_their_turn_and_is_asked_once_before_hitting_a_hard_17(server, client_of):
     other = await client_of(server, "Bob")
     table = await other.join(await other.create("main", cards="T T 9 7 9 8 A"), seat=2)
-    async with Terminal("--plain", "--server", server.url) as ann:
+    async with Terminal("--plain", "--name", "Ann", "--server", server.url) as ann:
         await ann.expect("Your wager")
         ann.type("hints off\nhalf\n")
         await ann.expect("You bet $50.")
@@ -156,7 +156,10 @@ async def test_spots_side_bets_early_surrender_and_a_move_at_the_split_question(
 
 async def test_at_a_keyboard_only_the_word_plan_plans_and_a_lost_link_warns_of_the_clock(server, client_of):
     bob = await (client := await client_of(server, "Bob")).join(await client.create("t", cards="T T 9 T 9 8"))
-    async with Balancer([server.port]) as link, Terminal("play", "t", "--plain", "--server", link.url) as ann:
+    async with (
+        Balancer([server.port]) as link,
+        Terminal("play", "t", "--plain", "--name", "Ann", "--server", link.url) as ann,
+    ):
         await ann.expect("Get closer to 21")
         await bob.bet(100)
         ann.type("1\n")

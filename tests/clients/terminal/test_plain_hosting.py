@@ -5,7 +5,7 @@ async def test_a_host_runs_a_night_from_a_pipe(blackjack):
         "You are the host. Type host to see what you can do.",
         "hand over NAME",
         "You call the last 2 rounds.",
-        "the rules will change as soon as this round is settled.",
+        "You change the rules for the next round: bets are $5 to $50.",
         "You change the rules: bets are $5 to $50.",
         "This table takes bets of $5 to $50",
         "Last round.",

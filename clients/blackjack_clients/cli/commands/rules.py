@@ -23,6 +23,7 @@ _REMARKS = {
     "max_hands": lazy_tr("1 to 4; 2 allows one split"),
     "surrender": lazy_trc("kind of surrender", "late"),
     "bet_choices": lazy_tr('the only bets allowed, such as ["$5", "$25"]'),
+    "charlie": lazy_tr("5 to 7: so many cards without a bust win"),
     "peek": lazy_tr("false: a dealer blackjack takes doubles and splits too"),
 }
 
@@ -54,6 +55,6 @@ def _as_file(rules: Rules) -> Iterator[str]:
             value = show_money(value)
         elif name == "bet_choices":
             value = [show_money(choice) for choice in value or ()]
-        line = f"{name} = {json.dumps(value)}"
+        line = f"{name} = {json.dumps(value)}" if value is not None else f"# {name} = 5"
         remark = _REMARKS.get(name) or ("" if name in (*FLAGS, *AMOUNTS) else values_of(name))
         yield f"{line:<31} # {remark}" if remark else line

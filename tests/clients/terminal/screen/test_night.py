@@ -42,7 +42,7 @@ async def test_stray_typing_in_the_menu_does_nothing_and_a_turn_does_not_take_it
         screen.type("ok\n")
         await screen.expect("Or type: k")
         await screen.pilot.pause()  # The whole refusal must still be there once the screen is laid out.
-        await screen.expect("'k' is nothing that a host can do.", "finish 3.")
+        await screen.expect("'k' is nothing that a host can do.", "cancel finish.")
         seq = await bob.bet(1000)
         await screen.expect("It is your turn. Esc goes back.", "Skip Ann")
         screen.type("s")

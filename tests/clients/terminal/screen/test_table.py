@@ -85,7 +85,7 @@ async def test_the_result_waits_for_the_last_card_and_a_key_only_skips(seat, scr
         screen_clock.advance(1)
         await seen.expect("3♣", without=["4♣", "$110", "You win", "Your bet"])
         seen.type("\n")
-        await seen.expect("9♣", "Round 1 · Player wins · You win $10", "$110", "Your bet")
+        await seen.expect("9♣", "Round 1 · Dealer has 18 · You win $10", "$110", "Your bet")
         seen.type("7")
         await seen.expect("Your bet: $7")
         assert not ann.seat.bet
