@@ -47,7 +47,10 @@ def how_to_stake(rules: Rules) -> list[str]:
 
 
 def pay_tables(rules: Rules) -> list[str]:
-    return [f"{_named(offer.label, offer.short)}: {offer.about} {listed(offer.pays)}." for offer in side_offers(rules)]
+    return [
+        tr("{side_bet}: {pays}. {about}", side_bet=_named(one.label, one.short), pays=listed(one.pays), about=one.about)
+        for one in side_offers(rules)
+    ]
 
 
 def _named(label: str, short: str) -> str:

@@ -161,7 +161,8 @@ class TableScreen(Screen[None]):
             self._timer.stop()
         if model.pacer.behind:
             self._timer = self.set_timer(max(model.pacer.wait(monotonic()), 0.01), self._update)
-        elif (deadline := model.table.deadline) and deadline > now:
+        elif deadline := model.table.deadline:
+            # A clock at zero goes on ticking, since a server that restarts gives it more time.
             wait = (deadline - now) % 1000 / 1000 + 0.01
             self._timer = self.set_timer(wait, lambda: self._tick(model.table.client.now()))
 

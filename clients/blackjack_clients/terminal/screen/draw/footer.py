@@ -4,8 +4,7 @@ from textual.strip import Strip
 
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import lazy_tr, show_money, tr, trc
-from blackjack_protocol.view.marks import show_values, values_line
-from blackjack_protocol.view.moves import words_for
+from blackjack_protocol.view.marks import move_label, show_values, values_line
 from blackjack_protocol.wire.scenes import Prompt
 
 from ....coach.coach import note_of
@@ -47,7 +46,7 @@ def draw_footer(shown: Shown, typed: str, width: int, height: int, *, feed: bool
 def _advice(shown: Shown, width: int, height: int) -> Rows:
     if (advice := shown.advice) is None:
         return balanced(stable_width(shown.correction), palette.CHAT, width)[:height]
-    move, values = (str(words_for(advice.best, list(advice.ev)).label), palette.GOLD), show_values(advice)
+    move, values = (str(move_label(advice, advice.best)), palette.GOLD), show_values(advice)
     wordings = lazy_tr("The recommended strategy is to: {move}"), lazy_tr("Advice: {move}")
     rows = [fitting(width, *(filled(words, palette.PLAIN, move=move) for words in wordings))]
     if line(explained := values_line(advice)).cell_length <= width:
