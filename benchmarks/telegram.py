@@ -2,13 +2,15 @@
 
 The server and `blackjack telegram` are real processes, on the embedded log. Telegram is the tests' fake Bot
 API, in this process, with its real rate limits. A press is timed from when the fake has it until its answer
-arrives there. Run: scripts/uv run python -m benchmarks.telegram
+arrives there. Run: scripts/uv run python -m benchmarks.telegram [groups|private] [burst]
+The default is groups. With `burst`, it stops after the bursts.
 """
 
 import asyncio
 import gc
 import os
 import random
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -24,6 +26,10 @@ from tests.support.waiting import until
 
 CHATS = 200
 SECONDS = 25
+BURSTS = 3
+QUIET_SECONDS = 9
+"""Longer than a group's lone bet is held, so that every chat shows its next buttons."""
+GROUPS = "private" not in sys.argv
 
 
 def report(title: str, seconds: list[float]) -> None:
@@ -35,11 +41,11 @@ def report(title: str, seconds: list[float]) -> None:
 async def report_presses(title: str, presses: list[Press]) -> None:
     answers = [await press.answer() for press in presses]
     report(title, [press.seconds or 0 for press in presses])
-    print(f"  answered before the server had: {sum('One moment' in answer for answer in answers)}")
+    print(f"  answered without the outcome: {sum(not answer or 'One moment' in answer for answer in answers)}")
 
 
 async def play(api: FakeBotApi) -> None:
-    chance, chats = random.Random(1), range(1, CHATS + 1)
+    chance, chats = random.Random(1), [-number if GROUPS else number for number in range(1, CHATS + 1)]
     latest: dict[int, tuple[Sent, list[str]]] = {}
     changed: dict[int, asyncio.Event] = defaultdict(asyncio.Event)
 
@@ -52,10 +58,15 @@ async def play(api: FakeBotApi) -> None:
         changed[chat].clear()
         message, buttons = latest[chat]
         data = chance.choice(buttons[:2]) if buttons[0].startswith("hit") else buttons[0]
-        return api.press(message, user(chat, f"Player {chat}"), data)
+        return api.press(message, user(abs(chat), f"Player {abs(chat)}"), data)
 
     async def all_shown() -> None:
         await until(lambda: all(changed[chat].is_set() for chat in chats), 60)
+
+    async def at_rest() -> None:
+        calls = 0
+        while calls != (calls := len(api.calls)):
+            await asyncio.sleep(QUIET_SECONDS)
 
     async def keep_playing(chat: int, presses: list[Press], *, patient: bool) -> None:
         end = time.monotonic() + SECONDS / (1 if patient else 2)
@@ -68,10 +79,14 @@ async def play(api: FakeBotApi) -> None:
 
     api.on_message = on_message
     for chat in chats:
-        api.say(chat, user(chat, f"Player {chat}"), "/start")
+        api.say(chat, user(abs(chat), f"Player {abs(chat)}"), "/play")
     await all_shown()
-    await report_presses("All press in the same instant", [press(chat) for chat in chats])
-    await all_shown()
+    for _ in range(BURSTS):
+        await at_rest()
+        await report_presses("All press in the same instant", [press(chat) for chat in chats])
+        await all_shown()
+    if "burst" in sys.argv:
+        return
     for title, patient in (("Each presses 1 s after its table changes", True), ("Each presses every second", False)):
         presses: list[Press] = []
         await asyncio.gather(*(keep_playing(chat, presses, patient=patient) for chat in chats))
@@ -106,7 +121,7 @@ async def main() -> None:
                 server = await commands.serve()
                 bridge = await commands.start("telegram", "--server", server.url, "--api-url", api.url)
                 await bridge.expect("Dealing")
-                print(f"{CHATS} private chats")
+                print(f"{CHATS} {'groups' if GROUPS else 'private chats'}")
                 await play(api)
                 print(f"The bridge's log:\n{bridge.output}", end="")
         finally:

@@ -22,7 +22,7 @@ from PIL import Image
 TOKEN = "4242:not-a-real-secret_0"
 BOT = {"id": 4242, "is_bot": True, "first_name": "Dealer", "username": "dealer_bot"}
 _JSON_FIELDS = {"chat_id", "message_id", "message_thread_id", "offset", "timeout", "show_alert"}
-_JSON_FIELDS |= {"reply_markup", "media", "commands", "allowed_updates", "link_preview_options", "user_id"}
+_JSON_FIELDS |= {"reply_markup", "media", "commands", "allowed_updates", "link_preview_options", "user_id", "scope"}
 _TAG = re.compile(r'<(b|code)>|<(a) href="tg://user\?id=\d+">|</(b|code|a)>')
 
 
@@ -86,6 +86,8 @@ class FakeBotApi:
         self.messages = defaultdict(dict)
         self.blocked, self.migrated, self.no_photos = set(), {}, set()
         self.has_main_web_app = False
+        self.menus = {}
+        """By language or by chat, beside the `commands` that everyone else has."""
         self.webhook = False
         self.statuses = {}
         """By chat and user, for those who are not plain members."""
@@ -120,11 +122,14 @@ class FakeBotApi:
         return self.deliver(message=message | ({"text": text} if text else {}))
 
     def press(self, message, sender, data):
-        """Any data can be sent from any message, as a client may."""
-        envelope = self._envelope(message.chat, message.id, message.topic)
-        if message.id not in self.messages[message.chat]:
-            envelope = {"chat": _chat(message.chat), "message_id": message.id, "date": 0}
-        query = {"id": str(next(self._ids)), "from": sender, "chat_instance": "1", "message": envelope, "data": data}
+        """Any data can be sent from any message, as a client may. None is an inline message."""
+        if not message:
+            where = {"inline_message_id": "AgAAAB"}
+        elif message.id in self.messages[message.chat]:
+            where = {"message": self._envelope(message.chat, message.id, message.topic)}
+        else:
+            where = {"message": {"chat": _chat(message.chat), "message_id": message.id, "date": 0}}
+        query = {"id": str(next(self._ids)), "from": sender, "chat_instance": "1", "data": data} | where
         self.presses[query["id"]] = press = Press(self.deliver(callback_query=query), time.monotonic())
         return press
 
@@ -177,7 +182,7 @@ class FakeBotApi:
             raise error
         if method == "getUpdates":
             return await self._get_updates(**fields)
-        if chat and method != "getChatMember":
+        if chat and not method.startswith("getChat"):
             self._admit(chat)
         return getattr(self, f"_{method}")(**fields)
 
@@ -228,11 +233,22 @@ class FakeBotApi:
     def _getChatMember(self, chat_id, user_id):
         return {"status": self.statuses.get((chat_id, user_id), "member"), "user": user(user_id, "Someone")}
 
-    def _setMyCommands(self, commands):
+    def _getChat(self, chat_id):
+        return _chat(chat_id) | {"active_usernames": [BOT["username"], "Croupier_Bot"]}
+
+    def _getChatAdministrators(self, chat_id):
+        members = [self._getChatMember(*key) for key in self.statuses if key[0] == chat_id]
+        return [member for member in members if member["status"] in ("creator", "administrator")]
+
+    def _setMyCommands(self, commands, language_code=None, scope=None):
         for entry in commands:
             if not (re.fullmatch("[a-z0-9_]{1,32}", entry["command"]) and 1 <= len(entry["description"]) <= 256):
                 self._refuse("Bad Request: BOT_COMMAND_INVALID")
-        self.commands = {entry["command"]: entry["description"] for entry in commands}
+        menu = {entry["command"]: entry["description"] for entry in commands}
+        if language_code or scope:
+            self.menus[language_code or scope["chat_id"]] = menu
+        else:
+            self.commands = menu
         return True
 
     def _answerCallbackQuery(self, callback_query_id, **answer):

@@ -24,7 +24,6 @@ QUICK = Timings(
     nudge=600,
     lull=0.02,
     double_tap=0,
-    bot=0,
 )
 QUICK_LIMITS = {"chat_gap": 0.01, "group_window": 0.29, "overall_window": 0}
 

@@ -1,6 +1,7 @@
 """What a call prints: text with `MEDIA:` lines, or the same message as JSON."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,11 +9,11 @@ from blackjack_protocol import State
 from blackjack_protocol.events import Move
 from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import sentences, show_money, tr
-from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.moves import words_for
 from blackjack_protocol.view.phrases import NEW_GAME
-from blackjack_protocol.view.prompt import question
+from blackjack_protocol.view.prompt import prompt_for, question
 from blackjack_protocol.view.scene import scene_of
-from blackjack_protocol.wire.scenes import ShownHand
+from blackjack_protocol.wire.scenes import ShownSeat
 
 from ..machine.card_files import card_file
 
@@ -29,7 +30,8 @@ class Reply:
         return "\n".join(f"MEDIA:{line}" if isinstance(line, Path) else line for line in self.lines)
 
     def as_json(self, user: str) -> str:
-        labels = [(str(move), MOVES[move].chat_label) for move in self.moves] or [("newgame", str(NEW_GAME))]
+        labels = [(str(move), words_for(move, self.moves).chat_label) for move in self.moves]
+        labels = labels or [("newgame", str(NEW_GAME))]
         return json.dumps(
             {
                 "action": "send",
@@ -43,14 +45,14 @@ class Reply:
         )
 
 
-def reply_to(state: State, player: str, told: str = "") -> Reply:
+def reply_to(state: State, player: str, told: str = "", guidance: Sequence[str] = ()) -> Reply:
     scene = scene_of(state)
     seat = next(seat for seat in scene.seats if seat.player == player)
     lines: list[str | Path] = [told] if told else []
     funds, again = tr("Funds: {amount}.", amount=show_money(seat.funds)), tr("New game?")
     if not (scene.dealer and seat.hands):
         first = tr("No hand has been dealt yet. Bets are {stakes} of play money.", stakes=show_stakes(state.rules))
-        return Reply([*lines, first, funds, again], (), "no_hand")
+        return Reply([*lines, first, *guidance, funds, again], (), "no_hand")
     lines.append(tr("Round {round}", round=scene.round))
     results = []
     for n, hand in enumerate(seat.hands, 1):
@@ -63,15 +65,15 @@ def reply_to(state: State, player: str, told: str = "") -> Reply:
             results.append(tr("{result}.", result=hand.result))
         lines += map(card_file, hand.cards)
     lines += [tr("Dealer: {hand}", hand=scene.dealer), *map(card_file, scene.dealer.cards)]
+    side = [f"{one.label}: {one.line}" for one in seat.side if one.line] + [*filter(None, [seat.note])]
     if state.turn:
-        return Reply([*lines, funds, question(state, state.turn)], state.turn.moves, "in_progress")
+        return Reply([*lines, *side, *guidance, funds, question(state, state.turn)], state.turn.moves, "in_progress")
     if seat.broke:
-        again = sentences(tr("You are out of money. A new game starts with a rebuy."), again)
-    return Reply([*lines, *results, funds, again], (), _outcome(seat.hands))
+        again = sentences(prompt_for(state, player).words, tr("A new game starts with a rebuy."), again)
+    return Reply([*lines, *results, *side, *guidance, funds, again], (), _outcome(seat))
 
 
-def _outcome(hands: tuple[ShownHand, ...]) -> str:
-    if len(hands) == 1 and hands[0].outcome:
-        return hands[0].outcome
-    net = sum(hand.net for hand in hands)
-    return "player_wins" if net > 0 else "dealer_wins" if net < 0 else "push"
+def _outcome(seat: ShownSeat) -> str:
+    if len(seat.hands) == 1 and (outcome := seat.hands[0].outcome):
+        return outcome
+    return "player_wins" if seat.net > 0 else "dealer_wins" if seat.net < 0 else "push"

@@ -8,6 +8,8 @@ from pathlib import Path
 import msgspec
 
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.wire.mini_app import user_token
+from blackjack_protocol.wire.names import player_id
 
 from ..library.tokens import kept_secret
 from .binding import Binding
@@ -73,14 +75,17 @@ class Store:
 
     def forget_user(self, user: int) -> list[Binding]:
         """Erase a user's private chat and their place in groups, from the file's free pages too. Returns where."""
-        found = [one for one in self.active_since(-1) if user in (one.chat, one.host, *one.members, *one.removed)]
+        player = player_id(user_token(self.secret, user))
+        found = [one for one in self.active_since(-1) if one.knows(user) or one.keeps_out(player)]
         for binding in found:
-            binding.members.pop(user, None)
-            binding.removed = [other for other in binding.removed if other != user]
-            binding.host = 0 if binding.host == user else binding.host
+            binding.forget(user, player)
             (self.forget if binding.chat == user else self.save)(binding)
-        self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        if found:
+            self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
         return found
+
+    def has_seen(self, key: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM handled WHERE key = ?", (key,)).fetchone())
 
     def first_sight(self, keys: list[str]) -> list[bool]:
         """Note these updates as handled, and say which were not already."""

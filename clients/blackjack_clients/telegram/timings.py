@@ -22,15 +22,15 @@ class Timings:
     """A Bot API call that takes longer has hung."""
     retry: float = 1
     poll: int = 25
-    answer: float = 0.2
+    answer: float = 0.12
     """A press whose outcome takes longer is answered without it."""
     hint: float = 3
+    burst: int = 40
+    """More presses than this in one poll could not all be played within `answer`, so they are answered first."""
     server: float = 30
     """How long a press or a command waits out an outage of the server."""
     held_bet: float = 8
     """How long a group's lone bet is held back for others to join."""
-    bot: float = 1
-    """How long a bot takes over a move."""
     nudge: float = 20
     onlooker_gap: float = 15
     """Between edits in a chat where nobody is playing."""

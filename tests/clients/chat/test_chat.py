@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from blackjack_clients import connect
-from blackjack_clients.chat.dealing import CREATE_ID, act, own_table, typed_action, user_id, user_token
+from blackjack_clients.chat.dealing import CREATE_ID, act, guidance, own_table, typed_action, user_id, user_token
 from blackjack_clients.chat.reply import reply_to
 from blackjack_clients.library.tokens import LOCAL
 from blackjack_protocol import BadInput, Refusal
 from blackjack_protocol.cards import parse_cards, with_suits
 from blackjack_protocol.text import speaking
+from blackjack_protocol.typed.rules import parse_rules
 from blackjack_protocol.wire.names import player_id
 from tests.support.pseudo import english_in, pseudo_language
 
@@ -20,9 +21,9 @@ from tests.support.pseudo import english_in, pseudo_language
 def stack_shoe(server, wire_to):
     """Opens user 7's table ahead of the command, with these cards on top."""
 
-    async def stack(cards, key=LOCAL):
+    async def stack(cards, key=LOCAL, **more):
         wire = await wire_to(server, token=user_token(key, "7"))
-        await wire.ask("create", id=CREATE_ID, private=True, cards=with_suits(parse_cards(cards)))
+        await wire.ask("create", id=CREATE_ID, private=True, cards=with_suits(parse_cards(cards)), **more)
 
     return stack
 
@@ -31,11 +32,11 @@ def stack_shoe(server, wire_to):
 def chat(server):
     """What the command does, without a process for each call."""
 
-    async def call(action, bet=None):
+    async def call(action, bet=None, rules=None):
         async with connect(server.url, "Player", token=user_token(LOCAL, "7")) as client:
-            table = await own_table(client)
+            table = await own_table(client, rules and parse_rules(rules).rules)
             told = await act(table, action, bet)
-            return json.loads(reply_to(table.state, client.player, told).as_json("7"))
+            return json.loads(reply_to(table.state, client.player, told, await guidance(table)).as_json("7"))
 
     return call
 
@@ -150,3 +151,35 @@ async def test_a_user_reads_nothing_from_outside_the_catalogue(stack_shoe, chat)
     assert [reply["status"] for reply in replies][5::3] == ["dealer_wins", "player_wins"]
     labels = [button["text"] for reply in replies for (button,) in reply["buttons"]]
     assert english_in(" ".join([*labels, *(reply["text"] for reply in replies)])) == []
+
+
+async def test_rules_choose_a_table_that_later_calls_find(blackjack, chat, stack_shoe):
+    await stack_shoe("T 9 T 8")
+    assert "Hit takes another card" in (await chat("newgame"))["text"]
+    with pytest.raises(Refusal, match="Finish this hand first"):
+        await chat("status", rules="casino")
+    assert "/r/" in (await chat("stand"), await chat("fair"))[1]["text"]
+    assert "Perfect Pairs" in (await chat("status", rules="casino"))["text"]
+    assert "straight flush pays 40:1" in (await chat("rules"))["text"]
+    assert "Funds: $101" in (await chat("help", rules="classic"))["text"]
+    told = await blackjack.run("chat", "rules", "--user", 8, "--rules", "starting_funds=$1200", "--lang", "de")
+    assert "1.200" in told
+
+
+async def test_spots_and_side_bets_are_repeated_and_early_surrender_is_named(chat, stack_shoe):
+    rules = {"spots": 2, "side_bets": ["perfect_pairs"], "early_surrender": "ten"}
+    await stack_shoe("8H T 9 8D T 8  T T T 6 6 9", rules=rules)
+    assert "Perfect Pairs: pair of one colour" in (await chat("newgame", "5 x2 pp 1"))["text"]
+    await chat("stand")
+    assert "PP +$12, in all +$12" in (await chat("stand"))["text"]
+    again = await chat("newgame")
+    assert "Your hand 2" in again["text"] and "PP $1" in again["text"] and "Hit takes" not in again["text"]
+    assert [button["text"] for (button,) in again["buttons"]] == ["🏳️ Surrender", "▶️ Play on"]
+
+
+async def test_a_chosen_table_of_format_1_is_found(home, chat, server):
+    shutil.copytree(Path(__file__).parents[2] / "data/formats/chat-1", home, dirs_exist_ok=True)
+    await chat("status", rules="vegas")
+    shutil.rmtree(home / "chat")
+    shutil.copytree(Path(__file__).parents[2] / "data/formats/chat-table-1", home, dirs_exist_ok=True)
+    assert "vegas rules" in (await chat("rules"))["text"]

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import shutil
 import sqlite3
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from blackjack_clients.telegram.botapi.client import BotApi
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol import BlackjackError
+from blackjack_protocol.events import Side
 from blackjack_server.store import open_store
 from tests.support.bot_api import TOKEN, ApiError
 from tests.support.telegram import ANN, BOB, GROUP, Chat
@@ -213,7 +215,15 @@ async def test_state_of_format_1_opens_whole(bot):
     assert (binding.topic, binding.table, binding.own) == (5, "friday", "calm-otter-abcdefghijklmn")
     assert (binding.shown.message, binding.shown.turn, binding.outdated, binding.nudged_turn) == (12, 7, [9], 6)
     ann = binding.members[ANN["id"]]
-    assert (ann.player, ann.name, ann.amount, ann.round) == (services.player(ANN["id"]), "Ann", 1000, 3)
+    assert (ann.player, ann.amount, ann.round) == (services.player(ANN["id"]), 1000, 3)
+
+
+async def test_state_with_languages_kicks_and_side_bets_opens_whole(home):
+    shutil.copytree(Path(__file__).parents[2] / "data/formats/telegram-1-grown", home / "telegram")
+    with contextlib.closing(Store(home / "telegram")) as store:
+        (binding,) = store.bindings(GROUP)
+    assert (binding.lang, binding.lang_chosen, binding.reader, binding.kicked[0].name) == ("ru", True, 101, "Pest")
+    assert (binding.members[101].stake, binding.taught) == ((1000, 2, Side(100)), {101: {"hit": 1, "split": 0}})
 
 
 async def test_a_429_on_the_menu_holds_up_nothing(bot, api, private):

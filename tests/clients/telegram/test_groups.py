@@ -36,7 +36,7 @@ async def test_a_terminal_and_a_group_share_a_round_and_a_late_press_joins_the_n
     await group.press("$10")
     await until(lambda: tom.state.bet_deadline)
     await tom.bet(2000)
-    assert list((await group.shows("Tom to play")).buttons) == ["🎰 New Game · Ann $10, others $1"]
+    assert list((await group.shows("Tom to play")).buttons) == ["🎰 New Game · Ann $10, others $1", "⏭ Decide ahead"]
     assert await group.press("New Game", BOB) == "You join the next round, with $1."
     await tom.move("stand")
     first = await group.shows("Ann to play", "Bob · funds $100 · $1 on next round")
@@ -141,7 +141,7 @@ async def test_names_that_are_long_invisible_equal_or_markup_stay_text(bot, grou
 
 async def test_a_flood_of_commands_stays_within_the_limits(group):
     for number in range(25):
-        assert "is no amount" in await group.ask(f"/bet x{number}")
+        assert "is no amount" in await group.ask(f"/bet z{number}")
     for number in range(60):
         group.say(f"/bet y{number}")
         await asyncio.sleep(0)

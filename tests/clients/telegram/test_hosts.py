@@ -1,11 +1,12 @@
 """The host's powers in a group, its admins, and the operator's."""
 
+import json
 import re
 
 import pytest
 
 from blackjack_clients.telegram.store import Store
-from blackjack_protocol.game.hosting import is_kicked
+from blackjack_protocol.game.hosting import is_admin, is_kicked
 from tests.support.balancer import Balancer
 from tests.support.bot_api import user
 from tests.support.telegram import ANN, BOB, CY, GROUP, Chat
@@ -32,10 +33,9 @@ async def test_the_host_and_the_admins_give_orders_and_nobody_else(group, own):
     await group.hears("👑 Ann resumes the game.")
     anonymous = {"sender": user(1087968824, "Group", is_bot=True), "sender_chat": {"id": GROUP, "type": "group"}}
     assert await group.ask("/stakes $5-$50", **anonymous) == "👑 An admin changes the rules: bets are $5 to $50."
-    seq = own.seq
     assert "Nobody at this table is 'Zed'" in await group.ask("/kick Zed", CY)
     assert "from 0 to 100" in await group.ask("/finish 500", CY)
-    assert own.seq == seq
+    await until(lambda: own.state.host_name == "Ann")
 
 
 async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
@@ -46,26 +46,30 @@ async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
         ("Turn advice off", None, "advice is off"),
         ("Kick", "Tom", "Ann removes Tom"),
         ("Pardon", "Tom", "Ann lets Tom back"),
-        ("Lock", None, "locks the table"),
+        ("Unlock", None, "unlocks the table"),
+        ("Lock", None, "Ann locks the table"),
         ("Finish the night", "Last 3 rounds", "calls the last 3 rounds"),
+        ("Finish the night", "Play on after all", "calls off the finish"),
     ]:
         assert "Ann is the host" in await group.ask("/host")
         known = len(group.messages)
         assert await group.choose(control) == ""
         if option:
             await until(lambda known=known: any(not new.photo for new in group.messages[known:]))
-            assert "Only the host" in await group.choose(option, BOB)
+            assert re.match("Only the host|The host has locked", await group.choose(option, BOB))
             await group.choose(option)
         await group.hears(done)
-    await group.shows("Last 3 rounds · Locked")
+    await group.shows("Locked")
 
 
 async def test_an_admin_can_kick_the_host_and_has_no_power_at_another_table(group, own, stacked):
     await group.ask("/lock")
     group.say("/kick ann", CY)
     await group.hears("removes Ann")
-    assert "You have been removed" in await group.press("New Game")
+    assert "The host removed you" in await group.press("New Game")
     assert "unlocks" in await group.ask("/unlock", CY)
+    assert "The host removed you" in await group.ask("/new vegas")
+    await group.ask("/pardon Ann", CY)
     other = await stacked(group, "2")
     await other.join()
     assert await group.ask("/pause", CY) == "Cy: Only the host, Tom, can do that."
@@ -82,7 +86,7 @@ async def test_a_user_whose_connection_lags_is_answered_from_what_the_chat_was_t
         bot.server.slow_the_newest(0.3)
         group.say("/kick ann", CY)
         await group.hears("removes Ann")
-        assert "You have been removed" in await group.press("New Game")
+        assert "The host removed you" in await group.press("New Game")
         await bot.stop()
 
 
@@ -90,7 +94,9 @@ async def test_a_guest_who_sits_first_does_not_take_the_table_from_the_admins(ap
     api.statuses[GROUP, CY["id"]] = "creator"
     name = re.search(r"/join (\S+)", await group.ask("/invite"))[1]
     await (await client_of(server, "Tom")).join(name)
-    assert await group.ask("/kick Tom", CY) == "👑 Cy removes Tom from the table."
+    group.say("/kick Tom", CY)
+    await group.hears("locks")
+    assert "👑 Cy removes Tom from the table." in group.notes and "takes over" not in group.notes
 
 
 async def test_a_night_ends_with_its_winner_and_a_chart(group, stacked):
@@ -127,8 +133,7 @@ async def test_someone_who_is_removed_from_the_group_plays_no_more_until_they_ar
     await bot.start()
     assert "no longer in this group" in await group.press("New Game")
     private = Chat(api)
-    await private.join(own.name)
-    assert "You have been removed" in await private.press("New Game")
+    assert "The host removed you" in await private.ask(f"/join {own.name}")
 
     del api.statuses[GROUP, ANN["id"]]
     assert await group.press("New Game") == "You bet $1."
@@ -157,9 +162,69 @@ async def test_the_operator_erases_one_user_and_is_told_what_stays(blackjack, bo
     await group.press("New Game", zed)
     await bot.stop()
     told = await blackjack.run("telegram", "--forget", zed["id"])
-    assert own.name in told and "blackjack delete" in told
+    assert f"blackjack forget {own.state.seats[1].player}" in told
     kept = b"".join(path.read_bytes() for path in bot.folder.iterdir())
     assert b"Zedekiah" not in kept and b"987654321" not in kept
     store = Store(bot.folder)
-    assert [member.name for member in store.bindings(GROUP)[0].members.values()] == ["Ann"]
+    assert list(store.bindings(GROUP)[0].members) == [ANN["id"]]
     store.close()
+
+
+async def test_a_user_has_themselves_forgotten(bot, api, group, own):
+    zed = user(987654321, "Zedekiah")
+    private = Chat(api, zed["id"])
+    private.say("/start", zed)
+    await private.shows("Zedekiah")
+    await group.press("New Game", zed)
+    await group.ask("/forget", zed)
+    await group.choose("Forget me", BOB)
+    await until(lambda: "Bob: This frees your seats" in group.notes and len(own.state.seats) == 2)
+    assert "cannot be undone" in await private.ask("/forget", zed)
+    await private.choose("Forget me", zed)
+    await private.hears("You are forgotten")
+    await until(lambda: [seat.name for seat in own.state.seats] == ["Ann"])
+    await group.settle()
+    await bot.stop()
+    kept = b"".join(path.read_bytes() for path in bot.folder.iterdir())
+    assert b"Zedekiah" not in kept and b"987654321" not in kept
+
+
+async def test_admins_outrank_the_first_to_press_and_a_kick_follows_the_group(bot, api, group, own):
+    cy, bob = (bot.bridge.services.player(one["id"]) for one in (CY, BOB))
+    for who in (CY, BOB):
+        await group.press("New Game", who)
+    await until(lambda: is_admin(own.state, cy))
+    assert await group.ask("/kick Cy") == "Ann: This is Cy's table, so they cannot be removed."
+    group.say("/kick Bob", CY)
+    await group.hears("👑 Cy removes Bob from the table.")
+    await group.hears("Also lock the table")
+    log = [event async for line in own.client.history(own.name) for event in json.loads(line)["events"]]
+    assert [event["by"] for event in log if event["type"] == "Kicked"] == [cy] and not own.state.locked
+
+    assert "A new table" in await group.ask("/new vegas", CY)
+    await group.shows("place your bets")
+    assert "The host removed you" in await group.press("New Game", BOB)
+    await group.join(await own.client.create())
+    assert "The host removed you" in await group.press("New Game", BOB)
+    assert await group.ask("/pardon bob", CY) == "👑 Cy lets Bob back."
+    assert "You are in" in await group.press("New Game", BOB)
+    assert is_kicked(own.state, bob)
+
+
+async def test_a_demoted_admin_loses_their_standing_and_the_crown(api, group, own):
+    api.statuses[GROUP, BOB["id"]] = "creator"
+    await group.press("New Game", BOB)
+    assert "Cy takes over" in await group.ask("/handover Cy", CY)
+    api.statuses[GROUP, CY["id"]] = "member"
+    change = {"old_chat_member": {"status": "administrator"}, "new_chat_member": {"status": "member", "user": CY}}
+    api.deliver(chat_member={"chat": {"id": GROUP}} | change)
+    await group.hears("Bob takes over")
+    assert await group.ask("/pause", CY) == "Cy: Only the host, Bob, can do that."
+
+
+async def test_new_stakes_that_wait_for_the_round_are_shown_to_all(group, stacked):
+    await stacked(group, "T 9 2 8")
+    await group.press("New Game")
+    assert "for the next round" in await group.ask("/stakes 5 50")
+    await group.shows("After this round: bets are $5 to $50.")
+    assert "could be cents or dollars" in await group.ask("/new starting_funds=1000")

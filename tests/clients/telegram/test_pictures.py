@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageDraw
 
 from blackjack_clients.machine.card_files import FOLDER, card_file
 from blackjack_clients.telegram.markup import as_html
+from blackjack_clients.telegram.render import fonts
 from blackjack_clients.telegram.render.caption import caption
 from blackjack_clients.telegram.render.image import draw_table, drawable_name
 from blackjack_protocol.cards import DECK
@@ -35,13 +36,16 @@ def test_a_face_has_as_many_pips_as_its_rank(rank, pips):
 @pytest.mark.parametrize(
     ("name", "drawn"),
     [
-        ("Zoë 🎲", "Zoe"),
-        ("Łukasz", "Lukasz"),
+        ("Zoë 🎲", "Zoë"),
+        ("Łukasz", "Łukasz"),
         ("Ⓐⓝⓝ", "Ann"),
-        ("Наташа", "Natasha"),
-        ("Weiß ❤️ O’Neil", "Weiss O'Neil"),
+        ("Наташа", "Наташа"),
+        ("Weiß ❤️ O’Neil", "Weiß O’Neil"),
         ("Ann (seat 3)", "Ann (seat 3)"),
-        ("Li 李", "Li Li"),
+        ("Li 李", "Li 李"),
+        ("Işıl さくら", "Işıl さくら"),
+        ("ليلى", "ليلى"),
+        ("თამარ", "tamar"),
         ("🎲", "Seat 3"),
         ("👩🏽‍💻🇫🇷", "Seat 3"),
         ("<b>", "<b>"),
@@ -49,6 +53,13 @@ def test_a_face_has_as_many_pips_as_its_rank(rank, pips):
 )
 def test_a_name_is_drawn_only_in_letters_that_the_font_has(name, drawn):
     assert drawable_name(ShownSeat(3, "", f"{name} (seat 3)", name, 0)) == drawn
+
+
+def test_arabic_is_joined_and_runs_from_the_right():
+    first, last = (fonts.lettering(letter, 40).getbbox() for letter in "اب")
+    assert fonts.lettering("ببب", 40).width < 2 * fonts.lettering("ب", 40).width
+    tall_alif = fonts.lettering("اب", 40).crop((0, 0, 999, last[1] - 2)).getbbox()
+    assert first[1] < last[1] and tall_alif[0] > last[2] - 4
 
 
 def test_the_picture_follows_the_cards():
@@ -60,12 +71,14 @@ def test_the_picture_follows_the_cards():
     assert top > before.height * 0.4
 
 
-def test_the_fullest_table_fits_a_caption_and_a_small_photo():
-    felt = Felt("T " * 14, seated=0, decks=8, max_hands=4, split_by="value", starting_funds=10**9, max_bet=10**8)
+@pytest.mark.parametrize("spots", [1, 3])
+def test_the_fullest_table_fits_a_caption_and_a_small_photo(spots):
+    rules = {"max_hands": 4, "spots": spots, "split_by": "value", "starting_funds": 10**9, "max_bet": 10**7}
+    felt = Felt("T J Q K " * 4 * spots, seated=0, decks=8, **rules)
     for seat in range(7):
         felt.do("😀" * 31 + str(seat), requests.Join)
     for seat in felt.state.seats:
-        felt.bet(seat.name, 10**8)
+        felt.do(seat.name, requests.Bet, amount=10**7, spots=spots)
     while turn := felt.state.turn:
         felt.moves("split" if "split" in turn.moves else "hit")
     scene = scene_of(felt.state, 1)

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from tests.support.bot_api import ApiError, Press
-from tests.support.telegram import ANN
+from tests.support.bot_api import ApiError
+from tests.support.telegram import ANN, BOB
 from tests.support.waiting import until
 
 
@@ -119,10 +119,26 @@ async def test_data_that_no_button_has_is_answered_and_does_nothing(api, private
     tag = private.data("Hit").rpartition(":")[2]
     for data in ("", "hit:x", "hit:1:00000000", f"hit:99:{tag}", f"dance:1:{tag}", f"bet:2:{tag}:0", "newgame"):
         assert await api.press(private.tables[-1], ANN, data).answer()
-    api.presses["i"] = inline = Press({}, 0)
-    api.deliver(callback_query={"id": "i", "from": ANN, "chat_instance": "1", "inline_message_id": "x", "data": "hit"})
-    assert "out of date" in await inline.answer()
+    assert "out of date" in await api.press(None, BOB, "hit").answer()
     assert await cards(table) == 2
+
+
+async def test_a_press_that_names_no_chat_is_played_where_its_user_sits(api, group, stacked):
+    await stacked(group, "2 T 2 7 2")
+    await group.press("New Game")
+    await group.shows("Ann to play")
+    assert "out of date" in await api.press(None, BOB, group.data("Hit")).answer()
+    assert (await api.press(None, ANN, group.data("Hit")).answer()).endswith("(6).")
+
+
+async def test_a_burst_is_answered_first_and_then_played_once(bot, api, private, table):
+    await bot.start(burst=1)
+    await private.settle()
+    message, hit = private.tables[-1], private.data("Hit")
+    presses = [api.press(message, ANN, data) for data in (hit, hit, hit.replace(":1:", ":9:"))]
+    assert [(await press.answer())[:17] for press in presses] == ["", "", "That turn is over"]
+    await private.hears("That turn is over")
+    assert await cards(table) == 3
 
 
 async def test_an_answer_is_sent_again_only_after_a_429(api, private, table):

@@ -74,7 +74,7 @@ async def test_a_broke_player_is_offered_a_rebuy_which_top_leaves_out(private, s
     await private.shows("bet $100")
     assert await private.ask("/funds") == "You have $0, and $100 at stake. Your profit here is $0."
     await private.press("Stand")
-    await private.shows("Out of money: Ann")
+    await private.shows("Too little to bet: Ann")
     assert "Rebuy" in await private.press("New Game")
     assert await private.press("Rebuy") == "You have $100 again."
     await private.press("$10")
@@ -158,8 +158,8 @@ async def test_a_phone_alone_chooses_rules_and_starts_afresh(private):
     await private.hears("Late surrender")
     await private.press("New Game")
     await private.shows("bet", "Dealer: ")
-    assert "Charlie" in await private.ask("/new 5 card charlie")
-    told = await private.ask("/new 2d h17 6:5")
+    told = await private.ask("/new 2d h17 6:5 5cc")
+    assert "5 cards without a bust win" in told
     assert "2 decks" in told and "pays 6:5" in told and "60 s for a move" in told
     await private.shows("place your bets")
     back = re.search(r"/join (\S+)", told)
@@ -168,7 +168,10 @@ async def test_a_phone_alone_chooses_rules_and_starts_afresh(private):
     assert back[1] in await private.ask("/join")
 
 
-async def test_a_phone_alone_lists_tables_and_adds_bots_that_outlast_a_restart(bot, private, server, client_of):
+async def test_a_phone_alone_lists_tables_and_adds_bots_that_outlast_a_restart(
+    bot, private, server, client_of, monkeypatch
+):
+    monkeypatch.setattr("blackjack_server.live.bots.PACE_SECONDS", 0)
     assert "no public table" in await private.ask("/tables")
     tom = await client_of(server, "Tom")
     table = await tom.watch(await tom.create("friday", cards="T T T 9 T T T 9"))
@@ -176,8 +179,6 @@ async def test_a_phone_alone_lists_tables_and_adds_bots_that_outlast_a_restart(b
     await private.choose("friday")
     assert "no number of bots" in await private.ask("/bots lots")
     assert await private.ask("/bots 2") == "2 bots will play beside you."
-    await bot.stop()
-    await until(lambda: len(table.state.seats) == 1)
     await bot.start()
     await until(lambda: len(table.state.seats) == 3)
     await private.press("New Game")
@@ -186,3 +187,57 @@ async def test_a_phone_alone_lists_tables_and_adds_bots_that_outlast_a_restart(b
     await private.shows("result", "Bolt (bot) · funds $101")
     assert await private.ask("/bots off") == "The bots have left."
     await until(lambda: [seat.name for seat in table.state.seats] == ["Ann"])
+
+
+async def test_a_newcomer_has_each_move_explained_in_the_round_that_first_offers_it(private, stacked):
+    await stacked(private, "T 9 9 8  8 9 8 8")
+    await private.press("New Game")
+    await private.shows("Get closer to 21", "Hit takes another card", "Double doubles")
+    await private.press("Stand")
+    await private.shows("result")
+    await private.press("New Game")
+    assert "Hit takes" not in (await private.shows("Round 2", "Split plays your pair")).text
+
+
+async def test_a_new_name_a_second_username_a_rounds_link_and_stop(api, private, stacked):
+    table, anna = await stacked(private, "T 9 9 8  T 9 9 8"), ANN | {"first_name": "Anna"}
+    assert await private.ask("/fair@croupier_bot") == "No round has been played here yet."
+    await private.press("New Game")
+    await private.shows("in play")
+    await private.press("Stand", anna)
+    await private.shows("result", "Anna · funds $101")
+    assert f"/t/{table.name}/r/1\nA shoe can be checked only" in await private.ask("is this rigged?")
+    await private.choose("Ask for a fresh shoe")
+    await private.hears("The shoe is fresh.")
+    assert "out of use" not in await private.ask("/share 1")
+
+    assert "I will send nothing more" in await private.ask("/stop")
+    await until(lambda: not any(message.buttons for message in private.tables))
+    calls = len(api.calls_to(private.id))
+    await table.join()
+    await table.bet(100)
+    await private.ask("/help")
+    assert api.calls_to(private.id)[calls:] == ["sendMessage"]
+
+
+async def test_a_user_who_is_removed_from_a_private_table_is_told_and_gets_nothing_more(private, server, client_of):
+    tom = await client_of(server, "Tom")
+    table = await tom.join(await tom.create(private=True))
+    await private.join(table.name)
+    private.say("/bet 5")
+    await until(lambda: len(table.state.seats) == 2)
+    await table.host("lock")
+    await private.shows("Locked")
+    await table.host("kick", player="Ann")
+    await private.hears("The host removed you")
+    await table.say("a secret")
+    for typed in ("/top", "/play", f"/join {table.name}"):
+        assert "The host removed you" in await private.ask(typed)
+    await until(lambda: not any(message.buttons for message in private.tables))
+    assert "secret" not in private.notes
+    assert "A new table" in await private.ask("/new vegas")
+
+
+async def test_a_friend_who_sits_first_is_not_the_host_of_a_users_table(private, server, client_of):
+    name = re.search(r"/join (\S+)", await private.ask("/invite"))[1]
+    assert (await (await client_of(server, "Tom")).join(name)).state.host_name == "Ann"

@@ -11,7 +11,8 @@ from blackjack_protocol import BadInput
 from blackjack_protocol.errors import quoted
 from blackjack_protocol.text.english import counted
 from blackjack_protocol.text.names import printable
-from blackjack_protocol.wire.mini_app import MiniAppKey
+from blackjack_protocol.wire.mini_app import MiniAppKey, user_token
+from blackjack_protocol.wire.names import player_id
 
 from ...library.addresses import server_url
 from ...machine.files import home
@@ -82,14 +83,12 @@ def _forget(user: int) -> None:
     if not (folder := home() / "telegram").is_dir():
         raise BadInput(f"There is no bridge's state in {folder}. Set BLACKJACK_HOME as the bridge has it.")
     with contextlib.closing(Store(folder)) as store:
-        found = store.forget_user(user)
-    if not found:
+        found, player = store.forget_user(user), player_id(user_token(store.secret, user))
+    if found:
+        print(f"User {user} is erased from {counted(len(found), 'chat')}.")
+    else:
         print(f"The bridge keeps nothing of user {user}.")
-        return
-    tables = sorted({name for binding in found for name in (binding.table, binding.own) if name})
-    print(f"User {user} is erased from {counted(len(found), 'chat')}.")
-    print(f"The server's logs still have the name that they played under, and their hands: {', '.join(tables)}.")
-    print("'blackjack delete TABLE' removes a whole table.")
+    print(f"To erase their name from the server's tables too, run: blackjack forget {player}")
 
 
 class _Redacting(logging.Formatter):

@@ -6,20 +6,31 @@ import warnings
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from functools import partial
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, InputMediaPhoto, LinkPreviewOptions
+from telegram import (
+    Bot,
+    BotCommandScopeChat,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    InputFile,
+    InputMediaPhoto,
+    LinkPreviewOptions,
+)
 from telegram.error import BadRequest, RetryAfter, TelegramError
 
 from blackjack_protocol import BadInput, BlackjackError
-from blackjack_protocol.text import Words, lazy_tr
+from blackjack_protocol.text import lazy_tr
 from blackjack_protocol.text.names import trimmed
 
 from ..markup import as_html
 from ..tasks import logger
 from .transport import Transport
 from .updates import KINDS, ChatMember, Update
+
+T = TypeVar("T")
 
 Buttons = Sequence[Sequence[tuple[str, str]]]
 """Rows of labels, each with its data or an https link."""
@@ -54,11 +65,14 @@ class BotApi:
     def __init__(self, origin: str, token: str, timeout: float) -> None:
         warnings.filterwarnings("ignore", "Please use 'Bot.get|.*attribute `retry_after` will be")
         self.username = ""
+        self.usernames: set[str] = set()
+        """In lower case, with any that the bot has beside its main one."""
         self.has_mini_app = False
         self.bot_id, _, self._secret = token.partition(":")
         self._timeout = timeout
         self._http = Transport(origin, timeout)
         self._bot = Bot(token, f"{origin}/bot", request=self._http, get_updates_request=self._http)
+        self._answer_url = f"{self._bot.base_url}/answerCallbackQuery"
 
     def describe(self, error: object) -> str:
         return str(error).replace(self._secret, "<token>")
@@ -69,10 +83,15 @@ class BotApi:
     async def introduce(self) -> None:
         me = await self._bot.get_me()
         self.username, self.has_mini_app = me.username or "", bool(me.has_main_web_app)
+        self.usernames = {self.username.lower()}
+        with contextlib.suppress(TelegramError):
+            about = await self._bot.do_api_request("getChat", {"chat_id": me.id})
+            self.usernames |= {name.lower() for name in about.get("active_usernames", ())}
 
-    async def set_menu(self, commands: Mapping[str, Words]) -> None:
+    async def set_menu(self, commands: Mapping[str, str], *, lang: str | None = None, chat: int = 0) -> None:
+        """For everyone, or for the users whose Telegram is in `lang`, or for one `chat`."""
         try:
-            await self._bot.set_my_commands([(command, str(about)) for command, about in commands.items()])
+            await self._bot.set_my_commands(list(commands.items()), BotCommandScopeChat(chat) if chat else None, lang)
         except BadRequest as error:
             logger.warning("Telegram refused the command menu: %s. Typed commands still work.", error)
 
@@ -80,10 +99,16 @@ class BotApi:
         await self._bot.delete_webhook()
 
     async def member(self, chat: int, user: int) -> ChatMember:
+        return await self._ask("getChatMember", ChatMember, chat_id=chat, user_id=user)
+
+    async def admins(self, chat: int) -> set[int]:
+        found = await self._ask("getChatAdministrators", list[ChatMember], chat_id=chat)
+        return {admin.user.id for admin in found if admin.user}
+
+    async def _ask(self, method: str, answer: type[T], **fields: int) -> T:
         """Raises `BlackjackError` if Telegram does not say."""
         try:
-            found = await self._bot.do_api_request("getChatMember", {"chat_id": chat, "user_id": user})
-            return msgspec.convert(found, ChatMember)
+            return msgspec.convert(await self._bot.do_api_request(method, fields), answer)
         except (TelegramError, msgspec.ValidationError):
             raise BlackjackError(lazy_tr("Telegram did not say what you may do in this group. Try again.")) from None
 
@@ -103,7 +128,8 @@ class BotApi:
         # The limit of 200 may be counted in UTF-16 units.
         if len(units := text.encode("utf-16-le")) > 400:
             text = units[:398].decode("utf-16-le", "ignore") + "…"
-        await self._bot.answer_callback_query(press_id, text or None, show_alert=alert or None)
+        fields = {"callback_query_id": press_id, "text": text, "show_alert": "true" if alert else ""}
+        await self._http.post_form(self._answer_url, {name: value for name, value in fields.items() if value})
 
     async def send(self, chat: int, topic: int, text: str, buttons: Buttons = (), jpeg: bytes | None = None) -> int:
         """With a `jpeg`, the text is its caption. Returns the message's id."""

@@ -67,8 +67,8 @@ async def _first_updates(api: BotApi) -> list[Update]:
     return []
 
 
-async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncIterator[Update]:
-    """An update is noted before it is acted on. A crash can then lose a press, but never play one twice."""
+async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncIterator[list[Update]]:
+    """Each poll's updates. They are noted before they are acted on, so a crash never plays a press twice."""
     updates = await retry(api, timings, partial(_first_updates, api))
     while True:
         # After a silent week ids restart at random, and an old offset would throw the new updates away.
@@ -77,7 +77,5 @@ async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncItera
             f"press {update.callback_query.id}" if update.callback_query else f"{api.bot_id} {update.update_id}"
             for update in updates
         ]
-        for update, new in zip(updates, store.first_sight(keys), strict=True):
-            if new:
-                yield update
+        yield [update for update, new in zip(updates, store.first_sight(keys), strict=True) if new]
         updates = await retry(api, timings, partial(api.updates, offset, timings.poll))

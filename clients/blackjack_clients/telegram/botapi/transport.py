@@ -6,19 +6,21 @@ last of 200 simultaneous presses late.
 
 import asyncio
 import contextlib
+from datetime import timedelta
 from functools import partial
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from aiohttp_socks import ProxyConnectionError, ProxyConnector, ProxyError, ProxyTimeoutError
-from telegram.error import NetworkError, TimedOut
+from telegram.error import NetworkError, RetryAfter, TimedOut
 from telegram.request import BaseRequest, RequestData
 
 from blackjack_protocol import BadInput
 
 from ...library.addresses import is_loopback
 
+_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 _SCHEMES = {"http": "http", "https": "https", "socks4": "socks4", "socks4a": "socks4"}
 _SCHEMES |= dict.fromkeys(("socks", "socks5", "socks5h"), "socks5")
 
@@ -67,14 +69,27 @@ class Transport(BaseRequest):
         pool_timeout: object = None,
     ) -> tuple[int, bytes]:
         """A call's whole time is limited, to `read_timeout` where that is given."""
-        self._session = self._session or self._open()
         form = aiohttp.FormData(request_data.json_parameters if request_data else {})
         for field, (filename, content, kind) in request_data.multipart_data.items() if request_data else ():
             form.add_field(field, content, filename=filename, content_type=kind)
+        return await self._post(url, form, read_timeout if isinstance(read_timeout, int | float) else self._timeout)
+
+    async def post_form(self, url: str, fields: dict[str, str]) -> None:
+        """A call whose result nobody reads, without the library's objects. Of its refusals only a 429 is raised."""
+        status, reply = await self._post(url, urlencode(fields).encode(), self._timeout, _FORM)
+        if status == 429:
+            raise RetryAfter(
+                timedelta(seconds=self.parse_json_payload(reply).get("parameters", {}).get("retry_after", 1))
+            )
+
+    async def _post(
+        self, url: str, body: aiohttp.FormData | bytes, seconds: float, headers: dict[str, str] | None = None
+    ) -> tuple[int, bytes]:
+        self._session = self._session or self._open()
         try:
             async with (
-                asyncio.timeout(read_timeout if isinstance(read_timeout, int | float) else self._timeout),
-                self._session.request(method, url, data=form, allow_redirects=False) as response,
+                asyncio.timeout(seconds),
+                self._session.post(url, data=body, headers=headers, allow_redirects=False) as response,
             ):
                 return response.status, await response.read()
         except (TimeoutError, ProxyTimeoutError):

@@ -4,6 +4,8 @@ from msgspec import Struct, field
 
 from blackjack_protocol.wire.mini_app import User as User
 
+ANONYMOUS = 1087968824
+"""The user whom Telegram names for every anonymous admin."""
 KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
 
 
@@ -40,7 +42,7 @@ class Message(Struct, frozen=True):
     @property
     def person(self) -> User | None:
         """None for an anonymous admin or a channel, whose `from` is a placeholder that many share."""
-        anonymous = self.sender_chat or not self.sender or self.sender.is_bot or self.sender.id == 1087968824
+        anonymous = self.sender_chat or not self.sender or self.sender.is_bot or self.sender.id == ANONYMOUS
         return None if anonymous else self.sender
 
 
@@ -48,6 +50,7 @@ class Press(Struct, frozen=True):
     id: str
     sender: User = field(name="from")
     message: Message | None = None
+    """A press on an inline message has none."""
     data: str = ""
 
 

@@ -1,18 +1,15 @@
-"""What the pictures share. They use only the font that comes with Pillow."""
+"""What the pictures share."""
 
 import asyncio
 import io
-import math
-import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from functools import cache, lru_cache
 from typing import TypeVar
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from blackjack_protocol.view.wording import to_ascii
+from .fonts import lettering
 
 T = TypeVar("T")
 
@@ -32,40 +29,22 @@ async def drawn(draw: Callable[[T], bytes], subject: T) -> bytes:
 
 
 def jpeg(image: Image.Image) -> bytes:
-    for quality in (80, 60):
+    for quality in (80, 60, 45):
         image.save(data := io.BytesIO(), "JPEG", quality=quality)
         if data.tell() <= _MOST_BYTES:
             return data.getvalue()
     return jpeg(image.resize((image.width * 3 // 4, image.height * 3 // 4)))
 
 
-def drawable(text: str) -> str:
-    """The font has only ASCII. Emoji and other signs are dropped, since they would be spelt out as words."""
-    plain = unicodedata.normalize("NFKC", text)
-    kept = (char for char in plain if char.isascii() or unicodedata.category(char)[0] not in "SC")
-    return " ".join(to_ascii("".join(kept)).split())
-
-
 def write(
     image: Image.Image, text: str, x: int, y: int, size: int, colour: str, *, align: float = 0, most: int = WIDTH
 ) -> int:
-    """Returns the width, which is at most `most`: longer text is set smaller."""
-    while size > 12 and lettering(text, size).width > most:
+    """Returns the width, which is at most `most`: longer text is set smaller, and then narrower."""
+    full = size
+    while size > 0.6 * full and lettering(text, size).width > most:
         size -= 2
-    mask = lettering(text, size)
+    mask, y = lettering(text, size), y + (full - size) * 2 // 3
+    if mask.width > most > 0:
+        mask = mask.resize((most, mask.height))
     image.paste(colour, (x - round(mask.width * align), y), mask)
     return mask.width
-
-
-@lru_cache(maxsize=2000)
-def lettering(text: str, size: int) -> Image.Image:
-    """Setting type holds the interpreter's lock, so each piece of text is set once."""
-    font = _font(size)
-    mask = Image.new("L", (math.ceil(font.getlength(text)) + 3, round(size * 1.3)))
-    ImageDraw.Draw(mask).text((1, 0), text, 255, font, stroke_width=0.6)
-    return mask
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

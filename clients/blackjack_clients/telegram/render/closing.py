@@ -6,7 +6,8 @@ from blackjack_protocol.text import show_money, tr, trc
 from blackjack_protocol.wire.scenes import Closing
 
 from ..markup import bold, fits_a_caption, named
-from .canvas import FELT, GOLD, PALE, PANEL, WHITE, WIDTH, drawable, jpeg, write
+from .canvas import FELT, GOLD, PALE, PANEL, WHITE, WIDTH, jpeg, write
+from .fonts import drawable
 
 _COLOURS = (GOLD, "#7fd1ff", "#ff9ecb", "#b6f28f", "#ffab70", "#c9b0ff", WHITE)
 _LEFT, _TOP, _RIGHT, _BOTTOM, _ROW = 150, 150, WIDTH - 60, 480, 50
@@ -30,7 +31,7 @@ def draw_closing(closing: Closing) -> bytes:
     places = closing.places[: len(_COLOURS)]
     image = Image.new("RGB", (WIDTH, _BOTTOM + 90 + _ROW * len(places)), FELT)
     write(image, drawable(closing.title), WIDTH // 2, 20, 46, GOLD, align=0.5, most=WIDTH - 40)
-    write(image, closing.subtitle, WIDTH // 2, 80, 28, PALE, align=0.5)
+    write(image, closing.subtitle, WIDTH // 2, 80, 28, PALE, align=0.5, most=WIDTH - 40)
     ImageDraw.Draw(image).rounded_rectangle((20, _TOP - 22, WIDTH - 20, _BOTTOM + 54), 18, PANEL)
     image.paste(_chart(closing), (_LEFT - 10, _TOP - 10))
     for amount, y in {closing.low: _BOTTOM, closing.high: _TOP}.items():

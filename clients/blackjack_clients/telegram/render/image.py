@@ -10,9 +10,14 @@ from blackjack_protocol.text import show_money, tr, trc
 from blackjack_protocol.wire.scenes import Scene, ShownHand, ShownSeat
 
 from ...machine.card_files import card_file
-from .canvas import FELT, GOLD, INK, LOST, MARGIN, PALE, PANEL, WHITE, WIDTH, WON, drawable, jpeg, lettering, write
+from .canvas import FELT, GOLD, INK, LOST, MARGIN, PALE, PANEL, WHITE, WIDTH, WON, jpeg, write
+from .fonts import drawable, lettering
 
 _CARD_SHAPE = 1.4
+_CORNER, _MIDDLE = 180, 400
+"""The room for the words at the top."""
+_ACROSS = 4
+"""A seat's further hands go on another line."""
 
 
 def draw_table(scene: Scene) -> bytes:
@@ -22,22 +27,19 @@ def draw_table(scene: Scene) -> bytes:
     rows = _rows(scene.seats, columns)
     card_height = round(card * _CARD_SHAPE)
     dealer_height = card_height + 2 * MARGIN + 64
-    heights = [
-        round(text * 2.5) + card_height + text * 2 if any(seat.hands for seat, _ in row) else round(text * 3.4)
-        for row in rows
-    ]
+    heights = [max(_height(seat, card, text) for seat, _ in row) for row in rows]
     image = Image.new("RGB", (WIDTH, dealer_height + (sum(heights) + 12 * len(rows) or 100) + 8), FELT)
 
-    write(image, tr("Round {round}", round=scene.round), MARGIN + 4, 22, 32, PALE)
+    write(image, tr("Round {round}", round=scene.round), MARGIN + 4, 22, 32, PALE, most=_CORNER)
     if scene.practice:
-        write(image, trc("kind of table", "Practice"), WIDTH - MARGIN - 4, 22, 32, GOLD, align=1)
+        write(image, trc("kind of table", "Practice"), WIDTH - MARGIN - 4, 22, 32, GOLD, align=1, most=_CORNER)
     if scene.dealer:
-        write(image, tr("Dealer: {hand}", hand=scene.dealer.total), WIDTH // 2, 18, 38, WHITE, align=0.5)
+        write(image, tr("Dealer: {hand}", hand=scene.dealer.total), WIDTH // 2, 18, 38, WHITE, align=0.5, most=_MIDDLE)
     else:
-        write(image, tr("Place your bets"), WIDTH // 2, 18, 38, GOLD, align=0.5)
+        write(image, tr("Place your bets"), WIDTH // 2, 18, 38, GOLD, align=0.5, most=_MIDDLE)
     _fan(image, scene.dealer.cards if scene.dealer else (None, None), MARGIN, 76, WIDTH - 2 * MARGIN, card)
     if not rows:
-        write(image, tr("Every seat is free"), WIDTH // 2, dealer_height + 20, 38, PALE, align=0.5)
+        write(image, tr("Every seat is free"), WIDTH // 2, dealer_height + 20, 38, PALE, align=0.5, most=WIDTH - 40)
 
     top, column = dealer_height, (WIDTH - 2 * MARGIN + 12) // columns
     for row, height in zip(rows, heights, strict=True):
@@ -68,6 +70,18 @@ def _rows(seats: tuple[ShownSeat, ...], columns: int) -> list[list[tuple[ShownSe
     return rows
 
 
+def _height(seat: ShownSeat, card: int, text: int) -> int:
+    if not seat.hands:
+        return round(text * 3.4)
+    note = round(text * 1.2) if seat.note else 0
+    return round(text * 1.7) + math.ceil(len(seat.hands) / _ACROSS) * _line_height(card, text) + note
+
+
+def _line_height(card: int, text: int) -> int:
+    """Of a line of hands, with their labels."""
+    return round(card * _CARD_SHAPE + text * 2.8)
+
+
 def _seat(
     image: Image.Image, seat: ShownSeat, box: tuple[int, int, int, int], card: int, text: int, numbered: bool
 ) -> None:
@@ -80,15 +94,20 @@ def _seat(
         name = name[:-2].rstrip() + "…"
     write(image, name, left + 14, top + 10, text, GOLD if to_play else WHITE, most=right - left - 40 - funds)
     if not seat.hands:
-        note = seat.note or (tr("out of money") if seat.broke else tr("no bet"))
+        note = seat.note or (tr("out of money") if seat.broke and not seat.funds else tr("no bet"))
         colour = GOLD if (seat.stake or seat.promised) and not seat.leaving else PALE
         write(image, note, (left + right) // 2, (top + bottom) // 2, text, colour, align=0.5, most=right - left - 20)
+        return
+    across, line = min(len(seat.hands), _ACROSS), _line_height(card, text)
+    width = (right - left - 12) // across
+    size = min(card, round(width * 0.56))
     for index, hand in enumerate(seat.hands):
-        width = (right - left - 12) // len(seat.hands)
-        size = min(card, round(width * 0.56))
-        y = top + round(text * 1.7) + round((card - size) * _CARD_SHAPE / 2)
-        _fan(image, hand.cards, left + 18 + index * width, y, width - 24, size)
-        _hand_label(image, hand, left + 6 + index * width + width // 2, bottom - round(text * 2.65), text, width - 10)
+        x, y = left + 6 + index % across * width, top + round(text * 1.7) + index // across * line
+        _fan(image, hand.cards, x + 12, y + round((card - size) * _CARD_SHAPE / 2), width - 24, size)
+        _hand_label(image, hand, x + width // 2, y + line - round(text * 2.65), text, width - 10)
+    if seat.note:
+        y, small = bottom - round(text * 1.3), round(text * 0.8)
+        write(image, seat.note, (left + right) // 2, y, small, GOLD, align=0.5, most=right - left - 20)
 
 
 def _hand_label(image: Image.Image, hand: ShownHand, middle: int, top: int, text: int, most: int) -> None:
@@ -96,11 +115,8 @@ def _hand_label(image: Image.Image, hand: ShownHand, middle: int, top: int, text
         half = min(most, lettering(hand.total, text).width + 30) // 2
         ImageDraw.Draw(image).rounded_rectangle((middle - half, top, middle + half, top + text * 1.2), 14, GOLD)
     write(image, hand.total, middle, top, text, INK if hand.to_play else WHITE, align=0.5, most=most)
-    money, colour = hand.verdict or tr("bet {amount}", amount=show_money(hand.bet)), WHITE if hand.outcome else PALE
-    if hand.net > 0:
-        money, colour = tr("Wins {amount}", amount=show_money(hand.net)), WON
-    elif hand.net:
-        money, colour = tr("Loses {amount}", amount=show_money(-hand.net)), LOST
+    money = hand.badge or tr("bet {amount}", amount=show_money(hand.bet))
+    colour = WON if hand.net > 0 else LOST if hand.net else WHITE if hand.outcome else PALE
     write(image, money, middle, top + round(text * 1.2), text, colour, align=0.5, most=most)
 
 

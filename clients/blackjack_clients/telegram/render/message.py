@@ -1,24 +1,29 @@
 """All that a table message shows at one moment."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from hashlib import sha256
 from math import ceil
 
 from msgspec.structs import replace
 
 from blackjack_protocol import State
+from blackjack_protocol.game.payouts import bet_total
 from blackjack_protocol.game.people import seat_name
+from blackjack_protocol.rules import SideBet
 from blackjack_protocol.text import listed, show_money, tr
+from blackjack_protocol.typed.bets import Stake
 from blackjack_protocol.view.phrases import NEW_GAME
 from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.scene import scene_of
 from blackjack_protocol.wire.scenes import Scene
 
+from ...chatting import show_stake
 from ..binding import Binding, Shown
 from ..markup import named
 from .caption import caption, cut
-from .keyboard import REBUY, Keyboard, amount_rows, button, menu, move_rows
+from .keyboard import AHEAD, REBUY, Keyboard, amount_rows, button, extra_rows, menu, move_rows, plan_rows
 
 
 @dataclass(frozen=True)
@@ -41,21 +46,30 @@ class Content:
         return Shown(message, self.table, self.scene.round, self.turn, self.next_round, self.digest, has_buttons)
 
 
-def content_of(
-    binding: Binding, state: State, ended: State | None, last_round: int, held_seconds: float, app: str | None = None
-) -> Content:
-    """`ended` is the table as its latest round was settled, and `last_round` the round that was shown before.
+@dataclass
+class Extras:
+    """What a room knows beside the table's state and the binding."""
 
-    `app` is the bot's name, if its Mini App works. The button is a plain link, since `web_app` works in no group.
-    """
+    held_seconds: float
+    app: str | None = None
+    """The bot's name, if its Mini App works. The button is a plain link, since `web_app` works in no group."""
+    odds: Mapping[SideBet, str] = field(default_factory=dict)
+    """Each side bet's edge in words, for the round and the shoe of `odds_for`."""
+    odds_for: tuple[int, int] | None = None
+    planning: dict[str, int] = field(default_factory=dict)
+    """The round for which each player has asked to decide ahead."""
+
+
+def content_of(binding: Binding, state: State, ended: State | None, last_round: int, extras: Extras) -> Content:
+    """`ended` is the table as its latest round was settled, and `last_round` the round that was shown before."""
     table, users, waiting = binding.table or "", binding.seated_users(state), binding.promised(state).values()
     held = any(member.due > time.time() for member in waiting)
     shown = _as_settled(state, ended) if ended and ended.round == state.round else state
     opened = held or not state.round or last_round == state.round + 1 or any(seat.bet for seat in state.seats)
     round = state.round + (state.phase == "betting" and (opened or not _holds_its_result(shown)))
-    promised = {member.player: member.amount or 0 for member in waiting}
+    promised = {member.player: bet_total(*member.stake) for member in waiting}
     scene = scene_of(shown if round == state.round else state, round, promised)
-    footer = [tr("The deal waits {seconds} s for more players.", seconds=ceil(held_seconds))] if held else []
+    footer = [tr("The deal waits {seconds} s for more players.", seconds=ceil(extras.held_seconds))] if held else []
 
     keyboard: Keyboard = ()
     if state.turn and state.seat(state.turn.seat).player in users:
@@ -65,15 +79,22 @@ def content_of(
     if binding.is_group or not any(seat.bet and seat.player in users for seat in state.seats):
         new_game, bets = _new_game(binding, state)
         keyboard += ((new_game,), *(() if state.turn else amount_rows(table, state.rules, state.round + 1)))
-        footer += bets
+        keyboard += () if state.turn else extra_rows(table, state.rules, state.round + 1)
+        footer += [*bets, *extras.odds.values()]
+    plans = {player: prompt_for(state, player).plans for player in users} if state.turn and state.seats[1:] else {}
+    if any(plans.values()):
+        keyboard += ((button(table, AHEAD, "ahead", state.round),),)
+    if moves := {one.action for player in plans if extras.planning.get(player) == state.round for one in plans[player]}:
+        keyboard += plan_rows(table, moves, state.round)
     if state.paused and users:
         keyboard += menu({"▶️ " + tr("Resume"): "/resume"})
-    if app:
-        keyboard += menu({"📱 " + tr("Open the table"): f"https://t.me/{app}?startapp={table}"})
+    if extras.app:
+        keyboard += menu({"📱 " + tr("Open the table"): f"https://t.me/{extras.app}?startapp={table}"})
 
     alone = not binding.is_group or len(scene.seats) == 1
     solo = next(iter(users), None) if alone else None
-    text = caption(scene, state, users if binding.is_group else {}, solo=solo, footer=footer)
+    new = binding.first_offered(state)
+    text = caption(scene, state, users if binding.is_group else {}, solo=solo, footer=footer, new=new)
     turn = state.turn.turn if state.turn else 0
     return Content(table, scene, text, keyboard, turn, state.round + 1, not binding.anyone_playing(state))
 
@@ -82,11 +103,14 @@ def _new_game(binding: Binding, state: State) -> tuple[tuple[str, str], list[str
     """The button, which shows what it would stake, and a line for the caption where a label cannot hold that."""
     label, data = button(binding.table or "", NEW_GAME, "newgame", state.round + 1)
     users, smallest = binding.seated_users(state), state.rules.smallest_bet
-    bets = {seat.seat: binding.usual_bet(users[seat.player], state) for seat in state.seats if seat.player in users}
-    higher = {seat: amount for seat, amount in bets.items() if amount != smallest}
-    if not (binding.is_group and higher):
-        amount = max(higher.values(), default=smallest)
-        return (f"{label} · {show_money(amount)}", f"{data}:{amount}"), []
+    if not binding.is_group:
+        stake = binding.usual_stake(binding.chat, state)
+        parts = [tr("Your next bet: {stake}.", stake=show_stake(stake))] if stake != Stake(stake.amount) else []
+        return (f"{label} · {show_money(bet_total(*stake))}", f"{data}:{stake.amount}"), parts
+    bets = {seat.seat: binding.usual_stake(users[seat.player], state) for seat in state.seats if seat.player in users}
+    higher = {seat: bet_total(*stake) for seat, stake in bets.items() if stake != Stake(smallest)}
+    if not higher:
+        return (f"{label} · {show_money(smallest)}", f"{data}:{smallest}"), []
     each = [f"{cut(seat_name(state, seat), 12)} {show_money(amount)}" for seat, amount in higher.items()]
     stakes = listed([*each, tr("others {amount}", amount=show_money(smallest))])
     if len(each) == 1:
@@ -98,7 +122,7 @@ def _new_game(binding: Binding, state: State) -> tuple[tuple[str, str], list[str
 def _as_settled(state: State, ended: State) -> State:
     """A result keeps every hand in its place, whoever has got up or sat down since."""
     played = [
-        replace(now, seat=seat.seat, hands=seat.hands, insurance=seat.insurance)
+        replace(now, seat=seat.seat, hands=seat.hands, insurance=seat.insurance, dealt=seat.dealt)
         if (now := state.seat_of(seat.player))
         else replace(seat, leaving=True)
         for seat in ended.seats

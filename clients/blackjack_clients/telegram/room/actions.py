@@ -2,25 +2,27 @@
 
 from collections.abc import Awaitable, Callable
 
-from blackjack_protocol import Refusal
+from blackjack_protocol import Refusal, State
+from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
+from blackjack_protocol.game.payouts import at_stake
 from blackjack_protocol.game.people import seat_name
-from blackjack_protocol.game.refusals import check_bet, check_funds, check_no_bet, check_turn
+from blackjack_protocol.game.refusals import check_turn
 from blackjack_protocol.game.state import Turn
-from blackjack_protocol.text import lazy_tr, sentences, show_money, tr
-from blackjack_protocol.typed.bets import parse_bet
-from blackjack_protocol.view.moves import typed_move
+from blackjack_protocol.text import lazy_tr, listed, sentences, show_money, tr
+from blackjack_protocol.view.moves import MOVES, typed_move
 from blackjack_protocol.view.phrases import NEW_GAME, after_reshuffle, best_move
+from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.scene import scene_of
 
 from ...library.client import Table
 from ..binding import Shown
 from ..botapi.updates import User
-from ..render.keyboard import REBUY, Data, table_tag
+from ..render.keyboard import AHEAD, PLANS, Data, table_tag
+from . import betting
 from .room import Room
 
 OUTDATED = lazy_tr("That button is out of date. Use the latest table message, or send /play.")
-_BROKE = lazy_tr("You are out of money. Press {button} to play on.", button=REBUY)
 
 
 async def move(room: Room, user: User, chosen: Move, turn: int) -> str:
@@ -32,17 +34,21 @@ async def move(room: Room, user: User, chosen: Move, turn: int) -> str:
 
 
 async def hint(room: Room, user: User, turn: int) -> str:
-    table, _ = await _at_turn(room, user, turn)
+    table, open_turn = await _at_turn(room, user, turn)
     advice = await table.advise()
-    return best_move(advice.best, advice.reason)
+    return best_move(advice.best, advice.reason, open_turn.moves)
 
 
 async def _at_turn(room: Room, user: User, number: int) -> tuple[Table, Turn]:
+    turn = own_turn(room, (await room.table()).state, user, number)
+    return await room.table_of(user), turn
+
+
+def own_turn(room: Room, state: State, user: User, number: int) -> Turn:
     """The server would refuse these too, but an onlooker's press should not cost a connection."""
-    state = (await room.table()).state
     seat = state.seat_of(room.services.player(user.id))
     try:
-        turn = check_turn(state, seat, number)
+        return check_turn(state, seat, number)
     except Refusal as refusal:
         if refusal.code == "stale_turn":
             room.refresh()
@@ -51,65 +57,64 @@ async def _at_turn(room: Room, user: User, number: int) -> tuple[Table, Turn]:
             how = lazy_tr("Press {button} to join the next round.", button=NEW_GAME)
             raise Refusal(refusal.code, whose, how) from None
         raise
-    return await room.table_of(user.id, user.name), turn
 
 
-async def new_game(room: Room, user: User, bet: int | str | None = None) -> str:
-    """Take a seat and bet on the next round: now, or when the round in play or the wait for others is over."""
-    rules = (await room.table()).state.rules
-
-    def cents(funds: int) -> int | None:
-        return parse_bet(bet, rules, funds) if isinstance(bet, str) else bet
-
-    # A bet that no funds could make good takes no seat.
-    if (amount := cents(100 * rules.max_bet)) is not None:
-        check_bet(rules, amount)
-    table = await room.table_of(user.id, user.name)
-    room.member(user.id, user.name)
-    usual = room.binding.usual_bet(user.id, table.state)
-    if not table.seat or table.seat.sitting_out or table.seat.leaving:
-        await table.join()
-    state, seat = table.state, table.seat
-    if seat is None:
-        raise Refusal("not_seated", lazy_tr("Your seat has just been given up. Try again."))
-    if state.phase == "betting":
-        check_no_bet(seat)
-    if seat.bet and not room.binding.is_group:
-        raise Refusal("wrong_phase", lazy_tr("Finish this hand first."))
-    if table.may_rebuy:
-        room.refresh()
-        raise Refusal("insufficient_funds", _BROKE)
-    amount = cents(seat.funds)
-    if amount and not seat.bet:
-        check_funds(state, seat, amount)
-
-    amount = amount or usual
-    if await room.held_bets.bet(table, seat, user.id, amount):
-        return tr("You bet {amount}.", amount=show_money(amount))
+async def open_plans(room: Room, user: User, round: int) -> str:
+    """The buttons that plan appear only now, and work only for those who asked, so no stray press can plan."""
+    table = await room.table_of(user)
+    if not (table.may_plan and round == table.state.round):
+        raise Refusal("stale_turn", lazy_tr("There is no first move left for you to plan in this round."))
+    room.extras.planning[table.client.player] = round
     room.refresh()
-    if state.phase == "playing":
-        return tr("You join the next round, with {amount}.", amount=show_money(amount))
-    return tr("You are in, with {amount}. The deal waits a few seconds for more players.", amount=show_money(amount))
+    return tr("Choose your first move. It is played when your turn comes, and you can change it until then.")
+
+
+async def plan(room: Room, user: User, chosen: Move | None, round: int) -> str:
+    table = await room.table_of(user)
+    legal = [choice.action for choice in prompt_for(table.state, table.client.player).plans]
+    if chosen and legal and chosen not in legal:
+        raise Refusal(
+            "illegal_move",
+            lazy_tr("Your moves are: {moves}.", moves=listed(MOVES[m].label for m in MOVES if m in legal)),
+        )
+    await table.plan(chosen, round=round)
+    if not chosen:
+        return tr("You will be asked when your turn comes.")
+    return tr("When your turn comes: {move}.", move=MOVES[chosen].label)
 
 
 async def rebuy(room: Room, user: User) -> str:
-    table = await room.table_of(user.id, user.name)
+    table = await room.table_of(user)
     await table.rebuy()
     return tr("You have {amount} again.", amount=show_money(table.state.rules.starting_funds))
 
 
 async def leave(room: Room, user: User) -> str:
-    table = await room.table_of(user.id, user.name)
-    bet, in_play = table.seat.bet if table.seat else 0, table.state.phase == "playing"
+    table = await room.table_of(user)
+    bet, in_play = at_stake(table.state, table.seat) if table.seat else 0, table.state.phase == "playing"
     await table.leave()
-    room.held_bets.withdraw(room.member(user.id, user.name), table.state.round)
+    room.held_bets.withdraw(room.member(user.id), table.state.round)
     returned = tr("Your {amount} bet is returned.", amount=show_money(bet))
-    stake = tr("Your hand stands and is settled as usual.") if in_play else returned
+    stake = tr("Your hand stands as it is, and is settled as usual.") if in_play else returned
     return sentences(tr("You leave the table."), bet and stake, tr("Your funds wait for you here."))
 
 
+async def stop(room: Room, user: User) -> str:
+    """Leave and, unless others in the chat play on, send it nothing more."""
+    left, others = "", False
+    with ignoring("not_allowed"):
+        if room.binding.table:
+            seated = set(room.binding.seated_users((await room.table()).state).values())
+            left, others = await leave(room, user) if user.id in seated else "", bool(seated - {user.id})
+    if others:
+        return left or tr("Others in this chat are still playing.")
+    room.binding.active_at = 0
+    await room.fall_silent()
+    return sentences(left, tr("I will send nothing more here until you send /play."))
+
+
 async def reshuffle(room: Room, user: User) -> str:
-    table = await room.table_of(user.id, user.name)
+    table = await room.table_of(user)
     await table.reshuffle()
     return after_reshuffle(table.state)
 
@@ -142,16 +147,24 @@ async def press(room: Room, user: User, data: Data, shown: Shown | None) -> str:
         return await hint(room, user, turn)
     if data.word == "rebuy":
         return await rebuy(room, user)
+    if data.word == "ahead":
+        return await open_plans(room, user, round)
+    if data.word in PLANS:
+        if data.number is None or room.extras.planning.get(room.services.player(user.id)) != round:
+            raise Refusal("stale_turn", lazy_tr("To decide ahead, press {button} first.", button=AHEAD))
+        return await plan(room, user, PLANS[data.word], round)
+    if data.word in ("spots", "side") and data.amount is not None:
+        return await (betting.choose_spots if data.word == "spots" else betting.step_side)(room, user, data.amount)
     if data.word not in ("newgame", "bet"):
         raise Refusal("bad_request", OUTDATED)
 
     state, member = table.state, room.binding.members.get(user.id)
     # The watcher may be a moment behind a bet that this user has just made.
-    if member and member.round == round and (await room.table_of(user.id, user.name)).state.round >= round:
+    if member and member.round == round and (await room.table_of(user)).state.round >= round:
         raise Refusal("stale_turn", lazy_tr("Round {round} has already been dealt.", round=round))
     # Someone who missed a deal still means to play, and so does an onlooker whose message lags behind the table.
     missed = shown or (round == state.round and state.phase == "playing")
     if round != state.round + 1 and not (missed and (not member or member.round < round)):
         room.refresh()
         raise Refusal("stale_turn", OUTDATED)
-    return await new_game(room, user, data.amount)
+    return await betting.new_game(room, user, data.amount)

@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 from blackjack_protocol import BlackjackError, Refusal, State
 from blackjack_protocol.game.moves import awaited
-from blackjack_protocol.game.state import Seat
 from blackjack_protocol.text import sentences, tr
+from blackjack_protocol.typed.bets import Stake
 
-from ...bots import is_bot
 from ...library.client import Table
 from ..binding import Binding, Member
 from ..markup import named
@@ -30,16 +29,17 @@ class HeldBets:
         # Setting the timer again leaves a started task alone, since its request may be on its way.
         self._timer = Timer(lambda: self._tasks.spawn(self._place_due()))
 
-    async def bet(self, table: Table, seat: Seat, user: int, amount: int) -> bool:
+    async def bet(self, table: Table, user: int, stake: Stake) -> bool:
         """Bet on the user's own `table` now if nothing is to be waited for, and say so. Otherwise hold the bet."""
         state, member = table.state, self._binding.members[user]
         if user not in self._binding.promised(state):
-            alone = self._binding.is_group and not _others_play(state, seat)
+            alone = self._binding.is_group and not _others_play(state, member.player)
             member.due = time.time() + self._timings.held_bet if alone else 0
         at_once = state.phase == "betting" and member.due <= time.time()
         if at_once:
-            await table.bet(amount, round=state.round + 1)
-        member.amount, member.round = amount, state.round + 1
+            await table.bet(stake.amount, round=state.round + 1, spots=stake.spots, side=stake.side)
+        member.amount, member.spots, member.side = stake
+        member.round = state.round + 1
         self._store.save(self._binding)
         return at_once
 
@@ -70,24 +70,27 @@ class HeldBets:
             if watched := self._table:
                 for user, seconds in self._waiting(watched).items():
                     if seconds < 0.01:
-                        await self._place(watched.name, user, self._binding.members[user])
+                        await self._place(watched, user, self._binding.members[user])
                 self.schedule(watched, at_least=self._timings.retry)
 
-    async def _place(self, name: str, user: int, member: Member) -> None:
+    async def _place(self, watched: Table, user: int, member: Member) -> None:
+        seat = watched.state.seat_of(member.player)
         try:
             async with asyncio.timeout(self._timings.server):
-                table = await self._players.table(name, user, member.name)
+                table = await self._players.caught_up(watched, user)
                 if table.state.round < member.round and table.seat and not table.seat.bet:
-                    await table.bet(member.amount or 0, round=member.round)
+                    await table.bet(member.amount or 0, round=member.round, spots=member.spots, side=member.side)
         except Refusal as refusal:
             self.withdraw(member, member.round - 1)
-            told = tr("{name}, your bet was not placed.", name=named(member.name, user))
+            told = tr(
+                "{name}, your bet was not placed.", name=named(seat.name if seat else self._players.name(user), user)
+            )
             self._refused(sentences(told, named(refusal.message)))
         except (TimeoutError, BlackjackError):
             pass  # The server is away, and the bet is tried again.
 
 
-def _others_play(state: State, seat: Seat) -> bool:
+def _others_play(state: State, player: str) -> bool:
     return any(other.bet for other in state.seats) or any(
-        other is not seat and not is_bot(other) for other in awaited(state)
+        other.player != player and not other.bot for other in awaited(state)
     )

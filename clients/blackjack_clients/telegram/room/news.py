@@ -1,11 +1,7 @@
 """What a chat is told that its table message cannot show: time-outs, the host's acts, talk and the night's end."""
 
-from msgspec.structs import replace
-
-from blackjack_protocol import State
 from blackjack_protocol import events as e
 from blackjack_protocol.game.folding import transitions
-from blackjack_protocol.game.state import Person
 from blackjack_protocol.view.closing import closing_of
 from blackjack_protocol.view.hosting import tell_act
 from blackjack_protocol.view.narration import narrate_event
@@ -19,10 +15,9 @@ from .notes import Note, Notes
 
 
 class News:
-    def __init__(self, binding: Binding, notes: Notes) -> None:
-        self._binding, self._notes = binding, notes
-        self.admin: Person | None = None
-        """Who is behind the next act of the host's, where that is one of the chat's admins."""
+    def __init__(self, binding: Binding, notes: Notes, unsaid: list[str]) -> None:
+        """`unsaid` has the players whose next taking of the crown is no news."""
+        self._binding, self._notes, self._unsaid = binding, notes, unsaid
         self.own_talk: set[tuple[str, str]] = set()
         """What has been said from this chat and not yet heard back, by player and text."""
 
@@ -36,18 +31,14 @@ class News:
         binding, skipped = self._binding, False
         concerned = binding.at_own_table or binding.seated_users(update.before)
         for before, event, after in transitions(update.before, update.commit) if concerned else ():
-            if isinstance(event, e.Stood | e.Insured):
+            if isinstance(event, e.Stood | e.Insured | e.Declined):
                 if event.timed_out and not skipped and binding.anyone_playing(before):
                     self._notes.add(f"⏰ {named(narrate_event(before, event, after)[0])}")
+            elif isinstance(event, e.HandedOver) and event.player in self._unsaid:
+                self._unsaid.remove(event.player)
             elif isinstance(event, e.HostEvent):
                 skipped = isinstance(event, e.Skipped)
-                self._notes.add(f"👑 {named(self._act(before, event, after))}")
+                self._notes.add(f"👑 {named(tell_act(before, event, after, None))}")
             elif isinstance(event, e.NightEnded):
                 closing = closing_of(event)
                 self._notes.add(Note(closing_caption(closing), picture=await drawn(draw_closing, closing)))
-
-    def _act(self, before: State, event: e.HostEvent, after: State) -> str:
-        admin, self.admin = self.admin, None
-        if admin and event.by == before.host:
-            before, event = replace(before, host_name=admin.name), replace(event, by=admin.player)
-        return tell_act(before, event, after, None)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from telegram.error import BadRequest, TelegramError
 
-from blackjack_protocol.text import trn
+from blackjack_protocol.text import Words, speaking, trn
 
 from ..binding import Binding
 from ..botapi.outbox import Job, Priority
@@ -41,8 +41,9 @@ class Notes:
         self.silent = False
         """Once set, the chat is sent nothing more."""
 
-    def add(self, note: Note | str) -> None:
-        note = Note(note) if isinstance(note, str) else note
+    def add(self, note: Note | Words) -> None:
+        with speaking(self._binding.language):
+            note = note if isinstance(note, Note) else Note(str(note))
         if note.text and note not in self._notes and len(self._notes) < _MOST_NOTES:
             self._notes.append(note)
         self._post_pending()
@@ -84,7 +85,8 @@ class Notes:
     async def _send_talk(self) -> None:
         """Like chat everywhere, it may be lost."""
         missed = self._unsaid - len(self._talk)
-        lines = ["💬 " + trn("{count} more, and then:", "{count} more, and then:", missed)] if missed else []
+        with speaking(self._binding.language):
+            lines = ["💬 " + trn("{count} more, and then:", "{count} more, and then:", missed)] if missed else []
         lines += self._talk
         self._talk.clear()
         self._unsaid = 0

@@ -4,27 +4,29 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 from blackjack_protocol import BlackjackError, Refusal, Rules, State
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Settled
 from blackjack_protocol.game.folding import transitions
-from blackjack_protocol.text import tr
-from blackjack_protocol.wire.names import derived_token
+from blackjack_protocol.game.hosting import MOST_KICKED, is_kicked
+from blackjack_protocol.text import lazy_tr, speaking, tr
 
-from ...bots import bots_at
 from ...library.client import Table
 from ...library.updates import Chat, Committed, Resynced
 from ..binding import Binding, Member
-from ..render.message import content_of
+from ..botapi.updates import User
+from ..render.message import Extras, content_of
 from ..tasks import Tasks, Timer, logger
 from .held_bets import HeldBets
 from .news import News
 from .notes import Notes
-from .services import Connection, Players, Services, open_connection
+from .services import BRIDGE, Connection, Players, Services, open_connection, open_table
 from .slow_players import SlowPlayers
+from .standing import Standing
 from .table_message import TableMessage
+
+_ELSEWHERE = lazy_tr("Send /new or /join to play at another table.")
 
 
 class Room:
@@ -34,15 +36,17 @@ class Room:
         self.services, self.binding = services, binding
         self.lock = asyncio.Lock()
         self.notes = Notes(services, binding)
-        self.news = News(binding, self.notes)
         self.message = TableMessage(services, binding, self.notes)
         self.players = Players(services)
+        self.standing = Standing(services, binding, self.players)
+        self.news = News(binding, self.notes, self.standing.unsaid)
         self.held_bets = HeldBets(services, binding, self.players, self.lock, self._bet_refused)
         self.last_press: dict[int, float] = {}
         """When each user last pressed a button that did something."""
+        self.extras = Extras(services.timings.held_bet)
         self._slow = SlowPlayers(services, binding, self.message, self.notes, lambda: self.refresh(afresh=True))
         self._watcher: Connection | None = None
-        self._bots = contextlib.AsyncExitStack()
+        self._lang = binding.lang
         self._tasks = Tasks()
         self._onlookers_timer = Timer(self._refresh_for_onlookers)
         self._state = State()
@@ -51,21 +55,32 @@ class Room:
         self._onlookers_due = 0.0
 
     @property
-    def awake(self) -> bool:
-        return self._watcher is not None
+    def watched(self) -> Table | None:
+        """The chat's table, while the room is awake."""
+        return self._watcher.table if self._watcher else None
 
     async def table(self) -> Table:
         """The chat's table. If that has been deleted, its own; if it has none, a new one."""
+        if self._lang != self.binding.lang:
+            await self.sleep()  # Its connections and tasks each keep the language that they began in.
         for name in (self.binding.table, self.binding.own):
             if name and not self._watcher:
                 with ignoring("no_such_table"):
                     await self.bind(name)
-        return self._watcher.table if self._watcher else await self.bind(Rules())
+        return self.watched or await self.bind(Rules())
 
-    async def bind(self, table: str | Rules) -> Table:
-        """Follow a table or, given rules, a new one that is the chat's own."""
-        binding = self.binding
-        watcher = await open_connection(self.services, table)
+    async def bind(self, table: str | Rules, by: int = BRIDGE) -> Table:
+        """Follow a table or, given rules, a new one that is the chat's own. `by` is the user who asks."""
+        with speaking(self.binding.language):
+            return await self._bind(table, by)
+
+    async def _bind(self, table: str | Rules, by: int) -> Table:
+        binding, is_new = self.binding, isinstance(table, Rules)
+        kicked = [*binding.kicked, *(self._state.kicked if binding.at_own_table else ())]
+        kicked = list({person.player: person for person in kicked}.values())[-MOST_KICKED:]
+        name = await open_table(self.services, table, kicked) if isinstance(table, Rules) else table
+        own = is_new or binding.owns(name)
+        watcher = await self._watch(name, self._readers(name, own, by))
         try:
             if moved := watcher.table.name != binding.table:
                 await self._vacate()
@@ -73,68 +88,119 @@ class Room:
         except BaseException:
             await watcher.close()
             raise
+        self._watcher, self._state, self._lang = watcher, watcher.table.state, binding.lang
         if moved:
-            binding.move_to(watcher.table.name, is_new=isinstance(table, Rules))
+            binding.move_to(watcher.table.name, is_new=is_new)
+            binding.kicked = [person for person in kicked if not (own and is_kicked(self._state, person.player))]
+            binding.reader, self.extras = by, Extras(self.services.timings.held_bet)
             self.services.store.save(binding)
-        self._watcher, self._state = watcher, watcher.table.state
         self._ended = self._state if self._state.phase == "betting" else None
         self._round = binding.shown.round if binding.shown and not moved else 0
         self._tasks.spawn(self._follow(watcher.table))
         if binding.bots:
-            self._tasks.spawn(self._in_turn(partial(self.seat_bots, watcher.table, binding.bots)))
+            self._tasks.spawn(self._in_turn(self._ask_for_bots))
+        if binding.members:
+            self._name_admins_soon()
         self.refresh(afresh=moved)
         return watcher.table
+
+    def _readers(self, table: str, own: bool, by: int) -> list[int]:
+        """As whom the chat may watch. So it sees no more of another's table than one of its people may."""
+        binding = self.binding
+        if not binding.is_group:
+            return [binding.chat]
+        if own:
+            return [BRIDGE]
+        if table != binding.table:
+            return [by]
+        return [user for user in (binding.reader, *binding.members) if user != BRIDGE] or [BRIDGE]
+
+    async def _watch(self, table: str, readers: list[int]) -> Connection:
+        *others, last = readers
+        for user in others:
+            with ignoring("not_allowed"):
+                return await open_connection(self.services, table, user, self.players.name(user))
+        try:
+            return await open_connection(self.services, table, last, self.players.name(last))
+        except Refusal as refusal:
+            if refusal.code != "not_allowed" or table != self.binding.table:
+                raise
+            raise Refusal(refusal.code, *refusal.words, _ELSEWHERE) from None
 
     async def sleep(self) -> None:
         """Close every connection. Nothing is lost, and the next press or command wakes the room."""
         watcher, self._watcher = self._watcher, None
         self._slow.stop()
+        self.standing.unsaid.clear()
         self._onlookers_timer.cancel()
         await self._tasks.cancel()
         await self.held_bets.stop()
-        await self._bots.aclose()
         await self.players.close()
         if watcher:
             await watcher.close()
 
-    async def table_of(self, user: int, name: str) -> Table:
-        """The table on this user's own connection, once that has all that the chat may have been told."""
-        self._slow.is_back(self.services.player(user))
-        watched = await self.table()
-        own = await self.players.table(watched.name, user, name)
-        with contextlib.suppress(StopAsyncIteration):
-            while own.seq < watched.seq:
-                await anext(own)
+    async def table_of(self, user: User) -> Table:
+        """The table on this user's own connection. If they have changed their name in Telegram, so does their seat."""
+        self._slow.is_back(self.services.player(user.id))
+        own = await self.players.caught_up(await self.table(), user.id)
+        if (seat := own.seat) and seat.name != own.client.name and not (seat.leaving or seat.sitting_out):
+            await own.join()
         return own
 
-    def member(self, user: int, name: str) -> Member:
+    def member(self, user: int) -> Member:
         """A new member is stored at once, before they can take a seat that a restart would forget."""
-        member = self.binding.members.get(user)
-        if member is None:
-            member = self.binding.members[user] = Member(self.services.player(user), name)
+        if user not in self.binding.members:
+            self.binding.members[user] = Member(self.services.player(user))
             self.services.store.save(self.binding)
-        member.name = name
-        return member
-
-    async def seat_bots(self, table: Table, count: int) -> int:
-        """Replace the chat's bots by up to `count`, and say how many found a seat."""
-        await self._bots.aclose()
-        if not count:
-            return 0
-        # The bots are the same players at every wake, so they keep their funds.
-        secret = derived_token(self.services.store.secret, f"bots:{self.binding.former_chat or self.binding.chat}")
-        bots = bots_at(self.services.server, table, count, secret, pace=self.services.timings.bot, resume=True)
-        return len(await self._bots.enter_async_context(bots))
+            self._name_admins_soon()
+        return self.binding.members[user]
 
     def refresh(self, *, afresh: bool = False) -> None:
         """Bring the table message up to date, and see to the bets that are waiting."""
         self._onlookers_timer.cancel()
-        app = self.services.api.username if self.services.has_mini_app.is_set() else None
-        content = content_of(self.binding, self._state, self._ended, self._round, self.services.timings.held_bet, app)
-        self._round = content.scene.round
-        self.message.show(content, afresh=afresh)
-        if self._watcher:
+        if not self._watcher:
+            return
+        extras, state = self.extras, self._state
+        extras.app = self.services.api.username if self.services.has_mini_app.is_set() else None
+        if state.rules.side_bets and state.rules.advice and extras.odds_for != (state.round, state.shoe.number):
+            extras.odds = {}
+            if state.phase == "betting":
+                extras.odds_for = state.round, state.shoe.number
+                self._tasks.spawn(self._ask_odds(self._watcher.table))
+        with speaking(self.binding.language):
+            content = content_of(self.binding, state, self._ended, self._round, extras)
+            self._round = content.scene.round
+            self.message.show(content, afresh=afresh)
             self.held_bets.schedule(self._watcher.table)
+
+    async def fall_silent(self) -> None:
+        """Stop following the table, and take its buttons away."""
+        await self.sleep()
+        self.message.withdraw()
+
+    async def _ask_odds(self, table: Table) -> None:
+        asked_for = self.extras.odds_for
+        with contextlib.suppress(BlackjackError):
+            odds = await table.odds()
+            if asked_for == (self._state.round, self._state.shoe.number):
+                self.extras.odds = odds.words
+                if self.binding.anyone_playing(self._state) or not self._state.seats:
+                    self.refresh()
+
+    def _name_admins_soon(self) -> None:
+        """Before another client could kick one, and after the press that is being answered."""
+
+        async def name_admins() -> None:
+            await self.standing.name_admins(await self.table())
+
+        if self.binding.at_own_table:
+            self._tasks.spawn(self._in_turn(name_admins, after=self.services.timings.lull))
+
+    async def _ask_for_bots(self) -> None:
+        count, self.binding.bots = self.binding.bots, 0
+        self.services.store.save(self.binding)
+        for user in list(self.binding.seated_users(self._state).values())[:1]:
+            await (await self.players.caught_up(await self.table(), user)).bots(count)
 
     async def _follow(self, table: Table) -> None:
         try:
@@ -152,9 +218,21 @@ class Room:
                         pass
             self.notes.add(tr("This table has been deleted. Send /play for another."))
         except BlackjackError as error:
+            if isinstance(error, Refusal) and error.code == "not_allowed":
+                await self._in_turn(self._watch_as_another)
+                return
             logger.warning("Lost the table of chat %d: %s", self.binding.chat, error)
         async with self.lock:
             await self.sleep()
+
+    async def _watch_as_another(self) -> None:
+        """The user as whom the chat was watching is shut out. If all its people are, it is told and gets no more."""
+        await self.sleep()
+        try:
+            await self.table()
+        except Refusal as refusal:
+            self.message.withdraw()
+            self.notes.add(refusal.message)
 
     def _read_commit(self, update: Committed) -> None:
         self._slow.note_time_outs(update.before, update.commit)
@@ -171,13 +249,10 @@ class Room:
         self._slow.follow(state)
         if self._slow.in_the_way(state):
             self._tasks.spawn(self._in_turn(self._free_absent))
-        for user, member in binding.members.items() if binding.at_own_table else ():
-            if member.player == state.host and user != binding.host:
-                binding.host = user
-                self.services.store.save(binding)
 
-    async def _in_turn(self, work: Callable[[], Awaitable[object]]) -> None:
+    async def _in_turn(self, work: Callable[[], Awaitable[object]], after: float = 0) -> None:
         """Work that nobody waits for, so nobody is told if it fails."""
+        await asyncio.sleep(after)
         with contextlib.suppress(BlackjackError, TimeoutError):
             async with self.lock, asyncio.timeout(self.services.timings.server):
                 await work()
@@ -185,7 +260,7 @@ class Room:
     async def _free_absent(self) -> None:
         """Their funds wait for them, and New Game seats them again."""
         for user in self._slow.in_the_way(self._state):
-            await (await self.table_of(user, self.binding.members[user].name)).leave()
+            await (await self.players.caught_up(await self.table(), user)).leave()
 
     def _refresh_for_onlookers(self) -> None:
         self._onlookers_due = time.time() + self.services.timings.onlooker_gap
@@ -202,4 +277,4 @@ class Room:
         members = self.binding.members
         for user in self.binding.seated_users(self._state).values() if self._watcher else list(members):
             with contextlib.suppress(Refusal):
-                await (await self.players.table(self.binding.table, user, members[user].name)).leave()
+                await (await self.players.table(self.binding.table, user)).leave()

@@ -1,6 +1,7 @@
 """The rooms that are in memory. Only chats that have lately been active have one."""
 
 import asyncio
+import contextlib
 import time
 
 from blackjack_protocol import Refusal
@@ -9,7 +10,8 @@ from ...library.link import Unreachable
 from ..binding import Binding
 from ..botapi.client import BotApi
 from ..botapi.outbox import Outboxes
-from ..botapi.updates import Message
+from ..botapi.updates import Message, User
+from ..render.keyboard import table_tag
 from ..store import Store
 from ..tasks import Tasks, logger
 from ..timings import Timings
@@ -37,8 +39,9 @@ class Rooms:
 
     def get(self, chat: int, topic: int) -> Room:
         if (chat, topic) not in self._open:
-            kept = (binding for binding in self.services.store.bindings(chat) if binding.topic == topic)
-            self._open[chat, topic] = Room(self.services, next(kept, Binding(chat, topic)))
+            kept = {binding.topic: binding for binding in self.services.store.bindings(chat)}
+            lang = next((binding.lang for binding in kept.values()), "en")
+            self._open[chat, topic] = Room(self.services, kept.get(topic) or Binding(chat, topic, lang=lang))
         return self._open[chat, topic]
 
     def if_open(self, chat: int, topic: int) -> Room | None:
@@ -54,6 +57,30 @@ class Rooms:
             if binding.shown and binding.shown.message == message.message_id:
                 return self.get(binding.chat, binding.topic)
         return self.get(message.chat.id, message.topic)
+
+    def of_button(self, user: int, tag: str | None) -> Room | None:
+        """For a press that names no chat: the one where this user plays at the button's table."""
+        for binding in self.services.store.active_since(0) if tag else ():
+            if user in binding.members and table_tag(binding.table or "") == tag and self.services.allows(binding.chat):
+                return self.get(binding.chat, binding.topic)
+        return None
+
+    async def forget(self, user: User) -> None:
+        """Have the server erase the user's name, and erase all that the bridge keeps of them."""
+        services, player = self.services, self.services.player(user.id)
+        async with services.connect(user.id) as client:
+            for binding in services.store.active_since(-1):
+                if binding.table and user.id in binding.members:
+                    with contextlib.suppress(Refusal):
+                        await (await client.watch(binding.table)).leave()
+            await client.forget()
+        for room in list(self._open.values()):
+            room.binding.forget(user.id, player)
+            room.players.names.pop(user.id, None)
+        if private := self.if_open(user.id, 0):
+            self._dismiss(private)
+            services.outboxes.drop(user.id)
+        services.store.forget_user(user.id)
 
     def chat_moved(self, old: int, new: int) -> None:
         """A group has become a supergroup. Its table goes with it, but its messages do not."""
@@ -82,7 +109,7 @@ class Rooms:
         while room.binding.table and self._open.get((room.binding.chat, room.binding.topic)) is room:
             try:
                 async with room.lock:
-                    if not room.awake:
+                    if not room.watched:
                         await room.bind(room.binding.table)
                     room.refresh(afresh=afresh)
                     return

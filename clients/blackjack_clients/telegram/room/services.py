@@ -3,11 +3,14 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import asdict
 
-from blackjack_protocol import Rules
+from blackjack_protocol import Refusal, Rules
+from blackjack_protocol.events import Person
+from blackjack_protocol.text import LANGUAGE
 from blackjack_protocol.wire.mini_app import user_token
 from blackjack_protocol.wire.names import player_id
 
@@ -45,7 +48,7 @@ class Services:
         return player_id(self._token(user))
 
     def connect(self, user: int = BRIDGE, name: str = "Telegram") -> contextlib.AbstractAsyncContextManager[Client]:
-        return connect(self.server, name, token=self._token(user))
+        return connect(self.server, name, token=self._token(user), lang=LANGUAGE.get().tag)
 
     def _token(self, user: int) -> str:
         return user_token(self.store.secret, user)
@@ -61,16 +64,17 @@ class Connection:
         await self.stack.aclose()
 
 
-async def open_connection(
-    services: Services, table: str | Rules, user: int = BRIDGE, name: str = "Telegram"
-) -> Connection:
-    """Watch a table or, given rules, a new private one."""
+async def open_connection(services: Services, table: str, user: int, name: str) -> Connection:
     async with contextlib.AsyncExitStack() as stack:
         client = await stack.enter_async_context(services.connect(user, name))
-        if isinstance(table, Rules):
-            slow = {rule: clock for rule, clock in _CLOCKS.items() if getattr(table, rule) == getattr(Rules(), rule)}
-            table = await client.create(rules=asdict(table) | slow, private=True)
         return Connection(await client.watch(table), stack.pop_all())
+
+
+async def open_table(services: Services, rules: Rules, kicked: Iterable[Person]) -> str:
+    """A new private table. As its opener the bridge can name its admins, and no lock shuts the bridge out."""
+    slow = {rule: clock for rule, clock in _CLOCKS.items() if getattr(rules, rule) == getattr(Rules(), rule)}
+    async with services.connect() as client:
+        return await client.create(rules=asdict(rules) | slow, private=True, host=False, kicked=kicked)
 
 
 class Players:
@@ -79,12 +83,36 @@ class Players:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._open: dict[int, Connection] = {}
+        self.names: dict[int, str] = {}
+        """What each user who has acted since the chat woke is called in Telegram."""
 
-    async def table(self, table: str, user: int, name: str) -> Table:
+    def name(self, user: int) -> str:
+        return self.names.get(user, "Telegram")
+
+    async def table(self, table: str, user: int) -> Table:
+        """A connection has one name, so a user who has changed theirs gets another."""
+        if user in self._open and self._open[user].table.client.name != self.name(user):
+            await self.drop(user)
         if user not in self._open:
-            self._open[user] = await open_connection(self._services, table, user, name)
+            self._open[user] = await open_connection(self._services, table, user, self.name(user))
         self._open[user].used_at = time.monotonic()
         return self._open[user].table
+
+    async def caught_up(self, watched: Table, user: int) -> Table:
+        """The table on this user's own connection, once that has all that the chat may have been told."""
+        own = await self.table(watched.name, user)
+        try:
+            with contextlib.suppress(StopAsyncIteration):
+                while own.seq < watched.seq:
+                    await anext(own)
+        except Refusal:  # They were removed from it, and may have been let back since.
+            await self.drop(user)
+            return await self.table(watched.name, user)
+        return own
+
+    async def drop(self, user: int) -> None:
+        if connection := self._open.pop(user, None):
+            await connection.close()
 
     async def close(self, idle_for: float = 0) -> None:
         since = time.monotonic() - idle_for

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from blackjack_protocol import Commit, State
-from blackjack_protocol.events import Insured, Stood
+from blackjack_protocol.events import Declined, Insured, Stood
 from blackjack_protocol.game.moves import awaited
 from blackjack_protocol.text import sentences, tr
 from blackjack_protocol.view.prompt import question
@@ -46,7 +46,7 @@ class SlowPlayers:
 
     def note_time_outs(self, before: State, commit: Commit) -> None:
         for event in commit.events:
-            if isinstance(event, Stood | Insured) and event.timed_out:
+            if isinstance(event, Stood | Insured | Declined) and event.timed_out:
                 self._absent.add(before.seat(event.seat).player)
 
     def is_back(self, player: str) -> None:

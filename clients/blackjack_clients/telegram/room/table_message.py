@@ -4,7 +4,7 @@ import dataclasses
 
 from telegram.error import BadRequest
 
-from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.text import lazy_tr, speaking
 
 from ..binding import Binding
 from ..botapi.outbox import Priority
@@ -44,6 +44,14 @@ class TableMessage:
         self._binding.outdated = [*self._binding.outdated, message][-_MOST_OUTDATED:]
         self._post_pending()
 
+    def withdraw(self) -> None:
+        """Send no more of the table, until it is shown again."""
+        self._unsent = []
+        if shown := self._binding.shown:
+            self._binding.shown = None
+            self.outdate(shown.message)
+        self._services.store.save(self._binding)
+
     def _post_pending(self) -> None:
         if self._unsent:
             self._notes.post(self._send_content)
@@ -62,7 +70,7 @@ class TableMessage:
         except BadRequest as error:
             self._unsent = []
             if "rights" in error.message:
-                self._notes.add(str(_NO_PHOTOS))
+                self._notes.add(_NO_PHOTOS)
             raise
         except BaseException:
             self._afresh |= afresh
@@ -79,7 +87,8 @@ class TableMessage:
         api, binding, shown = self._services.api, self._binding, self._binding.shown
         if content.for_onlookers and not (shown or afresh):
             return True
-        jpeg = await drawn(draw_table, content.scene)
+        with speaking(binding.language):
+            jpeg = await drawn(draw_table, content.scene)
         if shown and not afresh and (content.for_onlookers or shown.round == content.scene.round):
             try:
                 await api.edit_photo(binding.chat, message := shown.message, jpeg, content.caption, content.keyboard)

@@ -1,13 +1,16 @@
 """What a typed message means."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple, Self
 
-from blackjack_protocol.text import lazy_tr
+from blackjack_protocol.text import Words, lazy_tr
 from blackjack_protocol.typed.orders import is_order
 from blackjack_protocol.view.moves import typed_move
+from blackjack_protocol.view.phrases import NEW_GAME
 
 from ..botapi.updates import Message
+from ..render.keyboard import HINT
 
 MENU = {
     "play": lazy_tr("Show the table"),
@@ -24,15 +27,22 @@ MENU = {
     "tables": lazy_tr("List the public tables"),
     "join": lazy_tr("Move this chat to another table: /join TABLE"),
     "reshuffle": lazy_tr("Ask for a fresh shoe"),
-    "leave": lazy_tr("Give up your seat"),
+    "leave": lazy_tr("Give up your seat. A hand in play stands as it is"),
+    "plan": lazy_tr("Decide ahead, as in /plan stand"),
+    "fair": lazy_tr("Was it fair? A round's link, to check or to share"),
+    "language": lazy_tr("Change the language"),
+    "stop": lazy_tr("Leave, and hear no more from me"),
+    "forget": lazy_tr("Erase your name and all that I keep of you"),
     "help": lazy_tr("How to play"),
 }
 START_LINK = re.compile(r"\b(?:t|telegram)\.me/\w+/?\?start(?:group|app)?=([\w-]+)")
 
 _WORDS = {*MENU, "start", "newgame", "rebuy", "hint"}
-_ONLY_TELL = {"play", "start", "top", "stats", "funds", "invite", "rules", "tables", "help", "unknown"}
+_ALSO = {"share": "fair", "lang": "language", "settings": "language", "forgetme": "forget"}
+_ONLY_TELL = {"fair", "play", "start", "top", "stats", "funds", "invite", "rules", "tables", "help", "unknown"}
 _SLASHED = re.compile(r"/(\w+)(?:@(\w+))?\s*(.*)", re.DOTALL)
 _NUMBER = re.compile(r"\$? ?\d[\d,.]* ?(\$|k|%|dollars?)?")
+_WHOLE_BET = re.compile(r"\$?\d[\d,. ]*([x×*]|pp\b|ll\b|21 ?\+|perfect|lucky|on \d|\d hands)")
 _SHARES = ("all", "all in", "all-in", "half", "max", "min")
 
 
@@ -52,6 +62,11 @@ class Command(NamedTuple):
     def acts(self) -> bool:
         return self.word not in _ONLY_TELL
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is open even to someone whom the chat has removed."""
+        return self.word in ("help", "forget", "unknown")
+
     @classmethod
     def of_button(cls, data: str) -> Self | None:
         found = _SLASHED.fullmatch(_utf8(data))
@@ -59,18 +74,24 @@ class Command(NamedTuple):
         return cls(*command) if command else None
 
 
-def read_command(message: Message, bot: str) -> Command | None:
-    """None for what is not meant for this bot."""
-    text, bot, in_group = _utf8(message.text).strip(), bot.lower(), message.chat.id < 0
+def read_command(message: Message, names: Collection[str]) -> Command | None:
+    """None for what is not meant for the bot that has these usernames."""
+    text, in_group = _utf8(message.text).strip(), message.chat.id < 0
     if found := _SLASHED.fullmatch(text):
-        if found[2] and found[2].lower() != bot:
+        if found[2] and found[2].lower() not in names:
             return None
         command = _slashed(found[1].lower(), found[3]) or (None if in_group and not found[2] else Command("unknown"))
     else:
         quoted = message.reply_to_message and message.reply_to_message.sender
-        to_bot = not in_group or f"@{bot}" in text.lower() or bool(quoted and quoted.username.lower() == bot)
-        command = _said(text, text.lower().replace(f"@{bot}", "").strip(" \n.!?"), to_bot=to_bot, in_group=in_group)
+        said, mentions = re.subn(rf"@({'|'.join(map(re.escape, names))})\b", "", text.lower())
+        to_bot = not in_group or bool(mentions or (quoted and quoted.username.lower() in names))
+        command = _said(text, said.strip(" \n.!?"), to_bot=to_bot, in_group=in_group)
     return command and command._replace(by_anonymous_admin=message.sender_chat == message.chat)
+
+
+def _typed(label: Words) -> str:
+    """A button's words, without the picture before them."""
+    return re.sub(r"^\W+", "", str(label)).lower()
 
 
 def _utf8(text: str) -> str:
@@ -79,7 +100,7 @@ def _utf8(text: str) -> str:
 
 
 def _slashed(word: str, argument: str) -> Command | None:
-    if word in _WORDS:
+    if (word := _ALSO.get(word, word)) in _WORDS:
         return Command(word, argument)
     if move := typed_move(word):
         return Command("move", move)
@@ -89,7 +110,7 @@ def _slashed(word: str, argument: str) -> Command | None:
 def _said(text: str, said: str, *, to_bot: bool, in_group: bool) -> Command | None:
     if move := typed_move(said):
         return Command("move", move, may_be_talk=in_group)
-    if said == "hint":
+    if said in ("hint", _typed(HINT)):
         return Command("hint", may_be_talk=in_group)
     if re.search(r"(^|\blet['’]?s +)play +black ?jack\b", said):
         return Command("greeting")
@@ -97,12 +118,14 @@ def _said(text: str, said: str, *, to_bot: bool, in_group: bool) -> Command | No
         return Command("bet", said, may_be_talk=not to_bot)
     if not (to_bot and said):
         return None
-    if said in _SHARES or said.startswith("bet "):
+    if said in _SHARES or said.startswith("bet ") or _WHOLE_BET.match(said):
         return Command("bet", said.removeprefix("bet "))
-    if said in ("new game", "newgame", "deal"):
+    if said in ("new game", "newgame", "deal", _typed(NEW_GAME)):
         return Command("newgame")
     if in_group:
         return None
     if START_LINK.search(text) or re.search(r"\b(ws|http)s?://\S+/t/", text):
         return Command("join", text)
+    if re.search(r"\b(rigged|fair|cheat\w*)\b", said):
+        return Command("fair")
     return Command("help" if said == "help" else "unknown")
