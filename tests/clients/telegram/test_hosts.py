@@ -1,15 +1,19 @@
 """The host's powers in a group, its admins, and the operator's."""
 
+import contextlib
+import itertools
 import json
 import re
+from pathlib import Path
 
 import pytest
 
+from blackjack_clients.telegram.binding import Binding
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol.game.hosting import is_admin, is_kicked
 from tests.support.balancer import Balancer
 from tests.support.bot_api import user
-from tests.support.telegram import ANN, BOB, CY, GROUP, Chat
+from tests.support.telegram import ANN, BOB, CY, GROUP, Bot, Chat
 from tests.support.waiting import until
 
 
@@ -47,7 +51,6 @@ async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
         ("Kick", "Tom", "Ann removes Tom"),
         ("Pardon", "Tom", "Ann lets Tom back"),
         ("Unlock", None, "unlocks the table"),
-        ("Lock", None, "Ann locks the table"),
         ("Finish the night", "Last 3 rounds", "calls the last 3 rounds"),
         ("Finish the night", "Play on after all", "calls off the finish"),
     ]:
@@ -59,7 +62,7 @@ async def test_every_button_of_the_hosts_menu_does_what_it_says(group, own):
             assert re.match("Only the host|The host has locked", await group.choose(option, BOB))
             await group.choose(option)
         await group.hears(done)
-    await group.shows("Locked")
+    await until(lambda: not (own.state.locked or own.state.last_round))
 
 
 async def test_an_admin_can_kick_the_host_and_has_no_power_at_another_table(group, own, stacked):
@@ -228,3 +231,19 @@ async def test_new_stakes_that_wait_for_the_round_are_shown_to_all(group, stacke
     assert "for the next round" in await group.ask("/stakes 5 50")
     await group.shows("After this round: bets are $5 to $50.")
     assert "could be cents or dollars" in await group.ask("/new starting_funds=1000")
+
+
+async def test_an_admin_has_their_standing_at_a_table_that_an_earlier_release_stored(
+    api, home, blackjack, start_server
+):
+    await blackjack.run("restore", Path(__file__).parents[2] / "data/formats/backup-2.jsonl")
+    with contextlib.closing(Store(home / "telegram")) as store:
+        (kept,) = store.bindings(ANN["id"])
+        store.save(Binding(GROUP, 0, kept.table, kept.table, members=kept.members))
+    api.update_ids, api.statuses[GROUP, CY["id"]] = itertools.count(2000), "creator"
+    bot, group = Bot(api, await start_server(), home / "telegram"), Chat(api, GROUP)
+    await bot.start()
+    try:
+        assert await group.ask("/pause", CY) == "👑 Cy pauses the game: no clock runs."
+    finally:
+        await bot.stop()

@@ -29,6 +29,7 @@ _WAIT = lazy_tr("One moment: waiting for the table's server.")
 _AWAY = lazy_tr("The table's server cannot be reached, and a turn's clock may be running. Try again in a moment.")
 _UNSEATED = lazy_tr("You have no seat at this table. Press {button} to take one.", button=NEW_GAME)
 _LATEST_ANSWER_SECONDS = 10
+_FULL_POLL = 100
 
 
 def not_listed(chat: int) -> str:
@@ -61,13 +62,13 @@ class Presses:
 
     def __init__(self, rooms: Rooms) -> None:
         self._rooms, self._services = rooms, rooms.services
-        self._unanswered = 0
+        self._unanswered, self._more_to_come = 0, False
         self._answered = asyncio.Event()
         self._answered.set()
 
     def expect(self, count: int) -> None:
         """This many presses have come in one poll. The tail of a burst may come in the next."""
-        timings = self._services.timings
+        timings, self._more_to_come = self._services.timings, count >= _FULL_POLL
         if count > timings.burst and self._answered.is_set():
             self._answered = asyncio.Event()
             # An answer that hangs must not hold up play.
@@ -138,7 +139,7 @@ class Presses:
     async def _answer_in_burst(self, press: Press, text: str) -> None:
         await self._answer(press, text)
         self._unanswered -= 1
-        if not self._unanswered:
+        if not (self._unanswered or self._more_to_come):
             self._answered.set()
 
     async def _answer(self, press: Press, text: Words, *, alert: bool = False) -> None:
