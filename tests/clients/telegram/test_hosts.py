@@ -1,6 +1,5 @@
 """The host's powers in a group, its admins, and the operator's."""
 
-import contextlib
 import itertools
 import json
 import re
@@ -8,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from blackjack_clients.telegram.binding import Binding
 from blackjack_clients.telegram.store import Store
 from blackjack_protocol.game.hosting import is_admin, is_kicked
 from tests.support.balancer import Balancer
@@ -236,14 +234,14 @@ async def test_new_stakes_that_wait_for_the_round_are_shown_to_all(group, stacke
 async def test_an_admin_has_their_standing_at_a_table_that_an_earlier_release_stored(
     api, home, blackjack, start_server
 ):
-    await blackjack.run("restore", Path(__file__).parents[2] / "data/formats/backup-2.jsonl")
-    with contextlib.closing(Store(home / "telegram")) as store:
-        (kept,) = store.bindings(ANN["id"])
-        store.save(Binding(GROUP, 0, kept.table, kept.table, members=kept.members))
+    await blackjack.run("restore", Path(__file__).parents[2] / "data/formats/backup-2-group.jsonl")
     api.update_ids, api.statuses[GROUP, CY["id"]] = itertools.count(2000), "creator"
     bot, group = Bot(api, await start_server(), home / "telegram"), Chat(api, GROUP)
     await bot.start()
     try:
-        assert await group.ask("/pause", CY) == "👑 Cy pauses the game: no clock runs."
+        group.say("/play")
+        await group.shows("Host: Ann", "(bot)")
+        group.say("/kick Ann", CY)
+        await group.hears("👑 Cy removes Ann from the table.")
     finally:
         await bot.stop()
