@@ -10,7 +10,7 @@ from .waiting import until
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    ["blackjack_clients.cli.daemon", "blackjack_server.store.redis", "uvloop", "__main__", __name__]
+    ["blackjack_clients.cli.daemon", "blackjack_server.store.redis", "uvloop", f"{__package__}.storm"]
 )
 
 

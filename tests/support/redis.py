@@ -49,11 +49,18 @@ def free_port():
     while True:
         port = 12_000 + worker % 20 * 1000 + next(_turns) % 1000
         with socket.socket() as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             try:
                 probe.bind(("127.0.0.1", port))
             except OSError:
                 continue
             return port
+
+
+def share_ports(index, count):
+    """For one of `count` processes that were forked from one worker."""
+    global _turns
+    _turns = itertools.cycle(range(index, 1000, count))
 
 
 class RedisProcess:

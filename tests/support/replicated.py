@@ -7,7 +7,7 @@ from redis.crc import key_slot
 
 from .redis import RedisProcess, free_port
 
-_REPLICATING = {"repl_diskless_sync_delay": 0, "appendfsync": "everysec", "hz": 20}
+_REPLICATING = {"repl_diskless_sync_delay": 0, "appendfsync": "everysec", "hz": 10}
 
 
 def wait_for(condition, seconds=120):

@@ -15,7 +15,7 @@ from unittest import mock
 from blackjack_clients import Committed, connect
 from blackjack_clients.replay import verify
 from blackjack_protocol import Refusal
-from blackjack_server.store import open_store, pages
+from blackjack_server.store import StoreUnavailable, open_store, pages
 
 from .audit import Ledger
 from .balancer import Balancer
@@ -32,8 +32,8 @@ RULES = {"turn_seconds": 600, "bet_seconds": 600}
 # The archive is kept busy enough for faults to strike it at work.
 QUICK_ARCHIVE = {
     f"blackjack_server.live.upkeep.{name}": value
-    for name, value in {"PERIOD_SECONDS": 0.5, "KEPT": 4, "WORTH_TRIMMING": 20}.items()
-}
+    for name, value in {"PERIOD_SECONDS": 1, "KEPT": 4, "WORTH_TRIMMING": 20}.items()
+} | {"blackjack_server.store.leases._SECONDS": 3}
 NO_WAIT = {"blackjack_server.store.redis.replicas.Replicas.trailer": list}
 """Each batch then ends with an empty list of commands."""
 
@@ -46,7 +46,7 @@ class Storm:
     )
     FAILOVERS = ()
 
-    def __init__(self, folder, seed, tables=2, think=0.25, wait=True):
+    def __init__(self, folder, seed, tables=2, think=0.4, wait=True):
         self.folder, self.chance, self.think, self.wait = folder, random.Random(seed), think, wait
         self.names = [f"storm-{number}" for number in range(tables)]
         self.servers, self.seated, self.faults, self.slowest = [], [], Counter(), Counter()
@@ -55,6 +55,8 @@ class Storm:
 
     async def start_redis(self, stack):
         self.redis = await asyncio.to_thread(stack.enter_context, RedisProcess(self.folder / "redis"))
+        self.pair = (self.redis, None)
+        """The primary that the next faults strike, and its replica."""
         return self.redis.url
 
     def primary_of(self, table):
@@ -79,15 +81,22 @@ class Storm:
                     self.seated.append(await client.join(name))
             async with asyncio.TaskGroup() as group:
                 players = [group.create_task(self.play(table)) for table in self.seated]
-                for self.fault in plan:
-                    await self.strike(self.fault)
-                    self.faults[self.fault] += 1
+                for self.volley in plan:
+                    await self.strike(*self.volley)
+                    self.faults.update(self.volley)
                 self.calm = True
                 await asyncio.wait(players)
             return await self.audit()
 
     def plan(self, count):
-        return self.chance.choices(list(self.FAULTS), list(self.FAULTS.values()), k=count)
+        """Volleys of faults that strike at once, at most one at each target. A failover comes alone."""
+        volleys = [{}]
+        for fault in self.chance.choices(list(self.FAULTS), list(self.FAULTS.values()), k=count):
+            target = "all" if fault in self.FAILOVERS else fault.partition("_")[2]
+            if volleys[-1] and (target == "all" or {target, "all"} & volleys[-1].keys()):
+                volleys.append({})
+            volleys[-1][target] = fault
+        return [list(volley.values()) for volley in volleys]
 
     async def play(self, table):
         while not self.calm:
@@ -117,9 +126,9 @@ class Storm:
         await asyncio.sleep(self.chance.uniform(0.001, 0.012))
         asyncio.get_running_loop().call_soon(self.hurry.clear)
 
-    async def strike(self, fault):
+    async def strike(self, *faults):
         await self.rush()
-        await getattr(self, fault)()
+        await asyncio.gather(*(getattr(self, fault)() for fault in faults))
         await self.progress()
 
     async def progress(self):
@@ -167,22 +176,25 @@ class Storm:
 
     async def cut_redis(self):
         for kind in ("normal", "pubsub"):
-            self.primary_of(self.chance.choice(self.names)).client.client_kill_filter(_type=kind)
+            self.pair[0].client.client_kill_filter(_type=kind)
+
+    async def logs(self):
+        """None while Redis is away."""
+        with contextlib.suppress(StoreUnavailable), mock.patch.dict("os.environ", self.archive):
+            store = await open_store(self.url, read_only=True)
+            try:
+                return [[entry async for page in pages(store.commits, name) for entry in page] for name in self.names]
+            finally:
+                await store.close()
 
     async def audit(self):
-        with mock.patch.dict("os.environ", self.archive):
-            opening = asyncio.create_task(open_store(self.url, read_only=True))
-            await asyncio.sleep(0)  # It reads the variable at once, and other storms share this process.
-        store, archived = await opening, 0
-        try:
-            for name in self.names:
-                state = self.ledger.read_log([entry async for page in pages(store.commits, name) for entry in page])
-                archived += len(self.ledger.logs[name]) - self.primary_of(name).client.xlen(f"blackjack:{{{name}}}:log")
-                here = [table for table in self.seated if table.name == name]
-                await until(lambda here=here, state=state: all(table.state == state for table in here), HANG_SECONDS)
-                verify(self.ledger.logs[name])
-        finally:
-            await store.close()
+        archived = 0
+        for name, log in zip(self.names, await until(self.logs, HANG_SECONDS), strict=True):
+            state = self.ledger.read_log(log)
+            archived += len(log) - self.primary_of(name).client.xlen(f"blackjack:{{{name}}}:log")
+            here = [table for table in self.seated if table.name == name]
+            await until(lambda here=here, state=state: all(table.state == state for table in here), HANG_SECONDS)
+            verify(self.ledger.logs[name])
         for server in self.servers:
             assert "Traceback" not in server.log.read_text(), f"{server.log} has a traceback"
         failovers = sum(self.faults[kind] for kind in self.FAILOVERS)
@@ -208,18 +220,16 @@ class ReplicatedStorm(Storm):
     def primary_of(self, table):
         return self.redis.roles(table)[0]
 
-    def any_pair(self):
-        return self.redis.roles(self.chance.choice(self.names))
-
     async def settle(self):
         await asyncio.to_thread(self.redis.settle)
         await self.healthy()
 
-    async def strike(self, fault):
+    async def strike(self, fault, *others):
+        self.pair = self.redis.roles(self.chance.choice(self.names))
         if fault not in self.FAILOVERS:
-            return await super().strike(fault)
+            return await super().strike(fault, *others)
         await self.settle()
-        primary, replica = self.any_pair()
+        primary, replica = self.redis.roles(self.chance.choice(self.names))
         await asyncio.sleep(self.elected.get(replica, 0) + self.rest - time.monotonic())
         await self.rush()
         bring_back = await getattr(self, fault)(primary, replica)
@@ -241,22 +251,21 @@ class ReplicatedStorm(Storm):
         await asyncio.to_thread(self.redis.wait_for_promotion, replica)
 
     async def pause_redis(self):
-        await self.pause(self.any_pair()[0], 0.2)
+        await self.pause(self.pair[0], 0.2)
 
     async def pause_replica(self):
-        await self.pause(self.any_pair()[1], 0.2)
+        await self.pause(self.pair[1], 0.2)
 
     async def cut_replica(self):
-        self.any_pair()[0].client.client_kill_filter(_type="replica")
+        self.pair[1].client.client_kill_filter(_type="master")
 
     async def kill_replica(self):
-        replica, killed = self.any_pair()[1], time.monotonic()
+        replica, killed = self.pair[1], time.monotonic()
         replica.kill()
         await asyncio.sleep(0.1)
         await self.progress()
         self.timed("a replica's death", killed)
         await asyncio.to_thread(replica.start)
-        await self.settle()
 
     async def kill_primary(self, primary, replica):
         primary.kill()
@@ -298,9 +307,9 @@ class ReplicaStorm(ReplicatedStorm):
     async def hand_over(self, primary, replica):
         return lambda: None
 
-    async def strike(self, fault):
+    async def strike(self, *faults):
         self.name.carried.clear()
-        await super().strike(fault)
+        await super().strike(*faults)
 
     async def promotion(self, primary, replica):
         replica.client.replicaof("NO", "ONE")

@@ -75,8 +75,9 @@ class Replicas:
         self._watching = asyncio.create_task(self._look_forever())
         if (online := self.note_info(await self._side.send("INFO", "replication"))) is None:
             online = await self._count()
-        if just_promoted and online < self.wanted and await self._still_named():
-            self._reduce_to(online)
+        if just_promoted and online < self.wanted:
+            self._confirmed, self._short_since = online, -math.inf
+            await self._go_on_if_named()
 
     def trailer(self) -> list[bytes]:
         return [self._packed_fence, pack(("WAIT", self.wanted, _WAIT_MS))] if self._watching and self.wanted else []
@@ -110,9 +111,11 @@ class Replicas:
         if count > self.known:
             self.known = self.wanted = count
 
-    def _reduce_to(self, count: int) -> None:
-        self.wanted, self._short_since, self._named_at = count, None, time.monotonic()
-        self._say()
+    async def _go_on_if_named(self) -> None:
+        since = self._short_since
+        if await self._still_named() and self._short_since == since:
+            self.wanted, self._short_since, self._named_at = self._confirmed, None, time.monotonic()
+            self._say()
 
     def _say(self) -> None:
         if (caveat := self.caveat()) != self._said:
@@ -130,8 +133,8 @@ class Replicas:
     async def _look(self) -> None:
         online = self.note_info(await self._side.send("INFO", "replication"))
         if (since := self._short_since) is not None:
-            if time.monotonic() - since > GRACE_SECONDS and await self._still_named() and self._short_since:
-                self._reduce_to(self._confirmed)
+            if time.monotonic() - since > GRACE_SECONDS:
+                await self._go_on_if_named()
             return
         if online is None and time.monotonic() - self._counted_at > _BLIND_SECONDS:
             online = await self._count()
