@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from blackjack_protocol import BlackjackError, Refusal, State, total
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Move
-from blackjack_protocol.game.state import BOT_MARK, Seat, Turn
+from blackjack_protocol.game.state import BOT_MARK, Turn
 from blackjack_protocol.text import tr, trn
 from blackjack_protocol.wire.names import derived_token, player_id
 
@@ -29,19 +29,15 @@ async def bots_at(
     *,
     pace: float = PACE,
     keep_playing: bool = False,
-    resume: bool = False,
-    password: str | None = None,
 ) -> AsyncIterator[list[asyncio.Task[None]]]:
     """Seat up to `count` bots at a followed table while the block lasts, and yield a task for each.
 
     Their tokens follow from `secret`, so they keep their funds. One that is seated already may have
-    another process behind it, so it is taken over only if it is sitting out, or with `resume`.
+    another process behind it, so it is taken over only if it is sitting out.
     """
     tokens = {name: derived_token(secret, name) for name in _NAMES}
     state = table.state
-    ours = [
-        name for name in _NAMES if (seat := state.seat_of(player_id(tokens[name]))) and (resume or seat.sitting_out)
-    ]
+    ours = [name for name in _NAMES if (seat := state.seat_of(player_id(tokens[name]))) and seat.sitting_out]
     fresh = [name for name in _NAMES if all(seat.name != name for seat in state.seats)]
     room = max(state.rules.seats - len(state.seats), 0)
     seated: list[Table] = []
@@ -49,9 +45,7 @@ async def bots_at(
         tasks: list[asyncio.Task[None]] = []
         try:
             for name in (ours + fresh[:room])[:count]:
-                client = await connections.enter_async_context(
-                    connect(url, name, token=tokens[name], password=password)
-                )
+                client = await connections.enter_async_context(connect(url, name, token=tokens[name]))
                 with ignoring("table_full"):
                     seated.append(await client.join(table.name))
             tasks = [asyncio.create_task(_play_until_removed(bot, pace, keep_playing)) for bot in seated]
@@ -61,10 +55,6 @@ async def bots_at(
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             await asyncio.gather(*map(_leave, seated))
-
-
-def is_bot(seat: Seat) -> bool:
-    return seat.bot
 
 
 def shortfall(seated: int, wanted: int) -> str:

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from blackjack_clients import Table
@@ -76,18 +74,6 @@ async def test_bots_give_way_to_a_person_and_a_second_group_takes_other_names(an
             await table.join()
             assert len({seat.name for seat in table.state.seats} - {"Ann"}) == 3
             assert table.seat
-
-
-async def test_a_players_own_bots_are_taken_up_again(ann, bots):
-    table = await ann.join(await ann.create("t", rules={"seats": 2}))
-    async with bots(table, 1) as first:
-        await until(lambda: len(table.state.seats) == 2)
-        first[0].cancel()
-        await asyncio.wait(first)
-        async with bots(table, 1, resume=True):
-            await table.bet(100)
-            await until(lambda: table.state.round)
-            assert table.state.seat(2).hands
 
 
 async def test_the_command_seats_bots_until_it_is_stopped(server, ann, blackjack):
