@@ -19,7 +19,19 @@ from .environment import INHERITED, ProcessGroup
 from .redis import free_port
 from .waiting import until
 
-_FIREFOX_PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "fission.autostart": False}
+_FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    # The rest save time: fewer processes, no home page, and no animation to draw in software.
+    "fission.autostart": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.startup.page": 0,
+    "ui.prefersReducedMotion": 1,
+    "layout.frame_rate": 10,
+}
 
 
 @cache

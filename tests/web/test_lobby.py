@@ -93,7 +93,7 @@ async def test_play_now_passes_over_a_table_that_will_not_have_the_player_and_ba
 
 async def test_the_lobby_deals_a_guided_first_hand(browser, site):
     page = await browser.open(site)
-    await button(page, "Never played? Learn with a first hand").click()
+    await button(page, "Never played? Start here").click()
     await sit_down(page)
     await button(page, "Place bet").click()
     await says(page, "Hit takes another card")

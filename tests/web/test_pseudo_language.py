@@ -31,7 +31,7 @@ new MutationObserver((changes) => {
 # Names that are the same in every language. `Ds` is a square of the strategy chart.
 TYPED = (
     "6D S17 DAS LS",
-    "vegas min_bet=$10",
+    "vegas decks=2",
     "main",
     "Ds",
     *PRESETS,

@@ -71,7 +71,7 @@ export async function show() {
         el("h1", {}, tr("Blackjack")),
         el("p", {}, tr("A table for friends. Play money, and no account.")),
         el("button", { class: "gold", onclick: once(play) }, tr("Play now")),
-        el("button", { class: "first-hand", onclick: once(learn) }, tr("Never played? Learn with a first hand")),
+        el("button", { class: "first-hand", onclick: once(learn) }, tr("Never played? Start here")),
         el(
           "div",
           "row",

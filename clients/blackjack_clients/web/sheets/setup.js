@@ -20,7 +20,7 @@ export function setUp(link, table) {
   const lines = el("ul");
   const remarks = el("p", { role: "status" });
   const own = el("input", {
-    placeholder: tr("{shorthand}, or {pairs}", { shorthand: "6D S17 DAS LS", pairs: "vegas min_bet=$10" }),
+    placeholder: tr("{shorthand}, or {pairs}", { shorthand: "6D S17 DAS LS", pairs: "vegas decks=2" }),
     maxlength: 1000,
     dir: "ltr",
     autocapitalize: "off",
