@@ -27,6 +27,8 @@ class Timings:
     hint: float = 3
     burst: int = 40
     """More presses than this in one poll could not all be played within `answer`, so they are answered first."""
+    burst_hold: float = 1
+    """The longest that play waits for a burst's answers."""
     server: float = 30
     """How long a press or a command waits out an outage of the server."""
     held_bet: float = 8

@@ -72,7 +72,7 @@ class Presses:
         if count > timings.burst and self._answered.is_set():
             self._answered = asyncio.Event()
             # An answer that hangs must not hold up play.
-            asyncio.get_running_loop().call_later(2 * timings.answer, self._answered.set)
+            asyncio.get_running_loop().call_later(timings.burst_hold, self._answered.set)
 
     def take(self, press: Press) -> None:
         message, user, data = press.message, press.sender, read_data(press.data)
