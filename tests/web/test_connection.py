@@ -25,7 +25,8 @@ async def test_the_hand_comes_back_after_a_reload_a_dead_link_and_a_new_server(
     await bet(page)
     await holds(page, "2 of spades", "3 of hearts")
     await page.reload()
-    await expect(button(page, "Hit")).to_be_enabled()
+    await expect(page.locator(".hint button")).to_be_visible()
+    await page.wait_for_function("() => [...document.querySelectorAll('[rel=stylesheet]')].every((link) => link.sheet)")
 
     # The link dies unnoticed, so the page must find that out, and its second try must not draw a second card.
     link.mute()

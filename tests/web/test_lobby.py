@@ -75,6 +75,7 @@ async def test_play_now_passes_over_a_table_that_will_not_have_the_player_and_ba
 
     await button(page, "Menu").click()
     await button(page, "Settings").click()
+    await says(page, "Animation")
     await page.go_back()
     await expect(page.get_by_role("dialog")).to_have_count(0)
     await button(page, "Menu").click()

@@ -68,7 +68,12 @@ export const icon = (d) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "ar
 export function styled(path) {
   const href = new URL(path, import.meta.url).href;
   sheets[href] ??= new Promise((done) => {
-    document.head.append(el("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+    const load = (tries = 5) => {
+      // The page goes on without the styles, which may yet come when the network is back.
+      const onerror = () => done(tries && setTimeout(load, 3000, tries - 1));
+      document.head.append(el("link", { rel: "stylesheet", href, onload: done, onerror }));
+    };
+    load();
   });
   return sheets[href];
 }
