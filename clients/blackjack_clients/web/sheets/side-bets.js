@@ -2,7 +2,7 @@
 
 /** @import { Odds } from "protocol" */
 /** @import { TablePage } from "../table/page.js" */
-import { el } from "../dom.js";
+import { el, styled } from "../dom.js";
 import { setting } from "../player.js";
 import { sheet } from "../sheet.js";
 import { tr } from "../words.js";
@@ -12,14 +12,19 @@ export async function show(page) {
   const advised = page.rules?.advice && setting("hints") !== "off" && page.dock.prompt.kind === "bet";
   /** @type {Odds | undefined} */
   const odds = advised ? await page.ask("advise").catch(() => undefined) : undefined;
+  await styled("sheets/side-bets.css");
   sheet(
     tr("Side bets"),
     el("p", "aside", tr("Tap a side bet to raise its stake, up to your bet. Only its best line pays.")),
-    ...(page.rules?.side_bets ?? []).flatMap(({ name, label, about, pays }) => [
-      el("h3", {}, label),
-      el("p", {}, about),
-      el("ul", "points", ...pays.map((line) => el("li", {}, line))),
-      odds?.words?.[name] && el("p", "aside", odds.words[name]),
-    ]),
+    ...(page.rules?.side_bets ?? []).map(({ name, label, about, pays }) =>
+      el(
+        "section",
+        "side-bet",
+        el("h3", {}, label),
+        el("p", {}, about),
+        el("ul", {}, ...pays.map((line) => el("li", {}, line))),
+        odds?.words?.[name] && el("p", "edge", odds.words[name]),
+      ),
+    ),
   );
 }

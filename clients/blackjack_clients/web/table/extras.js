@@ -1,4 +1,4 @@
-// All that a first bet can do without. It is loaded once the table is playable.
+// What stands around the game itself. It starts with the first scene, and loads each further part when it is needed.
 
 /** @import { TablePage } from "./page.js" */
 import { el, fill } from "../dom.js";
@@ -17,7 +17,7 @@ const MOST_BACKLOG = 200;
 const checkShoes = async (page) => (await import("../sheets/shoes.js")).start(page);
 
 /** @param {TablePage} page */
-export function start(page) {
+export function startExtras(page) {
   keepJournal(page);
   sound(page);
   hosting(page);

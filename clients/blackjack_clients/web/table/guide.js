@@ -8,13 +8,14 @@ import { sentences, tr } from "../words.js";
 /** @param {TablePage} page */
 export function start(page) {
   const step = el("p", "step");
-  const onward = el("a", { class: "button gold", href: root.href }, tr("Go to the lobby"));
+  const onward = el("a", { class: "button", href: root.href }, tr("Go to the lobby"));
+  const dealer = tr("The dealer plays last, and must draw to at least 17.");
   const over = new AbortController();
   const update = () => {
     const { prompt, tips } = page.dock;
     const [hand] = page.seat?.hands ?? [];
     if (hand?.verdict) {
-      write(step, tr("That is the whole game. Bet again to practise, or find a table with friends."));
+      write(step, sentences(dealer, tr("That is the whole game. Bet again, or find a table with friends.")));
       fill(tips, step, onward);
       tabNote("guide", "");
       over.abort();
@@ -28,7 +29,7 @@ export function start(page) {
           : tr("Another card could take you over 21. The ★ marks the best move.");
       write(step, sentences(total, advice));
     } else if (hand?.status && hand.status !== "open") {
-      write(step, tr("Now the dealer plays, and must take cards up to 17."));
+      write(step, dealer);
     } else if (!hand) {
       const next = page.seat
         ? tr("Place a bet to get your cards. It is play money.")

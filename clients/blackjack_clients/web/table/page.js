@@ -9,6 +9,7 @@ import { toast } from "../toast.js";
 import { presetName, sentences, tr, trc } from "../words.js";
 import { BetPicker } from "./bet.js";
 import { Dock } from "./dock.js";
+import { startExtras } from "./extras.js";
 import { listen } from "./keys.js";
 import { Pacer } from "./pacer.js";
 
@@ -58,7 +59,7 @@ export class TablePage extends EventTarget {
   journal = [];
   /** What the player may do as a host. @type {Control[]} */
   controls = [];
-  /** The messages and bets that came before the extras could listen. @type {{ type: string, detail: any }[] | undefined} */
+  /** The messages and bets that came before the shoe checker could listen. @type {{ type: string, detail: any }[] | undefined} */
   backlog = [];
   bar = el("header", "bar");
   main = el("main", "table");
@@ -68,8 +69,7 @@ export class TablePage extends EventTarget {
   #current = false;
   #who = "";
   #retry = 0;
-  /** @type {Promise<void> | undefined} */
-  #extras;
+  #started = false;
   #tool = (/** @type {keyof typeof ICONS} */ name, /** @type {string} */ label) =>
     el("button", { class: `round ${name}`, "aria-label": label, onclick: () => this.open(name) }, icon(ICONS[name]));
   talkButton = this.#tool("talk", tr("Chat and feed"));
@@ -83,7 +83,7 @@ export class TablePage extends EventTarget {
     super();
     this.table = table;
     const home = el("a", { class: "home", href: root.href, "aria-label": tr("Lobby") }, "♠\ufe0e");
-    const heading = el("h1", {}, el("bdi", {}, table), this.#about);
+    const heading = el("h1", {}, el("span", {}, table), this.#about);
     fill(
       this.bar,
       home,
@@ -262,7 +262,8 @@ export class TablePage extends EventTarget {
     this.felt.time(scene.view.clock, this.link.now);
     this.#draw();
     this.#tell("scene", scene);
-    this.#extras ??= import("./extras.js").then((extras) => extras.start(this));
+    if (!this.#started) startExtras(this);
+    this.#started = true;
   }
 
   #draw() {

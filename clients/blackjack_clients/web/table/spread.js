@@ -11,7 +11,7 @@ const STAKES = [100, 500, 1000, 2500, 10_000];
 
 /** @param {TablePage} page */
 export async function start(page) {
-  await Promise.all([styled("table/pills.css"), styled("spread.css")]);
+  await styled("table/pills.css");
   const { dock, picker } = page;
   const [note, offers] = [`spread ${page.table}`, page.rules?.side_bets ?? []];
   /** @type {{ spots: number, side: Record<string, number | undefined> }} */
