@@ -81,12 +81,13 @@ export class BetPicker {
       this.#reset(Number(tabNote("bet")));
   }
 
-  /** @returns {Promise<Stake>} */
+  /** The bet to place, whose amount is also ready for the next round. @returns {Promise<Stake>} */
   async take() {
     const typed = this.field.value.trim();
     if (!typed) throw new Refusal({ code: "bad_bet", message: tr("Tap a chip, or type an amount.") });
     const { amount, spots, side } =
       typed === money(this.#amount) ? this.spread.stake(this.#amount) : await this.spread.read(typed);
+    if (this.#takes(amount)) tabNote("bet", `${amount}`);
     return { amount, spots, side };
   }
 

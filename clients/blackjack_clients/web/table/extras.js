@@ -35,7 +35,6 @@ export function startExtras(page) {
     if ((setting("count") ?? "off") === "off") return;
     removeEventListener("settings", count);
     import("../learn/count.js").then((count) => count.start(page));
-    when("shuffle", () => true);
   };
   addEventListener("settings", count);
   count();

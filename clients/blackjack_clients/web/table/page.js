@@ -69,6 +69,8 @@ export class TablePage extends EventTarget {
   #current = false;
   #who = "";
   #retry = 0;
+  /** @type {Promise<unknown> | undefined} */
+  #joining;
   #started = false;
   #tool = (/** @type {keyof typeof ICONS} */ name, /** @type {string} */ label) =>
     el("button", { class: `round ${name}`, "aria-label": label, onclick: () => this.open(name) }, icon(ICONS[name]));
@@ -173,6 +175,8 @@ export class TablePage extends EventTarget {
   async #watch() {
     const newcomer = this.#who !== identity();
     [this.#who, this.#current] = [identity(), false];
+    // A join that is on its way watches the table too, which saves a snapshot.
+    if (this.#joining && (await this.#joining.catch(() => false)) && this.#current) return;
     /** @type {Snapshot} */
     let snapshot;
     try {
@@ -303,14 +307,16 @@ export class TablePage extends EventTarget {
   async #sit(name) {
     if (!name) this.dock.focusName();
     this.rename(name);
-    await this.ask("join", { scenes: true });
+    this.#joining = this.ask("join", { scenes: true });
+    await this.#joining.finally(() => {
+      this.#joining = undefined;
+    });
   }
 
   /** @param {Prompt} prompt */
   async #bet(prompt) {
     const [stake, entropy] = [await this.picker.take(), randomHex(16)];
     const { seq } = await this.ask("bet", { ...stake, entropy, round: prompt.number });
-    tabNote("bet", `${stake.amount}`);
     this.#tell("bet", { entropy, seq });
   }
 
