@@ -55,6 +55,7 @@ async def test_a_plan_is_never_a_move_nor_a_move_a_plan(browser, site, wire_to):
     await says(page, "You win $20")
     assert (await events(bob)).count("Planned") == 3
 
+    await page.set_viewport_size({"width": 320, "height": 500})
     await bob.do("bet", amount=500)
     await bet(page)
     plans = await button(page, "Plan: Hit").locator("..").bounding_box()

@@ -48,6 +48,7 @@ export async function offerPlans(page) {
     }
     const chosen = plans.find(({ action }) => action === planned);
     fill(row, ...plans.map(pill));
+    row.style.setProperty("--letters", `${plans.map(({ label }) => label).join("").length}`);
     write(title, chosen ? tr("Plan: {move}", { move: chosen.label }) : tr("Decide ahead"));
     write(
       words,
