@@ -139,6 +139,7 @@ export class Dock {
     const button = (action) =>
       set(this.#buttons.get(action) ?? this.#button(action), { disabled: !offered.has(action) });
     fill(this.#minor, ...minor.map(button), Boolean(question) && this.#question);
+    this.#minor.style.setProperty("--letters", `${minor.map((move) => MOVES[move]).join("").length}`);
     write(this.#question, question);
     fill(this.#major, ...(moves ? ["hit", "stand"] : [...offered.keys()]).map(button));
     fill(this.#controls, this.#minor, this.#major);

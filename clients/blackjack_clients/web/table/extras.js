@@ -53,11 +53,11 @@ export function startExtras(page) {
   // By the first deal the link is idle, and the menu then opens at once, even if the link is lost.
   page.on("bet", () => import("../sheets/menu.js"), { once: true });
 
-  let listed = false;
+  let remembered = false;
   const keepUp = () => {
     renew(page);
-    if (listed || !page.seat) return;
-    listed = true;
+    if (remembered || !page.seat) return;
+    remembered = true;
     remember({ tables: [...new Set([page.table, ...(player().tables ?? [])])].slice(0, RECENT_TABLES) });
   };
   page.on("scene", keepUp);
