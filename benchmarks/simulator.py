@@ -5,7 +5,13 @@ import subprocess
 import sys
 
 ROUNDS = 50_000_000
-GAMES = {"chart play": (), "a count and a ramp": ("--strategy", "count", "--ramp", "10-80")}
+COUNT = ("--ramp", "10-80")
+GAMES = {
+    "chart play": (),
+    "a count and a ramp": COUNT,
+    "four players and two spots": (*COUNT, "--players", "4", "--spots", "2 from +2"),
+    "seven players and two spots": (*COUNT, "--players", "7", "--spots", "2 from +2"),
+}
 
 
 def cpu_seconds() -> float:

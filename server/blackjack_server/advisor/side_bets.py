@@ -23,11 +23,11 @@ def side_values(rules: Rules, seen: Iterable[Card] = ()) -> dict[SideBet, float]
     gone = Counter(seen)
     left, same = np.array([rules.decks - gone[card] for card in DECK], dtype=float), np.eye(len(DECK))
     ways = (left[:, None] * (left - same))[:, :, None] * (left - same[:, None] - same)
-    return {bet: float((ways * _odds(bet)).sum() / ways.sum()) for bet in rules.side_bets}
+    return {bet: float((ways * odds_by_cards(bet)).sum() / ways.sum()) for bet in rules.side_bets}
 
 
 @cache
-def _odds(bet: SideBet) -> Floats:
+def odds_by_cards(bet: SideBet) -> Floats:
     """By the player's two cards and the up card, each in the order of `DECK`."""
     by_rank = np.zeros((len(RANKS),) * 3 + (len(_SUITINGS),))
     for (first, second), up in product(combinations_with_replacement(range(len(RANKS)), 2), range(len(RANKS))):

@@ -68,6 +68,17 @@ async def test_simulate_plays_a_saved_chart_with_a_ramp(blackjack, tmp_path):
     assert re.search(r"^\+2 +6.\d% +\$40 +-1\d.\d\d%", output, re.MULTILINE)
 
 
+async def test_simulate_plays_the_listed_indices_in_company_with_the_best_ramp(blackjack, tmp_path):
+    (tmp_path / "all.csv").write_text(await blackjack.run("chart", "--indices", "--csv", "--rules", "casino"))
+    args = ("simulate", "--rules", "casino", "--players", 3, "--spots", "2 from +2", "--side", "PP", "--ramp", "best")
+    args += ("--rounds", 200_000, "--seed", 1, "--json", "--indices")
+    listed, every = [json.loads(await blackjack.run(*args, indices)) for indices in (tmp_path / "all.csv", "all")]
+    assert listed == every
+    assert (every["players"], every["spots"][-1], len(every["indices"]) > 100) == (3, {"count": 2, "spots": 2}, True)
+    least, most = every["side_bets"]["perfect_pairs"]["interval"]
+    assert least < 0.0611 < most < 0.1
+
+
 async def test_the_indices_as_csv(blackjack):
     output = await blackjack.run(
         "chart", "--indices", "--csv", "--system", "Hi Lo", "--rules", "max_hands=1 insurance=true"

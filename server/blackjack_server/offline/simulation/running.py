@@ -8,25 +8,16 @@ import signal
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from itertools import islice
 from multiprocessing.connection import Connection
 
-from msgspec.structs import asdict, replace
-
-from blackjack_protocol import BlackjackError, Rules, State
-from blackjack_protocol.events import Move
-from blackjack_protocol.game.counting import count_of
+from blackjack_protocol import BlackjackError, Rules
 from blackjack_protocol.game.shuffle import seeded_secret
-from blackjack_protocol.game.state import Turn
-from blackjack_protocol.wire import requests
 
-from ...game import Player
-from .. import OfflineTable
+from . import real_game
 from .plan import Engine, Plan
-from .ramp import MOST_COUNT
-from .results import BET, Tally
+from .results import Tally
 
-_FAST_BATCH = 1_000_000
+_GAME_BATCH, _FAST_BATCH = 2000, 1_000_000
 _WORTH_A_PROCESS = 4
 """Fast batches that take about as long as a process does to start."""
 
@@ -37,7 +28,7 @@ def simulate(
     """Yield the running tally after each batch. Closing the generator ends its processes."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if engine == Engine.GAME:
-        size, play, most = BATCH, partial(_game_batch, rules, plan), cores
+        size, play, most = _GAME_BATCH, partial(real_game.play_batch, real_game.table_rules(rules, plan), plan), cores
     else:
         from .fast import play_batch
         from .fast.tables import make_tables
@@ -91,41 +82,3 @@ def _work(pipe: Connection) -> None:
         play, batches = pipe.recv()
         for batch in batches:
             pipe.send(play(batch))
-
-
-BATCH = 2000
-
-_PLAYER = Player("simulated", "Simulated")
-
-
-def _game_batch(rules: Rules, plan: Plan, seed: int, rounds: int) -> Tally:
-    return Counter(islice(played(rules, plan, seed), rounds))
-
-
-def played(rules: Rules, plan: Plan, seed: int) -> Iterator[tuple[int, int]]:
-    """Without end, the count before each round at a new table, and the round's net."""
-    table = OfflineTable()
-    rich = replace(rules, starting_funds=10**9, min_bet=BET, max_bet=BET, bet_choices=None)
-    table.request(_PLAYER, requests.Create("", table.name, rules=asdict(rich), seed=seed))
-    table.request(_PLAYER, requests.Join("", table.name))
-    bet = requests.Bet("", table.name, BET)
-    moves = {move: kind("", table.name) for move, kind in requests.MOVE_REQUESTS.items()}
-    while True:
-        count = _count(plan, table.game.state)
-        table.request(_PLAYER, bet)
-        while turn := (state := table.game.state).turn:
-            table.request(_PLAYER, moves[_move(plan, state, turn)])
-        assert state.settled
-        yield max(-MOST_COUNT, min(count, MOST_COUNT)), state.settled.seats[0].net
-
-
-def _count(plan: Plan, state: State) -> int:
-    return count_of(plan.system, state.rules.decks, state.shoe.seen).acting if plan.system else 0
-
-
-def _move(plan: Plan, state: State, turn: Turn) -> Move:
-    if plan.cells:
-        return plan.move(state.seats[0].hands[turn.hand].cards, state.dealer[0], turn.moves, _count(plan, state))
-    from ...advisor import advise_turn
-
-    return advise_turn(state).best

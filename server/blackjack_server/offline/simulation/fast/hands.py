@@ -5,8 +5,8 @@ from typing import Generic, TypeVar
 
 from blackjack_protocol import Rules, State, apply
 from blackjack_protocol import events as e
-from blackjack_protocol.cards import PIPS, RANKS, Card, hand_value, is_natural
-from blackjack_protocol.game.moves import dealer_draws
+from blackjack_protocol.cards import PIPS, RANKS, Card, hand_value, is_natural, total
+from blackjack_protocol.game.moves import dealer_draws, is_charlie
 from blackjack_protocol.game.state import Hand, Seat
 
 from ..results import BET
@@ -38,11 +38,13 @@ class Numbered(Generic[T]):
         return found
 
 
-def player_kind(hand: Hand) -> Hashable:
+def player_kind(rules: Rules, hand: Hand) -> Hashable:
     """All that the moves, the chart and the payouts ask of a hand."""
     cards = hand.cards
-    if hand.status != "open" or len(cards) > 2:
-        return hand.status, hand.bet, hand_value(cards), hand.status == "open" and cards[0][0] == "A"
+    if hand.status != "open":
+        return hand.status, hand.bet, total(cards), is_charlie(rules, cards)
+    if len(cards) > 2:
+        return hand_value(cards), cards[0][0] == "A", rules.charlie and len(cards)
     first, second = (card[0] for card in cards)
     return hand_value(cards), first == "A", PIPS[first] == PIPS[second], first == second and first
 
@@ -76,7 +78,7 @@ def moved(rules: Rules, hand: Hand, move: e.Move, card: Card) -> Hand:
 
 
 def _after(rules: Rules, hand: Hand, event: e.Event) -> Hand:
-    return apply(table_with(rules, hand), event, 0).seats[0].hands[0]
+    return apply(table_with(rules, hand, ("2",)), event, 0).seats[0].hands[0]
 
 
 def draws_against(rules: Rules, hand: Hand, dealer: tuple[Card, ...]) -> bool:
