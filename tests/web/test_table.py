@@ -19,6 +19,8 @@ _RECORD_THE_DEALER = """() => {
 }"""
 
 
+_WAKE_LOCK = "awake = 0; navigator.wakeLock = { request: async () => (awake++, { release: () => awake-- }) }"
+
 _STOPPABLE_CLOCK = """() => {
   const now = performance.now.bind(performance);
   window.still = null;
@@ -226,12 +228,14 @@ async def test_a_low_clock_and_a_cut_link_are_warned_of_and_what_they_did_is_tol
     link, bob = await stack.enter_async_context(Balancer([site.port])), await wire_to(site, "Bob")
     device = await browser.device()
     await device.add_init_script("navigator.vibrate = () => { document.documentElement.id = 'shaken'; }")
+    await device.add_init_script(_WAKE_LOCK)
     page = await seated(browser, site, bob, "5S TH TD 6H KS 9C", device=device, via=link, rules=SEVEN)
     await bob.do("join")
     await bob.do("bet", amount=500)
     await bet(page)
     await holds(page, "5 of spades", "6 of hearts")
     await expect(page.locator("html")).not_to_have_id("shaken")
+    assert await page.evaluate("awake") == 1
     clock.advance(896)
     await page.evaluate("dispatchEvent(new Event('online'))")
     await expect(page.locator("html")).to_have_id("shaken")
@@ -246,3 +250,7 @@ async def test_a_low_clock_and_a_cut_link_are_warned_of_and_what_they_did_is_tol
     link.ports = [site.port]
     await says(page, "Time ran out, so you stood")
     await expect(page.get_by_role("log")).to_contain_text("stands (out of time)")
+    await from_menu(page, "Get up and watch")
+    await button(page, "Get up").click()
+    await button(page, "Sit down").wait_for()
+    assert await page.evaluate("awake") == 0

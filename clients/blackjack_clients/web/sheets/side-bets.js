@@ -19,11 +19,11 @@ export async function show(page) {
     ...(page.rules?.side_bets ?? []).map(({ name, label, about, pays }) =>
       el(
         "section",
-        "side-bet",
+        "placard side-bet",
         el("h3", {}, label),
-        el("p", {}, about),
-        el("ul", {}, ...pays.map((line) => el("li", {}, line))),
-        odds?.words?.[name] && el("p", "edge", odds.words[name]),
+        el("div", {}, about),
+        ...pays.map((line) => el("small", {}, line)),
+        odds?.words?.[name] && el("p", {}, odds.words[name]),
       ),
     ),
   );
