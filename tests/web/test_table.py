@@ -235,6 +235,7 @@ async def test_a_low_clock_and_a_cut_link_are_warned_of_and_what_they_did_is_tol
     await bet(page)
     await holds(page, "5 of spades", "6 of hearts")
     await expect(page.locator("html")).not_to_have_id("shaken")
+    await says(page, "★")  # The hints are the last scripts to load, and the cut must not catch one on its way.
     assert await page.evaluate("awake") == 1
     clock.advance(896)
     await page.evaluate("dispatchEvent(new Event('online'))")
