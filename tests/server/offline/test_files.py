@@ -124,7 +124,7 @@ def test_a_table_of_surrenders_goes_over_the_totals():
     [
         ("A7|7,A|ace-7|A + 7|18s|Soft 18|soft 7|A/7", "soft 18"),
         ("88|8s|8,8|8-8|pair of 8s|eights|P8,8|[8, 8]", "pair 8"),
-        ("1111|aces|A-A|pair 11|ace, ace", "pair A"),
+        ("1111|PA,A|aces|A-A|pair 11|ace, ace", "pair A"),
         ("TT|1010|K-K|T,10|tens|10s", "pair 10"),
         ("11|11.0|H11", "hard 11"),
         ("A2-A3|A,2 / A,3|soft 13-14|soft 13 to 14", "soft 13,soft 14"),

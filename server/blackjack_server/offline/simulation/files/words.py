@@ -94,7 +94,7 @@ def read_code(field: str) -> Code | None:
 
 def read_hands(label: str, section: Section | None = None) -> list[Row]:
     """The rows that a label stands for: `16`, `soft 18`, `A,7`, `88`, `13-16`, `17+`, `8 or less` or `2-2, 3-3`."""
-    text = re.sub("[−–—]", "-", label.lower())
+    text = re.sub(r"^p(?=[ajqkt]\b)", "p ", re.sub("[−–—]", "-", label.lower()))
     above = re.search(r"\+(?! ?\w)|[>≥]|\b(?:more|higher|above|over|up|greater)\b", text)
     below = re.search(r"[<≤]|-$|\b(?:less|lower|below|under|fewer)\b", text)
     words = _tokens(text, "of or and to than more higher above over up greater less lower below under fewer total")
