@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import signal
+import socket
 
 import pytest
 
 from blackjack_server.store import Entry, StoreUnavailable, open_store
+from blackjack_server.store.interface import StoreAway
 from tests.support.redis import RedisProcess, free_port
 from tests.support.replicated import Cluster, Pair, Sentinels, role
 from tests.support.waiting import until
@@ -96,6 +98,16 @@ async def test_every_replica_is_waited_for_even_a_new_one(rights, tmp_path, stac
     await until(lambda: not store.health.caveat())
 
 
+async def test_a_redis_that_refuses_wait_is_played_on_and_says_so(tmp_path, stack, monkeypatch):
+    redis = stack.enter_context(Pair(tmp_path))
+    redis.nodes[0].client.execute_command("ACL", "SETUSER", "default", "-wait")
+    monkeypatch.setattr(GRACE, 0.5)
+    store = await open_store(redis.url)
+    stack.push_async_callback(store.close)
+    await until(lambda: "Let its user run WAIT" in store.health.caveat())
+    await store.health.probe()
+
+
 @pytest.mark.parametrize("kind", [Sentinels, Cluster])
 async def test_a_primary_that_nobody_vouches_for_never_goes_on_alone(kind, tmp_path, stack, monkeypatch):
     """Its side of a network split, where it lists no replica and so looks like a lone Redis."""
@@ -171,3 +183,26 @@ async def test_a_server_waits_for_a_store_that_is_away(own_redis, blackjack):
 
     own_redis.client.config_set("requirepass", "sesame")
     assert "refused the login" in await blackjack.run("serve", "--port", 0, "--redis", own_redis.url, status=1)
+
+
+async def test_a_mistake_in_the_address_is_no_outage(own_redis, stack, monkeypatch):
+    def no_such_name(*_):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    async def bad_request(reader, writer):
+        await reader.read(1)
+        writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        writer.close()
+
+    web = await stack.enter_async_context(await asyncio.start_server(bad_request, "127.0.0.1", 0))
+    monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
+    away = f"127.0.0.1:{free_port()}"
+    for url, words in {
+        "redis://mistyped.invalid": "not known",
+        f"redis://127.0.0.1:{web.sockets[0].getsockname()[1]}": "Protocol",
+        f"redis://nobody:pw@127.0.0.1:{own_redis.port},{away}": "refused the login",
+        f"redis://{away}": "Check that it is running",
+    }.items():
+        with pytest.raises(StoreUnavailable, match=words) as failure:
+            await open_store(url)
+        assert isinstance(failure.value, StoreAway) == (url == f"redis://{away}"), url

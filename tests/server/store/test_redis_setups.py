@@ -1,5 +1,6 @@
 """Redis as hosted services and busy operators set it up, and what the operator is told."""
 
+import asyncio
 import logging
 
 import pytest
@@ -127,3 +128,14 @@ async def test_tables_are_found_among_the_keys_of_others(tmp_path, start_server,
         await ann.do("create")
         assert await server.store.directory.names() == ["t"]
         assert [row["table"] for row in (await ann.ask("tables"))["tables"]] == ["t"]
+
+
+@pytest.mark.parametrize("turns", range(4))
+async def test_a_store_closes_though_its_subscription_fails_at_that_moment(turns, redis):
+    store = await open_store(redis.url)
+    await store.notices.follow("t")
+    store.health.topology.primary_of("t").dropped.set()
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    async with asyncio.timeout(10):
+        await store.close()

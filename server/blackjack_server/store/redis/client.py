@@ -1,14 +1,13 @@
 """The connection to Redis, whether that is one node, one behind sentinels, or a cluster."""
 
 import asyncio
-import contextlib
 import time
 from itertools import starmap
 from typing import Any, Self
 
 from redis.exceptions import ResponseError
 
-from ..interface import DamagedLog, Health, StoreUnavailable
+from ..interface import DamagedLog, Health, StoreAway, StoreUnavailable
 from .address import Address, parse_address
 from .causes import unavailable
 from .cluster import Cluster
@@ -38,11 +37,14 @@ async def connect(url: str, *, read_only: bool = False) -> "RedisClient":
 
 
 async def _open_any(address: Address) -> "RedisClient":
-    for spare in address.spares:
-        with contextlib.suppress(StoreUnavailable):
-            return await RedisClient(address).open()
-        address = address.at(spare)
-    return await RedisClient(address).open()
+    failures: list[StoreUnavailable] = []
+    for one in (address, *map(address.at, address.spares)):
+        try:
+            return await RedisClient(one).open()
+        except StoreUnavailable as error:
+            failures.append(error)
+    # A node that refused has more to say than one that is away.
+    raise min(failures, key=lambda error: isinstance(error, StoreAway))
 
 
 class RedisClient(Health):

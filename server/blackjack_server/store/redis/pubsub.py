@@ -39,7 +39,7 @@ class RedisNotices:
         self._wanted: set[str] = set()
         self._confirmations: dict[str, asyncio.Event] = {}
         self._changed = asyncio.Event()
-        self._denied = False
+        self._denied = self._closed = False
         self._task: asyncio.Task[None] | None = None
 
     def channel(self, table: str) -> str:
@@ -76,12 +76,14 @@ class RedisNotices:
             self._client.checked(reply)
 
     async def close(self) -> None:
+        self._closed = True
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
 
     async def _stay_subscribed(self) -> None:
-        while True:
+        # A task group swallows a cancellation that comes just as one of its tasks fails.
+        while not self._closed:
             # A cluster passes each message to all its nodes, so any will do.
             node = min(self._client.topology.primaries(), key=lambda node: node.failing)
             connection, pause = node.address.connection(), _RETRY_SECONDS

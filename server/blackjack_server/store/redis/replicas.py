@@ -60,7 +60,7 @@ class Replicas:
         self._short_since: float | None = None
         self._confirmed = 0
         self._named_at = self._counted_at = -math.inf
-        self._said = ""
+        self._said, self._cure = "", "Bring the others back."
         self._watching: asyncio.Task[None] | None = None
         self.fence_on(0)
 
@@ -84,6 +84,8 @@ class Replicas:
 
     def objection(self, fenced: Any, confirmed: Any, began: float) -> Exception | None:
         """Given the trailer's replies, why those before them must not be used."""
+        if fenced is None and isinstance(confirmed, ResponseError) and "UNBLOCKED" not in str(confirmed):
+            confirmed, self._cure = 0, "Let its user run WAIT."
         if type(confirmed) is int and confirmed < self.wanted:
             self._confirmed, self._short_since = confirmed, self._short_since or began
         elif fenced is None and type(confirmed) is int:
@@ -104,7 +106,7 @@ class Replicas:
             return ""
         return (
             f"Safety is reduced: Redis at {self._where} has {self.wanted} of its {self.known} replicas in step, "
-            "so a failover could lose moves. Bring the others back."
+            f"so a failover could lose moves. {self._cure}"
         )
 
     def _expect(self, count: int) -> None:

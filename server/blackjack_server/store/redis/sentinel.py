@@ -69,8 +69,8 @@ class _Sentinel:
             return _Opinion()
         facts, others = self.facts, await peers
         # The leader of a failover names the new primary well before its facts are about that one.
-        leading = int(facts.get(b"port", 0)) != followed.primary[1] or facts[b"ip"].decode() != followed.primary[0]
-        if self.answer != followed or not (leading or b"failover_in_progress" not in facts[b"flags"]):
+        leading = (facts.get(b"ip", b"").decode(), int(facts.get(b"port", 0))) != followed.primary
+        if self.answer != followed or (not leading and b"failover_in_progress" in facts[b"flags"]):
             return _Opinion(objects=True)
         if not (leading or _is_heard(facts)):
             return _Opinion()
