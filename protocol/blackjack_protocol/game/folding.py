@@ -31,6 +31,14 @@ def transitions(state: State, commit: e.Commit) -> Iterator[tuple[State, e.Event
         yield before, event, state
 
 
+def states_of(state: State, commit: e.Commit) -> list[State]:
+    """The state before a commit, and the one after each of its events."""
+    states = [state]
+    for event in commit.events:
+        states.append(apply(states[-1], event, commit.at))
+    return states
+
+
 def apply(state: State, event: e.Event, at: int) -> State:
     """The state after one event of a commit made at `at`."""
     # Cases are tried in order, so the frequent ones come first.

@@ -99,6 +99,13 @@ Words = str | Lazy
 lazy_tr, lazy_trn, lazy_trc = partial(Lazy, tr), partial(Lazy, trn), partial(Lazy, trc)
 
 
+def tr_with(message: Lazy, values: dict[str, object]) -> str:
+    """The words of a `lazy_tr` that has no values of its own. Calling it with keywords takes half as long again."""
+    if (language := LANGUAGE.get()) is ENGLISH:
+        return str.format_map(message.args[0], values)
+    return _filled(language, _translated(language, message.args[0]), values)
+
+
 def sentences(*whole: object) -> str:
     """Whole sentences in a row. Those that are empty or None are left out."""
     return ("" if LANGUAGE.get().tag in ("zh", "ja") else " ").join([str(each) for each in whole if each])

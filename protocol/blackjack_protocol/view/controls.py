@@ -1,14 +1,14 @@
 """The buttons of a host, each with the request that it sends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from ..game.hosting import clock_is_open, is_admin, is_kicked, may_resume, rules_after, takes_over_at
-from ..game.people import Names, seat_name, speaker_label
+from ..game.people import Names, seat_name, seat_names, speaker_label
 from ..game.state import Person, State
 from ..rules import Rules, show_stakes
-from ..text import lazy_tr, tr, trc, trn
+from ..text import lazy_tr, per_language, tr, trc, trn
 from ..typed.orders import USAGE, skip_order, stakes
 from ..wire.orders import Act, Control, Option, Order
 
@@ -23,17 +23,22 @@ _CLOCKS = (
 
 def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:
     """All that this player may do as a host now. `speakers` are those heard in chat, who can be kicked too."""
-    first, skip = steady_controls(state, me, speakers), skip_control(state)
+    first, skip = steady_controls(state, me, speakers), skip_control(state, seat_names(state))
     return (*first[:1], skip, *first[1:]) if skip and me and me == state.host else first
 
 
-def skip_control(state: State) -> Control | None:
+def skip_control(state: State, names: Mapping[int, str]) -> Control | None:
     if not (state.host and clock_is_open(state)):
         return None
-    if state.turn:
-        label = tr("Skip {name}", name=seat_name(state, state.turn.seat))
-        return Control("s", label, tr("their time runs out now"), skip_order(state))
-    return Control("s", tr("Deal now"), tr("without those who have not bet"), skip_order(state))
+    label, does = _skip_words(names[state.turn.seat] if state.turn else None)
+    return Control("s", label, does, skip_order(state))
+
+
+@per_language
+def _skip_words(name: str | None) -> tuple[str, str]:
+    if name is None:
+        return tr("Deal now"), tr("without those who have not bet")
+    return tr("Skip {name}", name=name), tr("their time runs out now")
 
 
 def steady_controls(state: State, me: str | None, speakers: Iterable[Person] = ()) -> tuple[Control, ...]:

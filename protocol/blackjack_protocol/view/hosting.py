@@ -1,12 +1,15 @@
 """What everyone sees of the host: who it is, what they have set, and what they have just done."""
 
+from collections.abc import Mapping
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from .. import events as e
 from ..game.bots import HOUSE_BOTS
 from ..game.hosting import rules_after
 from ..game.moves import awaited
-from ..game.people import name_of
+from ..game.people import name_of, seat_names
 from ..game.state import Seat, State
 from ..rules import Rules, show_stakes
 from ..text import Lazy, all_of, lazy_tr, lazy_trn, sentences, tr, trc, trn
@@ -24,7 +27,13 @@ def hosting_of(state: State) -> Hosting:
     name = name_of(state, state.host, state.host_name) if state.host else ""
     bots = len([seat for seat in state.seats if seat.player in HOUSE_BOTS and not (seat.leaving or seat.heir)])
     coming = _coming(state) if state.queued else ""
-    return Hosting(state.host, name, notices, state.paused, state.locked, countdown, skip_control(state), coming, bots)
+    skip = skip_control(state, seat_names(state))
+    return Hosting(state.host, name, notices, state.paused, state.locked, countdown, skip, coming, bots)
+
+
+def hosting_in_play(earlier: Hosting, state: State, names: Mapping[int, str]) -> Hosting:
+    """The same, where only play has happened since `earlier`. That changes only `skip` and the countdown."""
+    return replace(earlier, skip=skip_control(state, names)) if state.last_round is None else hosting_of(state)
 
 
 def hosting_news(state: State, me: str | None) -> list[str]:

@@ -1,6 +1,6 @@
 """Events told as sentences, for the line client, feeds and hand histories."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from .. import events as e
 from ..cards import is_natural, show_card
@@ -9,7 +9,7 @@ from ..game.payouts import at_stake, side_wagers
 from ..game.people import name_of, seat_name, seat_names
 from ..game.shuffle import shoe_was_fair
 from ..game.state import Seat, State
-from ..text import lazy_tr, listed, sentences, show_money, tr, trn
+from ..text import lazy_tr, listed, sentences, show_money, tr, tr_with, trn
 from .closing import closing_of
 from .hosting import countdown_news, tell_act
 from .moves import MOVES
@@ -67,55 +67,61 @@ def narrate(state: State, commit: e.Commit, me: str | None = None) -> Iterator[s
 
 def narrate_event(before: State, event: e.Event, after: State, me: str | None = None) -> list[str]:
     """The lines that tell one event. Some events need none."""
-    return [own.get(me, line) if me else line for line, own in told(before, event, after)]
+    return [own.get(me, line) if me else line for line, own in told(before, event, after, seat_names(after))]
 
 
-def told(before: State, event: e.Event, after: State) -> list[Line]:
-    """The same for everyone at once."""
-    lines = _of_the_round(after, event)
+def told(before: State, event: e.Event, after: State, names: Mapping[int, str]) -> list[Line]:
+    """The same for everyone at once. `names` are the `seat_names` after the event."""
+    lines = _of_the_round(after, event, names)
     if lines is None:
         return _of_the_table(before, event, after)
-    if after.shoe is not before.shoe and before.shoe.dealt <= 52 * after.rules.decks < after.shoe.dealt:
+    if len(after.shoe.seen) >= (size := 52 * after.rules.decks) and before.shoe.dealt <= size < after.shoe.dealt:
         lines.insert(0, (tr("The shoe has run out. This round is finished from the discards, shuffled."), {}))
     return lines
 
 
-def _says(state: State, number: int, what: str, /, **values: object) -> Line:
+def _says(names: Mapping[int, str], who: Seat, what: str, /, **values: object) -> Line:
     you, they = _YOU_AND_THEY[what]
-    return they(name=seat_names(state)[number], **values), {state.seat(number).player: you(**values)}
+    values["name"] = names[who.seat]
+    return tr_with(they, values), {who.player: tr_with(you, values)}
+
+
+def _about(state: State, number: int, what: str, /, **values: object) -> Line:
+    return _says(seat_names(state), state.seat(number), what, **values)
 
 
 def _then(line: Line, more: str) -> Line:
     return sentences(line[0], more), {player: sentences(own, more) for player, own in line[1].items()}
 
 
-def _hand(state: State, seat: int, index: int) -> str:
-    hands = state.seat(seat).hands
+def _hand(seat: Seat, index: int) -> str:
+    hands = seat.hands
     shown = show_hand(hands[index].cards, natural=hands[index].status == "natural")
     return tr("hand {number}, {cards}", number=index + 1, cards=shown) if len(hands) > 1 else shown
 
 
-def _of_the_round(state: State, event: e.Event) -> list[Line] | None:
+def _of_the_round(state: State, event: e.Event, names: Mapping[int, str]) -> list[Line] | None:
     # Cases are tried in order, so the frequent ones come first.
     match event:
         case e.TurnStarted():
             return []
         case e.BetPlaced():
             what = "spots" if event.spots > 1 else "bet"
-            bet = _says(state, event.seat, what, amount=show_money(event.amount), spots=event.spots)
+            bet = _says(names, state.seat(event.seat), what, amount=show_money(event.amount), spots=event.spots)
             if not event.side:
                 return [bet]
             side = [f"{SIDE_BETS[name].label} {show_money(stake)}" for name, stake in event.side.stakes().items()]
             return [_then(bet, tr("Side bets: {names}.", names=listed(side)))]
         case e.Hit():
-            return [_says(state, event.seat, "hit", hand=_hand(state, event.seat, event.hand))]
+            seat = state.seat(event.seat)
+            return [_says(names, seat, "hit", hand=_hand(seat, event.hand))]
         case e.Stood():
-            what = "stand late" if event.timed_out else "stand"
-            return [_says(state, event.seat, what, hand=_hand(state, event.seat, event.hand))]
+            seat, what = state.seat(event.seat), "stand late" if event.timed_out else "stand"
+            return [_says(names, seat, what, hand=_hand(seat, event.hand))]
         case e.Dealt():
             shows = tr("Round {round}. The dealer shows {card}.", round=event.round, card=show_card(event.dealer_up))
-            spots = [(seat.seat, at) for seat in state.seats for at in range(len(seat.hands))]
-            hands = [_says(state, seat, "have", hand=_hand(state, seat, at)) for seat, at in spots]
+            spots = [(seat, at) for seat in state.seats for at in range(len(seat.hands))]
+            hands = [_says(names, seat, "have", hand=_hand(seat, at)) for seat, at in spots]
             return [(shows, {}), *hands, *[(news, {}) for news in countdown_news(state)]]
         case e.DealerRevealed():
             shown = show_hand(state.dealer, natural=is_natural(state.dealer))
@@ -124,23 +130,24 @@ def _of_the_round(state: State, event: e.Event) -> list[Line] | None:
             shown = show_hand(state.dealer)
             return [(tr("The dealer draws {card}: {hand}.", card=show_card(event.card), hand=shown), {})]
         case e.Settled():
-            return [line for result in event.seats for line in _results(state, event, result)]
+            return [line for result in event.seats for line in _results(state, event, result, names)]
         case e.Doubled():
-            bet_now = show_money(state.seat(event.seat).hands[event.hand].bet)
-            return [_says(state, event.seat, "double", amount=bet_now, hand=_hand(state, event.seat, event.hand))]
+            seat = state.seat(event.seat)
+            bet_now = show_money(seat.hands[event.hand].bet)
+            return [_says(names, seat, "double", amount=bet_now, hand=_hand(seat, event.hand))]
         case e.Split():
-            first, second = _hand(state, event.seat, event.hand), _hand(state, event.seat, event.hand + 1)
-            return [_says(state, event.seat, "split", hand=first, other=second)]
+            seat = state.seat(event.seat)
+            return [_says(names, seat, "split", hand=_hand(seat, event.hand), other=_hand(seat, event.hand + 1))]
         case e.Surrendered():
-            return [_says(state, event.seat, "surrender")]
+            return [_says(names, state.seat(event.seat), "surrender")]
         case e.Insured():
             what = "insure" if event.amount else "decline late" if event.timed_out else "decline"
-            return [_says(state, event.seat, what, amount=show_money(event.amount))]
+            return [_says(names, state.seat(event.seat), what, amount=show_money(event.amount))]
         case e.Declined():
-            return [_says(state, event.seat, "play on late" if event.timed_out else "play on")]
+            return [_says(names, state.seat(event.seat), "play on late" if event.timed_out else "play on")]
         case e.Planned():
             move = MOVES[event.move].label if event.move else None
-            return [_says(state, event.seat, "plan" if move else "no plan", move=move)]
+            return [_says(names, state.seat(event.seat), "plan" if move else "no plan", move=move)]
         case _:
             return None
 
@@ -148,22 +155,22 @@ def _of_the_round(state: State, event: e.Event) -> list[Line] | None:
 def _of_the_table(before: State, event: e.Event, after: State) -> list[Line]:
     match event:
         case e.Joined() if (old := before.seat_of(event.player)) and old.name != event.name:
-            return [_says(after, old.seat, "rename", old=seat_name(before, old.seat), new=seat_name(after, old.seat))]
+            return [_about(after, old.seat, "rename", old=seat_name(before, old.seat), new=seat_name(after, old.seat))]
         case e.Joined():
             what = "return" if before.seat_of(event.player) else "join"
-            return [_says(after, event.seat, what, seat=event.seat, amount=show_money(event.funds))]
+            return [_about(after, event.seat, what, seat=event.seat, amount=show_money(event.funds))]
         case e.SatOut() | e.Leaving():
-            return [_says(after, event.seat, "sit out" if type(event) is e.SatOut else "leave soon")]
+            return [_about(after, event.seat, "sit out" if type(event) is e.SatOut else "leave soon")]
         case e.Left() if event.reason == "idle":
-            return [_says(before, event.seat, "idle", seat=event.seat)]
+            return [_about(before, event.seat, "idle", seat=event.seat)]
         case e.Left():
             stake = at_stake(before, before.seat(event.seat))
             returned = tr("The {amount} bet is returned.", amount=show_money(stake)) if stake else ""
-            return [_then(_says(before, event.seat, "leave", amount=show_money(event.funds)), returned)]
+            return [_then(_about(before, event.seat, "leave", amount=show_money(event.funds)), returned)]
         case e.Rebought():
-            return [_says(after, event.seat, "rebuy", amount=show_money(event.amount))]
+            return [_about(after, event.seat, "rebuy", amount=show_money(event.amount))]
         case e.ReshuffleAsked(exposed=False):
-            return [_says(after, event.seat, "reshuffle")]
+            return [_about(after, event.seat, "reshuffle")]
         case _ if isinstance(event, e.HostEvent):
             players = filter(None, (event.by, getattr(event, "player", None), *(seat.player for seat in before.seats)))
             line, own = tell_act(before, event, after, None), {me: tell_act(before, event, after, me) for me in players}
@@ -207,11 +214,11 @@ def shoe_verdict(before: State, event: e.ShoeRetired) -> str:
     return sentences(warning, tr("Do not trust this table."))
 
 
-def _results(state: State, event: e.Settled, result: e.SettledSeat) -> list[Line]:
+def _results(state: State, event: e.Settled, result: e.SettledSeat, names: Mapping[int, str]) -> list[Line]:
     seat, hands = state.seat(result.seat), [hand for hand in event.hands if hand.seat == result.seat]
     what = "hand's result" if len(hands) > 1 else "result"
     lines = [
-        _says(state, seat.seat, what, round=event.round, number=hand.hand + 1, result=_how(state, event, seat, hand))
+        _says(names, seat, what, round=event.round, number=hand.hand + 1, result=_how(state, event, seat, hand))
         for hand in hands
     ]
     if not (side := side_wagers(state, seat)):
@@ -220,7 +227,7 @@ def _results(state: State, event: e.Settled, result: e.SettledSeat) -> list[Line
         lines, others = [], [tr("Dealer blackjack, and insurance pays {amount}", amount=show_money(side[0].net))]
     else:
         others = [listed((show_side_outcome(wager), show_money(wager.net, signed=True))) for wager in side]
-    *lines, last = *lines, *(_says(state, seat.seat, "result", round=event.round, result=words) for words in others)
+    *lines, last = *lines, *(_says(names, seat, "result", round=event.round, result=words) for words in others)
     return [*lines, _then(last, tr("In all: {net}.", net=show_net(result.net)))]
 
 

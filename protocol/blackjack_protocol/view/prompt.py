@@ -1,66 +1,83 @@
 """What a player may do now."""
 
 from bisect import bisect
+from collections.abc import Mapping
 from functools import lru_cache
+from operator import itemgetter
 
 from ..cards import Card
 from ..events import Move
 from ..game.hosting import is_kicked, promised_seat
 from ..game.moves import awaited, insurance_price, may_bet, may_plan, may_rebuy, moves_of
 from ..game.payouts import at_stake
-from ..game.people import seat_name, seat_names
+from ..game.people import seat_names
 from ..game.refusals import typed_word
 from ..game.state import Seat, State, Turn
 from ..rules import Rules
-from ..text import lazy_tr, listed, one_of, per_language, sentences, show_money, tr
+from ..text import LANGUAGE, Language, lazy_tr, listed, one_of, per_language, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought, words_for
 from .wording import TIME_RAN_OUT
 
+_RANK = itemgetter(0)
 _ROUND_SUMS = sorted(dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
 
 
 def prompt_for(state: State, me: str | None) -> Prompt:
-    seat, turn, rules = state.seat_of(me), state.turn, state.rules
     if state.kicked and is_kicked(state, me):
         return Prompt("wait", tr("You have been removed from this table. You can still watch."))
-    if seat is None:
-        if promised_seat(state, me):
-            return Prompt("wait", tr("A bot gives you its seat after this round."))
-        if state.locked and me != state.host and not state.private:
-            return _to_sit(tr("You are watching. The table is locked to newcomers."), tr("Try for a seat"))
-        if len(state.seats) < rules.seats or any(other.bot for other in state.seats):
-            return _to_sit(tr("You are watching."), tr("Take a seat"))
-        return _to_sit(tr("You are watching. Every seat is taken."), tr("Try for a seat"))
+    if seat := state.seat_of(me):
+        return prompt_at(state, seat, seat_names(state))
+    if promised_seat(state, me):
+        return Prompt("wait", tr("A bot gives you its seat after this round."))
+    if state.locked and me != state.host and not state.private:
+        return _to_sit(tr("You are watching. The table is locked to newcomers."), tr("Try for a seat"))
+    if len(state.seats) < state.rules.seats or any(other.bot for other in state.seats):
+        return _to_sit(tr("You are watching."), tr("Take a seat"))
+    return _to_sit(tr("You are watching. Every seat is taken."), tr("Try for a seat"))
+
+
+def prompt_at(state: State, seat: Seat, names: Mapping[int, str]) -> Prompt:
+    """That of a seated player who was not kicked. It is the only kind that play changes."""
+    turn, rules = state.turn, state.rules
     if turn and turn.seat == seat.seat:
         choices = _choices(seat, turn.hand, turn.moves)
         return Prompt("move", question(state, turn) if "decline" in turn.moves else "", choices, turn.turn)
     if seat.leaving:
         return _to_sit(tr("You leave after this round."), tr("Stay"))
-    if may_rebuy(state, seat):
+    if not seat.bet and may_rebuy(state, seat):
         rebuy = Choice("rebuy", "enter", tr("Rebuy to {amount}", amount=show_money(rules.starting_funds)))
         low = lazy_tr("You have {funds}, and the smallest bet is {least}.")
         words = low(funds=show_money(seat.funds), least=show_money(rules.smallest_bet))
         return Prompt("rebuy", words if seat.funds else tr("You are out of money."), (rebuy,))
-    if may_bet(state, seat):
-        return _to_bet(rules, min(seat.funds, rules.max_bet), seat.sitting_out, state.round + 1)
+    if not seat.bet and may_bet(state, seat):
+        return _to_bet(LANGUAGE.get(), rules, min(seat.funds, rules.max_bet), seat.sitting_out, state.round + 1)
     if seat.sitting_out:
         return _to_sit(tr("You are sitting out."), tr("Play the next round"))
     if state.phase == "betting":
-        names = seat_names(state)
-        late = [names[other.seat] for other in awaited(state)]
-        waiting = late and tr("Waiting for {names}.", names=listed(late))
-        return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(at_stake(state, seat))), waiting))
+        return _after_betting(at_stake(state, seat), *[names[other.seat] for other in awaited(state)])
     if not seat.bet:
         return Prompt("wait", tr("A round is being played. You are in the next one."))
-    words = tr("Waiting for {name}.", name=seat_name(state, turn.seat)) if turn else ""
+    words = _waiting_for(names[turn.seat]) if turn else ""
     if may_plan(state, seat):
         plans = _choices(seat, 0, moves_of(state, seat, 0))
         return Prompt("wait", words, number=state.round, plans=plans, planned=seat.planned)
     return Prompt("wait", sentences(tr("{headline}.", headline=TIME_RAN_OUT), words) if seat.timed_out else words)
 
 
-def _to_bet(rules: Rules, funds: int, sitting_out: bool, round: int) -> Prompt:
+@per_language
+def _waiting_for(name: str) -> str:
+    return tr("Waiting for {name}.", name=name)
+
+
+@per_language
+def _after_betting(stake: int, *late: str) -> Prompt:
+    waiting = late and tr("Waiting for {names}.", names=listed(late))
+    return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(stake)), waiting))
+
+
+@lru_cache(maxsize=4096)
+def _to_bet(_: Language, rules: Rules, funds: int, sitting_out: bool, round: int) -> Prompt:
     chips = _chips(rules, funds)
     most = chips[-1] if rules.bet_choices else funds // 100 * 100
     words = tr("Sitting out. Your bet:") if sitting_out else tr("Your bet:")
@@ -73,17 +90,16 @@ def _chips(rules: Rules, funds: int) -> tuple[int, ...]:
 
 
 def _choices(seat: Seat, hand: int, moves: tuple[Move, ...]) -> tuple[Choice, ...]:
-    return _choices_on(tuple(sorted([card[0] for card in seat.hands[hand].cards])), moves)
+    return _choices_on(LANGUAGE.get(), tuple(sorted(map(_RANK, seat.hands[hand].cards))), moves)
 
 
-@per_language
-def _choices_on(ranks: tuple[Card, ...], moves: tuple[Move, ...]) -> tuple[Choice, ...]:
+@lru_cache(maxsize=8192)
+def _choices_on(_: Language, ranks: tuple[Card, ...], moves: tuple[Move, ...]) -> tuple[Choice, ...]:
     return tuple(
         Choice(move, MOVES[move].key, words_for(move, moves).label, second_thought(ranks, move)) for move in moves
     )
 
 
-@lru_cache(maxsize=256)
 def _to_sit(words: str, label: str) -> Prompt:
     return Prompt("sit", words, (Choice("join", "j", label),))
 

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from ..cards import Card, hand_value
-from ..events import Settled, SettledHand
+from ..events import SettledHand
 from ..game.moves import may_rebuy
 from ..game.payouts import Wager, at_stake, bet_total, side_wagers
 from ..game.people import seat_names
 from ..game.state import Hand, Seat, State, Status
-from ..rules import Rules
 from ..text import LANGUAGE, Language, listed, per_language, show_money, tr, trc
 from ..text.names import shown_name
 from ..wire.scenes import Scene, ShownHand, ShownSeat, ShownSide, Stage
@@ -19,26 +18,81 @@ from .wording import SIDE_WAGERS, show_charlie, show_outcome, show_points
 
 def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:
     """The latest round or, if `round` is the next, its betting on a cleared table. `promised` is by player."""
-    round = round or state.round or 1
-    stage: Stage = "betting" if round > state.round else "playing" if state.phase == "playing" else "settled"
-    # A seat is shown afresh only when it changes, or when what it is shown against does.
-    language, names, turn, playing = LANGUAGE.get(), seat_names(state), state.turn, state.phase == "playing"
-    against = state.rules, playing, state.dealer[:1] if playing else state.dealer, None if playing else state.settled
-    seats = [
-        _seat(
-            language,
-            seat,
-            names[seat.seat],
+    return SceneMaker(state, promised).scene(state, round or state.round)
+
+
+class SceneMaker:
+    """Serves the state that it is made from and those that `PLAY` leads on to, in the language that it is made in.
+
+    Most seats are as they were in the scene before, and are shown again as they were then.
+    """
+
+    def __init__(self, state: State, promised: Mapping[str, int] | None = None) -> None:
+        self.names = seat_names(state)
+        self._language, self._promised = LANGUAGE.get(), promised or {}
+        self._against: object = None
+        self._last: dict[int, tuple[Seat, int | None, ShownSeat]] = {}
+
+    def scene(self, state: State, round: int) -> Scene:
+        round, turn, last = round or 1, state.turn, self._last
+        stage: Stage = "betting" if round > state.round else "playing" if state.phase == "playing" else "settled"
+        # Side bets are shown against the dealer's first card.
+        if (against := (stage, state.rules.side_bets and state.dealer[:1])) != self._against:
+            self._against = against
+            last.clear()
+        seats = []
+        for seat in state.seats:
+            to_play = turn.hand if turn and turn.seat == seat.seat else None
+            was = last.get(seat.seat)
+            if not was or was[0] is not seat or was[1] != to_play:
+                was = last[seat.seat] = seat, to_play, self._seat(state, seat, stage, to_play)
+            seats.append(was[2])
+        dealer = None if stage == "betting" else _dealer(self._language, state.dealer, state.shoe.hole is not None)
+        return Scene(round, stage, state.practice, dealer, tuple(seats))
+
+    def _seat(self, state: State, seat: Seat, stage: Stage, to_play: int | None) -> ShownSeat:
+        rules, promised, net = state.rules, self._promised.get(seat.player, 0), 0
+        hands: tuple[ShownHand, ...] = ()
+        side: list[Wager] = []
+        if stage != "betting":
+            for at, hand in enumerate(seat.hands):
+                result = _settled(state, seat, at) if stage == "settled" else None
+                hands += (_hand(self._language, hand, at == to_play, result, rules.charlie),)
+                net += result.net if result else 0
+            if seat.insurance or rules.side_bets:
+                side = side_wagers(state, seat)
+                net += sum([wager.net for wager in side])
+        # Keywords would double the cost of this call, which is made some twenty times in a round.
+        return ShownSeat(
+            seat.seat,
+            seat.player,
+            self.names[seat.seat],
+            shown_name(seat.name),
+            seat.funds,
+            hands,
+            _note(seat, side, stage, promised, net),
+            at_stake(state, seat),
+            (seat.insurance or 0) if stage == "playing" else 0,
+            promised,
+            to_play is not None,
+            seat.sitting_out,
+            seat.leaving,
+            not (seat.bet or seat.leaving) and may_rebuy(state, seat),
+            "" if hands else _status(state, seat),
+            seat.profit,
             seat.player == state.host,
-            turn.hand if turn and turn.seat == seat.seat else None,
-            promised.get(seat.player, 0) if promised else 0,
-            stage,
-            against,
+            seat.bot,
+            _side_bets(seat, side) if rules.side_bets else (),
+            net,
+            seat.spots,
         )
-        for seat in state.seats
-    ]
-    dealer = None if stage == "betting" else _dealer(language, state.dealer, state.shoe.hole is not None)
-    return Scene(round, stage, state.practice, dealer, tuple(seats))
+
+
+def _settled(state: State, seat: Seat, hand: int) -> SettledHand | None:
+    for result in state.settled.hands if state.settled else ():
+        if result.seat == seat.seat and result.hand == hand:
+            return result
+    return None
 
 
 @lru_cache(maxsize=4096)
@@ -47,53 +101,6 @@ def _dealer(_: Language, cards: tuple[Card, ...], face_down: bool) -> ShownHand:
     natural = points == 21 and len(cards) == 2
     status: Status = "natural" if natural else "bust" if points > 21 else "open"
     return ShownHand((*cards, None) if face_down else cards, show_points(points, soft, natural), points, soft, status)
-
-
-@lru_cache(maxsize=8192)
-def _seat(
-    language: Language,
-    seat: Seat,
-    name: str,
-    host: bool,
-    to_play: int | None,
-    promised: int,
-    stage: Stage,
-    against: tuple[Rules, bool, tuple[Card, ...], Settled | None],
-) -> ShownSeat:
-    rules, playing, dealer, settled = against
-    state = State(rules, phase="playing" if playing else "betting", dealer=dealer)
-    results = {result.hand: result for result in settled.hands if result.seat == seat.seat} if settled else {}
-    hands, side, net = [], [], 0
-    if stage != "betting":
-        side = side_wagers(state, seat)
-        for at, hand in enumerate(seat.hands):
-            hands.append(_hand(language, hand, at == to_play, results.get(at), rules.charlie))
-            net += hands[-1].net
-        for wager in side:
-            net += wager.net
-    return ShownSeat(
-        seat.seat,
-        seat.player,
-        name,
-        shown_name(seat.name),
-        seat.funds,
-        tuple(hands),
-        _note(seat, side, stage, promised, net),
-        at_stake(state, seat),
-        insurance=(seat.insurance or 0) if stage == "playing" else 0,
-        promised=promised,
-        to_play=to_play is not None,
-        sitting_out=seat.sitting_out,
-        leaving=seat.leaving,
-        broke=may_rebuy(state, seat) and not seat.leaving,
-        status="" if hands else _status(state, seat),
-        profit=seat.profit,
-        host=host,
-        bot=seat.bot,
-        net=net,
-        spots=seat.spots,
-        side=_side_bets(seat, side) if rules.side_bets else (),
-    )
 
 
 def _side_bets(seat: Seat, dealt: list[Wager]) -> tuple[ShownSide, ...]:

@@ -1,11 +1,13 @@
 """Scenes as they are sent to a thin client, such as the page: all that it draws and says, the same for everyone."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import events as e
+from ..game.people import seat_names
 from ..game.round import rounds_of
 from ..game.state import State
 from ..rules import Rules, preset_name, show_stakes
@@ -15,11 +17,11 @@ from ..wire.scenes import AIM, ONLOOKER, Prompt, SentScene, ShownRules
 from .controls import steady_controls
 from .moves import EXPLAINED
 from .narration import Line, told
-from .prompt import prompt_for
+from .prompt import prompt_at, prompt_for
 from .rules import describe_rules
 from .side_bets import side_offers
-from .steps import Step, steps_of
-from .table import view_of
+from .steps import PLAY, Step, steps_of
+from .table import ViewMaker
 
 _MOST_KICKED_TOLD = 10
 """Every scene carries a prompt for each of the latest who were kicked. Any other learns it by trying to sit."""
@@ -34,70 +36,104 @@ def shown_rules(rules: Rules) -> ShownRules:
 
 
 def scene_now(state: State) -> SentScene:
-    return SentScene(
-        view_of(state), (), prompts=_prompts(state), rules=shown_rules(state.rules), controls=_controls(state)
-    )
+    teller = Teller(state)
+    view, prompts = teller.views.view(state), teller.prompts(state)
+    return SentScene(view, (), prompts=prompts, rules=shown_rules(state.rules), controls=_controls(state))
 
 
 def scenes_of(state: State, commit: e.Commit) -> tuple[tuple[SentScene, ...], State]:
     """A commit's scenes, and the state after it."""
-    shown = list(visible(steps_of(state, commit)))
-    return worded(shown), shown[-1][-1].state
+    beats = visible(steps_of(state, commit))
+    return Teller(state).scenes(beats), beats[-1].state
 
 
-def worded(shown: Sequence[Sequence[Step]]) -> tuple[SentScene, ...]:
-    """The scenes of one commit's `visible` steps, which serve every language."""
-    *earlier, last = shown
-    after, steps = last[-1].state, [step for together in shown for step in together if step.event]
-    rules = None if after.rules is steps[0].before.rules else shown_rules(after.rules)
-    final = scene_after(last, _prompts(after), rules)
-    if not _CHANGES_CONTROLS.isdisjoint([type(step.event) for step in steps]):
-        final = replace(final, controls=_controls(after))
-    return (*[scene_after(together, {}) for together in earlier], final)
+class Beat(Struct, gc=False):
+    """The steps that make one scene, and what that has in every language. `steps` are those with an event."""
+
+    state: State
+    pause: float
+    clears_result: bool
+    steps: tuple[Step, ...] = ()
+    events: tuple[str, ...] = ()
+    moves_cards: bool = False
+    only_play: bool = True
 
 
-def visible(steps: Iterable[Step]) -> Iterator[list[Step]]:
-    """The steps that make each scene. One with no pause would hide the one before it at once, so they go together."""
-    together: list[Step] = []
+def visible(steps: Iterable[Step]) -> list[Beat]:
+    """A step with no pause would hide the one before it at once, so they go together."""
+    beats: list[Beat] = []
     for step in steps:
-        if together and step.pause:
-            yield together
-            together = []
-        together.append(step)
-    yield together
+        if step.pause or not beats:
+            beats.append(beat := Beat(step.state, step.pause, step.clears_result))
+        beat.state, beat.moves_cards = step.state, beat.moves_cards or step.moves_cards
+        if step.event:
+            beat.steps += (step,)
+            beat.events += (type(step.event).__name__,)
+            beat.only_play &= type(step.event) in PLAY
+    return beats
 
 
-def scene_after(steps: Sequence[Step], prompts: dict[str, Prompt], rules: ShownRules | None = None) -> SentScene:
-    lines: list[Line] = []
-    events, moves_cards = [], False
-    for step in steps:
-        moves_cards = moves_cards or step.moves_cards
-        if event := step.event:
-            events.append(type(event).__name__)
-            if type(event) is e.ShoeRetired:
-                # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
-                lines.append((tr("Shoe {shoe} is retired, and its secret revealed.", shoe=event.shoe), {}))
-            else:
-                lines += told(step.before, event, step.state)
-    addressed = {player for _, own in lines for player in own}
-    return SentScene(
-        view_of(steps[-1].state),
-        tuple([line for line, _ in lines]),
-        {player: tuple([own.get(player, line) for line, own in lines]) for player in addressed},
-        tuple(events),
-        steps[0].pause,
-        steps[0].clears_result,
-        moves_cards,
-        prompts,
-        rules,
-    )
+class Teller:
+    """Makes the scenes of all the commits that follow a state, in one language. It keeps what play does not change."""
+
+    def __init__(self, state: State) -> None:
+        self._start_from(state)
+
+    def _start_from(self, state: State) -> None:
+        self.state, self.views = state, ViewMaker(state)
+        kicked = {person.player for person in state.kicked}
+        aside = [seat.heir.player for seat in state.seats if seat.heir]
+        aside += [seat.player for seat in state.seats if seat.player in kicked]
+        if not state.private:
+            aside += [person.player for person in state.kicked[-_MOST_KICKED_TOLD:]]
+        self._not_playing = {player: prompt_for(state, player or None) for player in (ONLOOKER, *aside)}
+
+    def scenes(self, beats: Sequence[Beat]) -> tuple[SentScene, ...]:
+        """Those of the next commit."""
+        scenes, only_play = [], True
+        for beat in beats:
+            scenes.append(self.scene(beat, with_prompts=beat is beats[-1]))
+            only_play &= beat.only_play
+        if not only_play:
+            after, steps = self.state, [step for beat in beats for step in beat.steps]
+            rules = None if after.rules is steps[0].before.rules else shown_rules(after.rules)
+            controls = None if _CHANGES_CONTROLS.isdisjoint([type(step.event) for step in steps]) else _controls(after)
+            scenes[-1] = replace(scenes[-1], rules=rules, controls=controls)
+        return tuple(scenes)
+
+    def scene(self, beat: Beat, *, with_prompts: bool = False) -> SentScene:
+        self.state = state = beat.state
+        if not beat.only_play:
+            self._start_from(state)
+        lines: tuple[str, ...] = ()
+        own_lines: dict[str, tuple[str, ...]] = {}
+        for step in beat.steps:
+            for line, own in _lines(step, self.views.names if beat.only_play else seat_names(step.state)):
+                for player in own_lines:
+                    own_lines[player] += (own.get(player, line),)
+                for player in own:
+                    if player not in own_lines:
+                        own_lines[player] = (*lines, own[player])
+                lines += (line,)
+        view, prompts = self.views.view(state), self.prompts(state) if with_prompts else {}
+        return SentScene(view, lines, own_lines, beat.events, beat.pause, beat.clears_result, beat.moves_cards, prompts)
+
+    def prompts(self, state: State) -> dict[str, Prompt]:
+        prompts = self._not_playing.copy()
+        for seat in state.seats:
+            if seat.player not in prompts:
+                prompts[seat.player] = prompt_at(state, seat, self.views.names)
+        return prompts
 
 
-def _prompts(state: State) -> dict[str, Prompt]:
-    players = [seat.player for seat in state.seats] + [seat.heir.player for seat in state.seats if seat.heir]
-    if state.kicked and not state.private:
-        players += [person.player for person in state.kicked[-_MOST_KICKED_TOLD:]]
-    return {ONLOOKER: prompt_for(state, None)} | {player: prompt_for(state, player) for player in players}
+def _lines(step: Step, names: Mapping[int, str]) -> list[Line]:
+    event = step.event
+    if event is None or type(event) is e.TurnStarted:
+        return []
+    if type(event) is e.ShoeRetired:
+        # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
+        return [(tr("Shoe {shoe} is retired, and its secret revealed.", shoe=event.shoe), {})]
+    return told(step.before, event, step.state, names)
 
 
 def _controls(state: State) -> dict[str, tuple[Control, ...]]:
@@ -114,14 +150,15 @@ def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:
     # The rules of play never change, so today's will do.
     # Translators: This stands for the name of a host who has no hand in a replayed round.
     state = played.opening(State(latest.rules, latest.private, latest.practice, host_name=tr("The host")))
+    teller = Teller(state)
     for commit in commits:
         steps: list[Step] = []
         for event in commit.events:
             if event is played.dealt or (state.phase == "playing" and _concerns_those_shown(state, event)):
                 steps += steps_of(state, replace(commit, events=(event,)))
                 state = steps[-1].state
-        for together in visible(steps) if steps else ():
-            scene = scene_after(together, {})
+        for beat in visible(steps):
+            scene = teller.scene(beat)
             yield replace(
                 scene, view=replace(scene.view, shoe_used=None, clock=None, hosting=None), own_lines={}, seq=commit.seq
             )

@@ -1,17 +1,20 @@
 """A commit arrives whole. These are the steps in which it is shown: the deal in pieces, the dealer card by card."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import events as e
-from ..game.folding import transitions
+from ..game.folding import states_of
 from ..game.state import Hand, State
 
 _DEAL, _DRAW, _RESULT_IN_VIEW = 0.18, 0.65, 2.0
 _DEALERS = frozenset((e.DealerRevealed, e.DealerDrew, e.Settled))
+_OF_THE_SHOE = e.Shuffled, e.ShoeRetired, e.ShoeCommitted
+PLAY = frozenset((e.BetPlaced, e.Dealt, e.TurnStarted, e.Planned, *get_args(e.MoveEvent), *_DEALERS, *_OF_THE_SHOE))
+"""The events that change neither who is at the table nor what its host has set."""
 _BESIDE_THE_CARDS = {
     e.BetPlaced,
     e.Joined,
@@ -50,19 +53,27 @@ class Step(Struct, frozen=True, gc=False):
         return 0 if self.clears_result and seat and seat.bet else self.pause
 
 
-def steps_of(state: State, commit: e.Commit) -> Iterator[Step]:
-    for before, event, after in transitions(state, commit):
-        if isinstance(event, e.Dealt):
+def steps_of(state: State, commit: e.Commit) -> list[Step]:
+    return steps_through(commit.events, states_of(state, commit))
+
+
+def steps_through(events: Sequence[e.Event], states: Sequence[State]) -> list[Step]:
+    """`states` has the one before the events, and the one after each."""
+    steps = []
+    for at, event in enumerate(events):
+        before, after = states[at], states[at + 1]
+        if type(event) is e.Dealt:
             clears = before.settled is not None
             first = _first_cards(after)
-            yield Step(replace(first, dealer=()), _RESULT_IN_VIEW if clears else 0, clears_result=clears)
-            yield Step(first, _DEAL)
-            yield Step(after, _DEAL, event, before)
-        elif isinstance(event, e.NightEnded):
-            just_settled = before.settled is not state.settled
-            yield Step(after, _RESULT_IN_VIEW if just_settled else 0, event, before)
+            steps.append(Step(replace(first, dealer=()), _RESULT_IN_VIEW if clears else 0, clears_result=clears))
+            steps.append(Step(first, _DEAL))
+            steps.append(Step(after, _DEAL, event, before))
+        elif type(event) is e.NightEnded:
+            just_settled = before.settled is not states[0].settled
+            steps.append(Step(after, _RESULT_IN_VIEW if just_settled else 0, event, before))
         else:
-            yield Step(after, _DRAW if type(event) in _DEALERS else 0, event, before)
+            steps.append(Step(after, _DRAW if type(event) in _DEALERS else 0, event, before))
+    return steps
 
 
 def _first_cards(dealt: State) -> State:

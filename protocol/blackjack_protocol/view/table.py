@@ -1,42 +1,76 @@
 """A whole table on a screen: the scene, and all that stands around the cards, such as the banner across the felt."""
 
+from functools import lru_cache
 from operator import attrgetter
 
 from ..cards import is_natural
-from ..events import DealtHand, Move, Settled, SettledSeat
+from ..events import Move, Settled, SettledHand
 from ..game.payouts import side_wagers
-from ..game.people import seat_name
 from ..game.state import Seat, State
 from ..rules import Rules
-from ..text import listed, per_language, tr
+from ..text import LANGUAGE, Language, listed, tr
 from ..wire.scenes import Banner, Clock, ShownHand, Tone, View
 from .closing import closing_of
-from .hosting import hosting_of
-from .scene import scene_of
+from .hosting import hosting_in_play, hosting_of
+from .scene import SceneMaker
 from .wording import OUTCOMES, TIME_RAN_OUT, show_charlie, show_outcome, show_side_outcome, your_result
 
-_AS_PLAYED = attrgetter("player", "dealt", "insurance", "timed_out")
+_HANDS, _OUTCOME = attrgetter("hands"), attrgetter("outcome")
 
 
 def view_of(state: State) -> View:
-    # When all who played the last round have gone, its result would be old news.
-    cleared = state.phase == "betting" and not any(seat.hands for seat in state.seats)
-    rules, scene = state.rules, scene_of(state, state.round + cleared)
-    used = min(state.shoe.dealt * 100 / (rules.penetration * rules.decks * 52), 1) if rules.penetration else None
-    caption = _caption(scene.dealer) if scene.dealer and scene.dealer.cards else ""
-    closing = closing_of(state.ended) if state.ended else None
-    return View(
-        scene, caption, _banners(state, cleared), _motto(rules), used, _clock(state), hosting_of(state), closing
-    )
+    return ViewMaker(state).view(state)
 
 
-@per_language
+class ViewMaker:
+    """Serves the state that it is made from and those that `PLAY` leads on to, in the language that it is made in."""
+
+    def __init__(self, state: State) -> None:
+        self._scenes = SceneMaker(state)
+        self.names = self._scenes.names
+        self._language, self._motto, self._hosting = LANGUAGE.get(), _motto(state.rules), hosting_of(state)
+        self._results: tuple[Settled, tuple[Banner, ...]] | None = None
+
+    def view(self, state: State) -> View:
+        # When all who played the last round have gone, its result would be old news.
+        cleared = state.phase == "betting" and not any(map(_HANDS, state.seats))
+        rules, scene = state.rules, self._scenes.scene(state, state.round + cleared)
+        used = state.shoe.dealt * 100 / (rules.penetration * rules.decks * 52) if rules.penetration else None
+        return View(
+            scene,
+            _caption(self._language, scene.dealer) if scene.dealer else "",
+            self._banners(state, cleared),
+            self._motto,
+            1 if used and used > 1 else used,
+            _clock(state),
+            hosting_in_play(self._hosting, state, self.names),
+            closing_of(state.ended) if state.ended else None,
+        )
+
+    def _banners(self, state: State, cleared: bool) -> tuple[Banner, ...]:
+        """Those of single players, and last the one for everyone else."""
+        if turn := state.turn:
+            seat = state.seat(turn.seat)
+            return _turn(self._language, seat.player, self.names[turn.seat], turn.moves, turn.hand, len(seat.hands))
+        if state.phase == "playing":
+            words = tr("The dealer plays") if len(state.dealer) > 1 else tr("Round {round}", round=state.round)
+            return (Banner("dealing", words),)
+        if state.settled is None or cleared:
+            return (Banner("waiting", tr("Place your bets") if state.seats else tr("Nobody is seated")),)
+        if not self._results or self._results[0] is not state.settled:
+            self._results = state.settled, _results(state, state.settled)
+        return self._results[1]
+
+
 def _motto(rules: Rules) -> str:
     dealer = tr("DEALER HITS SOFT 17") if rules.dealer_hits_soft_17 else tr("DEALER STANDS ON ALL 17s")
     return "  ♦  ".join((tr("BLACKJACK PAYS {odds}", odds=rules.blackjack_pays), dealer))
 
 
-def _caption(dealer: ShownHand) -> str:
+@lru_cache(maxsize=4096)
+def _caption(_: Language, dealer: ShownHand) -> str:
+    if not dealer.cards:
+        return ""
     if len(dealer.cards) == 1 or dealer.cards[-1] is None:
         return tr("shows ace") if dealer.soft else tr("shows {points}", points=dealer.points)
     if dealer.status == "bust":
@@ -45,28 +79,15 @@ def _caption(dealer: ShownHand) -> str:
 
 
 def _clock(state: State) -> Clock | None:
-    if state.deadline is None:
+    if (deadline := state.deadline) is None:
         return None
     if state.turn:
-        return Clock("move", state.deadline, state.rules.turn_seconds)
-    return Clock("deal", state.deadline, state.rules.bet_seconds)
+        return Clock("move", deadline, state.rules.turn_seconds)
+    return Clock("deal", deadline, state.rules.bet_seconds)
 
 
-def _banners(state: State, cleared: bool) -> tuple[Banner, ...]:
-    """Those of single players, and last the one for everyone else."""
-    if turn := state.turn:
-        seat = state.seat(turn.seat)
-        return _turn(seat.player, seat_name(state, turn.seat), turn.moves, turn.hand, len(seat.hands))
-    if state.phase == "playing":
-        words = tr("The dealer plays") if len(state.dealer) > 1 else tr("Round {round}", round=state.round)
-        return (Banner("dealing", words),)
-    if state.settled is None or cleared:
-        return (Banner("waiting", tr("Place your bets") if state.seats else tr("Nobody is seated")),)
-    return _results(state.rules, state.settled, *map(_AS_PLAYED, state.seats))
-
-
-@per_language
-def _turn(player: str, name: str, moves: tuple[Move, ...], hand: int, hands: int) -> tuple[Banner, Banner]:
+@lru_cache(maxsize=8192)
+def _turn(_: Language, player: str, name: str, moves: tuple[Move, ...], hand: int, hands: int) -> tuple[Banner, Banner]:
     yours, theirs = short = tr("Your turn"), tr("{name}'s turn", name=name)
     if "insure" in moves:
         yours, theirs = tr("Your turn: insurance?"), tr("{name}'s turn: insurance?", name=name)
@@ -78,46 +99,35 @@ def _turn(player: str, name: str, moves: tuple[Move, ...], hand: int, hands: int
     return Banner("your_turn", yours, short[0], player), Banner("waiting", theirs, short[1])
 
 
-@per_language
-def _results(
-    rules: Rules, settled: Settled, *played: tuple[str, DealtHand | None, int | None, bool]
-) -> tuple[Banner, ...]:
+def _results(state: State, settled: Settled) -> tuple[Banner, ...]:
     """They stand while the next bets come in. Someone who has left and come back since gets none of their own."""
-    state, number = State(rules, dealer=settled.dealer_cards), tr("Round {round}", round=settled.round)
-    seats = {
-        player: Seat(0, player, "", 0, dealt=dealt, insurance=insurance, timed_out=timed_out)
-        for player, dealt, insurance, timed_out in played
-    }
-    banners = [
-        _result(state, settled, result, seat, number)
-        for result in settled.seats
-        if (seat := seats.get(result.player)) is None or seat.dealt
-    ]
-    return *banners, Banner(
-        "result", tr("Round {round}: {outcome}", round=settled.round, outcome=_dealer_ended(settled))
-    )
+    number, ended, banners = tr("Round {round}", round=settled.round), _dealer_ended(settled), []
+    for result in settled.seats:
+        if (seat := state.seat_of(result.player)) is None or seat.dealt:
+            hands = [hand for hand in settled.hands if hand.seat == result.seat]
+            how, net = _how(state, hands, seat, ended), your_result(result.net)
+            tone: Tone = "won" if result.net > 0 else "lost" if result.net else "even"
+            banners.append(Banner(tone, f"{number} · {how} · {net}", f"{number} · {net}", result.player))
+    return *banners, Banner("result", tr("Round {round}: {outcome}", round=settled.round, outcome=ended))
 
 
-def _result(state: State, settled: Settled, result: SettledSeat, seat: Seat | None, number: str) -> Banner:
-    hands = [hand for hand in settled.hands if hand.seat == result.seat]
+def _how(state: State, hands: list[SettledHand], seat: Seat | None, dealer_ended: str) -> str:
     # The seat's note lists the side bets that were lost, which would not fit here.
-    side = [one for one in side_wagers(state, seat) if one.net > 0 or one.kind == "insurance"] if seat else []
+    side = side_wagers(state, seat) if seat else []
+    side = side and [one for one in side if one.net > 0 or one.kind == "insurance"]
     if seat and seat.timed_out:
         how = str(TIME_RAN_OUT)
-    elif len({hand.outcome for hand in hands}) != 1 or (
+    elif len(set(map(_OUTCOME, hands))) != 1 or (
         side and any(wager.kind == "insurance" and wager.net > 0 for wager in side)
     ):
-        how = _dealer_ended(settled)
-    elif len(hands) == 1 and hands[0].net and is_natural(hands[0].cards):
+        how = dealer_ended
+    elif len(hands) == 1 and hands[0].net and hands[0].total == 21 and is_natural(hands[0].cards):
         how = tr("Blackjack") if side else tr("Blackjack!")
     elif hands[0].outcome == "player_wins":
-        charlie = len(hands[0].cards) == state.rules.charlie
-        how = show_charlie(hands[0].cards) if charlie else _dealer_ended(settled)
+        how = show_charlie(hands[0].cards) if len(hands[0].cards) == state.rules.charlie else dealer_ended
     else:
         how = tr("You bust") if hands[0].outcome == "player_bust" else show_outcome(hands[0])
-    how, net = listed((how, *map(show_side_outcome, side))) if side else how, your_result(result.net)
-    tone: Tone = "won" if result.net > 0 else "lost" if result.net else "even"
-    return Banner(tone, f"{number} · {how} · {net}", f"{number} · {net}", result.player)
+    return listed((how, *map(show_side_outcome, side))) if side else how
 
 
 def _dealer_ended(settled: Settled) -> str:

@@ -36,6 +36,7 @@ class Draft:
         "seed",
         "sender",
         "state",
+        "states",
     )
 
     def __init__(self, game: Game, now: int, new_secret: SecretSource, refusal: Refusal | None = None) -> None:
@@ -44,6 +45,8 @@ class Draft:
         self.new_secret = new_secret
         self.state = game.state
         self.events: list[Event] = []
+        self.states = [game.state]
+        """The one before the events, and the one after each. Scenes are made from them."""
         self.sender: tuple[str | None, str | None] = (None, None)
         self.secret: str | None = None
         self.seed: int | None = None
@@ -55,6 +58,7 @@ class Draft:
     def emit(self, event: Event) -> None:
         self.events.append(event)
         self.state = apply(self.state, event, self.now)
+        self.states.append(self.state)
 
     def sealed(self, table: str, commit_id: str) -> tuple[Commit, Private]:
         """The two halves of the log entry."""

@@ -123,7 +123,7 @@ class LiveTable:
             in_doubt = self._exposure.in_doubt(draft, watched=bool(self.watchers))
             duty = await self._exposure.duty(draft) if in_doubt else None
             if duty or draft.events:
-                if await self.replica.append(duty or draft, self._announce):
+                if await self.replica.append(made := duty or draft, partial(self._announce, made.states)):
                     self._metrics.add(COMMITS)
                     if duty:
                         continue
@@ -135,20 +135,20 @@ class LiveTable:
             at_head = True
         raise StoreUnavailable("Other servers kept getting in first.")
 
-    def _announce(self, json: bytes, commit: Commit, before: State) -> None:
+    def _announce(self, states: Sequence[State], json: bytes, commit: Commit, before: State) -> None:
         """The one way out for a commit, made here or by another server. Its sender is a watcher like any other."""
         after = self.replica.game.state
         # Whoever is removed must not get this commit, which may go on to deal cards.
         if after.kicked is not before.kicked or after.locked is not before.locked:
             self.watchers.dismiss_barred(self.game)
-        self.watchers.announce(json, commit, before)
+        self.watchers.announce(json, commit, before, states)
         # A crowd is too large to ask about after every move.
         if after.locked and not _MAY_SHUT_OUT.isdisjoint(map(type, commit.events)):
             self.watchers.dismiss_barred(self.game)
 
     async def _catch_up(self) -> None:
         before, self._company.possible = self.game.seq, True
-        in_step = await self.replica.catch_up(self._announce)
+        in_step = await self.replica.catch_up(partial(self._announce, ()))
         self.damage = None
         if not in_step:
             self._resync_watchers()

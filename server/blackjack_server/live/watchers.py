@@ -1,16 +1,18 @@
 """The connections that follow one table."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Protocol
 
 from msgspec.json import Encoder
 from msgspec.structs import replace
 
 from blackjack_protocol import Commit, Refusal, State
+from blackjack_protocol.game.folding import states_of
 from blackjack_protocol.text import LANGUAGE, Language, speaking
-from blackjack_protocol.view.scenes import scene_now, visible, worded
-from blackjack_protocol.view.steps import steps_of
+from blackjack_protocol.view.scenes import Teller, scene_now, visible
+from blackjack_protocol.view.steps import steps_through
 from blackjack_protocol.wire.replies import Closed, Reply, Scenes, Snapshot
 from blackjack_protocol.wire.requests import (
     Bots,
@@ -55,11 +57,19 @@ class Peer(Protocol):
         """Asked only when the table has no other objection, so that a retry or a refused request costs no quota."""
 
 
+class _Readers(set[Peer]):
+    """Those who get scenes in one language."""
+
+    teller: Teller | None = None
+
+
 class Watchers(set[Peer]):
     def __init__(self, table: str, frame: Framing) -> None:
         self._table = table
         self._frame = frame
-        self._with_scenes: dict[Language, set[Peer]] = {}
+        self._with_scenes: dict[Language, _Readers] = {}
+        self._first: set[Peer] = set()
+        """In a crowd, those with a seat. They do not wait their turn among the rest."""
 
     def admit(self, peer: Peer, snapshot: Snapshot, *, scenes: bool) -> Snapshot:
         """Returns the snapshot as this peer is to get it."""
@@ -68,12 +78,13 @@ class Watchers(set[Peer]):
             self.add(peer)
             peer.watching.add(self._table)
             if scenes:
-                self._with_scenes.setdefault(peer.language, set()).add(peer)
+                self._with_scenes.setdefault(peer.language, _Readers()).add(peer)
         return _with_scene(snapshot, peer.language) if scenes else snapshot
 
     def dismiss(self, *peers: Peer) -> None:
         for peer in peers:
             self.discard(peer)
+            self._first.discard(peer)
             peer.watching.discard(self._table)
             if readers := self._with_scenes.get(peer.language):
                 readers.discard(peer)
@@ -86,15 +97,22 @@ class Watchers(set[Peer]):
         self._send(_encode(Closed(self._table, "removed" if game.seq else None)), barred)
         self.dismiss(*barred)
 
-    def announce(self, json: bytes, commit: Commit, before: State) -> None:
-        """Scenes are made once for each language in which someone asked for them."""
+    def announce(self, json: bytes, commit: Commit, before: State, states: Sequence[State]) -> None:
+        """Scenes are made once for each language in which someone asked for them. `states` are the draft's, if any."""
+        if len(self) > _CROWD:
+            players = {seat.player for seat in before.seats}
+            self._first = set(islice((peer for peer in self if peer.player.id in players), _CROWD))
         self._send(json, self)
-        shown = list(visible(steps_of(before, commit))) if self._with_scenes else []
+        if not self._with_scenes:
+            return
+        beats = visible(steps_through(commit.events, states or states_of(before, commit)))
         for language, readers in self._with_scenes.items():
             # `speaking` would cost a generator for each commit.
             spoken = LANGUAGE.set(language)
             try:
-                self._send(_encode(Scenes(self._table, commit.seq, worded(shown))), readers)
+                if not readers.teller or readers.teller.state != before:
+                    readers.teller = Teller(before)
+                self._send(_encode(Scenes(self._table, commit.seq, readers.teller.scenes(beats))), readers)
             finally:
                 LANGUAGE.reset(spoken)
 
@@ -116,7 +134,7 @@ class Watchers(set[Peer]):
         frame = self._frame(json)
         if len(self) > _CROWD:
             for peer in peers:
-                peer.send_later(frame)
+                (peer.send if peer in self._first else peer.send_later)(frame)
         else:
             for peer in peers:
                 peer.send(frame)

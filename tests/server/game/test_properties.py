@@ -10,7 +10,10 @@ from blackjack_clients.replay import verify
 from blackjack_protocol import PRESETS, Commit, State, fold
 from blackjack_protocol import events as e
 from blackjack_protocol.game.round import rounds_of
-from blackjack_protocol.view.scenes import scenes_of
+from blackjack_protocol.view.prompt import prompt_for
+from blackjack_protocol.view.scenes import Teller, scenes_of, visible
+from blackjack_protocol.view.steps import steps_of
+from blackjack_protocol.view.table import view_of
 from blackjack_server.game import Game
 from blackjack_server.game.record import HiddenShoe
 from blackjack_server.live import snapshots
@@ -137,9 +140,12 @@ def test_any_night_verifies_and_can_be_told_and_reviewed(rules, seed, private):
     for _ in range(STEPS * 2):
         (random_act if chance.random() < 0.1 else random_step)(felt, chance)
     assert verify(lines(felt.commits)).unasked_shoes == 0
-    state = State()
+    teller = Teller(state := State())
     for commit in felt.commits:
-        _, state = scenes_of(state, commit)
+        beats = visible(steps_of(state, commit))
+        kept, (afresh, state) = teller.scenes(beats), scenes_of(state, commit)
+        assert kept == afresh and [scene.view for scene in kept] == [view_of(beat.state) for beat in beats]
+        assert all(prompt == prompt_for(state, player or None) for player, prompt in kept[-1].prompts.items())
     for played in rounds_of(felt.commits):
         for seat in played.brought:
             assert all(one.move in one.state.turn.moves for one in played.decisions(state.rules, seat))

@@ -145,6 +145,20 @@ async def test_a_move_is_answered_before_a_crowd_has_had_its_chat(server, wire_t
     assert [(await watcher.receive()).get("text") for _ in range(3)] == ["one", None, "two"]
 
 
+async def test_every_seat_has_its_scenes_before_a_crowd_has_any(server, wire_to, monkeypatch):
+    monkeypatch.setattr("blackjack_server.live.watchers._CROWD", 2)
+    monkeypatch.setattr(outbox, "_CROWD_WRITES", 0)
+    ann, bob, watcher = [await wire_to(server, name) for name in ("Ann", "Bob", "Cy")]
+    await ann.do("create")
+    for wire, request in ((ann, "join"), (bob, "join"), (watcher, "watch")):
+        await wire.do(request, scenes=True)
+    await ann.do("bet", amount=100)
+    scenes = await bob.next("scenes")
+    assert scenes["scenes"][0]["lines"] == ["Ann bets $1."] and len(server.connections.writer.crowd) == 1
+    monkeypatch.setattr(outbox, "_CROWD_WRITES", 1)
+    assert await watcher.next("scenes") == scenes
+
+
 async def test_wrong_passwords_are_slowed_for_their_address_and_logged(start_server, raw_to, monkeypatch, caplog):
     monkeypatch.setattr(limits, "WRONG_PASSWORDS", limits.Rate("wrong", 0, 2))
     server = await start_server(password="sesame", trusted_proxies=proxy_networks(["127.0.0.1"]))

@@ -7,10 +7,10 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from blackjack_protocol import PRESETS
+from blackjack_protocol.view.scenes import Teller
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.mini_app import MiniAppKey, user_token
 from blackjack_protocol.wire.names import player_id
-from blackjack_server.live import watchers
 from tests.support.bot_api import TOKEN, launch_data, user
 from tests.support.hands import Felt
 from tests.support.logs import entries, put, two_rounds
@@ -45,8 +45,8 @@ async def test_a_commit_is_followed_by_a_scene_for_each_visible_step(server, wir
 
 
 async def test_scenes_are_made_once_for_all_who_ask_and_never_for_nobody(server, wire_to, monkeypatch):
-    made, worded = [], watchers.worded
-    monkeypatch.setattr(watchers, "worded", lambda *given: made.append(given) or worded(*given))
+    made, scenes = [], Teller.scenes
+    monkeypatch.setattr(Teller, "scenes", lambda *given: made.append(given) or scenes(*given))
     ann, bob, cy = [await wire_to(server, name) for name in ("Ann", "Bob", "Cy")]
     await ann.do("create", cards=CARDS)
     assert "scene" not in await ann.do("join")
