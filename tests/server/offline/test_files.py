@@ -67,6 +67,9 @@ LAYOUTS = {
     ),
     "on its side": lambda: joined(zip(*grid(BARE), strict=True)),
     "titles in the corner": lambda: re.sub(r"(Hard|Soft|Pairs).*\n", r"\1", SECTIONS),
+    "no titles": lambda: re.sub(r"(Hard|Soft|Pairs).*\n", "", SECTIONS),
+    "long titles and a key": lambda: SECTIONS.replace("Soft totals", "Soft hands (with an ace)") + "H,Hit\nS,Stand\n",
+    "commas in labels only": lambda: re.sub(r"\nA(\d)", r"\nA,\1", BARE.replace(",", ";")),
     "yes or no": lambda: yes_or_no(SECTIONS),
     "no Ds": lambda: BARE.replace("Ds", "D"),
     "ranges": lambda: (

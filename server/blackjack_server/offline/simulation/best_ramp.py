@@ -48,7 +48,8 @@ def best_ramp(tally: Tally, goal: Goal, base: Ramp) -> Ramp:
     def sized(least: int) -> Ramp:
         most = max(int(least * goal.spread) // 100 * 100, least)
         bets = {
-            count: most if n == goal.spread else min(max(_chips(least * n), least), most) for count, n in units.items()
+            count: most if n > max(0.93 * goal.spread, 1) else min(max(_chips(least * n), least), most)
+            for count, n in units.items()
         }
         steps = [next(alike) for _, alike in itertools.groupby(bets.items(), key=lambda step: step[1])]
         return base._replace(steps=((steps[1][0] - 1 if steps[1:] else 0, steps[0][1]), *steps[1:]))

@@ -35,6 +35,7 @@ def entries_in(text: str) -> Iterator[Entry]:
     for lines in tables:
         if any(_heads(fields) for _, fields in lines):
             return _grid(lines, "Line")
+    for lines in tables:
         if listed := list(_listed(lines)):
             return iter(listed)
         turned = list(enumerate(map(list, itertools.zip_longest(*(fields for _, fields in lines), fillvalue="")), 1))
@@ -55,7 +56,9 @@ def _heads(fields: list[str]) -> dict[int, Card]:
 
 def _grid(lines: list[Line], unit: str) -> Iterator[Entry]:
     heads: dict[int, Card] = {}
-    section, width = None, 0
+    section: Section | None = None
+    untitled: Section | None = None
+    width, last, seen = 0, 0, set()
     for number, fields in lines:
         where = f"{unit} {number}"
         if found := _heads(fields):
@@ -65,10 +68,16 @@ def _grid(lines: list[Line], unit: str) -> Iterator[Entry]:
         # A title may stand on its own line, in a header's corner, or beside its first row.
         section = next(filter(None, map(read_section, labels)), section)
         named = any(read_hands(label, section) for label in labels)
-        if any(read_code(field) for _, field in written) or (named and any(field for _, field in written)):
+        # A key such as `H, Hit` has a move or two, and is no row.
+        if sum(bool(read_code(field)) for _, field in written) > 2 or (named and any(field for _, field in written)):
             if len(fields) > width and read_code(fields[-1]) and all(map(read_code, fields[-len(heads) - 1 :])):
                 raise BadInput(f"{where} has more cells than the header. Look for a stray separator.")
-            yield Entry(where, labels, section, written)
+            # In tables with no titles, numbers that start again after a gap are soft totals, and then pairs.
+            if number > last + 1 and (labels[0] in seen or untitled):
+                untitled = "soft" if re.fullmatch(r"1[2-9]|2[01]", labels[0]) else "pair"
+            last = number
+            seen.add(labels[0])
+            yield Entry(where, labels, section or untitled, written)
 
 
 def _check_heads(where: str, ups: list[Card]) -> None:

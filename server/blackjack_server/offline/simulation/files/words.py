@@ -69,6 +69,8 @@ def read_card(field: str) -> Card | None:
 def read_section(text: str) -> Section | None:
     """The one kind of row that a title names. `Dealer hits soft 17` and `Late surrender allowed` name none."""
     words = _tokens(text, "total totals hand hands player s your table chart strategy basic late early of the")
+    if words[:1] in (["hard"], ["soft"], ["pair"], ["pairs"]) and not re.search(r"\d", text) and not read_hands(text):
+        words = words[:1]
     kinds = {next((kind for start, kind in _SECTIONS.items() if word.startswith(start)), None) for word in words}
     return kinds.pop() if len(kinds) == 1 else None
 
