@@ -63,10 +63,8 @@ class _Round:
         lap = (plan.others + spots + 1) * row
         self._up_at = starts + (lap - row)
         self._hands = [
-            tables.player.opening.take(
-                self._card(starts + seat * row) * np.uint8(16) + self._card(self._up_at + (seat + 1) * row)
-            )
-            for seat in range(plan.others + spots.max())
+            tables.player.opening.take(first * np.uint8(16) + second)
+            for first, second in (self._dealt(shoes.cards, seat) for seat in range(plan.others + spots.max()))
         ]
         for spot in range(spots.min(), spots.max()):
             self._hands[plan.others + spot][spots <= spot] = tables.player.no_hand
@@ -81,7 +79,7 @@ class _Round:
         seats = [(hand, tables.company if seat < others else tables.own) for seat, hand in enumerate(self._hands)]
         self._surrender_early(seats)
         nets, live, played = self._insurance(theirs), np.zeros(len(theirs), np.bool_), []
-        against = tables.dealer.against.take(theirs)
+        against = tables.dealer.against.take(theirs).astype(np.int16) << 8
         for hand, choices in seats:
             owners, rest = self._play_spot(choices, hand, against)
             live |= tables.player.live.take(hand)
@@ -96,6 +94,10 @@ class _Round:
             nets += net
         return Rounds(self._starts, self._counts, nets, self._sides())
 
+    def _dealt(self, cards: Codes, seat: int) -> tuple[Codes, Codes]:
+        """A spot's first two cards."""
+        return cards[seat:].take(self._starts, mode="wrap"), cards[seat + 1 :].take(self._up_at, mode="wrap")
+
     def _card(self, tops: Ints) -> Codes:
         cards: Codes = self._shoes.cards.take(tops, mode="wrap")
         return cards
@@ -109,9 +111,9 @@ class _Round:
     def _sides(self) -> Ints:
         if not self._tables.plan.side_bets:
             return np.zeros(len(self.top), np.intp)
-        seat, row = self._tables.plan.others, self._shoes.lanes
-        places = (self._starts + seat * row, self._up_at + (seat + 1) * row, self._up_at)
-        sides: Ints = self._tables.sides[tuple(self._shoes.suited.take(tops, mode="wrap") for tops in places)]
+        suited = self._shoes.suited
+        first, second = self._dealt(suited, self._tables.plan.others)
+        sides: Ints = self._tables.sides[first, second, suited.take(self._up_at, mode="wrap")]
         return sides
 
     def _surrender_early(self, seats: list[tuple[Ints, Choices]]) -> None:
@@ -131,14 +133,19 @@ class _Round:
                 nets[taken] += tables.insurance.take(theirs[taken]) * tables.player.insurable.take(hand[taken])
         return nets
 
-    def _play_spot(self, choices: Choices, hand: Ints, against: Ints) -> tuple[Ints, Ints]:
-        """Play one spot in place, and leave its last hand in `hand`. The result is every other hand, with its lane."""
+    def _play_spot(self, choices: Choices, hand: Ints, against: NDArray[np.int16]) -> tuple[Ints, Ints]:
+        """Play one spot in place, and leave its last hand in `hand`. The result is every other hand, with its lane.
+
+        `against` is the up card as it indexes `Choices.leaps`, shifted past the next two cards.
+        """
         player, top, row = self._tables.player, self.top, self._shoes.lanes
-        leaps = choices.leaps.take((hand * 16 + against) * 256 + self._shoes.pairs.take(top, mode="wrap"))
-        np.right_shift(leaps, 3, out=hand)
-        top += (leaps & 3).astype(np.intp) * row
+        hand <<= 12
+        hand += against + self._shoes.pairs.take(top, mode="wrap")
+        leaps = choices.leaps.take(hand)
+        hand[:] = leaps >> 3
+        top += (leaps & 3) * np.int32(row)
         turns = ((leaps & 4) > 0).nonzero()[0]
-        hands, context = hand.take(turns), against.take(turns) * choices.steps[0, 0].size
+        hands, context = hand.take(turns), (against.take(turns) >> 8).astype(np.intp) * choices.steps[0, 0].size
         split, steps = self._play_out(choices, turns, hands, context, np.arange(len(turns)))
         waiting, depth = np.empty((self._tables.rules.max_hands, len(turns)), np.intp), np.zeros_like(turns)
         owners, rest, busy = [split[:0]], [split[:0]], split

@@ -19,10 +19,10 @@ def shuffled(source: np.random.Generator, pack: Codes, rows: int, wanted: int) -
     Each of some shuffled packs is put into each of some random orders. Every shoe is then a fair shuffle, and any two
     are independent, which is all that a mean and its confidence interval rest on.
     """
-    orders = math.isqrt(wanted // 4) + 1
-    packs = source.permuted(np.tile(pack, (-(-wanted // orders), 1)), axis=1)
-    places = source.permuted(np.tile(np.arange(len(pack)), (orders, 1)), axis=1)
-    return np.ascontiguousarray(packs.T).take(places.T[:rows], axis=0).reshape(rows, -1)
+    side = math.isqrt(wanted - 1) + 1
+    packs, orders = source.permuted(np.tile(np.arange(len(pack)), (2, side, 1)), axis=2)
+    cards: Codes = np.ascontiguousarray(pack.take(packs).T).take(orders.T[:rows], axis=0)
+    return cards.reshape(rows, -1)
 
 
 class Shoes:
