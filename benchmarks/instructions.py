@@ -1,6 +1,6 @@
 """The machine instructions of one action, which other work on the machine does not change. Linux, with valgrind.
 
-    scripts/uv run python -m benchmarks.instructions [--tables 100] [--pages] [--profile]
+    scripts/uv run python -m benchmarks.instructions [--tables 100] [--pages [en,de,ru]] [--profile]
 
 The side-by-side workload is replayed into a server in this process, on a real Redis. The players' sockets are left out,
 and with them the kernel's part. `--tables 1` is an action on an idle server. `--profile` samples the CPU instead.
@@ -9,6 +9,7 @@ and with them the kernel's part. `--tables 1` is an action on an idle server. `-
 import argparse
 import asyncio
 import collections
+import itertools
 import os
 import re
 import secrets
@@ -48,7 +49,7 @@ def script(name, seed, count, pages):
 
     steps = [
         step(1, requests.Create, rules=RULES, seed=seed),
-        *(step(seat, requests.Join, scenes=pages) for seat in SEATS),
+        *(step(seat, requests.Join, scenes=bool(pages)) for seat in SEATS),
     ]
     for _ in range(count):
         state = table.game.state
@@ -97,8 +98,9 @@ async def play(url, tables, actions, pages, start, stop):
     # The clock stands still, or under valgrind each table would have its head checked between two actions.
     async with serving(settings, clock=lambda: 1_800_000_000_000) as server:
         seated = [{seat: Socket(server) for seat in SEATS} for _ in scripts]
-        for socket in (socket for seats in seated for socket in seats.values()):
-            await socket.ask(request_frame("hello", protocol=1, name="Ann"))
+        for seats in seated:
+            for socket, lang in zip(seats.values(), itertools.cycle(pages.split(","))):
+                await socket.ask(request_frame("hello", protocol=1, name="Ann", lang=lang or None))
         await asyncio.gather(*(act(*table, 1 + len(SEATS) + warm_up) for table in zip(seated, scripts, strict=True)))
         freeze_heap()
         start()
@@ -129,7 +131,7 @@ def count(url, tables, actions, pages, folder):
     marks = ["--instr-atstart=no", "--zero-before=getppid", "--dump-before=getpgrp"]
     valgrind = ["valgrind", "--tool=callgrind", *marks, f"--callgrind-out-file={folder}/counts"]
     inner = ["-m", __spec__.name, f"--tables={tables}", f"--actions={actions}", f"--inside={url}"]
-    inner += ["--pages"] * pages
+    inner.append(f"--pages={pages}")
     report = subprocess.run([*valgrind, sys.executable, *inner], stderr=subprocess.PIPE, text=True)
     assert report.returncode == 0, report.stderr
     instructions = int(re.search(r"totals: ([0-9]+)", Path(folder, "counts.1").read_text())[1])
@@ -152,7 +154,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--actions", type=int)
-    parser.add_argument("--pages", action="store_true", help="every seat asks for scenes")
+    parser.add_argument(
+        "--pages", nargs="?", const="en", default="", help="the seats ask for scenes, in these languages"
+    )
     parser.add_argument("--profile", action="store_true")
     parser.add_argument("--inside", help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -41,46 +41,48 @@ def states_of(state: State, commit: e.Commit) -> list[State]:
 
 def apply(state: State, event: e.Event, at: int) -> State:
     """The state after one event of a commit made at `at`."""
-    # Cases are tried in order, so the frequent ones come first.
+    # These are nearly all events. A `match` takes several times as long to pass over a kind.
+    if type(event) is e.TurnStarted:
+        turn = Turn(event.turn, event.seat, event.hand, event.moves, event.deadline)
+        return replace(state, turn=turn, last_turn=event.turn)
+    if type(event) is e.BetPlaced:
+        seat = state.seat(event.seat)
+        seat = replace(
+            seat,
+            funds=seat.funds - bet_total(event.amount, event.spots, event.side),
+            bet=event.amount,
+            spots=event.spots,
+            side=event.side,
+            entropy=event.entropy,
+            sitting_out=False,
+            active_at=at,
+        )
+        return replace(state, seats=_with(state, seat), bet_deadline=event.deadline)
+    if type(event) is e.Hit:
+        seat = state.seat(event.seat)
+        hand = seat.hands[event.hand]
+        cards = (*hand.cards, event.card)
+        status = "stood" if state.rules.charlie and is_charlie(state.rules, cards) else _status(cards)
+        return _moved(state, seat, event.hand, (replace(hand, cards=cards, status=status),), at, (event.card,))
+    if type(event) is e.Stood:
+        seat = state.seat(event.seat)
+        hand = replace(seat.hands[event.hand], status="stood")
+        if event.timed_out:
+            seat, at = replace(seat, timed_out=True), seat.active_at
+        return _moved(state, seat, event.hand, (hand,), at)
+    if type(event) is e.DealerDrew:
+        return replace(state, dealer=(*state.dealer, event.card), shoe=_seen(state.shoe, (event.card,)))
+    if type(event) is e.Dealt:
+        return _dealt(state, event, at)
+    if type(event) is e.DealerRevealed:
+        shoe = state.shoe
+        seen = (*shoe.seen[: shoe.hole], event.card, *shoe.seen[shoe.hole :])
+        return replace(state, dealer=(*state.dealer, event.card), shoe=replace(shoe, seen=seen, hole=None))
+    return _settled(state, event) if type(event) is e.Settled else _rarer(state, event, at)
+
+
+def _rarer(state: State, event: e.Event, at: int) -> State:
     match event:
-        case e.TurnStarted():
-            turn = Turn(event.turn, event.seat, event.hand, event.moves, event.deadline)
-            return replace(state, turn=turn, last_turn=event.turn)
-        case e.BetPlaced():
-            seat = state.seat(event.seat)
-            seat = replace(
-                seat,
-                funds=seat.funds - bet_total(event.amount, event.spots, event.side),
-                bet=event.amount,
-                spots=event.spots,
-                side=event.side,
-                entropy=event.entropy,
-                sitting_out=False,
-                active_at=at,
-            )
-            return replace(state, seats=_with(state, seat), bet_deadline=event.deadline)
-        case e.Hit():
-            seat = state.seat(event.seat)
-            hand = seat.hands[event.hand]
-            cards = (*hand.cards, event.card)
-            status = "stood" if is_charlie(state.rules, cards) else _status(cards)
-            return _moved(state, seat, event.hand, (replace(hand, cards=cards, status=status),), at, (event.card,))
-        case e.Stood():
-            seat = state.seat(event.seat)
-            hand = replace(seat.hands[event.hand], status="stood")
-            if event.timed_out:
-                seat, at = replace(seat, timed_out=True), seat.active_at
-            return _moved(state, seat, event.hand, (hand,), at)
-        case e.DealerDrew():
-            return replace(state, dealer=(*state.dealer, event.card), shoe=_seen(state.shoe, (event.card,)))
-        case e.Dealt():
-            return _dealt(state, event, at)
-        case e.DealerRevealed():
-            shoe = state.shoe
-            seen = (*shoe.seen[: shoe.hole], event.card, *shoe.seen[shoe.hole :])
-            return replace(state, dealer=(*state.dealer, event.card), shoe=replace(shoe, seen=seen, hole=None))
-        case e.Settled():
-            return _settled(state, event)
         case e.Doubled():
             seat = state.seat(event.seat)
             hand = seat.hands[event.hand]
@@ -143,6 +145,7 @@ def apply(state: State, event: e.Event, at: int) -> State:
         case e.NightEnded():
             return replace(state, last_round=None, ended=event)
         case _:
+            assert isinstance(event, e.HostEvent)
             return _hosted(replace(state, host_at=at) if event.by == state.host else state, event, at)
 
 

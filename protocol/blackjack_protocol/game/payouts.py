@@ -78,7 +78,10 @@ def at_stake(state: State, seat: Seat) -> int:
     """All that a seat has on the table: its bet or, once cards are out, all its wagers."""
     if state.phase == "betting":
         return bet_total(seat.bet, seat.spots, seat.side)
-    return sum([hand.bet for hand in seat.hands], bet_total(seat.insurance or 0, 1, seat.side))
+    stake = bet_total(seat.insurance or 0, 1, seat.side)
+    for hand in seat.hands:
+        stake += hand.bet
+    return stake
 
 
 def bet_total(amount: int, spots: int, side: Side | None) -> int:

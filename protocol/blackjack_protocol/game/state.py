@@ -27,7 +27,7 @@ class Hand(Struct, frozen=True, gc=False):
     kept: bool = False
 
 
-class Seat(Struct, frozen=True, gc=False, cache_hash=True):
+class Seat(Struct, frozen=True, gc=False):
     """A taken seat. `insurance` is null until decided.
 
     `bet` on each of `spots`, and `side`, are down until settlement. `dealt` is the first spot as it was dealt, and

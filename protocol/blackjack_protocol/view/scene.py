@@ -9,11 +9,13 @@ from ..game.moves import may_rebuy
 from ..game.payouts import Wager, at_stake, bet_total, side_wagers
 from ..game.people import seat_names
 from ..game.state import Hand, Seat, State, Status
-from ..text import LANGUAGE, Language, listed, per_language, show_money, tr, trc
+from ..text import LANGUAGE, Language, listed, show_money, tr, trc
 from ..text.names import shown_name
 from ..wire.scenes import Scene, ShownHand, ShownSeat, ShownSide, Stage
 from .side_bets import SIDE_BETS, show_line
 from .wording import SIDE_WAGERS, show_charlie, show_outcome, show_points
+
+_NOT_SHOWN = None, None, None
 
 
 def scene_of(state: State, round: int | None = None, promised: Mapping[str, int] | None = None) -> Scene:
@@ -43,22 +45,27 @@ class SceneMaker:
         seats = []
         for seat in state.seats:
             to_play = turn.hand if turn and turn.seat == seat.seat else None
-            was = last.get(seat.seat)
-            if not was or was[0] is not seat or was[1] != to_play:
-                was = last[seat.seat] = seat, to_play, self._seat(state, seat, stage, to_play)
-            seats.append(was[2])
+            was, was_to_play, shown = last.get(seat.seat, _NOT_SHOWN)
+            if not shown or was is not seat or was_to_play != to_play:
+                same_hands = was and was.hands is seat.hands and was_to_play == to_play
+                shown = self._seat(state, seat, stage, to_play, shown.hands if shown and same_hands else ())
+                last[seat.seat] = seat, to_play, shown
+            seats.append(shown)
         dealer = None if stage == "betting" else _dealer(self._language, state.dealer, state.shoe.hole is not None)
         return Scene(round, stage, state.practice, dealer, tuple(seats))
 
-    def _seat(self, state: State, seat: Seat, stage: Stage, to_play: int | None) -> ShownSeat:
+    def _seat(
+        self, state: State, seat: Seat, stage: Stage, to_play: int | None, hands: tuple[ShownHand, ...]
+    ) -> ShownSeat:
+        """`hands` are given if they are as they were."""
         rules, promised, net = state.rules, self._promised.get(seat.player, 0), 0
-        hands: tuple[ShownHand, ...] = ()
         side: list[Wager] = []
         if stage != "betting":
             for at, hand in enumerate(seat.hands):
-                result = _settled(state, seat, at) if stage == "settled" else None
-                hands += (_hand(self._language, hand, at == to_play, result, rules.charlie),)
-                net += result.net if result else 0
+                if at == len(hands):
+                    result = _settled(state, seat, at) if stage == "settled" else None
+                    hands += (_hand(self._language, hand, at == to_play, result, rules.charlie),)
+                net += hands[at].net
             if seat.insurance or rules.side_bets:
                 side = side_wagers(state, seat)
                 net += sum([wager.net for wager in side])
@@ -96,11 +103,12 @@ def _settled(state: State, seat: Seat, hand: int) -> SettledHand | None:
 
 
 @lru_cache(maxsize=4096)
-def _dealer(_: Language, cards: tuple[Card, ...], face_down: bool) -> ShownHand:
+def _dealer(language: Language, cards: tuple[Card, ...], face_down: bool) -> ShownHand:
     points, soft = hand_value(cards)
     natural = points == 21 and len(cards) == 2
     status: Status = "natural" if natural else "bust" if points > 21 else "open"
-    return ShownHand((*cards, None) if face_down else cards, show_points(points, soft, natural), points, soft, status)
+    total = show_points(language, points, soft, natural)
+    return ShownHand((*cards, None) if face_down else cards, total, points, soft, status)
 
 
 def _side_bets(seat: Seat, dealt: list[Wager]) -> tuple[ShownSide, ...]:
@@ -112,24 +120,23 @@ def _side_bets(seat: Seat, dealt: list[Wager]) -> tuple[ShownSide, ...]:
     )
 
 
-@lru_cache(maxsize=8192)
-def _hand(_: Language, hand: Hand, to_play: bool, result: SettledHand | None, charlie: int | None) -> ShownHand:
+def _hand(language: Language, hand: Hand, to_play: bool, result: SettledHand | None, charlie: int | None) -> ShownHand:
     (points, soft), status = hand_value(hand.cards), hand.status
     if status == "surrendered":
         total = tr("surrendered")
     elif status == "stood" and len(hand.cards) == charlie:
         total = show_charlie(hand.cards)
     else:
-        total = show_points(points, soft, status == "natural")
+        total = show_points(language, points, soft, status == "natural")
     if result is None:
         return ShownHand(hand.cards, total, points, soft, status, hand.bet, to_play, spot=hand.spot)
-    words, verdict, badge = _result(show_outcome(result), status, result.net)
+    words, verdict, badge = _result(language, show_outcome(result), status, result.net)
     shown = hand.cards, total, points, soft, status, hand.bet, to_play
     return ShownHand(*shown, result.outcome, result.net, words, verdict, hand.spot, badge)
 
 
-@per_language
-def _result(outcome: str, status: Status, net: int) -> tuple[str, str, str]:
+@lru_cache(maxsize=4096)
+def _result(_: Language, outcome: str, status: Status, net: int) -> tuple[str, str, str]:
     amount, verdict = show_money(abs(net)), _verdict(status, net)
     badge = tr("Won {amount}", amount=amount) if net > 0 else tr("Lost {amount}", amount=amount) if net else verdict
     return listed((outcome, show_money(net, signed=True))), verdict, badge

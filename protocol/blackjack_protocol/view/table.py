@@ -29,6 +29,7 @@ class ViewMaker:
         self._scenes = SceneMaker(state)
         self.names = self._scenes.names
         self._language, self._motto, self._hosting = LANGUAGE.get(), _motto(state.rules), hosting_of(state)
+        self._caption: tuple[ShownHand | None, str] = None, ""
         self._results: tuple[Settled, tuple[Banner, ...]] | None = None
 
     def view(self, state: State) -> View:
@@ -36,9 +37,11 @@ class ViewMaker:
         cleared = state.phase == "betting" and not any(map(_HANDS, state.seats))
         rules, scene = state.rules, self._scenes.scene(state, state.round + cleared)
         used = state.shoe.dealt * 100 / (rules.penetration * rules.decks * 52) if rules.penetration else None
+        if scene.dealer is not self._caption[0]:
+            self._caption = scene.dealer, _caption(scene.dealer)
         return View(
             scene,
-            _caption(self._language, scene.dealer) if scene.dealer else "",
+            self._caption[1],
             self._banners(state, cleared),
             self._motto,
             1 if used and used > 1 else used,
@@ -67,9 +70,8 @@ def _motto(rules: Rules) -> str:
     return "  ♦  ".join((tr("BLACKJACK PAYS {odds}", odds=rules.blackjack_pays), dealer))
 
 
-@lru_cache(maxsize=4096)
-def _caption(_: Language, dealer: ShownHand) -> str:
-    if not dealer.cards:
+def _caption(dealer: ShownHand | None) -> str:
+    if not (dealer and dealer.cards):
         return ""
     if len(dealer.cards) == 1 or dealer.cards[-1] is None:
         return tr("shows ace") if dealer.soft else tr("shows {points}", points=dealer.points)

@@ -1,12 +1,13 @@
 """The words for totals, outcomes, players and rules that every front end shares."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..cards import SUIT_SIGNS, Card, hand_value, show_cards
 from ..events import Outcome, SettledHand
 from ..game.payouts import Wager
-from ..text import Lazy, lazy_tr, lazy_trc, per_language, show_money, tr, trc
+from ..text import LANGUAGE, Language, Lazy, lazy_tr, lazy_trc, per_language, show_money, tr, trc
 from .side_bets import SIDE_BETS
 
 TIME_RAN_OUT = lazy_tr("Time ran out, so you stood")
@@ -70,11 +71,11 @@ def your_result(net: int) -> str:
 
 def show_total(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`16`, `soft 18`, `24, bust` or `blackjack`."""
-    return show_points(*hand_value(cards), natural)
+    return show_points(LANGUAGE.get(), *hand_value(cards), natural)
 
 
-@per_language
-def show_points(points: int, soft: bool, natural: bool) -> str:
+@lru_cache(maxsize=2048)
+def show_points(_: Language, points: int, soft: bool, natural: bool) -> str:
     if natural:
         return trc("a hand's total", "blackjack")
     if points > 21:
@@ -89,7 +90,8 @@ def show_charlie(cards: Sequence[Card]) -> str:
 
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`A♠ 7♦ (soft 18)`."""
-    return f"{show_cards(cards)} ({show_points(*hand_value(cards), natural)})"
+    points, soft = hand_value(cards)
+    return f"{show_cards(cards)} ({show_points(LANGUAGE.get(), points, soft, natural)})"
 
 
 _SUIT_LETTERS = {ord(sign): suit for suit, sign in SUIT_SIGNS.items()}

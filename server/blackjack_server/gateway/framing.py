@@ -1,6 +1,6 @@
 """WebSocket frames, in and out."""
 
-from functools import lru_cache
+from struct import Struct
 
 from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.server import ServerProtocol
@@ -9,17 +9,14 @@ from .limits import FRAME_BYTES
 
 _WHOLE_TEXT, _CLOSE, _MASKED = 0x81, 0x88, 0x80
 _LENGTH_BYTES = {126: 2, 127: 8}
+_SHORT, _MEDIUM, _LONG = Struct("!BB").pack, Struct("!BBH").pack, Struct("!BBQ").pack
 
 
 def text_frame(json: bytes) -> bytes:
-    """A server's frames are not masked, so one serves every watcher."""
-    return _header(len(json)) + json
-
-
-@lru_cache(maxsize=4096)
-def _header(size: int) -> bytes:
-    """A header depends on the size alone, and asking websockets for each anew cost a twentieth of a commit."""
-    return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
+    """A server's frames are not masked, so one serves every watcher. websockets' own cost a twentieth of a commit."""
+    if (size := len(json)) < 126:
+        return _SHORT(_WHOLE_TEXT, size) + json
+    return (_MEDIUM(_WHOLE_TEXT, 126, size) if size < 1 << 16 else _LONG(_WHOLE_TEXT, 127, size)) + json
 
 
 class Messages:
