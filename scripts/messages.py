@@ -48,6 +48,8 @@ def template(language: str | None = None) -> Catalog:
         else:
             found = extract_from_file("javascript", path, KEYWORDS, ["Translators:"], _OPTIONS, True)
         for _, message, comments, context in found:
+            twin = catalogue.get(message, context)
+            assert not twin or twin.id == message, f"{path}: {message!r} is also {twin.id!r}. Reword one."
             place = (path.relative_to(ROOT).as_posix(), None)
             catalogue.add(message, locations=[place], auto_comments=comments, context=context)
     for path in sorted(ROOT.glob("*/blackjack_*/**/*.html")):

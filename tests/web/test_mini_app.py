@@ -86,7 +86,7 @@ async def test_a_chats_button_opens_its_table_as_the_same_player(
     assert (await page.locator(".bar").bounding_box())["y"] == 46
     await button(page, "Menu").click()
     await expect(button(page, "Your player")).to_have_count(0)
-    await page.get_by_role("link", name="Last round").click()
+    await page.get_by_role("link", name="Previous round").click()
     await expect(page.get_by_text("Your turn").first).to_be_visible()
     await page.evaluate("TelegramGameProxy.receiveEvent('back_button_pressed')")
     await expect(button(page, "Place bet")).to_be_visible()

@@ -9,8 +9,9 @@ from blackjack_protocol import BadInput, Commit, Refusal, Rules
 from blackjack_protocol.errors import ignoring
 from blackjack_protocol.events import Opened
 from blackjack_protocol.game.bots import house_bots
-from blackjack_protocol.rules import exact_preset, preset_name
+from blackjack_protocol.rules import exact_preset
 from blackjack_protocol.text import Words, lazy_tr, listed, sentences, tr
+from blackjack_protocol.view.rules import show_preset
 from blackjack_protocol.wire.names import looks_private
 
 from ..bots import shortfall
@@ -103,7 +104,7 @@ def _difference(table: str, found: Rules, wanted: Rules) -> Words:
     return lazy_tr(
         "Table '{table}' exists, and its {preset} rules differ ({rules}).",
         table=table,
-        preset=preset_name(found),
+        preset=show_preset(found),
         rules=shown,
     )
 

@@ -43,19 +43,21 @@ def columns(heads: Sequence[str], rows: Iterable[Sequence[str]], align: str = ""
     """`align` has `<` or `>` for each column. The first rows set the widths, and a later one may widen them."""
     rest, align = iter(rows), align.ljust(len(heads), "<")
     first = [heads, *itertools.islice(rest, _ROWS_MEASURED)]
-    widths = [max(map(_width, column)) for column in zip(*first, strict=True)]
+    widths = [max(map(cells, column)) for column in zip(*first, strict=True)]
     for row in itertools.chain(first, rest):
-        cells = []
+        padded_row = []
         for index, text in enumerate(row):
-            width = _width(text)
-            if width > widths[index]:
-                widths[index] = width
-            space = " " * (widths[index] - width)
-            cells.append(text + space if align[index] == "<" else space + text)
-        yield "  ".join(cells).rstrip()
+            widths[index] = max(widths[index], cells(text))
+            padded_row.append(padded(text, widths[index], align[index]))
+        yield "  ".join(padded_row).rstrip()
 
 
-def _width(text: str) -> int:
+def padded(text: str, width: int, align: str = "<") -> str:
+    space = " " * (width - cells(text))
+    return text + space if align == "<" else space + text
+
+
+def cells(text: str) -> int:
     if text.isascii():
         return len(text)
     from rich.cells import cell_len

@@ -6,8 +6,7 @@ from msgspec.structs import asdict, replace
 
 from ..errors import Refusal, did_you_mean
 from ..events import RulesChanged, RulesQueued
-from ..rules import CHANGEABLE as CHANGEABLE
-from ..rules import MAX_AMOUNT, RULE_NAMES, Rules, make_rules, no_rule
+from ..rules import CHANGEABLE, MAX_AMOUNT, RULE_NAMES, Rules, make_rules, no_rule
 from ..text import Lazy, lazy_money, lazy_tr
 from .state import Seat, State
 

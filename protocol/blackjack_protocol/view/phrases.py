@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from ..events import Move
 from ..game.state import State
-from ..rules import preset_name
-from ..text import lazy_tr, sentences, tr, trc
+from ..text import lazy_tr, sentences, tr
 from ..text.names import printable
 from .moves import words_for
-from .rules import describe_rules
+from .rules import describe_rules, show_preset
 
 PRACTICE = lazy_tr("Practice table: its cards were set up or seeded.")
 # Translators: The button in a chat that takes a seat and bets.
@@ -20,7 +19,7 @@ LINK_LOST, LINK_BACK = lazy_tr("The server is not answering."), lazy_tr("Connect
 
 def table_and_rules(table: str, state: State, *, clocks: bool = True) -> list[str]:
     """A heading that names the table, and under it a line for each topic of its rules."""
-    preset = preset_name(state.rules).replace("custom", trc("rules", "custom"))
+    preset = show_preset(state.rules)
     heading = tr("Table {table}, {preset} rules.", table=printable(table), preset=preset)
     rules = describe_rules(state.rules)
     topics = rules if clocks else (*rules.of_play, rules.stakes)

@@ -2,9 +2,24 @@
 
 from typing import NamedTuple
 
-from ..rules import Rules, show_stakes
-from ..text import all_of, lazy_trn, sentences, show_money, show_percent, tr, trn
+from ..rules import Rules, preset_name, show_stakes
+from ..text import ENGLISH, LANGUAGE, all_of, lazy_trc, lazy_trn, sentences, show_money, show_percent, tr, trn
 from .side_bets import SIDE_BETS
+
+_PRESETS = {
+    "classic": lazy_trc("rules", "Classic"),
+    "simple": lazy_trc("rules", "Simple"),
+    "arcade": lazy_trc("rules", "Arcade"),
+    "vegas": lazy_trc("rules", "Vegas"),
+    "european": lazy_trc("rules", "European"),
+    "casino": lazy_trc("rules", "Casino"),
+    "custom": lazy_trc("rules", "Custom"),
+}
+
+
+def show_preset(rules: Rules) -> str:
+    """In English, the name as it is typed."""
+    return preset_name(rules) if LANGUAGE.get() is ENGLISH else str(_PRESETS[preset_name(rules)])
 
 
 class RulesInWords(NamedTuple):

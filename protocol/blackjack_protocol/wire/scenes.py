@@ -37,7 +37,8 @@ class ShownHand(Struct, frozen=True, gc=False, omit_defaults=True):
     badge: str = ""
 
     def __str__(self) -> str:
-        return f"{' '.join(show_card(card) if card else '?' for card in self.cards)} ({self.total})"
+        cards = " ".join(show_card(card) if card else "?" for card in self.cards)
+        return tr("{cards} ({total})", cards=cards, total=self.total)
 
 
 class ShownSide(Struct, frozen=True, gc=False, omit_defaults=True):

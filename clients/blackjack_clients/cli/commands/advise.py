@@ -11,6 +11,7 @@ from blackjack_protocol.text import lazy_tr, listed, sentences, show_number, tr,
 from blackjack_protocol.typed.hands import Total, parse_hand, parse_up_card
 from blackjack_protocol.view.marks import Verdict, move_label, show_row
 from blackjack_protocol.view.moves import MOVES
+from blackjack_protocol.view.rules import show_preset
 from blackjack_protocol.view.wording import show_hand
 
 from ...coach.coach import hint
@@ -104,6 +105,6 @@ def _for_total(total: Total, up: Card, rules: Rules, *, as_json: bool) -> None:
 
 
 def _heading(hand: str, up: Card, rules: Rules, basis: str) -> str:
-    preset = preset_name(rules)
-    basis = listed([tr("{preset} rules", preset=preset) if preset in PRESETS else tr("custom rules"), basis])
+    named = tr("{preset} rules", preset=show_preset(rules)) if preset_name(rules) in PRESETS else tr("custom rules")
+    basis = listed([named, basis])
     return tr("{hand} against the dealer's {card} ({basis}).", hand=hand, card=show_card(up), basis=basis)

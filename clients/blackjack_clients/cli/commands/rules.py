@@ -6,9 +6,9 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from blackjack_protocol import Rules
-from blackjack_protocol.rules import AMOUNTS, FLAGS, preset_name, values_of
+from blackjack_protocol.rules import AMOUNTS, FLAGS, values_of
 from blackjack_protocol.text import lazy_tr, lazy_trc, show_money, show_percent, tr
-from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.view.rules import describe_rules, show_preset
 
 from ..rules_file import chosen_rules
 
@@ -40,7 +40,7 @@ def command(
     from blackjack_server.advisor.chart import house_edge
 
     print(
-        tr("Rules: {preset}.", preset=preset_name(chosen)), *(f"  {line}" for line in describe_rules(chosen)), sep="\n"
+        tr("Rules: {preset}.", preset=show_preset(chosen)), *(f"  {line}" for line in describe_rules(chosen)), sep="\n"
     )
     if (edge := house_edge(chosen)) >= 0:
         print(tr("House edge with best play from a full shoe: {edge}.", edge=show_percent(edge, 3)))

@@ -7,7 +7,8 @@ from msgspec import Struct
 from blackjack_protocol import BadInput, Commit, Refusal, State, apply, fold
 from blackjack_protocol import events as e
 from blackjack_protocol.cards import DECK
-from blackjack_protocol.game.hosting import CHANGEABLE, changed_rules
+from blackjack_protocol.game.hosting import changed_rules
+from blackjack_protocol.rules import CHANGEABLE
 from blackjack_protocol.text import lazy_trn
 
 from .commits import decode_commit, read_commits

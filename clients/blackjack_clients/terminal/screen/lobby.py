@@ -14,9 +14,9 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Input, Static, Tab, Tabs
 
 from blackjack_protocol import PRESETS, BlackjackError, Rules
-from blackjack_protocol.rules import preset_name, show_stakes
+from blackjack_protocol.rules import show_stakes
 from blackjack_protocol.text import sentences, tr, trc
-from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.view.rules import describe_rules, show_preset
 from blackjack_protocol.wire.replies import Listing
 
 from ...library.client import Client
@@ -185,7 +185,7 @@ class Lobby(_Menu):
         seats = tr("{free} of {seats} free", free=free, seats=rules.seats) if free > 0 else trc("table", "full")
         seats = tr("Locked") if listing.locked else seats
         name = tr("{table} (here)", table=name) if listing.table == self._current else name
-        return [name, preset_name(rules), show_stakes(rules), seats]
+        return [name, show_preset(rules), show_stakes(rules), seats]
 
     def on_data_table_row_highlighted(self) -> None:
         self._describe(self._listings[self._table.cursor_row].rules if self._listings else None)
@@ -226,7 +226,7 @@ class _Opening(_Menu):
         super().__init__(client, choose)
         hint = tr("made up, so that only your invite leads here") if private else tr("type one, or have one made up")
         self._table_name = _Name(placeholder=hint, max_length=_LONGEST_NAME, compact=True, disabled=private)
-        self._presets = Tabs(*(Tab(name, id=name) for name in PRESETS))
+        self._presets = Tabs(*(Tab(show_preset(rules), id=name) for name, rules in PRESETS.items()))
         self._private, self._presets.can_focus, self._table_name.cursor_blink = private, False, False
 
     def compose(self) -> ComposeResult:

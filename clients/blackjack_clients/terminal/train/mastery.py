@@ -7,6 +7,8 @@ from rich.text import Text
 from blackjack_protocol.text import sentences, show_number, show_percent, tr
 from blackjack_protocol.wire.drills import Day, Grid, Mastery, Square, Stage
 
+from ...machine.text import cells, padded
+
 _STYLES: dict[Stage, str] = {
     "new": "#c6c6c6 on #3a3a3a",
     "missed": "#000000 on #f08a80",
@@ -29,22 +31,22 @@ def mastery_rows(mastery: Mastery, width: int, *, unicode: bool = True) -> list[
         Text.assemble((f" {key.sign or ' '} ", _STYLES[key.stage]), f" {key.label} {key.count}")
         for key in mastery.legend
     ]
-    legend = [Text("  ").join(keys)] if sum(len(key) + 2 for key in keys) <= width + 2 else keys
+    legend = [Text("  ").join(keys)] if sum(key.cell_len + 2 for key in keys) <= width + 2 else keys
     trend = [Text(), Text(tr("Right answers by day"), "bold")] if mastery.days else []
     trend += [_day(day, unicode) for day in mastery.days]
     return [Text(sentences(*mastery.words)), *legend, Text(), *first, *rest, *trend]
 
 
 def _grid(grid: Grid, signs: dict[Stage, str]) -> list[Text]:
-    labels = max(len(grid.title), *(len(row.label) for row in grid.rows), 0)
-    width = max(2, *(len(square.text) for row in grid.rows for square in row.squares), 0)
+    labels = max(cells(grid.title), *(cells(row.label) for row in grid.rows), 0)
+    width = max(2, *(cells(square.text) for row in grid.rows for square in row.squares), 0)
     align = ">" if len(grid.heads) > 1 else "<"
 
     def cell(square: Square) -> tuple[str, str]:
-        return (square.text + signs[square.stage]).ljust(width + 1), _STYLES[square.stage]
+        return padded(square.text + signs[square.stage], width + 1), _STYLES[square.stage]
 
-    head = Text(f"{grid.title:{align}{labels}} " + " ".join(head.ljust(width) for head in grid.heads), "bold")
-    return [head, *(Text.assemble(f"{row.label:{align}{labels}} ", *map(cell, row.squares)) for row in grid.rows)]
+    head = Text(" ".join([padded(grid.title, labels, align), *(padded(head, width) for head in grid.heads)]), "bold")
+    return [head, *(Text.assemble(padded(row.label, labels, align), " ", *map(cell, row.squares)) for row in grid.rows)]
 
 
 def _day(day: Day, unicode: bool) -> Text:

@@ -1,34 +1,42 @@
 """A review as lines of text, with its plot: what was won, against what the moves played were worth."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
 
 from blackjack_protocol.text import all_of, listed, sentences, show_money, show_number, tr, trn
 from blackjack_protocol.view.counts import show_decimal
 from blackjack_protocol.wire.lessons import Point, Report
+
+from ...machine.text import columns
 
 _HEIGHT = 12
 _ASCII = str.maketrans("╭╮╰╯│─┤└·×", "++++|-|+.x")
 
 
 def review_lines(report: Report, top: int, width: int, *, unicode: bool = True) -> Iterator[str]:
+    console = Console()
+
     def wrapped(text: str, indent: str = "") -> list[str]:
-        return textwrap.wrap(text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+        return [indent + row.plain.rstrip() for row in Text(text).wrap(console, width - len(indent))]
 
     yield tr("{name}: accuracy {score} out of 100.", name=report.name, score=show_decimal(report.accuracy))
     yield from wrapped(report.verdict)
     yield from ("", *plot_rows(report.plot, width, unicode=unicode), "")
     parts = [(part.label, show_money(part.cents, signed=True), part.words) for part in report.parts]
     parts.append((tr("Result"), show_money(report.net, signed=True), ""))
-    labels, amounts = (max(len(part[column]) for part in parts) for column in (0, 1))
-    for label, amount, words in parts:
-        yield f"{label:<{labels}}  {amount:>{amounts}}  {words}".rstrip()
+    yield from columns(parts[0], parts[1:], "<><")
     if report.habits:
         yield from ("", tr("Mistakes, the costliest first"))
     for habit in report.habits[:top]:
         rounds = [str(number) for number in dict.fromkeys(instance.round for instance in habit.instances)]
         numbers = listed(rounds) if habit.times == len(habit.instances) else all_of([*rounds, tr("others")])
-        yield from ("", *wrapped(f"{habit.situation}. {habit.words}"), *wrapped(habit.reason, "  "))
+        yield from (
+            "",
+            *wrapped(sentences(tr("{headline}.", headline=habit.situation), habit.words)),
+            *wrapped(habit.reason, "  "),
+        )
         yield from wrapped(trn("Round {numbers}.", "Rounds {numbers}.", len(rounds), numbers=numbers), "  ")
     if rest := report.habits[top:]:
         cost = show_money(sum(habit.cents for habit in rest))

@@ -41,7 +41,7 @@ export function plotNode({ plot }) {
     "plot",
     el("div", { class: "ticks", "aria-hidden": true }, ...ticks),
     drawing,
-    el("div", "rounds", el("span", {}, tr("Round {round}", { round: first })), el("span", {}, `${last}`)),
+    el("div", "rounds", el("bdi", {}, tr("Round {round}", { round: first })), el("span", {}, `${last}`)),
     el(
       "figcaption",
       {},

@@ -68,7 +68,7 @@ export async function show() {
           ...["JC", "QD", "KH", "AS"].map(cardNode),
           stackNode(4000),
         ),
-        el("h1", {}, tr("Blackjack")),
+        el("h1", {}, trc("the game", "Blackjack")),
         el("p", {}, tr("A table for friends. Play money, and no account.")),
         el("button", { class: "gold", onclick: once(play) }, tr("Play now")),
         el("button", { class: "first-hand", onclick: once(learn) }, tr("Never played? Start here")),

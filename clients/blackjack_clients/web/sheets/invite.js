@@ -39,7 +39,7 @@ export function scannable(link, url, label) {
 /** @param {TablePage} page */
 export function show({ link, table }) {
   const url = new URL(`t/${table}`, publicRoot(link));
-  const share = () => navigator.share({ title: tr("Blackjack"), url: url.href }).catch(() => {});
+  const share = () => navigator.share({ title: trc("the game", "Blackjack"), url: url.href }).catch(() => {});
   sheet(
     tr("Invite friends"),
     scannable(link, url, tr("The invite as a QR code")),

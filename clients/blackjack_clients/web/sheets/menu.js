@@ -59,7 +59,7 @@ export function show(page) {
       seat && tile("bots", tr("Bots")),
       seat && tile("shoe", tr("New shoe"), () => reshuffle(page)),
       tile("shoes", tr("Is it fair?")),
-      finished > 0 && link("replay", tr("Last round"), `r/${finished}`),
+      finished > 0 && link("replay", tr("Previous round"), `r/${finished}`),
       finished > 0 && link("review", tr("Your review"), "review"),
       seat && !page.lent && tile("name", tr("Your name"), () => rename(page)),
       !page.lent && tile("device", tr("Your player")),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from blackjack_protocol import PRESETS, BadInput, Rules
 from blackjack_protocol.game.counting import System
 from blackjack_protocol.text import ENGLISH, LANGUAGE, Lazy, lazy_tr, show_number, show_percent, tr, trn
+from blackjack_protocol.view.rules import show_preset
 from blackjack_protocol.wire.drills import Day, Feedback, Kind, Legend, Mastery, Question, Skill, Stage
 from blackjack_protocol.wire.progress import KNOWN, TOP, Topic
 
@@ -40,7 +41,11 @@ class Course:
         }
         self._drill = drills[kind]
         self.topic, self.title = self._drill.topic, self._drill.title
-        self.setting = tr("{preset} rules", preset=preset) if (preset := preset_like(rules)) else tr("custom rules")
+        self.setting = (
+            tr("{preset} rules", preset=show_preset(PRESETS[preset]))
+            if (preset := preset_like(rules))
+            else tr("custom rules")
+        )
 
     def ask(self, topic: Topic, today: date, chance: Random) -> Question:
         for fact, why in self._facts(topic, today, chance) if self._drill.spaced else self._skills(topic, chance):

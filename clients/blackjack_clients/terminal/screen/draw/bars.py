@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from textual.strip import Strip
 
-from blackjack_protocol.rules import preset_name
 from blackjack_protocol.text import Words, lazy_trc, tr, trc
+from blackjack_protocol.view.rules import show_preset
 from blackjack_protocol.wire.scenes import Hosting
 
 from . import palette
@@ -48,7 +48,7 @@ def draw_header(shown: Shown, width: int) -> Strip:
     badges = line(practice, draw_badges(shown.view.hosting))
     hosting = shown.view.hosting
     host = _detail(tr("host {name}", name=stable_width(hosting.name))) if hosting and hosting.name else line()
-    rules = _detail(preset_name(state.rules))
+    rules = _detail(show_preset(state.rules))
     number = _detail(tr("round {round}", round=state.round)) if state.round else line()
     shoe = _shoe(shown.view.shoe_used, checked=shown.shoe_checked)
     whole = clickable(line(_detail(trc("noun", "invite")), " ", shown.invite, " "), "i")

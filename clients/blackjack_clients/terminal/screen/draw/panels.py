@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from blackjack_protocol.game.moves import INSURANCE_MOVES
-from blackjack_protocol.rules import preset_name
 from blackjack_protocol.text import sentences, tr, trc
 from blackjack_protocol.view.moves import MOVES
 from blackjack_protocol.view.phrases import PRACTICE
-from blackjack_protocol.view.rules import describe_rules
+from blackjack_protocol.view.rules import describe_rules, show_preset
 from blackjack_protocol.wire.scenes import AIM
 
 from ....library.addresses import is_loopback
@@ -65,7 +64,7 @@ def _help(shown: Shown, width: int) -> Rows:
     return [
         *(keys if width_of(keys) <= width else _keys(play) + _keys(table)),
         *blank(1),
-        *_heading(tr("This table's rules ({preset})", preset=preset_name(rules))),
+        *_heading(tr("This table's rules ({preset})", preset=show_preset(rules))),
         *(row for words in paragraphs for row in wrapped(str(words), palette.PLAIN, width)),
     ]
 
