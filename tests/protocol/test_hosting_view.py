@@ -6,7 +6,7 @@ from blackjack_protocol.typed.orders import USAGE, is_order, parse_order
 from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.controls import controls_for
 from blackjack_protocol.view.narration import narrate
-from blackjack_protocol.view.prompt import last_bet, prompt_for
+from blackjack_protocol.view.prompt import prompt_for
 from blackjack_protocol.view.scenes import scenes_of
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire import requests as r
@@ -119,12 +119,6 @@ def test_a_kicked_player_is_told_and_offered_no_seat():
     felt.do("Ann", r.Kick, player=BOB)
     assert next(narrate(before, felt.commits[-1], BOB)) == "Ann removes you from the table."
     assert prompt_for(felt.state, BOB).choices == ()
-
-
-def test_a_last_bet_that_the_new_stakes_forbid_is_not_offered_again():
-    felt = Felt()
-    felt.do("Ann", r.SetRules, rules={"min_bet": 500})
-    assert [last_bet(felt.state, ANN, earlier) for earlier in (100, 500)] == [0, 500]
 
 
 @pytest.mark.parametrize("name", ["Ann (seat 1)", "Ann (watching)", "The Operator", "ＡＮＮ", "A\u200dnn"])

@@ -12,6 +12,7 @@ from blackjack_protocol.game.people import meant_by, present, seat_name, speaker
 from blackjack_protocol.game.state import Person
 from blackjack_protocol.rules import FLAGS
 from blackjack_protocol.text import speaking
+from blackjack_protocol.text.languages import language_for
 from blackjack_protocol.view import phrases
 from blackjack_protocol.view.boards import PROFIT, standings_lines
 from blackjack_protocol.view.hosting import hosting_news
@@ -20,6 +21,7 @@ from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.prompt import question
 from blackjack_protocol.view.rules import describe_rules
 from blackjack_protocol.view.scenes import scene_now, scenes_of
+from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire import requests
 from blackjack_server.game import Player, standings
 from tests.support.hands import NAMES, Felt, player, random_act, random_step
@@ -108,3 +110,8 @@ def test_a_mark_is_shown_in_the_readers_language_and_can_be_typed_in_english_too
         assert meant_by(typed, state, people) == [people[1]]
     for typed in (shown[1], "Ann (watching, cccccc)", "Ann (watching)"):
         assert meant_by(typed, state, people) == [watcher]
+
+
+def test_cards_keep_their_order_beside_an_arabic_total():
+    with speaking(language_for("ar")):
+        assert show_hand(["7H", "AD"]).startswith("\u200e7♥ A♦\u200e\u200f (")

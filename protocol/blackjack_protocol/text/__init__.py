@@ -76,10 +76,11 @@ def _translated(language: Language, message: str) -> str:
 
 
 def _filled(language: Language, message: str, values: dict[str, object]) -> str:
-    if language.tag == "ar" and _ARABIC.search(message):
-        # Marks keep cards, signed amounts and Latin names in their own order. A terminal would show isolates as boxes.
+    if language.tag == "ar":
         texts = {name: str(value) for name, value in values.items()}
-        values = {name: text if _UNMARKED.search(text) else f"\u200e{text}\u200e\u200f" for name, text in texts.items()}
+        if any(map(_ARABIC.search, (message, *texts.values()))):
+            # Marks keep cards, signed amounts and Latin names in their own order. A terminal shows isolates as boxes.
+            values = {name: one if _UNMARKED.search(one) else f"\u200e{one}\u200e\u200f" for name, one in texts.items()}
     return message.format_map(values) if values else message
 
 

@@ -123,12 +123,6 @@ def suggested_bets(rules: Rules, most: int = 5) -> list[int]:
     return [amount for amount in sorted(set(rules.bet_choices or usual)) if rules.takes_bet(amount)]
 
 
-def last_bet(state: State, me: str | None, earlier: int = 0) -> int:
-    """The bet that "again" repeats: the one that is down, whichever client placed it, or else the `earlier` one."""
-    seat = state.seat_of(me)
-    return seat.bet if seat and seat.bet else earlier if state.rules.takes_bet(earlier) else 0
-
-
 def usual_bet(rules: Rules, last: int | None, funds: int) -> int:
     """The last amount again, or the smallest bet where there was none or it can no longer be bet."""
     return last if last and last <= funds and rules.takes_bet(last) else rules.smallest_bet

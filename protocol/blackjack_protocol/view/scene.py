@@ -69,7 +69,7 @@ class SceneMaker:
             if seat.insurance or rules.side_bets:
                 side = side_wagers(state, seat)
                 net += sum([wager.net for wager in side])
-        # Keywords would double the cost of this call, which is made some twenty times in a round.
+        # With keywords this call takes four times as long, and it is made some twenty times in a round.
         return ShownSeat(
             seat.seat,
             seat.player,

@@ -91,7 +91,9 @@ def show_charlie(cards: Sequence[Card]) -> str:
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`A♠ 7♦ (soft 18)`."""
     points, soft = hand_value(cards)
-    return f"{show_cards(cards)} ({show_points(LANGUAGE.get(), points, soft, natural)})"
+    total = show_points(LANGUAGE.get(), points, soft, natural)
+    # Translators: A hand's cards and their total, as in "A♠ 7♦ (soft 18)".
+    return tr("{cards} ({total})", cards=show_cards(cards), total=total)
 
 
 _SUIT_LETTERS = {ord(sign): suit for suit, sign in SUIT_SIGNS.items()}
