@@ -75,8 +75,8 @@ async def test_simulate_plays_the_listed_indices_in_company_with_the_best_ramp(b
     listed, every = [json.loads(await blackjack.run(*args, indices)) for indices in (tmp_path / "all.csv", "all")]
     assert listed == every
     assert (every["players"], every["spots"][-1], len(every["indices"]) > 100) == (3, {"count": 2, "spots": 2}, True)
-    least, most = every["side_bets"]["perfect_pairs"]["interval"]
-    assert least < 0.0611 < most < 0.1
+    # Four standard errors. The engines' test holds each round's side bets exactly.
+    assert every["side_bets"]["perfect_pairs"]["house_edge"] == pytest.approx(0.0611, abs=0.035)
 
 
 async def test_the_indices_as_csv(blackjack):

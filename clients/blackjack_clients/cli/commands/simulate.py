@@ -144,10 +144,8 @@ def _run(trial: Trial, own: Chart | None, rounds: int, workers: int | None) -> T
     try:
         with contextlib.suppress(KeyboardInterrupt):
             bar.show(0, 0)
-            bets, theirs = (
-                trial.ramp or Ramp(()),
-                make_chart(trial.rules, Strategy.BASIC) if trial.players > 1 else None,
-            )
+            bets = trial.ramp or Ramp(())
+            theirs = make_chart(trial.rules, Strategy.BASIC) if trial.players > 1 else None
             chart = make_chart(trial.rules, trial.strategy, trial.known.plays, own)
             plan = Plan(chart, trial.system, bets.spots, tuple(bets.side), trial.players - 1, theirs)
             with contextlib.closing(simulate(trial.rules, plan, rounds, trial.seed, trial.engine, workers)) as running:
