@@ -47,3 +47,8 @@ def test_what_a_player_is_shown_can_be_typed_back_and_so_can_english(tag):
             assert {typed_move(str(name)) for name in (move, words.key, words.label, typed_word(move))} == {move}
         typed = show_money(150_000), trc("typed bet", "half"), "half"
         assert {parse_bet(text, Rules(max_bet=10**6), 300_000) for text in typed} == {150_000}
+
+
+def test_a_word_may_be_typed_without_its_accents():
+    with speaking(language_for("ru")):
+        assert (typed_move("ЕЩЕ"), parse_bet("все", Rules(), 5000)) == ("hit", 5000)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..cards import DECK, PIPS, Card
 from ..errors import BadInput, did_you_mean, quoted
-from ..text import lazy_tr
+from ..text import lazy_tr, show_number
 
 
 class System(NamedTuple):
@@ -97,4 +97,4 @@ def count_of(system: System, decks: int, seen: Sequence[Card]) -> Count:
 
 def show_count(count: float) -> str:
     """`+3`, `-1.5` or `0`."""
-    return f"{count:+g}" if count else "0"
+    return show_number(count, 0 if count == int(count) else 1, signed=bool(count))

@@ -59,3 +59,9 @@ def marked(name: str, mark: str, shared: bool) -> str:
 def trimmed(line: str) -> str:
     """Without the space around it, or the byte order mark that a paste or a joined file leaves in front."""
     return line.strip().lstrip("\ufeff").lstrip()
+
+
+def as_typed(text: str) -> str:
+    """Equal for the ways in which people type one word: in any case, with or without its accents."""
+    letters = unicodedata.normalize("NFKD", text.replace("ı", "i").replace("-", " ").casefold())
+    return " ".join("".join(char for char in letters if not unicodedata.combining(char)).split()).strip("¡.!。")

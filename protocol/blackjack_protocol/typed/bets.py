@@ -9,6 +9,7 @@ from ..events import Side
 from ..game.refusals import check_spots, checked_side
 from ..rules import Rules
 from ..text import ENGLISH, LANGUAGE, Lazy, lazy_money, lazy_tr, show_number, trc
+from ..text.names import as_typed
 
 BET_WORDS = ("all", "half", "max", "min")
 
@@ -46,19 +47,19 @@ def parse_stake(text: str, rules: Rules, funds: int) -> Stake:
     return Stake(amount, spots, checked_side(rules, amount, stakes))
 
 
+def bet_word(text: str) -> str | None:
+    """The one of `BET_WORDS` that `text` is in the reader's language."""
+    own = trc("typed bet", "all"), trc("typed bet", "half"), trc("typed bet", "max"), trc("typed bet", "min")
+    return dict(zip(map(as_typed, own), BET_WORDS, strict=True)).get(as_typed(text))
+
+
 def parse_bet(text: str, rules: Rules, funds: int) -> int:
     """The cents to bet. `all`, `max`, `half`, `10%` and `1k` give that bet, or the nearest legal one below it.
 
     A plain amount such as `10` or `$7.50` is returned as it is, for the table to take or refuse.
     """
     typed = " ".join(text.lower().split()).rstrip("!").removeprefix("bet ")
-    own = {
-        trc("typed bet", "all"): "all",
-        trc("typed bet", "half"): "half",
-        trc("typed bet", "min"): "min",
-        trc("typed bet", "max"): "max",
-    }
-    typed = own.get(typed, typed)
+    typed = bet_word(typed) or typed
     if typed in ("min", "minimum"):
         return rules.smallest_bet
     if share := _PERCENT.fullmatch(typed):

@@ -1,6 +1,5 @@
 """Each move's key, labels and explanation, and moves as people type them."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +8,7 @@ from ..cards import Card, hand_value
 from ..events import Move
 from ..game.refusals import typed_word
 from ..text import LANGUAGE, Language, Lazy, lazy_tr, lazy_trc, tr
+from ..text.names import as_typed
 
 
 @dataclass(frozen=True)
@@ -74,18 +74,13 @@ def words_for(move: Move, offered: Sequence[Move]) -> MoveWords:
 
 def typed_move(text: str) -> Move | None:
     """The move that a key or a word means, if any: in English, or as the reader's language names it."""
-    return _TYPED.get(plain := _plain(text)) or _own_words(LANGUAGE.get()).get(plain)
-
-
-def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.replace("ı", "i").replace("-", " ").casefold())
-    return " ".join("".join(char for char in letters if not unicodedata.combining(char)).split()).strip("¡.!。")
+    return _TYPED.get(plain := as_typed(text)) or _own_words(LANGUAGE.get()).get(plain)
 
 
 @cache
 def _own_words(_: Language) -> dict[str, Move]:
     names = [(move, name) for move, words in MOVES.items() for name in (typed_word(move), words.label)]
-    return {_plain(str(name)): move for move, name in names} | {_plain(_PLAY_ON.label): "decline"}
+    return {as_typed(str(name)): move for move, name in names} | {as_typed(_PLAY_ON.label): "decline"}
 
 
 def second_thought(cards: Sequence[Card], move: Move) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple, Self
 
 from blackjack_protocol.text import Words, lazy_tr
+from blackjack_protocol.typed.bets import bet_word
 from blackjack_protocol.typed.orders import is_order
 from blackjack_protocol.view.moves import typed_move
 from blackjack_protocol.view.phrases import NEW_GAME
@@ -118,7 +119,7 @@ def _said(text: str, said: str, *, to_bot: bool, in_group: bool) -> Command | No
         return Command("bet", said, may_be_talk=not to_bot)
     if not (to_bot and said):
         return None
-    if said in _SHARES or said.startswith("bet ") or _WHOLE_BET.match(said):
+    if said in _SHARES or bet_word(said) or said.startswith("bet ") or _WHOLE_BET.match(said):
         return Command("bet", said.removeprefix("bet "))
     if said in ("new game", "newgame", "deal", _typed(NEW_GAME)):
         return Command("newgame")

@@ -1,7 +1,7 @@
 // A number pad of our own: a phone's has no minus sign, and would cover the cards.
 
 import { el } from "../dom.js";
-import { tr, trc } from "../words.js";
+import { showNumber, tr, trc } from "../words.js";
 
 /** @param {string} label @param {(text: string) => unknown} answer */
 export function keypad(label, answer) {
@@ -18,11 +18,12 @@ export function keypad(label, answer) {
       face,
     );
   };
+  const point = showNumber(0.5, 1).charAt(1);
   const keys = [
     ...[..."12345"].map((digit) => key(digit, (text) => text + digit)),
     key("⌫", (text) => text.slice(0, -1), tr("Erase")),
     ...[..."67890"].map((digit) => key(digit, (text) => text + digit)),
-    key(".", (text) => `${text}.`, trc("decimal", "Point")),
+    key(point, (text) => text + point, trc("decimal", "Point")),
   ];
   const minus = key("−", (text) => (text.startsWith("-") ? text.slice(1) : `-${text}`), tr("Minus"));
   /** @param {Event} event */

@@ -7,7 +7,7 @@ from random import Random
 from blackjack_protocol import Rules
 from blackjack_protocol.cards import DECK, show_card, show_cards
 from blackjack_protocol.game.counting import System, running_count, show_count, tag, true_count
-from blackjack_protocol.text import Lazy, all_of, lazy_tr, listed, sentences, show_number, tr, trn
+from blackjack_protocol.text import Lazy, all_of, lazy_tr, listed, sentences, show_number, tr, trc, trn
 from blackjack_protocol.view.counts import ASK, given_number, on_number, show_decimal
 from blackjack_protocol.wire.drills import Feedback, Grid, Line, Question, Skill, Square
 from blackjack_protocol.wire.progress import TOP, Topic
@@ -120,6 +120,8 @@ def _exact(question: Question, right: float, *reasons: str) -> Exercise:
 
 def show_tags(system: System) -> str:
     """`Hi-Lo: 2 to 6 = +1; 7 to 9 = 0; 10 and A = -1.`"""
-    tags = "; ".join(f"{all_of(ranks)} = {show_count(value)}" for value, ranks in spans(lambda rank: tag(system, rank)))
+    tags = trc("between the changes to the rules", "; ").join(
+        f"{all_of(ranks)} = {show_count(value)}" for value, ranks in spans(lambda rank: tag(system, rank))
+    )
     red = system.red_seven and tr("But a red 7 = {value}.", value=show_count(tag(system, "7H")))
     return sentences(f"{system.title}: {tags}.", red)

@@ -87,7 +87,9 @@ class StrategyDrill:
         del ups[usual]
         if not ups:
             return tr("{hand}: always {move}.", hand=hand, move=_does(usual))
-        cases = "; ".join(tr("{move} against {cards}", move=_does(code), cards=all_of(ups[code])) for code in ups)
+        cases = trc("between the changes to the rules", "; ").join(
+            tr("{move} against {cards}", move=_does(code), cards=all_of(ups[code])) for code in ups
+        )
         return tr("{hand}: {cases}; otherwise {move}.", hand=hand, cases=cases, move=_does(usual))
 
     def grids(self, topic: Topic) -> tuple[Grid, ...]:
