@@ -133,8 +133,10 @@ class Watchers(set[Peer]):
     def _send(self, json: bytes, peers: set[Peer]) -> None:
         frame = self._frame(json)
         if len(self) > _CROWD:
-            for peer in peers:
-                (peer.send if peer in self._first else peer.send_later)(frame)
+            for peer in self._first & peers:
+                peer.send(frame)
+            for peer in peers - self._first:
+                peer.send_later(frame)
         else:
             for peer in peers:
                 peer.send(frame)
