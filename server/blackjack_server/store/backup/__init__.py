@@ -1,4 +1,8 @@
-"""Backup and restore, straight on a store. Entries are copied as bytes, so a table need not be readable."""
+"""Backup and restore, straight on a store. Entries are copied as bytes, so a table need not be readable.
+
+A restore stages each table where no server looks, and installs it in one step if the table has not changed since it
+was compared. The embedded log stages in the temporary folder, and its other tables wait while a long log is installed.
+"""
 
 import contextlib
 import itertools

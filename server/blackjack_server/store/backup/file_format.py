@@ -1,4 +1,13 @@
-"""A backup is JSON lines in ASCII: a heading, any files, each table's entries in order, and a count with a checksum."""
+"""A backup is JSON lines in ASCII: a heading, any files, each table's entries in order, and a count with a checksum.
+
+- An entry's `commit` and `private` hold the stored bytes as strings. A byte XX that is not UTF-8 is written as the
+  surrogate U+DCXX. Both are empty for a commit that could not be read.
+- Files come in parts of up to 48 KiB, which are joined by name. The Telegram bridge's are `secret`, `chats.db` and
+  `chats.db-wal`, under `data/telegram/` if they lay beside the embedded log, and otherwise under `home/telegram/`.
+  Tokens are under `home/tokens/`. `lists/bans.json` and `lists/to-forget.json` are JSON objects.
+- The checksum is SHA-256 over each part and entry in turn. A part gives `file NAME LENGTH`, a line feed and its bytes.
+  An entry gives `TABLE SEQ COMMIT_LENGTH PRIVATE_LENGTH`, a line feed and the bytes of both fields.
+"""
 
 import json
 from base64 import b64decode, b64encode
