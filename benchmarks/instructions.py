@@ -139,6 +139,8 @@ def count(url, tables, actions, pages, folder):
 
 
 def start_counting():
+    # The server's periodic chores would count for more the slower valgrind runs, so none comes round again.
+    asyncio.sleep = lambda *_: asyncio.get_running_loop().create_future()
     with subprocess.Popen(["callgrind_control", "-i", "on", str(os.getpid())], stdout=subprocess.DEVNULL) as control:
         while control.poll() is None:
             sum(range(10_000))  # valgrind looks for orders only while its program runs.
