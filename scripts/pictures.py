@@ -48,7 +48,9 @@ async def play() -> tuple[Image.Image, Image.Image, Image.Image]:
             await page.mouse.move(0, 0)
             phone, desk = await picture(page, PHONE), await picture(page, DESK)
             await page.get_by_role("link", name="Lobby").click()
-            await page.locator(".hero").evaluate("hero => [...hero.children].slice(3).map((node) => node.remove())")
+            await page.locator(".hero").evaluate(
+                "hero => hero.replaceChildren(...hero.querySelectorAll('.fan, h1, p'))"
+            )
             return desk, phone, await picture(page, (600, 640))
 
 

@@ -1,6 +1,8 @@
 """Index plays: the counts at which a cell of the chart changes its move, for any rules and system.
 
-A count stands for the mean of the shoes that have it, and the secant method finds where two moves tie.
+A count is valued on the mean of the shoes that have it, two thirds of the way to the cut card, and the secant method
+finds the count at which two moves tie. The index to play by is the whole number nearest to that tie, because a true
+count is rounded down and so stands for every count up to the next.
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -1,5 +1,6 @@
 """The ramp that wins most for a bankroll, a spread and a risk of ruin.
 
+Every round is bet, in proportion to its count's edge over its variance, with the edges smoothed by a parabola.
 The ramp's shape is the one with the highest SCORE, and its size is the largest that keeps to the risk.
 """
 
