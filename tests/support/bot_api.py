@@ -226,6 +226,10 @@ class FakeBotApi:
     def _getMe(self):
         return BOT | {"has_main_web_app": self.has_main_web_app}
 
+    def _getWebhookInfo(self):
+        url = "https://other.example/hook" if self.webhook else ""
+        return {"url": url, "has_custom_certificate": False, "pending_update_count": 0}
+
     def _deleteWebhook(self):
         self.webhook = False
         return True

@@ -32,13 +32,13 @@ class Bot:
     def __init__(self, api, server, folder):
         self.api, self.server, self.folder, self.task = api, server, folder, None
 
-    async def start(self, allowed=(), **timings):
+    async def start(self, allowed=(), delete_webhook=False, **timings):
         """Starts the bridge, or restarts it."""
         await self.stop()
         self.bridge = Bridge(
             self.server.url, self.api.url, self.api.token, self.folder, dataclasses.replace(QUICK, **timings), allowed
         )
-        self.task = asyncio.create_task(self.bridge.run())
+        self.task = asyncio.create_task(self.bridge.run(delete_webhook=delete_webhook))
         await asyncio.sleep(0)
 
     async def stop(self):

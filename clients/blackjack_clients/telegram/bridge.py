@@ -14,7 +14,7 @@ from blackjack_protocol.wire.mini_app import MiniAppKey, User
 
 from ..library.link import Unreachable
 from .botapi.client import BotApi
-from .botapi.polling import new_updates, retry
+from .botapi.polling import claim_bot, new_updates, retry
 from .botapi.updates import ANONYMOUS, Membership, Message, Update
 from .mini_app import mini_app_works
 from .room import hosting, language
@@ -43,11 +43,12 @@ class Bridge:
         self.services = self._rooms.services
         self._key = MiniAppKey.of_bot(token, self.services.store.secret)
 
-    async def run(self) -> None:
-        """Until cancelled. Raises `BlackjackError` if Telegram refuses the token, or the server the password."""
+    async def run(self, *, delete_webhook: bool = False) -> None:
+        """Until cancelled. Raises `BlackjackError` for a refused token or password, or another's webhook."""
         services = self.services
         try:
             await retry(services.api, services.timings, services.api.introduce)
+            await claim_bot(services.api, services.timings, delete_webhook=delete_webhook)
             self._rooms.tasks.spawn(language.set_menus(services))
             await self._check_server()
             await self._check_mini_app()

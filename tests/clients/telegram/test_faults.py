@@ -234,14 +234,20 @@ async def test_a_429_on_the_menu_holds_up_nothing(bot, api, private):
     assert "Blackjack" in await private.ask("/help")
 
 
-async def test_a_leftover_webhook_is_deleted_and_one_that_is_set_later_is_left_to_its_owner(bot, api, private, caplog):
+async def test_a_webhook_is_deleted_only_at_start_and_only_if_asked(bot, api, private, caplog):
     await bot.stop()
     api.webhook = True
+    api.failures["setMyCommands"].append(ApiError(502, "Bad Gateway"))
     await bot.start()
+    with pytest.raises(BlackjackError, match="add --delete-webhook"):
+        await bot.task
+    assert api.webhook and api.failures.pop("setMyCommands"), "the other program's menu is untouched too"
+    bot.task = None
+    await bot.start(delete_webhook=True)
     assert "Blackjack" in await private.ask("/help")
     api.webhook = True
     private.say("/help")
-    await until(lambda: "restart the bridge, which calls deleteWebhook" in caplog.text)
+    await until(lambda: "restart with --delete-webhook" in caplog.text)
     assert api.webhook
 
 

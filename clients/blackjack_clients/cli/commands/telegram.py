@@ -35,6 +35,9 @@ def command(
         list[str] | None,
         Option(envvar="BLACKJACK_TELEGRAM_CHATS", metavar="ID", help="Serve only this chat. May be repeated."),
     ] = None,
+    delete_webhook: Annotated[
+        bool, Option("--delete-webhook", help="Delete the bot's webhook, which cuts off the program that set it.")
+    ] = False,
     forget: Annotated[
         int | None, Option(metavar="USER_ID", min=1, help="Erase what the bridge keeps of this user, and stop.")
     ] = None,
@@ -60,7 +63,7 @@ def command(
 
     async def deal() -> None:
         with until_interrupted(hangup=False):
-            await bridge.run()
+            await bridge.run(delete_webhook=delete_webhook)
         logging.getLogger("blackjack.telegram").info("Stopped.")
 
     log_to_stderr(_Redacting(bridge.services.api.describe))

@@ -95,6 +95,9 @@ class BotApi:
         except BadRequest as error:
             logger.warning("Telegram refused the command menu: %s. Typed commands still work.", error)
 
+    async def has_webhook(self) -> bool:
+        return bool((await self._bot.get_webhook_info()).url)
+
     async def delete_webhook(self) -> None:
         await self._bot.delete_webhook()
 

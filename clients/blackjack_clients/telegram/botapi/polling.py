@@ -19,8 +19,10 @@ from .updates import Update
 T = TypeVar("T")
 
 _RIVAL = "Another program is polling with this bot's token (409). Stop that one."
-_WEBHOOK_SET = (
-    "Another program has given this bot a webhook (409). Stop it, and restart the bridge, which calls deleteWebhook."
+_WEBHOOK_SET = "Another program has given this bot a webhook (409). Stop it, and restart with --delete-webhook."
+_HAS_WEBHOOK = (
+    "This bot has a webhook, so another program gets its messages. Make a new bot with @BotFather, "
+    "or add --delete-webhook to take this one from that program."
 )
 
 
@@ -38,7 +40,7 @@ async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]])
         except RetryAfter as error:
             wait, trouble = seconds_to_wait(error), "Telegram asks the bot to slow down."
         except Conflict as error:
-            trouble = _WEBHOOK_SET if _is_webhook(error) else _RIVAL
+            trouble = _WEBHOOK_SET if "webhook" in error.message.lower() else _RIVAL
         except TelegramError as error:
             trouble = f"Cannot reach the Bot API: {api.describe(error).rstrip('.: ')}. Check the network."
         else:
@@ -51,25 +53,19 @@ async def retry(api: BotApi, timings: Timings, call: Callable[[], Awaitable[T]])
         await asyncio.sleep(wait)
 
 
-def _is_webhook(error: Conflict) -> bool:
-    return "webhook" in error.message.lower()
-
-
-async def _first_updates(api: BotApi) -> list[Update]:
-    """A webhook that was there before the bridge is left over. One that is set later belongs to someone."""
-    try:
-        return await api.updates(None, 0)
-    except Conflict as error:
-        if not _is_webhook(error):
-            raise
-    await api.delete_webhook()
+async def claim_bot(api: BotApi, timings: Timings, *, delete_webhook: bool) -> None:
+    """Raises `BlackjackError` if the bot has a webhook that may not be deleted. Call it before changing the bot."""
+    if not await retry(api, timings, api.has_webhook):
+        return
+    if not delete_webhook:
+        raise BlackjackError(_HAS_WEBHOOK)
+    await retry(api, timings, api.delete_webhook)
     logger.warning("This bot had a webhook, which keeps updates from the bridge. It has been deleted.")
-    return []
 
 
 async def new_updates(api: BotApi, store: Store, timings: Timings) -> AsyncIterator[list[Update]]:
     """Each poll's updates. They are noted before they are acted on, so a crash never plays a press twice."""
-    updates = await retry(api, timings, partial(_first_updates, api))
+    updates = await retry(api, timings, partial(api.updates, None, 0))
     while True:
         # After a silent week ids restart at random, and an old offset would throw the new updates away.
         offset = updates[-1].update_id + 1 if updates else None
