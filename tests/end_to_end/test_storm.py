@@ -1,7 +1,8 @@
 import pytest
 
 from tests.support.audit import HARM
-from tests.support.storm import SentinelStorm, Storm
+from tests.support.failovers import SentinelStorm
+from tests.support.storm import Storm
 
 
 async def test_no_acknowledged_move_is_lost_or_doubled_through_each_kind_of_fault(tmp_path):

@@ -21,8 +21,9 @@ import uvloop
 from blackjack_clients.library import link
 
 from .audit import HARM
+from .failovers import ClusterStorm, ReplicaStorm, SentinelStorm
 from .redis import share_ports
-from .storm import ClusterStorm, ReplicaStorm, SentinelStorm, Storm
+from .storm import Storm
 
 STORMS = {"sentinel": SentinelStorm, "cluster": ClusterStorm, "replica": ReplicaStorm, "single": Storm}
 BROKEN = "storms broken off"

@@ -10,7 +10,7 @@ from .waiting import until
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    ["blackjack_clients.cli.daemon", "blackjack_server.store.redis", "uvloop", f"{__package__}.storm"]
+    ["blackjack_clients.cli.daemon", "blackjack_server.store.redis", "uvloop", f"{__package__}.failovers"]
 )
 
 
@@ -23,7 +23,7 @@ def _serve(store, port, log, env, patches):
     os.environ.update(env)
     for name, value in patches.items():
         owner, _, attribute = name.rpartition(".")
-        getattr(pkgutil.resolve_name(owner), attribute)
+        assert hasattr(pkgutil.resolve_name(owner), attribute), name
         setattr(pkgutil.resolve_name(owner), attribute, value)
     threading.Thread(target=lambda: (multiprocessing.parent_process().join(), os._exit(1)), daemon=True).start()
     serve(Settings(store=store, port=port, rate_limit=0))
