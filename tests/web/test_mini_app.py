@@ -29,7 +29,7 @@ async def start_bot(home, caplog):
 
         async def start(server, has_app=True):
             api.has_main_web_app, bot = has_app, Bot(api, server, home / "telegram")
-            await bot.start()
+            await bot.start(allowed=None)
             stack.push_async_callback(bot.stop)
             await until(lambda: "The Mini App is" in caplog.text)
             return api

@@ -1,9 +1,10 @@
 """The bridge: hands each update to its chat's room."""
 
 import asyncio
+import os
 import sqlite3
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from pathlib import Path
 
@@ -29,15 +30,22 @@ from .timings import Timings
 
 _STALE = lazy_tr("That message waited too long for the bot, so nothing was done. Send it again if you still mean it.")
 _NO_MINI_APP = "In @BotFather, set the bot's Main Mini App to the server's https address."
+_NO_CHATS = (
+    "The bridge has a password and no list of chats, so it serves none. Send the bot /start to learn a chat's id, "
+    "and restart with --allow-chat ID. With --allow-chat all, anyone who finds the bot plays without the password."
+)
 _MOST_TURNED_AWAY = 10_000
 _SELF_TEST_SECONDS = 2
 
 
 class Bridge:
     def __init__(
-        self, server: str, origin: str, token: str, folder: Path, timings: Timings, allowed: Iterable[int] = ()
+        self, server: str, origin: str, token: str, folder: Path, timings: Timings, allowed: Collection[int] | None = ()
     ) -> None:
-        self._rooms = Rooms(server, BotApi(origin, token, timings.call), Store(folder), timings, frozenset(allowed))
+        """`allowed` is None for every chat. If it is empty, a bridge with a password serves none, and any other all."""
+        password = os.environ.get("BLACKJACK_PASSWORD", "")
+        chats = frozenset(allowed) if allowed is not None and (allowed or password) else None
+        self._rooms = Rooms(server, BotApi(origin, token, timings.call), Store(folder), timings, chats)
         self._presses = Presses(self._rooms)
         self._turned_away: set[int] = set()
         self.services = self._rooms.services
@@ -54,6 +62,8 @@ class Bridge:
             await self._check_mini_app()
             self._rooms.start()
             logger.info("Dealing at https://t.me/%s for the server at %s.", services.api.username, services.server)
+            if services.allowed == frozenset():
+                logger.warning(_NO_CHATS)
             async for updates in new_updates(services.api, services.store, services.timings):
                 self._presses.expect(sum(1 for update in updates if update.callback_query))
                 for update in updates:

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from blackjack_clients.cli.commands.telegram import _chats
 from blackjack_clients.telegram.botapi.client import api_origin, bot_token
 from blackjack_protocol import BadInput
 from tests.support.bot_api import TOKEN, ApiError, FakeBotApi
@@ -42,6 +43,13 @@ async def test_a_bad_token_is_one_line_that_does_not_repeat_it(blackjack, api, s
     command = ("telegram", "--server", server.url, "--api-url", api.url)
     output = await blackjack.run(*command, env={"TELEGRAM_BOT_TOKEN": "1:wrong"}, status=1)
     assert output == "Telegram refused the bot's token. Copy it from @BotFather into TELEGRAM_BOT_TOKEN.\n"
+
+
+def test_allowed_chats_are_ids_or_all_and_never_both():
+    assert [_chats(typed) for typed in ([], [""], ["1, -2", "3"], [" All "])] == [[], [], [1, -2, 3], None]
+    for typed, why in ((["all", "1"], "either"), (["everyone"], "no chat's id")):
+        with pytest.raises(BadInput, match=why):
+            _chats(typed)
 
 
 def test_tokens_and_origins_are_read_as_people_paste_them():

@@ -155,6 +155,19 @@ async def test_a_bot_for_listed_chats_tells_any_other_once_and_stores_nothing_of
     assert bot.bridge.services.store.bindings(ANN["id"]) == []
 
 
+async def test_a_bridge_with_a_password_serves_no_chat_unasked(bot, private, group, start_server, monkeypatch, caplog):
+    await bot.stop()
+    monkeypatch.setenv("BLACKJACK_PASSWORD", "sesame")
+    bot.server = await start_server(password="sesame")
+    await bot.start()
+    assert "--allow-chat 101" in await private.ask("/start") and "serves none" in caplog.text
+    caplog.clear()
+    await bot.start(allowed=[GROUP])
+    assert "Blackjack" in await group.ask("/help") and "--allow-chat 101" in await private.ask("/help")
+    await bot.start(allowed=None)
+    assert "Blackjack" in await private.ask("/help") and "serves none" not in caplog.text
+
+
 async def test_the_operator_erases_one_user_and_is_told_what_stays(blackjack, bot, api, group, own):
     zed = user(987654321, "Zedekiah")
     private = Chat(api, zed["id"])

@@ -33,7 +33,11 @@ def command(
     ] = False,
     allow_chat: Annotated[
         list[str] | None,
-        Option(envvar="BLACKJACK_TELEGRAM_CHATS", metavar="ID", help="Serve only this chat. May be repeated."),
+        Option(
+            envvar="BLACKJACK_TELEGRAM_CHATS",
+            metavar="ID",
+            help="Serve only this chat, or 'all'. May be repeated. With a password, no other chat is served.",
+        ),
     ] = None,
     delete_webhook: Annotated[
         bool, Option("--delete-webhook", help="Delete the bot's webhook, which cuts off the program that set it.")
@@ -72,9 +76,13 @@ def command(
     run_service(deal(), open_files=65_536)  # Each active chat and player is a socket.
 
 
-def _chats(typed: list[str]) -> list[int]:
-    words = " ".join(typed).replace(",", " ").split()
+def _chats(typed: list[str]) -> list[int] | None:
+    words = " ".join(typed).replace(",", " ").lower().split()
+    if set(words) == {"all"}:
+        return None
     for word in words:
+        if word == "all":
+            raise BadInput("--allow-chat takes either 'all' or chats' ids. Leave one of them out.")
         if not re.fullmatch("-?[0-9]{1,18}", word):
             raise BadInput(f"{quoted(word)} is no chat's id. The bot tells a chat that is not listed what its id is.")
     return list(map(int, words))

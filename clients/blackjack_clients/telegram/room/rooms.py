@@ -20,7 +20,9 @@ from .services import Services
 
 
 class Rooms:
-    def __init__(self, server: str, api: BotApi, store: Store, timings: Timings, allowed: frozenset[int]) -> None:
+    def __init__(
+        self, server: str, api: BotApi, store: Store, timings: Timings, allowed: frozenset[int] | None
+    ) -> None:
         outboxes = Outboxes(timings, self.chat_moved, self.chat_closed)
         self.services = Services(server, api, store, outboxes, timings, allowed)
         self._open: dict[tuple[int, int], Room] = {}

@@ -33,14 +33,14 @@ class Services:
     store: Store
     outboxes: Outboxes
     timings: Timings
-    allowed: frozenset[int]
-    """The only chats that may use the bot. Empty for all."""
+    allowed: frozenset[int] | None
+    """The only chats that may use the bot, or None for all."""
     has_mini_app: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the Mini App is known to work."""
 
     def allows(self, chat: int) -> bool:
         """A group that has become a supergroup is still allowed under its old id."""
-        if not self.allowed or chat in self.allowed:
+        if self.allowed is None or chat in self.allowed:
             return True
         return any(binding.former_chat in self.allowed for binding in self.store.bindings(chat))
 
