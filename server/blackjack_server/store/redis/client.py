@@ -138,7 +138,8 @@ class RedisClient(Health):
         if not all(b"aof_enabled:1" in self.checked(info) for info in infos):
             found.append(
                 "Redis has no AOF, so a crash loses every hand since its last save, on its replicas too if it restarts "
-                "before a failover. Set 'appendonly yes'."
+                "before a failover. Run 'CONFIG SET appendonly yes', 'CONFIG SET appendfsync always' and "
+                "'CONFIG REWRITE'. Do not edit its file and restart it instead: it would start empty."
             )
         if any(b"maxmemory_policy:allkeys" in self.checked(info) for info in infos):
             found.append("Redis may evict keys, and with them whole tables. Set 'maxmemory-policy noeviction'.")
