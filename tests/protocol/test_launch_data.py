@@ -10,8 +10,8 @@ KEY = MiniAppKey.of_bot(TOKEN, "s" * 64)
 ZOE = user(77, "Zoë & <Co> + 100%", last_name="a=b")
 
 
-def user_of(data):
-    return KEY.user_of(data, int(time.time() * 1000))
+def user_of(data, password=""):
+    return KEY.user_of(data, int(time.time() * 1000), password)
 
 
 def test_launch_data_names_its_user_for_a_day():
@@ -40,6 +40,16 @@ def test_other_launch_data_is_refused(data, why):
     with pytest.raises(Refusal, match=why) as refused:
         user_of(data())
     assert refused.value.code == "bad_password"
+
+
+def test_a_password_takes_the_pass_that_the_bridge_made_for_it():
+    given = KEY.start_param(table := "t" * 40, "sesame")
+    assert len(given) <= 64 and KEY.start_param(table, "") == table
+    assert user_of(launch_data(ZOE, start_param=given), "sesame") == user_of(launch_data(ZOE, start_param=given))
+    others = KEY.start_param(table, "old"), MiniAppKey(KEY.signing, "x" * 64).start_param(table, "sesame")
+    for wrong in ("", table, f"{table}_", f"{table}_é", given[:-1], given[1:], *others):
+        with pytest.raises(Refusal, match="has a password"):
+            user_of(launch_data(ZOE, start_param=wrong), "sesame")
 
 
 def test_the_key_survives_a_paste_and_shows_in_no_repr():

@@ -64,16 +64,16 @@ async def test_a_chats_button_opens_its_table_as_the_same_player(
     site = await start_site(telegram=key, password="sesame")
     api = await start_bot(site)
     table = await (await client_of(site, "Tom")).create(private=True, cards="TS 9D QH 8C")
-    private, group = Chat(api), Chat(api, GROUP)
+    private, group, start = Chat(api), Chat(api, GROUP), key.start_param(table, "sesame")
     for chat in (private, group):
         await chat.join(table)
-        assert chat.tables[-1].links == {OPEN: f"https://t.me/dealer_bot?startapp={table}"}
+        assert chat.tables[-1].links == {OPEN: f"https://t.me/dealer_bot?startapp={start}"}
     private.say("/bet 20")
     await private.shows("Q♥")
 
     device = await browser.device()
     await device.add_init_script(APP)
-    page = await browser.open(site, launch_path(launch_data(ANN, start_param=table)), device=device)
+    page = await browser.open(site, launch_path(launch_data(ANN, start_param=start)), device=device)
     await button(page, "Stand").click()
     await expect(page.get_by_text("You win $20")).to_be_visible()
     assert "$120" in await private.ask("/funds")
@@ -97,11 +97,14 @@ async def test_a_chats_button_opens_its_table_as_the_same_player(
     assert not any(word in stored for word in ("Ann", "hash", table))
 
     # A refused launch is explained, and never becomes a guest.
-    page = await browser.open(site, launch_path(launch_data(BOB, age=90_000, start_param=table)))
+    page = await browser.open(site, launch_path(launch_data(BOB, age=90_000, start_param=start)))
     for _ in range(2):
         await expect(page.get_by_role("dialog")).to_contain_text("open it again from the chat")
         await expect(button(page, "Sit down")).to_have_count(0)
         await page.reload()
 
-    page = await browser.open(site, launch_path(launch_data(BOB | {"language_code": "pt-br"}, start_param=table)))
+    page = await browser.open(site, launch_path(launch_data(BOB, start_param=table)))
+    await expect(page.get_by_role("dialog")).to_contain_text("This server has a password. Close the table")
+
+    page = await browser.open(site, launch_path(launch_data(BOB | {"language_code": "pt-br"}, start_param=start)))
     await expect(page.locator("html[lang=pt] .seat")).not_to_have_count(0)

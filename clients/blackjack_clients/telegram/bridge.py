@@ -45,11 +45,12 @@ class Bridge:
         """`allowed` is None for every chat. If it is empty, a bridge with a password serves none, and any other all."""
         password = os.environ.get("BLACKJACK_PASSWORD", "")
         chats = frozenset(allowed) if allowed is not None and (allowed or password) else None
-        self._rooms = Rooms(server, BotApi(origin, token, timings.call), Store(folder), timings, chats)
+        api, store = BotApi(origin, token, timings.call), Store(folder)
+        self._key = MiniAppKey.of_bot(token, store.secret)
+        self._rooms = Rooms(server, api, store, timings, chats, partial(self._key.start_param, password=password))
         self._presses = Presses(self._rooms)
         self._turned_away: set[int] = set()
         self.services = self._rooms.services
-        self._key = MiniAppKey.of_bot(token, self.services.store.secret)
 
     async def run(self, *, delete_webhook: bool = False) -> None:
         """Until cancelled. Raises `BlackjackError` for a refused token or password, or another's webhook."""
@@ -167,7 +168,9 @@ class Bridge:
         async def check() -> None:
             if not services.api.has_mini_app:
                 logger.info("The Mini App is off. %s", _NO_MINI_APP)
-            elif await mini_app_works(services.server, self._key, bot, services.timings.retry):
+            elif await mini_app_works(
+                services.server, self._key, bot, services.start_param("main"), services.timings.retry
+            ):
                 services.has_mini_app.set()
 
         await asyncio.wait([self._rooms.tasks.spawn(check())], timeout=_SELF_TEST_SECONDS)

@@ -15,9 +15,9 @@ from .tasks import logger
 _NO_KEY = "Start the server with BLACKJACK_TELEGRAM_KEY set to what 'blackjack telegram --print-key' prints."
 
 
-async def mini_app_works(server: str, key: MiniAppKey, bot: User, retry_seconds: float) -> bool:
+async def mini_app_works(server: str, key: MiniAppKey, bot: User, start_param: str, retry_seconds: float) -> bool:
     """Sign in as a page would, and see whether the server takes that for the bridge's own player."""
-    while (agreed := await _server_agrees(server, key, bot)) is None:
+    while (agreed := await _server_agrees(server, key, bot, start_param)) is None:
         await asyncio.sleep(retry_seconds)
     if agreed:
         logger.info("The Mini App is on.")
@@ -26,9 +26,9 @@ async def mini_app_works(server: str, key: MiniAppKey, bot: User, retry_seconds:
     return agreed
 
 
-async def _server_agrees(server: str, key: MiniAppKey, user: User) -> bool | None:
+async def _server_agrees(server: str, key: MiniAppKey, user: User, start_param: str) -> bool | None:
     """None if it cannot be asked just now."""
-    hello = Hello(new_id(), PROTOCOL, user.name, telegram=key.sign(user, time.time_ns() // 1_000_000))
+    hello = Hello(new_id(), PROTOCOL, user.name, telegram=key.sign(user, time.time_ns() // 1_000_000, start_param))
     link = Link(server, hello, Feeds())
     try:
         await link.open()

@@ -72,7 +72,8 @@ export function launch() {
   const fresh = new URLSearchParams(location.hash.slice(1)).get("tgWebAppData");
   const telegram = fresh ?? tabNote("telegram");
   const fields = new URLSearchParams(telegram);
-  const table = fields.get("start_param")?.match(/^[a-z0-9-]{1,40}$/i)?.[0];
+  // What follows "_" is the pass for a server with a password.
+  const table = fields.get("start_param")?.match(/^[a-z0-9-]{1,40}(?=_|$)/i)?.[0];
   if (table) start = new URL(`t/${table}`, root).href;
   if (fresh !== null) {
     tabNote("telegram", fresh);

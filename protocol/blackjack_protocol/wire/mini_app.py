@@ -56,13 +56,24 @@ class MiniAppKey:
     def text(self) -> str:
         return f"{self.signing.hex()}.{self.secret}"
 
-    def sign(self, user: User, now: int) -> str:
+    def start_param(self, table: str, password: str) -> str:
+        """What a chat's button hands the Mini App: the table, and with a password, `_` and a pass.
+
+        Telegram signs any `start_param` that a user types into a link, so only the pass shows that the bridge made it.
+        The pass hangs on the password, so that a new password ends it. With a table's name it fits in 64 characters.
+        """
+        if not password:
+            return table
+        signed = f"pass:{table}:{password}".encode(errors="replace")
+        return f"{table}_{hmac.digest(self.secret.encode(), signed, 'sha256').hex()[:22]}"
+
+    def sign(self, user: User, now: int, start_param: str = "") -> str:
         """Launch data as Telegram would make it at `now`, in milliseconds."""
-        fields = {"auth_date": str(now // 1000), "user": msgspec.json.encode(user).decode()}
+        fields = {"auth_date": str(now // 1000), "user": msgspec.json.encode(user).decode(), "start_param": start_param}
         return urlencode(fields | {"hash": self._hash(fields)})
 
-    def user_of(self, launch_data: str, now: int) -> User:
-        """Raises `bad_password` unless Telegram signed this for the bridge's bot within the last day."""
+    def user_of(self, launch_data: str, now: int, password: str) -> User:
+        """Raises `bad_password` unless Telegram signed this for the bot within a day, with the pass for `password`."""
         pairs = parse_qsl(launch_data, keep_blank_values=True)
         fields = dict(pairs)
         repeated, claimed = len(fields) < len(pairs), fields.pop("hash", "")
@@ -78,6 +89,10 @@ class MiniAppKey:
             raise Refusal(
                 "bad_password", lazy_tr("Telegram's sign-in lasts a day, and this one is out of date."), _REOPEN
             )
+        given = fields.get("start_param", "")
+        expected = self.start_param(given.partition("_")[0], password)
+        if password and not hmac.compare_digest(given.encode(), expected.encode()):
+            raise Refusal("bad_password", lazy_tr("This server has a password."), _REOPEN)
         return user
 
     def _hash(self, fields: dict[str, str]) -> str:

@@ -42,7 +42,7 @@ class Greeter:
             token = told = hello.token or secrets.token_hex(32)
             name = hello.name
         elif key := self._telegram:
-            user = key.user_of(hello.telegram, self._clock())
+            user = key.user_of(hello.telegram, self._clock(), self._password.decode())
             token, told, name = user_token(key.secret, user.id), "", user.name
         else:
             cure = lazy_tr("Play in the chat, or ask its host to set {variable}.", variable="BLACKJACK_TELEGRAM_KEY")

@@ -143,7 +143,8 @@ async def test_qr_codes_are_bounded_in_size_and_in_rate(start_server, wire_to):
 @pytest.mark.parametrize("password", [None, "sesame"])
 async def test_launch_data_signs_in_the_bridges_player_and_gives_no_token(start_server, wire_to, caplog, password):
     caplog.set_level("DEBUG", "blackjack")
-    key, data = MiniAppKey.of_bot(TOKEN, "s" * 64), launch_data(user(77, "Zoe"))
+    key, zoe = MiniAppKey.of_bot(TOKEN, "s" * 64), user(77, "Zoe")
+    data = launch_data(zoe, start_param=key.start_param("t", password or ""))
     server, keyless = await start_server(telegram=key, password=password), await start_server()
     welcome = (await wire_to(server, "Guest", telegram=data, token="t" * 32)).welcome
     assert (welcome["player"], welcome["name"], welcome["token"]) == (player_id(user_token(key.secret, 77)), "Zoe", "")
@@ -151,6 +152,8 @@ async def test_launch_data_signs_in_the_bridges_player_and_gives_no_token(start_
     for where, given in ((server, data.replace("Zoe", "Eve")), (server, ""), (keyless, data)):
         refused = await wire_to(where, telegram=given, password=password)
         assert (refused.welcome["code"], await refused.refusal("watch")) == ("bad_password", "hello_first")
+    passless = await wire_to(server, telegram=launch_data(zoe))
+    assert passless.welcome.get("code") == ("bad_password" if password else None)
     assert data[-64:] not in caplog.text and key.secret not in caplog.text
 
 

@@ -52,7 +52,7 @@ class Extras:
 
     held_seconds: float
     app: str | None = None
-    """The bot's name, if its Mini App works. The button is a plain link, since `web_app` works in no group."""
+    """The link to the Mini App, if that works. The button is a plain link, since `web_app` works in no group."""
     odds: Mapping[SideBet, str] = field(default_factory=dict)
     """Each side bet's edge in words, for the round and the shoe of `odds_for`."""
     odds_for: tuple[int, int] | None = None
@@ -89,7 +89,7 @@ def content_of(binding: Binding, state: State, ended: State | None, last_round: 
     if state.paused and users:
         keyboard += menu({"▶️ " + tr("Resume"): "/resume"})
     if extras.app:
-        keyboard += menu({"📱 " + tr("Open the table"): f"https://t.me/{extras.app}?startapp={table}"})
+        keyboard += menu({"📱 " + tr("Open the table"): extras.app})
 
     alone = not binding.is_group or len(scene.seats) == 1
     solo = next(iter(users), None) if alone else None

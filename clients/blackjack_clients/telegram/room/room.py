@@ -161,7 +161,7 @@ class Room:
         if not self._watcher:
             return
         extras, state = self.extras, self._state
-        extras.app = self.services.api.username if self.services.has_mini_app.is_set() else None
+        extras.app = self.services.app_link(self.binding.table or "")
         if state.rules.side_bets and state.rules.advice and extras.odds_for != (state.round, state.shoe.number):
             extras.odds = {}
             if state.phase == "betting":

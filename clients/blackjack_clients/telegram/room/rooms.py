@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Callable
 
 from blackjack_protocol import Refusal
 
@@ -21,10 +22,16 @@ from .services import Services
 
 class Rooms:
     def __init__(
-        self, server: str, api: BotApi, store: Store, timings: Timings, allowed: frozenset[int] | None
+        self,
+        server: str,
+        api: BotApi,
+        store: Store,
+        timings: Timings,
+        allowed: frozenset[int] | None,
+        start_param: Callable[[str], str],
     ) -> None:
         outboxes = Outboxes(timings, self.chat_moved, self.chat_closed)
-        self.services = Services(server, api, store, outboxes, timings, allowed)
+        self.services = Services(server, api, store, outboxes, timings, allowed, start_param)
         self._open: dict[tuple[int, int], Room] = {}
         self.tasks = Tasks()
 

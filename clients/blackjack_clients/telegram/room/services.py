@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import asdict
@@ -35,6 +35,8 @@ class Services:
     timings: Timings
     allowed: frozenset[int] | None
     """The only chats that may use the bot, or None for all."""
+    start_param: Callable[[str], str]
+    """What the Mini App's link holds for a table. It may admit its holder, so it goes only to an allowed chat."""
     has_mini_app: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the Mini App is known to work."""
 
@@ -43,6 +45,12 @@ class Services:
         if self.allowed is None or chat in self.allowed:
             return True
         return any(binding.former_chat in self.allowed for binding in self.store.bindings(chat))
+
+    def app_link(self, table: str) -> str | None:
+        """None unless the Mini App works."""
+        if not self.has_mini_app.is_set():
+            return None
+        return f"https://t.me/{self.api.username}?startapp={self.start_param(table)}"
 
     def player(self, user: int) -> str:
         return player_id(self._token(user))
