@@ -168,6 +168,16 @@ async def test_a_bridge_with_a_password_serves_no_chat_unasked(bot, private, gro
     assert "Blackjack" in await private.ask("/help") and "serves none" not in caplog.text
 
 
+async def test_a_group_that_is_off_the_list_gets_no_table_by_becoming_a_supergroup(bot, api, private, group, own):
+    await bot.start(allowed=[ANN["id"]])
+    grown = Chat(api, -(10**12) - 1)
+    api.say(GROUP, ANN, migrate_to_chat_id=grown.id)
+    assert "This bot is private" in await grown.ask("/play")
+    private.say("/start")
+    await private.shows()
+    assert grown.tables == []
+
+
 async def test_the_operator_erases_one_user_and_is_told_what_stays(blackjack, bot, api, group, own):
     zed = user(987654321, "Zedekiah")
     private = Chat(api, zed["id"])

@@ -102,7 +102,8 @@ class Rooms:
             room.binding.former_chat = old
             self.services.store.save(room.binding)
             self.services.store.forget(binding)
-            self.tasks.spawn(self._resume(room, afresh=True))
+            if self.services.allows(new):
+                self.tasks.spawn(self._resume(room, afresh=True))
 
     def chat_closed(self, chat: int) -> None:
         """The bot is blocked or kicked. The binding stays, for when the chat next speaks to it."""
