@@ -70,8 +70,8 @@ async def test_each_reader_at_one_table_has_their_own_language(start_server, wir
     assert [wire.welcome["lang"] for wire in (ann, bob, cy)] == ["en", "eo", "de"]
     await bob.do("create", cards=["TS", "6C", "4H"], rules={"starting_funds": 200_000})
     await bob.do("join", scenes=True)
-    for wire, funds in ((ann, "$2,000"), (cy, "$2.000")):
-        assert funds in json.dumps((await wire.do("watch", scenes=True))["scene"])
+    for wire, funds in ((ann, "$2,000"), (cy, "2.000\xa0$")):
+        assert funds in json.dumps((await wire.do("watch", scenes=True))["scene"], ensure_ascii=False)
     await bob.do("bet", amount=100)
     assert (await ann.next("scenes"))["scenes"][0]["lines"][0] == "Bob bets $1."
     assert (await bob.next("scenes"))["scenes"][0]["lines"][0] == "Bob ƀéťš $1."
