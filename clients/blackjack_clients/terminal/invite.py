@@ -4,16 +4,11 @@ import os
 import sys
 from functools import lru_cache
 
-from blackjack_protocol.text import lazy_tr, tr
+from blackjack_protocol.text import tr
 from blackjack_protocol.text.names import printable
 from blackjack_protocol.wire.names import web_address
 
-from ..library.addresses import is_loopback
-
-THIS_MACHINE_ONLY = lazy_tr(
-    "This address works on this machine only. For friends on your network: "
-    "blackjack play --share, or blackjack serve --host 0.0.0.0"
-)
+from ..library.addresses import is_loopback, table_or_invite
 
 _MARGIN = 2
 _WHITE_ON_BLACK, _RESET = "\x1b[97;40m", "\x1b[0m"
@@ -32,6 +27,14 @@ def qr_lines(text: str) -> list[str]:
     ]
 
 
+def this_machine_only(invite: str) -> str:
+    return tr(
+        "This address works on this machine only. For friends on your network: "
+        "blackjack play {table} --share, or blackjack serve --host 0.0.0.0",
+        table=table_or_invite(invite)[1],
+    )
+
+
 def print_invite(invite: str, *, code: bool) -> None:
     print(tr("Friends join with: blackjack play {invite}", invite=invite))
     print_link(invite, code=code)
@@ -42,7 +45,7 @@ def print_link(invite: str, *, code: bool = True) -> None:
     link = printable(web_address(invite))
     print(tr("In a browser: {link}", link=link))
     if is_loopback(invite):
-        print(THIS_MACHINE_ONLY)
+        print(this_machine_only(invite))
     elif code and "█▄▀".encode(sys.stdout.encoding, "ignore"):
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         for line in qr_lines(link):

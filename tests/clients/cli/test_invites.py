@@ -25,6 +25,7 @@ def test_no_code_is_printed_for_a_link_that_no_phone_could_follow(capsys):
     print_link("ws://127.0.0.1:8765/t/main")
     link, note = capsys.readouterr().out.splitlines()
     assert link == "In a browser: http://127.0.0.1:8765/t/main" and "this machine only" in note
+    assert "blackjack play main --share" in note
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])

@@ -10,7 +10,7 @@ from blackjack_protocol.view.rules import describe_rules, show_preset
 from blackjack_protocol.wire.scenes import AIM
 
 from ....library.addresses import is_loopback
-from ...invite import THIS_MACHINE_ONLY, qr_lines
+from ...invite import qr_lines, this_machine_only
 from ...seat import IS_IT_FAIR
 from ...stakes import how_to_stake, pay_tables
 from . import palette
@@ -79,7 +79,7 @@ def _invite(shown: Shown, width: int) -> Rows:
     if shown.state.private:
         notes.append(tr("This table is private: it is not listed, and anyone who has its name can join."))
     if is_loopback(invite):
-        notes.append(str(THIS_MACHINE_ONLY))
+        notes.append(this_machine_only(invite))
     code = [] if is_loopback(invite) else qr_lines(invite)
     return [
         *_heading(tr("Friends open this in a browser")),
