@@ -14,8 +14,8 @@ _REVISION = 1
 
 
 def shape_of(kind: type) -> str:
-    """The names, types and defaults of its fields at every depth. Moving a class to another module changes nothing."""
-    return re.sub(r"<class '[^']*'>", "", str(msgspec.inspect.type_info(kind)))
+    """The names, types and defaults of its fields at every depth, without any class's module or function's address."""
+    return re.sub(r"<class '[^']*'>| at 0x\w+", "", str(msgspec.inspect.type_info(kind)))
 
 
 _VERSION = f"{_REVISION} {FORMAT} {shape_of(Game)}".encode()
