@@ -75,6 +75,7 @@ async def test_the_opener_takes_over_and_whoever_they_remove_is_left_with_nothin
     await from_menu(pest, "Your name")
     await pest.get_by_role("textbox", name="Your name").fill("Angel")
     await pest.keyboard.press("Enter")
+    await says(host.locator(".felt"), "Angel")
     for name in ("Host's controls", "Hand over", "Angel"):
         await button(host, name).click()
     await says(host, "You make Angel the host")
