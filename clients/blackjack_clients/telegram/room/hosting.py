@@ -154,7 +154,8 @@ async def check_member(room: Room, user: User) -> None:
         watched = await room.table()
         state = watched.state
         if is_kicked(state, player) or binding.keeps_out(player) or (state.locked and not state.seat_of(player)):
-            state = await room.standing.name_admins(watched, user.id)
+            # The chat's watch may not yet have the pardon that the bridge has just given.
+            state = await room.standing.name_admins(await room.players.caught_up(watched, BRIDGE), user.id)
         if is_kicked(state, player):
             raise Refusal("not_allowed", REMOVED)
     if binding.keeps_out(player) and user.id not in await room.standing.chats_admins():
