@@ -23,6 +23,7 @@ async def own(bot, group, server, client_of):
     group.say("/play")
     await group.shows("Round 1")
     await group.press("New Game")
+    await group.shows("Ann")
     name = re.search(r"/join (\S+)", await group.ask("/invite"))[1]
     return await (await client_of(server, "Tom")).watch(name)
 
