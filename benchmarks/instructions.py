@@ -99,8 +99,8 @@ async def play(url, tables, actions, pages, start, stop):
     async with serving(settings, clock=lambda: 1_800_000_000_000) as server:
         seated = [{seat: Socket(server) for seat in SEATS} for _ in scripts]
         for seats in seated:
-            for socket, lang in zip(seats.values(), itertools.cycle(pages.split(","))):
-                await socket.ask(request_frame("hello", protocol=1, name="Ann", lang=lang or None))
+            for (seat, socket), lang in zip(seats.items(), itertools.cycle(pages.split(","))):
+                await socket.ask(request_frame("hello", protocol=1, name=f"seat-{seat}", lang=lang or None))
         await asyncio.gather(*(act(*table, 1 + len(SEATS) + warm_up) for table in zip(seated, scripts, strict=True)))
         freeze_heap()
         start()

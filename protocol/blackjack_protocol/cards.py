@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from .errors import BadInput, quoted
+from .memo import Memo
 from .text import lazy_tr
 
 Card = str
@@ -19,6 +19,10 @@ SUIT_SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 PIPS = {card: min(RANKS.index(card[0]) + 1, 10) for card in (*RANKS, *DECK)}
 """The value of each card or bare rank, with aces as 1."""
 
+_ACE = 1 << 24
+_weight = {card: pips + _ACE * (pips == 1) for card, pips in PIPS.items()}.__getitem__
+"""One sum of these counts both a hand's pips and its aces."""
+
 _TYPED_SIGNS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")
 _SIGN_LETTERS = str.maketrans("♠♥♦♣", SUITS)
 _IN_FULL = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING SPADES HEARTS DIAMONDS CLUBS"
@@ -28,18 +32,20 @@ _SPELT = re.compile("|".join(_NAMES))
 
 def hand_value(cards: Iterable[Card]) -> tuple[int, bool]:
     """A hand's best total, and whether an ace counts as 11 in it."""
-    pips, ace = 0, False
-    for card in cards:
-        value = PIPS[card]
-        pips += value
-        if value == 1:
-            ace = True
-    return (pips + 10, True) if ace and pips <= 11 else (pips, False)
+    return _VALUES[sum(map(_weight, cards))]
 
 
 def total(cards: Iterable[Card]) -> int:
     """A hand's best total."""
-    return hand_value(cards)[0]
+    return _VALUES[sum(map(_weight, cards))][0]
+
+
+def _value(weight: int) -> tuple[int, bool]:
+    aces, pips = divmod(weight, _ACE)
+    return (pips + 10, True) if aces and pips <= 11 else (pips, False)
+
+
+_VALUES = Memo(_value)
 
 
 def is_natural(cards: Sequence[Card]) -> bool:
@@ -99,11 +105,13 @@ def with_suits(cards: Sequence[Card]) -> list[Card]:
     return suited
 
 
-@lru_cache(maxsize=128)
 def show_card(card: Card) -> str:
     """`A♠` or `10♦`."""
     return card[0].replace("T", "10") + SUIT_SIGNS.get(card[1:], "")
 
 
+_shown = {card: show_card(card) for card in PIPS}.__getitem__
+
+
 def show_cards(cards: Iterable[Card]) -> str:
-    return " ".join(map(show_card, cards))
+    return " ".join(map(_shown, cards))

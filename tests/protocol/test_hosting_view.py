@@ -7,13 +7,12 @@ from blackjack_protocol.view.boards import standings_lines
 from blackjack_protocol.view.controls import controls_for
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.view.scenes import scenes_of
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire import requests as r
 from blackjack_protocol.wire.orders import Order
 from blackjack_server.game import decide, standings
 from tests.support.hands import Felt, player
-from tests.support.logs import game_night
+from tests.support.logs import game_night, scenes_of
 
 ANN, BOB = player("Ann").id, player("Bob").id
 

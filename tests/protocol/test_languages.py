@@ -20,12 +20,12 @@ from blackjack_protocol.view.moves import MOVES, keyed_label
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.prompt import question
 from blackjack_protocol.view.rules import describe_rules
-from blackjack_protocol.view.scenes import scene_now, scenes_of
+from blackjack_protocol.view.scenes import scene_now
 from blackjack_protocol.view.wording import show_hand
 from blackjack_protocol.wire import requests
 from blackjack_server.game import Player, standings
 from tests.support.hands import NAMES, Felt, player, random_act, random_step
-from tests.support.logs import casino_night, game_night
+from tests.support.logs import casino_night, game_night, scenes_of
 from tests.support.pseudo import english_in, pseudo_language
 
 FOR_PROGRAMS = {

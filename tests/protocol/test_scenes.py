@@ -5,11 +5,11 @@ from blackjack_protocol import State, fold
 from blackjack_protocol import events as e
 from blackjack_protocol.view.narration import narrate
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.view.scenes import replayed, scenes_of
+from blackjack_protocol.view.scenes import replayed
 from blackjack_protocol.view.table import view_of
 from blackjack_protocol.wire import requests
 from tests.support.hands import Felt
-from tests.support.logs import TABLES, busy_table
+from tests.support.logs import TABLES, busy_table, scenes_of
 
 
 def holds(commit, kind):

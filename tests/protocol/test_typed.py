@@ -154,9 +154,10 @@ def test_moves_are_read():
 
 
 def test_only_a_card_on_hard_17_or_more_needs_a_second_thought():
-    assert second_thought(["T", "7"], "hit") == "Hit on hard 17?"
-    assert second_thought(["T", "K"], "double") == "Double on hard 20?"
-    assert not any(second_thought(*case) for case in ((["T", "6"], "hit"), (["A", "9"], "hit"), (["T", "K"], "stand")))
+    assert second_thought((17, False), "hit") == "Hit on hard 17?"
+    assert second_thought((20, False), "double") == "Double on hard 20?"
+    for case in ((16, False), "hit"), ((20, True), "hit"), ((20, False), "stand"):
+        assert not second_thought(*case)
 
 
 @pytest.mark.parametrize(

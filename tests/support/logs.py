@@ -1,5 +1,6 @@
 """Valid logs, as lines and as JSON to tamper with."""
 
+import asyncio
 import json
 import random
 from functools import cache
@@ -7,6 +8,9 @@ from functools import cache
 import msgspec
 
 from blackjack_protocol.events import Person
+from blackjack_protocol.game.folding import states_of
+from blackjack_protocol.view.beats import play_of
+from blackjack_protocol.view.scenes import Teller
 from blackjack_protocol.wire import requests
 from blackjack_server.game import OPERATOR
 from blackjack_server.store import Entry, open_store
@@ -147,3 +151,17 @@ def leaves(value):
     """Every (holder, key) of a plain value inside some JSON."""
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
         yield from leaves(inner) if isinstance(inner, dict | list) else [(value, key)]
+
+
+async def append(store, table, entry, after_id):
+    stored = asyncio.get_running_loop().create_future()
+    store.commits.append(table, entry, after_id, stored.set_result)
+    if isinstance(await stored, Exception):
+        raise stored.result()
+    return stored.result()
+
+
+def scenes_of(state, commit):
+    """A commit's scenes, made afresh, and the state after it."""
+    states = states_of(state, commit)
+    return Teller(state).scenes(play_of(commit.events, states)), states[-1]

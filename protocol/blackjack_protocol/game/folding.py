@@ -195,8 +195,10 @@ def _until(state: State, deadline: int | None) -> State:
 
 
 def _with(state: State, changed: Seat) -> tuple[Seat, ...]:
-    number = changed.seat
-    return tuple([changed if seat.seat == number else seat for seat in state.seats])
+    seats: tuple[Seat, ...] = ()
+    for seat in state.seats:
+        seats += (changed if seat.seat == changed.seat else seat,)
+    return seats
 
 
 def _seen(shoe: Shoe, cards: tuple[Card, ...]) -> Shoe:

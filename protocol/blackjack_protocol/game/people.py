@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from ..events import NightStanding
-from ..text import LANGUAGE, Language, tr, trc
+from ..text import LANGUAGE, Language, tr, trc, worded
 from ..text.names import MAX_NAME, likeness, marked, shown_name
 from .state import Person, Seat, State
 
@@ -103,18 +103,19 @@ def seat_names(state: State) -> Mapping[int, str]:
 @lru_cache(maxsize=8192)
 def _seat_names(_: Language, *seats: tuple[int, str]) -> Mapping[int, str]:
     alike = Counter(likeness(name) for _, name in seats)
-    return {
-        number: marked(shown_name(name), _seat_mark(number), alike[likeness(name)] > 1 or _poses(likeness(name)))
-        for number, name in seats
-    }
+    return {number: _label(name, _seat_mark(number), alike[likeness(name)] > 1) for number, name in seats}
+
+
+@worded
+def _label(name: str, mark: str, shared: bool) -> str:
+    return marked(shown_name(name), mark, shared or _poses(likeness(name)))
 
 
 def name_of(state: State, player: str, name: str) -> str:
     """The same for someone who may have no seat."""
     if seat := state.seat_of(player):
         return seat_name(state, seat.seat)
-    misleads = Names(state.seats).clashes(player, name) or _poses(likeness(name))
-    return marked(shown_name(name), player[:_SHORT_ID], misleads)
+    return _label(name, player[:_SHORT_ID], Names(state.seats).clashes(player, name))
 
 
 def _seat_mark(number: int) -> str:

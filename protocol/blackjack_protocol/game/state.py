@@ -60,8 +60,8 @@ class Seat(Struct, frozen=True, gc=False):
 
     def hands_with(self, index: int) -> int:
         """How many hands the cards that were dealt with hand `index` have become: 1 unless they were split."""
-        spot = self.hands[index].spot
-        return sum([hand.spot == spot for hand in self.hands]) if self.hands[-1].spot else len(self.hands)
+        hands = self.hands
+        return [hand.spot for hand in hands].count(hands[index].spot) if hands[-1].spot else len(hands)
 
 
 class Turn(Struct, frozen=True, gc=False):

@@ -9,23 +9,38 @@ Their `lazy_` forms keep the message and its values, for a constant or a refusal
 import contextlib
 import gettext
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from functools import cache, lru_cache, partial, wraps
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import ParamSpec
+
+from ..memo import Memo
+
+_P = ParamSpec("_P")
+_Fill = Callable[[Mapping[str, object]], str]
 
 
-class Language(NamedTuple):
-    tag: str
-    messages: gettext.NullTranslations
+class Language:
+    """There is one object for each language, which caches take as their key."""
+
+    __slots__ = ("fills", "messages", "tag")
+
+    def __init__(self, tag: str, messages: gettext.NullTranslations) -> None:
+        self.tag, self.messages = tag, messages
+        self.fills = Memo(self.fill_for)
+        """By English message, what gives its words for some values."""
+
+    def fill_for(self, message: str) -> _Fill:
+        return _fill(self, self.messages.gettext(message))
+
+    def word(self, make: Callable[..., str], /, *args: object, **values: object) -> str:
+        return make(*args, **values)
 
 
 ENGLISH = Language("en", gettext.NullTranslations())
 
 LANGUAGE = ContextVar("language", default=ENGLISH)
 
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 _ARABIC = re.compile("[\u0600-\u06ff]")
 _UNMARKED = re.compile(r"[\u0600-\u06ff/]|^[\d,.]*$")
 """Arabic, a plain number, or a link or command that may be copied."""
@@ -41,47 +56,39 @@ def speaking(language: Language) -> Iterator[None]:
         LANGUAGE.reset(token)
 
 
-def per_language(make: Callable[_P, _T]) -> Callable[_P, _T]:
-    """Cache what a function words, for each language. Most of a scene is as it was in the one before."""
-
-    @lru_cache(maxsize=8192)
-    def cached(_: Language, *values: Any) -> _T:
-        return make(*values)  # type: ignore[call-arg]
-
-    return wraps(make)(lambda *values: cached(LANGUAGE.get(), *values))  # type: ignore[return-value]
+def worded(make: Callable[_P, str]) -> Callable[_P, str]:
+    """For a function that does more with the language than pass words on from `tr`. See `blanks`."""
+    return wraps(make)(lambda *args, **values: LANGUAGE.get().word(make, *args, **values))
 
 
 def tr(message: str, /, **values: object) -> str:
-    # Scenes say dozens of things for each commit, so English skips the look-up.
-    if (language := LANGUAGE.get()) is ENGLISH:
-        return message.format_map(values) if values else message
-    return _filled(language, _translated(language, message), values)
+    return LANGUAGE.get().fills[message](values)
 
 
+@worded
 def trn(one: str, several: str, count: int, /, **values: object) -> str:
     """The form that goes with `count`, which `{count}` shows."""
     language = LANGUAGE.get()
-    return _filled(language, language.messages.ngettext(one, several, count), values | {"count": show_number(count)})
+    return _fill(language, language.messages.ngettext(one, several, count))(values | {"count": show_number(count)})
 
 
+@worded
 def trc(context: str, message: str, /, **values: object) -> str:
     """For a word that means different things in different places, such as "Split"."""
     language = LANGUAGE.get()
-    return _filled(language, language.messages.pgettext(context, message), values)
+    return _fill(language, language.messages.pgettext(context, message))(values)
 
 
-@lru_cache(maxsize=16_384)
-def _translated(language: Language, message: str) -> str:
-    return language.messages.gettext(message)
+def _fill(language: Language, words: str) -> _Fill:
+    return partial(_with_marks, words) if language.tag == "ar" else words.format_map
 
 
-def _filled(language: Language, message: str, values: dict[str, object]) -> str:
-    if language.tag == "ar":
-        texts = {name: str(value) for name, value in values.items()}
-        if any(map(_ARABIC.search, (message, *texts.values()))):
-            # Marks keep cards, signed amounts and Latin names in their own order. A terminal shows isolates as boxes.
-            values = {name: one if _UNMARKED.search(one) else f"\u200e{one}\u200e\u200f" for name, one in texts.items()}
-    return message.format_map(values) if values else message
+def _with_marks(words: str, values: Mapping[str, object]) -> str:
+    """Marks keep cards, signed amounts and Latin names in their own order. A terminal shows isolates as boxes."""
+    texts = {name: str(value) for name, value in values.items()}
+    if any(map(_ARABIC.search, (words, *texts.values()))):
+        texts = {name: one if _UNMARKED.search(one) else f"\u200e{one}\u200e\u200f" for name, one in texts.items()}
+    return words.format_map(texts)
 
 
 class Lazy(partial[str]):
@@ -100,25 +107,23 @@ Words = str | Lazy
 lazy_tr, lazy_trn, lazy_trc = partial(Lazy, tr), partial(Lazy, trn), partial(Lazy, trc)
 
 
-def tr_with(message: Lazy, values: dict[str, object]) -> str:
-    """The words of a `lazy_tr` that has no values of its own. Calling it with keywords takes half as long again."""
-    if (language := LANGUAGE.get()) is ENGLISH:
-        return str.format_map(message.args[0], values)
-    return _filled(language, _translated(language, message.args[0]), values)
-
-
 def sentences(*whole: object) -> str:
     """Whole sentences in a row. Those that are empty or None are left out."""
-    return ("" if LANGUAGE.get().tag in ("zh", "ja") else " ").join([str(each) for each in whole if each])
+    return _gap().join([str(each) for each in whole if each])
+
+
+@worded
+def _gap() -> str:
+    return "" if LANGUAGE.get().tag in ("zh", "ja") else " "
 
 
 def listed(items: Iterable[Words]) -> str:
     """`Ann, Bob, Cy`."""
-    return _comma().join(map(str, items))
+    return _comma(LANGUAGE.get()).join(map(str, items))
 
 
-@per_language
-def _comma() -> str:
+@lru_cache(maxsize=32)
+def _comma(_: Language) -> str:
     return trc("between the items of a list", ", ")
 
 
@@ -134,6 +139,7 @@ def one_of(items: Iterable[Words]) -> str:
     return tr("{most} or {last}", most=listed(most), last=last) if most else str(last)
 
 
+@worded
 def show_number(number: float, places: int = 0, *, signed: bool = False) -> str:
     """`1,200`, `4.2` or `+0.154`, with the reader's separators."""
     plain = f"{number:{'+' if signed else '-'}z,.{places}f}"

@@ -1,6 +1,7 @@
 """The buttons of a host, each with the request that it sends."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from ..game.hosting import clock_is_open, is_admin, is_kicked, may_resume, rules
 from ..game.people import Names, seat_name, seat_names, speaker_label
 from ..game.state import Person, State
 from ..rules import Rules, show_stakes
-from ..text import lazy_tr, per_language, tr, trc, trn
+from ..text import LANGUAGE, Language, lazy_tr, tr, trc, trn
 from ..typed.orders import USAGE, skip_order, stakes
 from ..wire.orders import Act, Control, Option, Order
 
@@ -30,12 +31,12 @@ def controls_for(state: State, me: str | None, speakers: Iterable[Person] = ()) 
 def skip_control(state: State, names: Mapping[int, str]) -> Control | None:
     if not (state.host and clock_is_open(state)):
         return None
-    label, does = _skip_words(names[state.turn.seat] if state.turn else None)
+    label, does = _skip_words(LANGUAGE.get(), names[state.turn.seat] if state.turn else None)
     return Control("s", label, does, skip_order(state))
 
 
-@per_language
-def _skip_words(name: str | None) -> tuple[str, str]:
+@lru_cache(maxsize=8192)
+def _skip_words(_: Language, name: str | None) -> tuple[str, str]:
     if name is None:
         return tr("Deal now"), tr("without those who have not bet")
     return tr("Skip {name}", name=name), tr("their time runs out now")

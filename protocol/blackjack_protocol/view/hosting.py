@@ -1,9 +1,6 @@
 """What everyone sees of the host: who it is, what they have set, and what they have just done."""
 
-from collections.abc import Mapping
 from typing import assert_never
-
-from msgspec.structs import replace
 
 from .. import events as e
 from ..game.bots import HOUSE_BOTS
@@ -29,11 +26,6 @@ def hosting_of(state: State) -> Hosting:
     coming = _coming(state) if state.queued else ""
     skip = skip_control(state, seat_names(state))
     return Hosting(state.host, name, notices, state.paused, state.locked, countdown, skip, coming, bots)
-
-
-def hosting_in_play(earlier: Hosting, state: State, names: Mapping[int, str]) -> Hosting:
-    """The same, where only play has happened since `earlier`. That changes only `skip` and the countdown."""
-    return replace(earlier, skip=skip_control(state, names)) if state.last_round is None else hosting_of(state)
 
 
 def hosting_news(state: State, me: str | None) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ..cards import Card, hand_value
 from ..events import Move
 from ..game.refusals import typed_word
 from ..text import LANGUAGE, Language, Lazy, lazy_tr, lazy_trc, tr
@@ -83,12 +82,12 @@ def _own_words(_: Language) -> dict[str, Move]:
     return {as_typed(str(name)): move for move, name in names} | {as_typed(_PLAY_ON.label): "decline"}
 
 
-def second_thought(cards: Sequence[Card], move: Move) -> str:
+def second_thought(value: tuple[int, bool], move: Move) -> str:
     """What to ask, once, before a move that is more likely a slip than a choice. Empty for any other move.
 
-    It is for a person at the keys: a script means what it says.
+    `value` is the `hand_value`. It is for a person at the keys: a script means what it says.
     """
-    points, soft = hand_value(cards)
+    points, soft = value
     if points < 17 or soft or move not in ("hit", "double"):
         return ""
     if move == "hit":

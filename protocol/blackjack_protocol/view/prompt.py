@@ -3,9 +3,11 @@
 from bisect import bisect
 from collections.abc import Mapping
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter
 
-from ..cards import Card
+from msgspec.structs import replace
+
+from ..cards import hand_value
 from ..events import Move
 from ..game.hosting import is_kicked, promised_seat
 from ..game.moves import awaited, insurance_price, may_bet, may_plan, may_rebuy, moves_of
@@ -14,12 +16,12 @@ from ..game.people import seat_names
 from ..game.refusals import typed_word
 from ..game.state import Seat, State, Turn
 from ..rules import Rules
-from ..text import LANGUAGE, Language, lazy_tr, listed, one_of, per_language, sentences, show_money, tr
+from ..text import LANGUAGE, Language, lazy_tr, listed, one_of, sentences, show_money, tr
 from ..wire.scenes import Choice, Prompt
 from .moves import MOVES, second_thought, words_for
 from .wording import TIME_RAN_OUT
 
-_RANK = itemgetter(0)
+_NUMBER = attrgetter("seat")
 _ROUND_SUMS = sorted(dollars * 10**power for power in range(2, 9) for dollars in (5, 10, 25))
 
 
@@ -27,7 +29,7 @@ def prompt_for(state: State, me: str | None) -> Prompt:
     if state.kicked and is_kicked(state, me):
         return Prompt("wait", tr("You have been removed from this table. You can still watch."))
     if seat := state.seat_of(me):
-        return prompt_at(state, seat, seat_names(state))
+        return prompt_at(LANGUAGE.get(), state, seat, seat_names(state))
     if promised_seat(state, me):
         return Prompt("wait", tr("A bot gives you its seat after this round."))
     if state.locked and me != state.host and not state.private:
@@ -37,41 +39,48 @@ def prompt_for(state: State, me: str | None) -> Prompt:
     return _to_sit(tr("You are watching. Every seat is taken."), tr("Try for a seat"))
 
 
-def prompt_at(state: State, seat: Seat, names: Mapping[int, str]) -> Prompt:
+def prompt_at(language: Language, state: State, seat: Seat, names: Mapping[int, str]) -> Prompt:
     """That of a seated player who was not kicked. It is the only kind that play changes."""
-    turn, rules = state.turn, state.rules
+    turn = state.turn
     if turn and turn.seat == seat.seat:
-        choices = _choices(seat, turn.hand, turn.moves)
+        choices = _choices(language, hand_value(seat.hands[turn.hand].cards), turn.moves)
         return Prompt("move", question(state, turn) if "decline" in turn.moves else "", choices, turn.turn)
     if seat.leaving:
         return _to_sit(tr("You leave after this round."), tr("Stay"))
-    if not seat.bet and may_rebuy(state, seat):
+    if not seat.bet:
+        return _without_bet(language, state, seat)
+    if state.phase == "betting":
+        return _after_betting(language, at_stake(state, seat), *map(names.__getitem__, map(_NUMBER, awaited(state))))
+    waiting = _waiting_for(language, names[turn.seat] if turn else "", seat.timed_out)
+    if not may_plan(state, seat):
+        return waiting
+    plans = _choices(language, hand_value(seat.hands[0].cards), moves_of(state, seat, 0))
+    return replace(waiting, number=state.round, plans=plans, planned=seat.planned)
+
+
+def _without_bet(language: Language, state: State, seat: Seat) -> Prompt:
+    rules = state.rules
+    if may_bet(state, seat):
+        funds = seat.funds if seat.funds < rules.max_bet else rules.max_bet
+        return _to_bet(language, rules, funds, seat.sitting_out, state.round + 1)
+    if may_rebuy(state, seat):
         rebuy = Choice("rebuy", "enter", tr("Rebuy to {amount}", amount=show_money(rules.starting_funds)))
         low = lazy_tr("You have {funds}, and the smallest bet is {least}.")
         words = low(funds=show_money(seat.funds), least=show_money(rules.smallest_bet))
         return Prompt("rebuy", words if seat.funds else tr("You are out of money."), (rebuy,))
-    if not seat.bet and may_bet(state, seat):
-        return _to_bet(LANGUAGE.get(), rules, min(seat.funds, rules.max_bet), seat.sitting_out, state.round + 1)
     if seat.sitting_out:
         return _to_sit(tr("You are sitting out."), tr("Play the next round"))
-    if state.phase == "betting":
-        return _after_betting(at_stake(state, seat), *[names[other.seat] for other in awaited(state)])
-    if not seat.bet:
-        return Prompt("wait", tr("A round is being played. You are in the next one."))
-    words = _waiting_for(names[turn.seat]) if turn else ""
-    if may_plan(state, seat):
-        plans = _choices(seat, 0, moves_of(state, seat, 0))
-        return Prompt("wait", words, number=state.round, plans=plans, planned=seat.planned)
-    return Prompt("wait", sentences(tr("{headline}.", headline=TIME_RAN_OUT), words) if seat.timed_out else words)
+    return Prompt("wait", tr("A round is being played. You are in the next one."))
 
 
-@per_language
-def _waiting_for(name: str) -> str:
-    return tr("Waiting for {name}.", name=name)
+@lru_cache(maxsize=8192)
+def _waiting_for(_: Language, name: str, timed_out: bool) -> Prompt:
+    words = name and tr("Waiting for {name}.", name=name)
+    return Prompt("wait", sentences(tr("{headline}.", headline=TIME_RAN_OUT), words) if timed_out else words)
 
 
-@per_language
-def _after_betting(stake: int, *late: str) -> Prompt:
+@lru_cache(maxsize=8192)
+def _after_betting(_: Language, stake: int, *late: str) -> Prompt:
     waiting = late and tr("Waiting for {names}.", names=listed(late))
     return Prompt("wait", sentences(tr("You bet {amount}.", amount=show_money(stake)), waiting))
 
@@ -89,14 +98,10 @@ def _chips(rules: Rules, funds: int) -> tuple[int, ...]:
     return tuple(amount for amount in suggested_bets(rules) if amount <= funds)
 
 
-def _choices(seat: Seat, hand: int, moves: tuple[Move, ...]) -> tuple[Choice, ...]:
-    return _choices_on(LANGUAGE.get(), tuple(sorted(map(_RANK, seat.hands[hand].cards))), moves)
-
-
-@lru_cache(maxsize=8192)
-def _choices_on(_: Language, ranks: tuple[Card, ...], moves: tuple[Move, ...]) -> tuple[Choice, ...]:
+@lru_cache(maxsize=4096)
+def _choices(_: Language, value: tuple[int, bool], moves: tuple[Move, ...]) -> tuple[Choice, ...]:
     return tuple(
-        Choice(move, MOVES[move].key, words_for(move, moves).label, second_thought(ranks, move)) for move in moves
+        Choice(move, MOVES[move].key, words_for(move, moves).label, second_thought(value, move)) for move in moves
     )
 
 

@@ -1,26 +1,26 @@
 """Scenes as they are sent to a thin client, such as the page: all that it draws and says, the same for everyone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import events as e
+from ..game.folding import apply
 from ..game.people import seat_names
 from ..game.round import rounds_of
 from ..game.state import State
 from ..rules import Rules, preset_name, show_stakes
-from ..text import tr
+from ..text import LANGUAGE, tr
 from ..wire.orders import Control
 from ..wire.scenes import AIM, ONLOOKER, Prompt, SentScene, ShownRules
+from .beats import Beat, Play, play_of
 from .controls import steady_controls
 from .moves import EXPLAINED
-from .narration import Line, told
+from .narration import SILENCE, Told, together, told
 from .prompt import prompt_at, prompt_for
 from .rules import describe_rules
 from .side_bets import side_offers
-from .steps import PLAY, Step, steps_of
 from .table import ViewMaker
 
 _MOST_KICKED_TOLD = 10
@@ -41,46 +41,15 @@ def scene_now(state: State) -> SentScene:
     return SentScene(view, (), prompts=prompts, rules=shown_rules(state.rules), controls=_controls(state))
 
 
-def scenes_of(state: State, commit: e.Commit) -> tuple[tuple[SentScene, ...], State]:
-    """A commit's scenes, and the state after it."""
-    beats = visible(steps_of(state, commit))
-    return Teller(state).scenes(beats), beats[-1].state
-
-
-class Beat(Struct, gc=False):
-    """The steps that make one scene, and what that has in every language. `steps` are those with an event."""
-
-    state: State
-    pause: float
-    clears_result: bool
-    steps: tuple[Step, ...] = ()
-    events: tuple[str, ...] = ()
-    moves_cards: bool = False
-    only_play: bool = True
-
-
-def visible(steps: Iterable[Step]) -> list[Beat]:
-    """A step with no pause would hide the one before it at once, so they go together."""
-    beats: list[Beat] = []
-    for step in steps:
-        if step.pause or not beats:
-            beats.append(beat := Beat(step.state, step.pause, step.clears_result))
-        beat.state, beat.moves_cards = step.state, beat.moves_cards or step.moves_cards
-        if step.event:
-            beat.steps += (step,)
-            beat.events += (type(step.event).__name__,)
-            beat.only_play &= type(step.event) in PLAY
-    return beats
-
-
 class Teller:
     """Makes the scenes of all the commits that follow a state, in one language. It keeps what play does not change."""
 
     def __init__(self, state: State) -> None:
+        self.state, self.language = state, LANGUAGE.get()
         self._start_from(state)
 
     def _start_from(self, state: State) -> None:
-        self.state, self.views = state, ViewMaker(state)
+        self.views = ViewMaker(state)
         kicked = {person.player for person in state.kicked}
         aside = [seat.heir.player for seat in state.seats if seat.heir]
         aside += [seat.player for seat in state.seats if seat.player in kicked]
@@ -88,52 +57,46 @@ class Teller:
             aside += [person.player for person in state.kicked[-_MOST_KICKED_TOLD:]]
         self._not_playing = {player: prompt_for(state, player or None) for player in (ONLOOKER, *aside)}
 
-    def scenes(self, beats: Sequence[Beat]) -> tuple[SentScene, ...]:
+    def scenes(self, play: Play, *, with_lines: bool = True) -> tuple[SentScene, ...]:
         """Those of the next commit."""
-        scenes, only_play = [], True
-        for beat in beats:
-            scenes.append(self.scene(beat, with_prompts=beat is beats[-1]))
-            only_play &= beat.only_play
-        if not only_play:
-            after, steps = self.state, [step for beat in beats for step in beat.steps]
-            rules = None if after.rules is steps[0].before.rules else shown_rules(after.rules)
-            controls = None if _CHANGES_CONTROLS.isdisjoint([type(step.event) for step in steps]) else _controls(after)
+        scenes, last = [], play.beats[-1]
+        for beat in play.beats:
+            state = play.states[beat.state]
+            if not beat.only_play:
+                self._start_from(state)
+            lines, own = lines_of(play, beat, self.views.names) if with_lines and beat.told else SILENCE
+            view, prompts = self.views.view(state), self.prompts(state) if beat is last else {}
+            scenes.append(
+                SentScene(view, lines, own, beat.names, beat.pause, beat.clears_result, beat.moves_cards, prompts)
+            )
+        if not play.only_play:
+            rules = None if state.rules is play.states[0].rules else shown_rules(state.rules)
+            controls = None if _CHANGES_CONTROLS.isdisjoint(map(type, play.events)) else _controls(state)
             scenes[-1] = replace(scenes[-1], rules=rules, controls=controls)
+        self.state = state
         return tuple(scenes)
 
-    def scene(self, beat: Beat, *, with_prompts: bool = False) -> SentScene:
-        self.state = state = beat.state
-        if not beat.only_play:
-            self._start_from(state)
-        lines: tuple[str, ...] = ()
-        own_lines: dict[str, tuple[str, ...]] = {}
-        for step in beat.steps:
-            for line, own in _lines(step, self.views.names if beat.only_play else seat_names(step.state)):
-                for player in own_lines:
-                    own_lines[player] += (own.get(player, line),)
-                for player in own:
-                    if player not in own_lines:
-                        own_lines[player] = (*lines, own[player])
-                lines += (line,)
-        view, prompts = self.views.view(state), self.prompts(state) if with_prompts else {}
-        return SentScene(view, lines, own_lines, beat.events, beat.pause, beat.clears_result, beat.moves_cards, prompts)
-
     def prompts(self, state: State) -> dict[str, Prompt]:
-        prompts = self._not_playing.copy()
+        prompts, names = self._not_playing.copy(), self.views.names
         for seat in state.seats:
             if seat.player not in prompts:
-                prompts[seat.player] = prompt_at(state, seat, self.views.names)
+                prompts[seat.player] = prompt_at(self.language, state, seat, names)
         return prompts
 
 
-def _lines(step: Step, names: Mapping[int, str]) -> list[Line]:
-    event = step.event
-    if event is None or type(event) is e.TurnStarted:
-        return []
-    if type(event) is e.ShoeRetired:
-        # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
-        return [(tr("Shoe {shoe} is retired, and its secret revealed.", shoe=event.shoe), {})]
-    return told(step.before, event, step.state, names)
+def lines_of(play: Play, beat: Beat, names: Mapping[int, str]) -> Told:
+    """`names` are those of the seats, and serve if the commit cannot have changed them."""
+    said = SILENCE
+    for at in beat.told:
+        event, after = play.events[at], play.states[at + 1]
+        more: Told
+        if type(event) is e.ShoeRetired:
+            # The usual line gives a verdict on the shoe, which is worth nothing from the server that dealt it.
+            more = (tr("Shoe {shoe} is retired, and its secret revealed.", shoe=event.shoe),), {}
+        else:
+            more = told(play.states[at], event, after, names if play.only_play else seat_names(after))
+        said = more if said is SILENCE else together(said, more)
+    return said
 
 
 def _controls(state: State) -> dict[str, tuple[Control, ...]]:
@@ -152,16 +115,14 @@ def replayed(latest: State, commits: Sequence[e.Commit]) -> Iterator[SentScene]:
     state = played.opening(State(latest.rules, latest.private, latest.practice, host_name=tr("The host")))
     teller = Teller(state)
     for commit in commits:
-        steps: list[Step] = []
+        events, states = [], [state]
         for event in commit.events:
             if event is played.dealt or (state.phase == "playing" and _concerns_those_shown(state, event)):
-                steps += steps_of(state, replace(commit, events=(event,)))
-                state = steps[-1].state
-        for beat in visible(steps):
-            scene = teller.scene(beat)
-            yield replace(
-                scene, view=replace(scene.view, shoe_used=None, clock=None, hosting=None), own_lines={}, seq=commit.seq
-            )
+                events.append(event)
+                states.append(state := apply(state, event, commit.at))
+        for scene in teller.scenes(play_of(events, states)) if events else ():
+            view = replace(scene.view, shoe_used=None, clock=None, hosting=None)
+            yield replace(scene, view=view, own_lines={}, prompts={}, rules=None, controls=None, seq=commit.seq)
 
 
 def _concerns_those_shown(state: State, event: e.Event) -> bool:

@@ -1,21 +1,18 @@
 """A commit arrives whole. These are the steps in which it is shown: the deal in pieces, the dealer card by card."""
 
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import events as e
 from ..game.folding import states_of
-from ..game.state import Hand, State
+from ..game.state import Hand, Seat, State
 
 _DEAL, _DRAW, _RESULT_IN_VIEW = 0.18, 0.65, 2.0
 _DEALERS = frozenset((e.DealerRevealed, e.DealerDrew, e.Settled))
-_OF_THE_SHOE = e.Shuffled, e.ShoeRetired, e.ShoeCommitted
-PLAY = frozenset((e.BetPlaced, e.Dealt, e.TurnStarted, e.Planned, *get_args(e.MoveEvent), *_DEALERS, *_OF_THE_SHOE))
-"""The events that change neither who is at the table nor what its host has set."""
-_BESIDE_THE_CARDS = {
+BESIDE_THE_CARDS = {
     e.BetPlaced,
     e.Joined,
     e.Left,
@@ -45,7 +42,7 @@ class Step(Struct, frozen=True, gc=False):
 
     @property
     def moves_cards(self) -> bool:
-        return type(self.event) not in _BESIDE_THE_CARDS
+        return type(self.event) not in BESIDE_THE_CARDS
 
     def pause_for(self, me: str | None) -> float:
         """Whoever has bet again has seen the last result. Anyone else is given time to."""
@@ -53,32 +50,52 @@ class Step(Struct, frozen=True, gc=False):
         return 0 if self.clears_result and seat and seat.bet else self.pause
 
 
+class Cue(NamedTuple):
+    """A step of any commit with the same kinds of events. `state` is its place in `with_pieces`."""
+
+    state: int
+    pause: float
+    event: int | None = None
+    clears_result: bool = False
+
+
 def steps_of(state: State, commit: e.Commit) -> list[Step]:
-    return steps_through(commit.events, states_of(state, commit))
-
-
-def steps_through(events: Sequence[e.Event], states: Sequence[State]) -> list[Step]:
-    """`states` has the one before the events, and the one after each."""
-    steps = []
-    for at, event in enumerate(events):
-        before, after = states[at], states[at + 1]
-        if type(event) is e.Dealt:
-            clears = before.settled is not None
-            first = _first_cards(after)
-            steps.append(Step(replace(first, dealer=()), _RESULT_IN_VIEW if clears else 0, clears_result=clears))
-            steps.append(Step(first, _DEAL))
-            steps.append(Step(after, _DEAL, event, before))
-        elif type(event) is e.NightEnded:
-            just_settled = before.settled is not states[0].settled
-            steps.append(Step(after, _RESULT_IN_VIEW if just_settled else 0, event, before))
-        else:
-            steps.append(Step(after, _DRAW if type(event) in _DEALERS else 0, event, before))
-    return steps
-
-
-def _first_cards(dealt: State) -> State:
-    seats = [
-        replace(seat, hands=tuple([Hand(hand.cards[:1], hand.bet, "open", hand.spot) for hand in seat.hands]))
-        for seat in dealt.seats
+    events = commit.events
+    states = with_pieces(events, states_of(state, commit))
+    return [
+        Step(states[at], pause, clears_result=clears) if of is None else Step(states[at], pause, events[of], states[of])
+        for at, pause, of, clears in cues(list(map(type, events)), after_result=state.settled is not None)
     ]
-    return replace(dealt, seats=tuple(seats), shoe=replace(dealt.shoe, hole=None))
+
+
+def cues(kinds: Sequence[type[e.Event]], *, after_result: bool) -> Iterator[Cue]:
+    piece, just_settled = len(kinds) + 1, False
+    for at, kind in enumerate(kinds):
+        if kind is e.Dealt:
+            yield Cue(piece, _RESULT_IN_VIEW if after_result else 0, clears_result=after_result)
+            yield Cue(piece + 1, _DEAL)
+            yield Cue(at + 1, _DEAL, at)
+            piece += 2
+        elif kind is e.NightEnded:
+            yield Cue(at + 1, _RESULT_IN_VIEW if just_settled else 0, at)
+        else:
+            yield Cue(at + 1, _DRAW if kind in _DEALERS else 0, at)
+            just_settled |= kind is e.Settled
+
+
+def with_pieces(events: Sequence[e.Event], states: Sequence[State]) -> list[State]:
+    """The state before the events and the one after each, and then those that only draw a deal's first cards."""
+    shown = list(states)
+    for at, event in enumerate(events, 1):
+        if type(event) is e.Dealt:
+            dealt, seats = states[at], tuple(map(_with_first_cards, states[at].seats))
+            first = replace(dealt, seats=seats, shoe=replace(dealt.shoe, hole=None))
+            shown += replace(first, dealer=()), first
+    return shown
+
+
+def _with_first_cards(seat: Seat) -> Seat:
+    hands: tuple[Hand, ...] = ()
+    for hand in seat.hands:
+        hands += (Hand(hand.cards[:1], hand.bet, "open", hand.spot),)
+    return replace(seat, hands=hands)

@@ -3,15 +3,18 @@
 from functools import lru_cache
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from ..cards import is_natural
 from ..events import Move, Settled, SettledHand
 from ..game.payouts import side_wagers
 from ..game.state import Seat, State
 from ..rules import Rules
-from ..text import LANGUAGE, Language, listed, tr
+from ..text import LANGUAGE, Language, listed, tr, worded
 from ..wire.scenes import Banner, Clock, ShownHand, Tone, View
 from .closing import closing_of
-from .hosting import hosting_in_play, hosting_of
+from .controls import skip_control
+from .hosting import hosting_of
 from .scene import SceneMaker
 from .wording import OUTCOMES, TIME_RAN_OUT, show_charlie, show_outcome, show_side_outcome, your_result
 
@@ -28,33 +31,39 @@ class ViewMaker:
     def __init__(self, state: State) -> None:
         self._scenes = SceneMaker(state)
         self.names = self._scenes.names
-        self._language, self._motto, self._hosting = LANGUAGE.get(), _motto(state.rules), hosting_of(state)
-        self._caption: tuple[ShownHand | None, str] = None, ""
+        self._language, self._motto = LANGUAGE.get(), _motto(state.rules)
+        self._hosting = replace(hosting_of(state), skip=None)
+        self._before_cut = state.rules.penetration * state.rules.decks * 52
+        self._dealer: ShownHand | None = None
+        self._caption = ""
         self._results: tuple[Settled, tuple[Banner, ...]] | None = None
 
     def view(self, state: State) -> View:
         # When all who played the last round have gone, its result would be old news.
         cleared = state.phase == "betting" and not any(map(_HANDS, state.seats))
-        rules, scene = state.rules, self._scenes.scene(state, state.round + cleared)
-        used = state.shoe.dealt * 100 / (rules.penetration * rules.decks * 52) if rules.penetration else None
-        if scene.dealer is not self._caption[0]:
-            self._caption = scene.dealer, _caption(scene.dealer)
+        scene, turn = self._scenes.scene(state, state.round + cleared), state.turn
+        if scene.dealer is not self._dealer:
+            self._dealer, self._caption = scene.dealer, _caption(scene.dealer)
+        if turn:
+            seat = state.seat(turn.seat)
+            banners = _turn(self._language, seat.player, self.names[turn.seat], turn.moves, turn.hand, len(seat.hands))
+            clock = None if turn.deadline is None else Clock("move", turn.deadline, state.rules.turn_seconds)
+        else:
+            banners = self._between_turns(state, cleared)
+            clock = None if state.bet_deadline is None else Clock("deal", state.bet_deadline, state.rules.bet_seconds)
+        hosting = self._hosting
+        if state.last_round is not None:
+            hosting = hosting_of(state)
+        elif clock or state.paused:
+            hosting = replace(hosting, skip=skip_control(state, self.names))
+        used = state.shoe.dealt * 100 / self._before_cut if self._before_cut else None
+        closing = closing_of(state.ended) if state.ended else None
         return View(
-            scene,
-            self._caption[1],
-            self._banners(state, cleared),
-            self._motto,
-            1 if used and used > 1 else used,
-            _clock(state),
-            hosting_in_play(self._hosting, state, self.names),
-            closing_of(state.ended) if state.ended else None,
+            scene, self._caption, banners, self._motto, 1 if used and used > 1 else used, clock, hosting, closing
         )
 
-    def _banners(self, state: State, cleared: bool) -> tuple[Banner, ...]:
-        """Those of single players, and last the one for everyone else."""
-        if turn := state.turn:
-            seat = state.seat(turn.seat)
-            return _turn(self._language, seat.player, self.names[turn.seat], turn.moves, turn.hand, len(seat.hands))
+    def _between_turns(self, state: State, cleared: bool) -> tuple[Banner, ...]:
+        """The banners of single players, and last the one for everyone else."""
         if state.phase == "playing":
             words = tr("The dealer plays") if len(state.dealer) > 1 else tr("Round {round}", round=state.round)
             return (Banner("dealing", words),)
@@ -65,6 +74,7 @@ class ViewMaker:
         return self._results[1]
 
 
+@worded
 def _motto(rules: Rules) -> str:
     dealer = tr("DEALER HITS SOFT 17") if rules.dealer_hits_soft_17 else tr("DEALER STANDS ON ALL 17s")
     return "  ♦  ".join((tr("BLACKJACK PAYS {odds}", odds=rules.blackjack_pays), dealer))
@@ -80,16 +90,8 @@ def _caption(dealer: ShownHand | None) -> str:
     return tr("Blackjack") if dealer.status == "natural" else dealer.total
 
 
-def _clock(state: State) -> Clock | None:
-    if (deadline := state.deadline) is None:
-        return None
-    if state.turn:
-        return Clock("move", deadline, state.rules.turn_seconds)
-    return Clock("deal", deadline, state.rules.bet_seconds)
-
-
 @lru_cache(maxsize=8192)
-def _turn(_: Language, player: str, name: str, moves: tuple[Move, ...], hand: int, hands: int) -> tuple[Banner, Banner]:
+def _turn(_: Language, player: str, name: str, moves: tuple[Move, ...], hand: int, hands: int) -> tuple[Banner, ...]:
     yours, theirs = short = tr("Your turn"), tr("{name}'s turn", name=name)
     if "insure" in moves:
         yours, theirs = tr("Your turn: insurance?"), tr("{name}'s turn: insurance?", name=name)

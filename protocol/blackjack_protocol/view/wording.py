@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..cards import SUIT_SIGNS, Card, hand_value, show_cards
 from ..events import Outcome, SettledHand
 from ..game.payouts import Wager
-from ..text import LANGUAGE, Language, Lazy, lazy_tr, lazy_trc, per_language, show_money, tr, trc
+from ..text import LANGUAGE, Language, Lazy, lazy_tr, lazy_trc, show_money, tr, trc
 from .side_bets import SIDE_BETS
 
 TIME_RAN_OUT = lazy_tr("Time ran out, so you stood")
@@ -62,7 +62,6 @@ def show_net(cents: int) -> str:
     return show_money(cents, signed=True) if cents else tr("broke even")
 
 
-@per_language
 def your_result(net: int) -> str:
     if net > 0:
         return tr("You win {amount}", amount=show_money(net))
@@ -71,11 +70,12 @@ def your_result(net: int) -> str:
 
 def show_total(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`16`, `soft 18`, `24, bust` or `blackjack`."""
-    return show_points(LANGUAGE.get(), *hand_value(cards), natural)
+    return show_points(LANGUAGE.get(), hand_value(cards), natural)
 
 
 @lru_cache(maxsize=2048)
-def show_points(_: Language, points: int, soft: bool, natural: bool) -> str:
+def show_points(_: Language, value: tuple[int, bool], natural: bool) -> str:
+    points, soft = value
     if natural:
         return trc("a hand's total", "blackjack")
     if points > 21:
@@ -90,8 +90,7 @@ def show_charlie(cards: Sequence[Card]) -> str:
 
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`A♠ 7♦ (soft 18)`."""
-    points, soft = hand_value(cards)
-    total = show_points(LANGUAGE.get(), points, soft, natural)
+    total = show_points(LANGUAGE.get(), hand_value(cards), natural)
     # Translators: A hand's cards and their total, as in "A♠ 7♦ (soft 18)".
     return tr("{cards} ({total})", cards=show_cards(cards), total=total)
 

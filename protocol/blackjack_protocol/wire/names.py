@@ -2,7 +2,6 @@
 
 import hmac
 import re
-from functools import lru_cache
 from hashlib import sha256
 
 from ..errors import Refusal, quoted
@@ -23,7 +22,6 @@ GONE = lazy_tr("This private table is gone, or its link was cut off. Ask for the
 _TABLE = re.compile(TABLE_PATTERN)
 
 
-@lru_cache(maxsize=16_384)
 def table_name(text: str) -> str:
     """The table that `text` names, with upper case folded."""
     if not _TABLE.fullmatch(text):

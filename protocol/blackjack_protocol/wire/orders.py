@@ -12,7 +12,7 @@ Act = Literal[
 ]
 
 
-class Order(Struct, frozen=True, omit_defaults=True):
+class Order(Struct, frozen=True, gc=False, omit_defaults=True):
     """With an `id` and a `table`, its JSON is the request."""
 
     type: Act
@@ -35,7 +35,7 @@ class Option(Struct, frozen=True):
     order: Order
 
 
-class Control(Struct, frozen=True, omit_defaults=True):
+class Control(Struct, frozen=True, gc=False, omit_defaults=True):
     """It sends its `order`, or else `asks` which of its `options` to send.
 
     `key` stays the same while the `label` changes. `does` explains it, or gives the present setting. `typed` is the

@@ -11,6 +11,7 @@ from ..cards import Card
 from ..errors import Refusal, did_you_mean, quoted
 from ..events import Move, Person
 from ..game.hosting import MOST_KICKED, MOST_ROUNDS
+from ..memo import Memo
 from ..text.names import MAX_NAME
 from .drills import Kind, Skill
 from .lessons import Slip, Standard
@@ -295,6 +296,7 @@ WireRequest = (
 )
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(WireRequest)
+_TABLE_NAMES = Memo(table_name, most=20_000)
 _WITH_TABLE = (_AtTable, Create)
 _TYPES = [str(kind.__struct_config__.tag) for kind in WireRequest.__args__]
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -313,7 +315,7 @@ def decode_request(frame: bytes | bytearray) -> Request:
     except UNREADABLE as error:
         raise Refusal("bad_request", _explain(frame, error)) from None
     if isinstance(request, _WITH_TABLE) and request.table is not None:
-        request.table = table_name(request.table)
+        request.table = _TABLE_NAMES[request.table]
     if type(request) is Bet:
         if request.entropy is not None and not ENTROPY.fullmatch(request.entropy):
             raise Refusal("bad_request", "entropy must be 1 to 64 lower-case hex digits.")

@@ -104,7 +104,7 @@ class Banner(Struct, frozen=True, gc=False, omit_defaults=True):
     player: str | None = None
 
 
-class Hosting(Struct, frozen=True, omit_defaults=True):
+class Hosting(Struct, frozen=True, gc=False, omit_defaults=True):
     """`notices` say `paused`, `locked` and `countdown` in a word or three. Only the `host` can use `skip`.
 
     `coming` tells of a change to the rules that waits for the round's end. `bots` counts the table's own that stay.
@@ -275,7 +275,7 @@ class ShownRules(Struct, frozen=True, gc=False):
     moves: dict[Move, str] = {}
 
 
-class SentScene(Struct, frozen=True, omit_defaults=True):
+class SentScene(Struct, frozen=True, gc=False, omit_defaults=True):
     """`view` is shown `pause` seconds after the cards last moved. `events` are the types of those that led to it.
 
     `own_lines` replaces `lines` for each player whom they address. A player who has bet again need not wait out a

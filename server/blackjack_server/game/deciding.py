@@ -60,7 +60,8 @@ def decide(
     """The events that a request leads to, none if its work is already done, or else its `refusal`."""
     draft = Draft(game, now, new_secret)
     try:
-        _lapse_lock(draft)
+        if game.state.locked:
+            _lapse_lock(draft)
         _carry_out(draft, player, request, visitors)
         _follow_up(draft)
         draft.sender = (player.id, request.id)

@@ -42,10 +42,10 @@ class HiddenShoe(Struct, dict=True):
         return {}
 
     def order(self, entropy: tuple[str, ...], decks: int) -> list[Card]:
-        if entropy not in self._orders:
+        if not (order := self._orders.get(entropy)):
             self._orders.clear()
-            self._orders[entropy] = shuffled(bytes.fromhex(self.secret), entropy, decks, self.stacked)
-        return self._orders[entropy]
+            order = self._orders[entropy] = shuffled(bytes.fromhex(self.secret), entropy, decks, self.stacked)
+        return order
 
 
 class Game(Struct):
@@ -69,17 +69,20 @@ class Game(Struct):
 
     def record(self, commit: Commit, private: Private, state: State | None = None) -> None:
         """Take in the next stored commit. Whoever has just decided it may pass the state that it leads to."""
+        before = self.state
         if state is None:
             # The ledger changes in place, so it waits until the whole commit is known to fold.
-            state, followed = self.state, []
+            state, followed = before, []
             for event in commit.events:
                 if type(event) in COUNTED:
                     followed.append((state, event))
                 state = apply(state, event, commit.at)
+            for before, event in followed:
+                self.ledger.follow(before, event)
         else:
-            followed = [(self.state, event) for event in commit.events if type(event) in COUNTED]
-        for before, event in followed:
-            self.ledger.follow(before, event)
+            for event in commit.events:
+                if type(event) in COUNTED:
+                    self.ledger.follow(before, event)
         self.seq, self.commit_id, self.at, self.state = commit.seq, commit.commit_id, commit.at, state
         if private.secret is not None:
             self.shoe = HiddenShoe(private.secret, private.cards or (), commit.seq)

@@ -26,8 +26,7 @@ def shuffle_if_new(draft: Draft, betting: list[Seat]) -> None:
 def _order(draft: Draft, wanted: int) -> list[Card]:
     state, hidden = draft.state, draft.game.shoe
     entropy = state.shoe.entropy or ()
-    order = hidden.order(entropy, state.rules.decks)
-    if wanted <= len(order):
+    if wanted <= len(order := hidden.order(entropy, state.rules.decks)):
         return order
     start = state.shoe.start if state.phase == "playing" else state.shoe.dealt
     return refilled(order, bytes.fromhex(hidden.secret), entropy, start, wanted)

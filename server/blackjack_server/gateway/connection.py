@@ -64,7 +64,7 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._heard = time.monotonic()
-        if self._wire.eof_sent:
+        if not self._outbox.open and self._wire.eof_sent:
             # The last word has been said. What still comes is dropped, and slowly.
             self.transport.pause_reading()
             self._all.loop.call_later(_FLOOD_PAUSE_SECONDS, self._read_on)

@@ -37,18 +37,17 @@ class Messages:
 
         It ends at `start` if not all of it has come. With no message, websockets may have something to send.
         """
-        if len(data) < start + 2:
+        if (length := len(data)) < (mask := start + 2):
             return start, None, True
-        size, mask = data[start + 1] - _MASKED, start + 2
-        if size > 125:
+        if (size := data[start + 1] - _MASKED) > 125:
             mask += _LENGTH_BYTES[size]
-            if len(data) < mask:
+            if length < mask:
                 return start, None, True
             size = int.from_bytes(data[start + 2 : mask])
         end = mask + 4 + size
         if not 0 <= size <= FRAME_BYTES:
             end = mask  # It is unmasked or too long, and will be refused on its header.
-        elif len(data) < end:
+        elif length < end:
             return start, None, True
         elif data[start] == _WHOLE_TEXT and self._parts is None:
             message = apply_mask(data[mask + 4 : end], data[mask : mask + 4])

@@ -31,29 +31,27 @@ class Writer:
 class Outbox:
     """One socket's frames. They leave in the order given, and all that have gathered in one write."""
 
-    __slots__ = ("_frames", "_transport", "_writer", "open")
+    __slots__ = ("_due", "_frames", "_transport", "_writer", "open")
 
     def __init__(self, transport: asyncio.Transport, writer: Writer) -> None:
         self.open = True
         """Frames are dropped after the closing frame."""
         self._transport = transport
-        self._writer = writer
+        self._writer, self._due = writer, writer.due
         self._frames: list[bytes] = []
 
     def send(self, frame: bytes) -> None:
         """Write at the end of this tick. Made in one run, writes cost a tenth less CPU in all."""
-        writer = self._writer
-        if not writer.due:
-            writer.call_soon(writer.write_due)
-        writer.due[self] = None
+        if not self._due:
+            self._writer.call_soon(self._writer.write_due)
+        self._due[self] = None
         self._frames.append(frame)
 
     def reply(self, frame: bytes) -> None:
         """Like `send`. On a server with little else to write, whoever is waiting hears at once, and first."""
-        due = self._writer.due
-        if self in due:
+        if self in self._due:
             self._frames.append(frame)
-            if len(due) <= _ONE_TABLE:
+            if len(self._due) <= _ONE_TABLE:
                 self.flush()
         else:
             self.send(frame)

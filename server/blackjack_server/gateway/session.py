@@ -46,7 +46,7 @@ class Session:
         self.on_unblocked: Callable[[], None] | None = None
         self.send: Callable[[bytes], None] = outbox.send
         self.send_later: Callable[[bytes], None] = outbox.send_later
-        self._shared = shared
+        self._shared, self._tables = shared, shared.tables
         self._outbox = outbox
         self._token = ""
         self._bans_seen = 0
@@ -71,7 +71,7 @@ class Session:
             self._greeting = None
         self._queues.drop_reads()
         self._shared.quotas.add_sessions(self.address, -1)
-        self._shared.tables.forget(self)
+        self._tables.forget(self)
         if self.greeted:
             self._shared.activity.news(self.address, self.player, "disconnected", "disconnected.")
 
@@ -81,7 +81,6 @@ class Session:
 
     def receive(self, frame: bytes, is_text: bool, arrived: float) -> None:
         request = None
-        job: Job | None
         try:
             if (bucket := self._allowance.requests) and not bucket.take():
                 limit = lazy_tr("Requests are limited to {rate} a second.", rate=format(bucket.rate, "g"))
@@ -91,14 +90,11 @@ class Session:
             if len(frame) > limits.REQUEST_BYTES:
                 raise Refusal("bad_request", f"A request may have {limits.REQUEST_BYTES} bytes. Send a shorter one.")
             request = decode_request(frame)
-            if isinstance(request, _PLAY) and self.player is not _NOBODY and not self._shared.tables.closing:
-                job, table = request, request.table
-            elif job := self._route(request):
-                table = _table_of(job)
-            else:
-                return
-            if self._queues.add(table, job, arrived):
-                self._shared.tables.submit(self, job, arrived)
+            if isinstance(request, _PLAY) and self.player is not _NOBODY and not self._tables.closing:
+                if self._queues.add(request.table, request, arrived):
+                    self._tables.play(self, request, arrived)
+            elif (job := self._route(request)) and self._queues.add(_table_of(job), job, arrived):
+                self._tables.submit(self, job, arrived)
             self.blocked = self._queues.unanswered >= limits.UNANSWERED
         except Refusal as refusal:
             self._refuse(request, refusal, None if request else requests.request_id(frame))
@@ -116,12 +112,12 @@ class Session:
                     self._refuse(other, reply)
         self._shared.metrics.answered(time.monotonic() - arrived)
         if following := self._queues.advance(table):
-            self._shared.tables.submit(self, *following)
+            self._tables.submit(self, *following)
         return self._unblock() if self.blocked else None
 
     def over_quota(self, request: Create | Join | Watch | Say | Bots) -> Refusal | None:
         if isinstance(request, Bots):
-            return self._shared.tables.bots.reserve(request.table, self.address, request.count)
+            return self._tables.bots.reserve(request.table, self.address, request.count)
         if isinstance(request, Create) and (dead := dead_link(request, self._token)):
             return dead
         if isinstance(request, Join | Watch) and request.table not in self.watching:
@@ -133,7 +129,7 @@ class Session:
         if isinstance(request, Hello):
             self._hello(request)
             return None
-        if self._shared.tables.closing:
+        if self._tables.closing:
             raise Refusal("unavailable", _STOPPING)
         if type(request) is Create:
             name_table(request, self._token)

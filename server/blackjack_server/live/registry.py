@@ -59,12 +59,18 @@ class Registry:
             self.live[name] = LiveTable(name, self._services)
         return self.live[name]
 
+    def play(self, peer: Peer, request: requests.Bet | requests.MoveRequest, arrived: float) -> None:
+        """A quicker `submit`."""
+        table = self.live.get(request.table) or self[request.table]
+        table.play(peer, request, arrived)
+        self._moved.add(table)
+
     def submit(self, peer: Peer, request: Job, arrived: float) -> None:
         """A change joins its table's queue, and any other request is answered beside it."""
         if type(request) is requests.Kick:
             self._under_way.spawn(self._kick(peer, request, arrived))
         elif isinstance(request, requests.Change):
-            table = self.live.get(name := request.table or "") or self[name]
+            table = self[request.table or ""]
             table.submit(peer, request, arrived)
             self._moved.add(table)
         else:

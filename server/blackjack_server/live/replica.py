@@ -2,7 +2,7 @@
 
 import contextlib
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -15,6 +15,7 @@ from blackjack_protocol.wire.requests import UNREADABLE
 
 from ..game import Draft, Game, Private
 from ..store import Commits, DamagedLog, Entry, Rewritten, Snapshots, StoreUnavailable, pages
+from ..store.interface import Appended
 from . import snapshots
 
 # A page is replayed without yielding, so this bounds how long a cold load holds up other tables.
@@ -22,8 +23,8 @@ _PAGE = 100
 WORTH_SAVING = 50
 """A replica that is put away with this many commits `unsaved` has its snapshot saved."""
 
-Announce = Callable[[bytes, Commit, State], object]
-"""Is given a stored commit's JSON, the commit, and the state before it, while `game` has the state after it."""
+Announce = Callable[[bytes, Commit, Sequence[State]], object]
+"""Is given a stored commit's JSON, the commit, and the state before it. The states after its events may follow."""
 
 _encode = msgspec.json.Encoder().encode
 _decode_commit = msgspec.json.Decoder(Commit).decode
@@ -32,6 +33,8 @@ _decode_private = msgspec.json.Decoder(Private).decode
 
 class Replica:
     """`game` changes only once the log has. It may be behind the log until `catch_up` returns."""
+
+    __slots__ = ("_commits", "_saved_at", "_sent", "_stored", "game", "name")
 
     def __init__(self, name: str, commits: Commits, stored: Snapshots) -> None:
         self.name = name
@@ -70,21 +73,23 @@ class Replica:
                 for entry in page:
                     before, commit = game.state, record(game, entry, self.name)
                     if announce:
-                        announce(entry.commit, commit, before)
+                        announce(entry.commit, commit, (before,))
         except Rewritten:
             return False
         return True
 
-    async def append(self, draft: Draft, announce: Announce) -> bool:
-        """Store a draft and announce it. False if another writer got in first."""
+    def append(self, draft: Draft, then: Appended) -> None:
+        """Send a draft to the log. `then` gets False if another writer got in first, and else must `take_in`."""
         commit, private = draft.sealed(self.name, random.getrandbits(64).to_bytes(8).hex())
-        entry = Entry(commit.seq, _encode(commit), _encode(private))
-        if not await self._commits.append(self.name, entry, self.game.commit_id):
-            return False
-        before = self.game.state
+        self._sent = draft, commit, private, (json := _encode(commit))
+        self._commits.append(self.name, Entry(commit.seq, json, _encode(private)), self.game.commit_id, then)
+
+    def take_in(self, announce: Announce) -> None:
+        """The draft that was last sent has been stored."""
+        draft, commit, private, json = self._sent
+        del self._sent
         self.game.record(commit, private, draft.state)
-        announce(entry.commit, commit, before)
-        return True
+        announce(json, commit, draft.states)
 
     async def save(self) -> None:
         self._saved_at = self.game.seq

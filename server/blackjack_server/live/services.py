@@ -2,6 +2,7 @@
 
 from ..metrics import Metrics
 from ..store import Store
+from ..tasks import Together
 from .bots import Bots
 from .deadlines import Clock
 from .outages import Outages
@@ -13,6 +14,7 @@ from .work import Work
 class Services:
     def __init__(self, store: Store, clock: Clock, metrics: Metrics, frame: Framing, *, limited: bool) -> None:
         self.store, self.clock, self.metrics, self.frame = store, clock, metrics, frame
+        self.together = Together()
         self.outages = Outages(store.health, clock)
         self.work = Work(limited=limited)
         self.bots = Bots(clock)

@@ -1,6 +1,7 @@
 """One table on this server, and the loop through which it makes every commit.
 
-- One task makes all the changes to a table, a step at a time. Reads only ask it to `sync`.
+- A table does one thing at a time. Reads only ask it to `sync`.
+- A bet or a move that finds it idle goes straight to the log. All else is left to a task, which ends with its work.
 - Nothing is announced before it is stored.
 - Memory may be behind the log. An append that succeeds proves that it was not; any other answer waits
   until the log's head has been read.
@@ -9,7 +10,6 @@
 import asyncio
 import logging
 import secrets
-from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import get_args
@@ -19,11 +19,24 @@ from blackjack_protocol import events as e
 from blackjack_protocol.game.bots import house_bots
 from blackjack_protocol.game.state import Person
 from blackjack_protocol.wire.replies import Ok, Reply, Snapshot
-from blackjack_protocol.wire.requests import Bots, Change, Create, HandOver, HostRequest, Join, Kick, Pardon, Watch
+from blackjack_protocol.wire.requests import (
+    Bet,
+    Bots,
+    Change,
+    Create,
+    HandOver,
+    HostRequest,
+    Join,
+    Kick,
+    MoveRequest,
+    Pardon,
+    Watch,
+)
 
 from ..game import Draft, Game, Player, SecretSource, check_welcome, decide
 from ..metrics import COMMITS, CONFLICTS
 from ..store import DamagedLog, StoreUnavailable
+from ..tasks import resolve
 from .bots import Company
 from .deadlines import Deadlines
 from .exposure import Exposure
@@ -63,13 +76,15 @@ class LiveTable:
         self._metrics = services.metrics
         self._heavy_work = services.work
         self._company = Company(name, services.bots, self.sync)
-        self._requests: deque[tuple[Peer, Change, float]] = deque()
+        self._requests: list[tuple[Peer, Change, float]] = []
         self._synced: asyncio.Future[bool] | None = None
         self._exposure = Exposure(name, store.rollbacks)
         self._loop = asyncio.get_running_loop()
-        self._idle: asyncio.Future[None] | None = None
-        """What the worker waits on when it has nothing to do. It costs a fraction of an `asyncio.Event`."""
-        self._worker = asyncio.create_task(self._work())
+        self._together = services.together
+        self._working = False
+        self._worker: asyncio.Task[None] | None = None
+        self._outrun = False
+        """Whether a move has just found that the log is ahead."""
 
     @property
     def game(self) -> Game:
@@ -77,11 +92,17 @@ class LiveTable:
 
     @property
     def busy(self) -> bool:
-        return self.reads > 0 or not self._idle
+        return self.reads > 0 or self._working
 
     def submit(self, peer: Peer, request: Change, arrived: float) -> None:
         self._requests.append((peer, request, arrived))
         self._wake()
+
+    def play(self, peer: Peer, request: Bet | MoveRequest, arrived: float) -> None:
+        self._requests.append((peer, request, arrived))
+        if not self._working:
+            self._working = True
+            self._together.call(self._play)
 
     def sync(self) -> asyncio.Future[bool]:
         """Have the table catch up and fire what is due. The result says whether it could."""
@@ -107,14 +128,49 @@ class LiveTable:
         return _shut_to(self.game, peer.player)
 
     def stop(self) -> None:
-        self._worker.cancel()
+        if self._worker:
+            self._worker.cancel()
+        self._requests.clear()
         self._company.stop()
-        del self._worker, self._company  # Both lead back here, and the table would wait for the collector.
+        del self._company  # It leads back here, and the table would wait for the collector.
 
     def _wake(self) -> None:
-        idle, self._idle = self._idle, None
-        if idle and not idle.done():
-            idle.set_result(None)
+        if not self._working:
+            self._working, self._worker = True, self._loop.create_task(self._work())
+
+    def _play(self) -> None:
+        """Send a bet or a move to the log, with no task and no future. On any doubt it is left to the task."""
+        try:
+            peer, request, _ = self._requests[0]
+            game, player = self.replica.game, peer.player
+            draft = decide(game, player, request, self._clock(), secrets.token_bytes)
+            new = draft.events and not (draft.refusal or game.committed(player.id, request.id))
+            if new and not self._exposure.in_doubt(draft, watched=bool(self.watchers)):
+                return self.replica.append(draft, self._played)
+        except Exception as error:
+            return self._played(error)
+        self._working = False
+        return self._wake()
+
+    def _played(self, stored: bool | Exception) -> None:
+        if not self._requests:
+            return  # The table was stopped.
+        worked = True
+        try:
+            if self._take_in(stored):
+                peer, request, arrived = self._requests[0]
+                peer.answer(request, Ok(request.id, self.name, self.replica.game.seq), arrived)
+                del self._requests[0]
+            else:
+                self._outrun = True
+        except Exception as error:
+            worked = False
+            self._fail_all(error)
+        self._working = False
+        if self._requests or self._synced or self.replica.unsaved >= SNAPSHOT_EVERY:
+            self._wake()
+        else:
+            self._plan_wake(worked)
 
     async def _commit(self, decision: Decision, *, at_head: bool) -> Draft:
         """Decide, store, announce. On any doubt that memory was up to date, catch up and decide again."""
@@ -123,32 +179,42 @@ class LiveTable:
             in_doubt = self._exposure.in_doubt(draft, watched=bool(self.watchers))
             duty = await self._exposure.duty(draft) if in_doubt else None
             if duty or draft.events:
-                if await self.replica.append(made := duty or draft, partial(self._announce, made.states)):
-                    self._metrics.add(COMMITS)
+                stored: asyncio.Future[bool | Exception] = self._loop.create_future()
+                self.replica.append(duty or draft, partial(resolve, stored))
+                if self._take_in(await stored):
                     if duty:
                         continue
                     return draft
-                self._metrics.add(CONFLICTS)
             elif at_head:
                 return draft
             await self._catch_up()
             at_head = True
         raise StoreUnavailable("Other servers kept getting in first.")
 
-    def _announce(self, states: Sequence[State], json: bytes, commit: Commit, before: State) -> None:
+    def _take_in(self, stored: bool | Exception) -> bool:
+        if stored is True:
+            self._metrics.add(COMMITS)
+            self.replica.take_in(self._announce)
+        elif stored is False:
+            self._metrics.add(CONFLICTS)
+        else:
+            raise stored
+        return stored
+
+    def _announce(self, json: bytes, commit: Commit, states: Sequence[State]) -> None:
         """The one way out for a commit, made here or by another server. Its sender is a watcher like any other."""
-        after = self.replica.game.state
+        before, after = states[0], self.replica.game.state
         # Whoever is removed must not get this commit, which may go on to deal cards.
         if after.kicked is not before.kicked or after.locked is not before.locked:
             self.watchers.dismiss_barred(self.game)
-        self.watchers.announce(json, commit, before, states)
+        self.watchers.announce(json, commit, states)
         # A crowd is too large to ask about after every move.
         if after.locked and not _MAY_SHUT_OUT.isdisjoint(map(type, commit.events)):
             self.watchers.dismiss_barred(self.game)
 
     async def _catch_up(self) -> None:
         before, self._company.possible = self.game.seq, True
-        in_step = await self.replica.catch_up(partial(self._announce, ()))
+        in_step = await self.replica.catch_up(self._announce)
         self.damage = None
         if not in_step:
             self._resync_watchers()
@@ -167,18 +233,13 @@ class LiveTable:
             _logger.warning("Table %s has vanished: it was deleted, or its store has lost it.", self.name)
 
     async def _work(self) -> None:
-        worked = True
         while True:
-            if not (self._requests or self._synced):
-                self._plan_wake(worked)
-                self._idle = self._loop.create_future()
-                await self._idle
             synced = None
             try:
                 if self._requests:
                     peer, request, arrived = self._requests[0]
                     peer.answer(request, await self._change(peer, request), arrived)
-                    self._requests.popleft()
+                    del self._requests[0]
                 if self._synced:
                     synced, self._synced = self._synced, None
                     await self._catch_up()
@@ -197,6 +258,9 @@ class LiveTable:
                     synced, self._synced = self._synced, None
             if synced and not synced.done():
                 synced.set_result(worked)
+            if not (self._requests or self._synced):
+                self._working, self._worker = False, None
+                return self._plan_wake(worked)
 
     async def _play_bots(self) -> None:
         while self._company.ready and (asked := self._company.request(self.game.state)):
@@ -210,7 +274,8 @@ class LiveTable:
             await self._store.notices.follow(self.name)
         elif type(request) is Bots:
             self._company.possible = True
-        if in_doubt := not self.replica.game.seq:
+        if in_doubt := self._outrun or not self.replica.game.seq:
+            self._outrun = False
             await self._catch_up()
         decision = self._decide_for_host if type(request) in _OF_HOSTS else _decide_once
         draft = await self._commit(partial(decision, peer, request), at_head=in_doubt)
@@ -257,7 +322,7 @@ class LiveTable:
             _logger.error("Table %s met a fault in the server.", self.name, exc_info=error)
         self.failure = failure
         while self._requests:
-            peer, request, arrived = self._requests.popleft()
+            peer, request, arrived = self._requests.pop(0)
             peer.answer(request, self.shut_to(peer) or failure, arrived)
 
 

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from blackjack_protocol import Commit, Refusal, State
 from blackjack_protocol.game.folding import states_of
-from blackjack_protocol.text import LANGUAGE, Language, speaking
-from blackjack_protocol.view.scenes import Teller, scene_now, visible
-from blackjack_protocol.view.steps import steps_through
-from blackjack_protocol.wire.replies import Closed, Reply, Scenes, Snapshot
+from blackjack_protocol.text import Language, speaking
+from blackjack_protocol.view.beats import play_of
+from blackjack_protocol.view.broadcast import Broadcast
+from blackjack_protocol.view.scenes import scene_now
+from blackjack_protocol.wire.replies import Closed, Reply, Snapshot
 from blackjack_protocol.wire.requests import (
     Bots,
     Create,
@@ -57,17 +58,13 @@ class Peer(Protocol):
         """Asked only when the table has no other objection, so that a retry or a refused request costs no quota."""
 
 
-class _Readers(set[Peer]):
-    """Those who get scenes in one language."""
-
-    teller: Teller | None = None
-
-
 class Watchers(set[Peer]):
     def __init__(self, table: str, frame: Framing) -> None:
         self._table = table
         self._frame = frame
-        self._with_scenes: dict[Language, _Readers] = {}
+        self._plain: set[Peer] = set()
+        self._with_scenes: dict[Language, set[Peer]] = {}
+        self._broadcast = Broadcast(table)
         self._first: set[Peer] = set()
         """In a crowd, those with a seat. They do not wait their turn among the rest."""
 
@@ -77,13 +74,13 @@ class Watchers(set[Peer]):
         if not peer.gone:
             self.add(peer)
             peer.watching.add(self._table)
-            if scenes:
-                self._with_scenes.setdefault(peer.language, _Readers()).add(peer)
+            (self._with_scenes.setdefault(peer.language, set()) if scenes else self._plain).add(peer)
         return _with_scene(snapshot, peer.language) if scenes else snapshot
 
     def dismiss(self, *peers: Peer) -> None:
         for peer in peers:
             self.discard(peer)
+            self._plain.discard(peer)
             self._first.discard(peer)
             peer.watching.discard(self._table)
             if readers := self._with_scenes.get(peer.language):
@@ -94,32 +91,26 @@ class Watchers(set[Peer]):
     def dismiss_barred(self, game: Game) -> None:
         """End the watch of all who may no longer read."""
         barred = {peer for peer in self if not may_read(game, peer.player)}
-        self._send(_encode(Closed(self._table, "removed" if game.seq else None)), barred)
+        self._tell(Closed(self._table, "removed" if game.seq else None), barred)
         self.dismiss(*barred)
 
-    def announce(self, json: bytes, commit: Commit, before: State, states: Sequence[State]) -> None:
-        """Scenes are made once for each language in which someone asked for them. `states` are the draft's, if any."""
+    def announce(self, json: bytes, commit: Commit, states: Sequence[State]) -> None:
+        """`states` has the one before the commit and, if it was decided here, the one after each event."""
         if len(self) > _CROWD:
-            players = {seat.player for seat in before.seats}
+            players = {seat.player for seat in states[0].seats}
             self._first = set(islice((peer for peer in self if peer.player.id in players), _CROWD))
-        self._send(json, self)
-        if not self._with_scenes:
-            return
-        beats = visible(steps_through(commit.events, states or states_of(before, commit)))
-        for language, readers in self._with_scenes.items():
-            # `speaking` would cost a generator for each commit.
-            spoken = LANGUAGE.set(language)
-            try:
-                if not readers.teller or readers.teller.state != before:
-                    readers.teller = Teller(before)
-                self._send(_encode(Scenes(self._table, commit.seq, readers.teller.scenes(beats))), readers)
-            finally:
-                LANGUAGE.reset(spoken)
+        frame = self._frame(json)
+        if self._plain:
+            self._send(frame, self._plain)
+        if self._with_scenes:
+            play = play_of(commit.events, states if len(states) > 1 else states_of(states[0], commit))
+            for language, scenes in self._broadcast.messages(commit.seq, play, self._with_scenes).items():
+                self._send(frame + self._frame(scenes), self._with_scenes[language])
 
     def resync(self, snapshot: Snapshot) -> None:
-        self._send(_encode(snapshot), self.difference(*self._with_scenes.values()))
+        self._tell(snapshot, self._plain)
         for language, readers in self._with_scenes.items():
-            self._send(_encode(_with_scene(snapshot, language)), readers)
+            self._tell(_with_scene(snapshot, language), readers)
 
     def broadcast(self, make: Callable[[], object]) -> None:
         """Send everyone the message that `make` gives in their language."""
@@ -128,10 +119,12 @@ class Watchers(set[Peer]):
             readers.setdefault(peer.language, set()).add(peer)
         for language, peers in readers.items():
             with speaking(language):
-                self._send(_encode(make()), peers)
+                self._tell(make(), peers)
 
-    def _send(self, json: bytes, peers: set[Peer]) -> None:
-        frame = self._frame(json)
+    def _tell(self, message: object, peers: set[Peer]) -> None:
+        self._send(self._frame(_encode(message)), peers)
+
+    def _send(self, frame: bytes, peers: set[Peer]) -> None:
         if len(self) > _CROWD:
             for peer in self._first & peers:
                 peer.send(frame)

@@ -52,13 +52,17 @@ class Entry(NamedTuple):
         return self.seq == seq and id_mark(commit_id) in self.commit
 
 
+Appended = Callable[[bool | Exception], None]
+
+
 class Commits(Protocol):
     """Each table's log. Nothing above the store reaches an entry in any other way."""
 
-    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
+    def append(self, table: str, entry: Entry, after_id: str, then: Appended) -> None:
         """Add the entry if the log ends at the `seq` before it, with the `commit_id` `after_id`.
 
-        True means that this very entry is in the log, even if an earlier try put it there.
+        `then` gets True if this very entry is in the log, even if an earlier try put it there, and else False or the
+        error. It must not raise, and may be called at once. A future would cost a thirtieth of a move's CPU.
         """
 
     async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:

@@ -9,16 +9,17 @@ from hypothesis import strategies as st
 from blackjack_clients.replay import verify
 from blackjack_protocol import PRESETS, Commit, State, fold
 from blackjack_protocol import events as e
+from blackjack_protocol.game.folding import states_of
 from blackjack_protocol.game.round import rounds_of
+from blackjack_protocol.view.beats import play_of
 from blackjack_protocol.view.prompt import prompt_for
-from blackjack_protocol.view.scenes import Teller, scenes_of, visible
-from blackjack_protocol.view.steps import steps_of
+from blackjack_protocol.view.scenes import Teller
 from blackjack_protocol.view.table import view_of
 from blackjack_server.game import Game
 from blackjack_server.game.record import HiddenShoe
 from blackjack_server.live import snapshots
 from tests.support.hands import Felt, random_act, random_step
-from tests.support.logs import lines
+from tests.support.logs import lines, scenes_of
 
 STEPS = 150
 RULES = st.fixed_dictionaries(
@@ -142,9 +143,10 @@ def test_any_night_verifies_and_can_be_told_and_reviewed(rules, seed, private):
     assert verify(lines(felt.commits)).unasked_shoes == 0
     teller = Teller(state := State())
     for commit in felt.commits:
-        beats = visible(steps_of(state, commit))
-        kept, (afresh, state) = teller.scenes(beats), scenes_of(state, commit)
-        assert kept == afresh and [scene.view for scene in kept] == [view_of(beat.state) for beat in beats]
+        play = play_of(commit.events, states_of(teller.state, commit))
+        kept, (afresh, state) = teller.scenes(play), scenes_of(state, commit)
+        assert kept == afresh
+        assert [scene.view for scene in kept] == [view_of(play.states[beat.state]) for beat in play.beats]
         assert all(prompt == prompt_for(state, player or None) for player, prompt in kept[-1].prompts.items())
     for played in rounds_of(felt.commits):
         for seat in played.brought:

@@ -9,6 +9,7 @@ import pytest
 from blackjack_clients.replay import verify
 from blackjack_server.store import open_store, pages
 from blackjack_server.store.backup import back_up, restore
+from tests.support.logs import append
 
 LOG = "blackjack:{t}:log"
 
@@ -128,7 +129,7 @@ async def test_a_restore_that_extends_a_table_in_play_costs_the_shoe(redis, star
     await in_mid_round(ann)
     start = await log_of(server)
     for entry, after in zip(start, ["", *(json.loads(entry.commit)["commit_id"] for entry in start)], strict=False):
-        await elsewhere.store.commits.append("t", entry, after)
+        await append(elsewhere.store, "t", entry, after)
     assert await play_on(await ann_at(elsewhere)) == 1
     await server.store.commits.install("t", [await log_of(elsewhere)], start[-1])
     assert await play_on(ann) == 2

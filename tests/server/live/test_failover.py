@@ -6,6 +6,7 @@ import pytest
 
 from blackjack_server.store import Entry, StoreUnavailable, open_store
 from tests.support.balancer import Balancer
+from tests.support.logs import append
 from tests.support.redis import RedisProcess, free_port
 from tests.support.replicated import Cluster, Sentinels, role
 from tests.support.waiting import until
@@ -82,7 +83,7 @@ async def test_a_commit_decided_before_a_failover_is_not_carried_to_the_new_prim
     one_name.ports = [replica.port]
     one_name.cut()
     with pytest.raises(StoreUnavailable, match="just failed over"):
-        await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
+        await append(store, "t", Entry(1, b"{}", b"{}"), "")
     assert not replica.client.exists(LOG)
     assert store.rollbacks.epoch("t").name != before.name
 

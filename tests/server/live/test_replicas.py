@@ -9,6 +9,7 @@ import pytest
 
 from blackjack_server.store import Entry, StoreUnavailable, open_store
 from blackjack_server.store.interface import StoreAway
+from tests.support.logs import append
 from tests.support.redis import RedisProcess, free_port
 from tests.support.replicated import Cluster, Pair, Sentinels, role
 from tests.support.waiting import until
@@ -89,7 +90,7 @@ async def test_every_replica_is_waited_for_even_a_new_one(rights, tmp_path, stac
     await until(lambda: store.health.topology.primary_of(LOG).replicas.wanted == 2)
     late.pause()
     with pytest.raises(StoreUnavailable, match="does not confirm"):
-        await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
+        await append(store, "t", Entry(1, b"{}", b"{}"), "")
     monkeypatch.setattr(GRACE, 0)
     await until(lambda: "1 of its 2" in store.health.caveat())
     primary.client.config_set("maxmemory", 1)
@@ -122,11 +123,11 @@ async def test_a_primary_that_nobody_vouches_for_never_goes_on_alone(kind, tmp_p
     monkeypatch.setattr(GRACE, 2.2 if kind is Sentinels else 0)
     for _ in range(16 if kind is Sentinels else 6):
         with pytest.raises(StoreUnavailable, match="does not confirm"):
-            await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
+            await append(store, "t", Entry(1, b"{}", b"{}"), "")
     for node in set(beyond) - {replica}:
         node.resume()
     await until(store.health.caveat)
-    assert await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
+    assert await append(store, "t", Entry(1, b"{}", b"{}"), "")
 
 
 async def test_a_primary_is_not_trusted_while_sentinels_replace_it(tmp_path, stack, monkeypatch):
@@ -143,7 +144,7 @@ async def test_a_primary_is_not_trusted_while_sentinels_replace_it(tmp_path, sta
     monkeypatch.setattr(GRACE, 0)
     for _ in range(5):
         with pytest.raises(StoreUnavailable, match="does not confirm"):
-            await store.commits.append("t", Entry(1, b"{}", b"{}"), "")
+            await append(store, "t", Entry(1, b"{}", b"{}"), "")
     assert leader.sentinel_get_master_addr_by_name("cards", return_responses=True)[1] == primary.port
 
 

@@ -17,7 +17,7 @@ from blackjack_server.store.archive.files import Folder
 from blackjack_server.store.interface import commit_id_of
 from blackjack_server.store.redis.trimming import RedisTrimming
 from tests.support.bucket import s3_server
-from tests.support.logs import busy_table, entries, held, put
+from tests.support.logs import append, busy_table, entries, held, put
 from tests.support.redis import free_port
 from tests.support.waiting import until
 
@@ -120,7 +120,7 @@ async def test_a_log_that_went_back_never_meets_its_old_segments(redis, folder, 
     redis.client.restore(STREAM, 0, before, replace=True)
     other = LOG[:5] + entries(busy_table(1))[5:]
     for last, entry in itertools.pairwise(other[4:]):
-        assert await store.commits.append("t", entry, commit_id_of(last))
+        assert await append(store, "t", entry, commit_id_of(last))
     assert await held(redis.url) == other
     await store.archive.trim("t", 60)
     assert await store.commits.read("t", 0, 10**6) == other

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from blackjack_server.store import Entry, Rewritten, open_store, pages
+from tests.support.logs import append
 from tests.support.waiting import until
 
 
@@ -33,7 +34,7 @@ def entry(seq, commit_id=None, private=False):
 
 async def fill(store, count, table="t"):
     for seq in range(1, count + 1):
-        assert await store.commits.append(table, entry(seq), f"id{seq - 1}")
+        assert await append(store, table, entry(seq), f"id{seq - 1}")
 
 
 class Heard(list):
@@ -63,36 +64,34 @@ async def test_a_missing_table_is_empty(store):
 @pytest.mark.parametrize(("seq", "after"), [(4, "id3"), (4, "id2"), (2, "id1"), (1, ""), (3, "another"), (3, "id")])
 async def test_an_append_must_follow_the_head(store, seq, after):
     await fill(store, 2)
-    assert not await store.commits.append("t", entry(seq, "new"), after)
+    assert not await append(store, "t", entry(seq, "new"), after)
     assert await store.commits.read("t", 0, 9) == [entry(1), entry(2)]
 
 
 async def test_a_log_cannot_start_past_one(store):
-    assert not await store.commits.append("t", entry(2), "")
+    assert not await append(store, "t", entry(2), "")
 
 
 async def test_a_writer_recognises_its_own_write(store):
     await fill(store, 3)
-    assert await store.commits.append("t", entry(2), "id1")
+    assert await append(store, "t", entry(2), "id1")
     assert await store.commits.last("t") == entry(3)
 
 
 async def test_one_of_many_racing_writers_wins(open_another):
     stores = [await open_another() for _ in range(4)]
     await fill(stores[0], 1)
-    won = await asyncio.gather(
-        *(store.commits.append("t", entry(2, f"by{i}"), "id1") for i, store in enumerate(stores))
-    )
+    won = await asyncio.gather(*(append(store, "t", entry(2, f"by{i}"), "id1") for i, store in enumerate(stores)))
     assert won.count(True) == 1
     assert await stores[0].commits.read("t", 1, 9) == [entry(2, f"by{won.index(True)}")]
 
 
 async def test_public_tables_are_listed_by_name(store):
     for name in ("c", "a", "hidden", "b", "d"):
-        await store.commits.append(name, entry(1, private=name == "hidden"), "")
+        await append(store, name, entry(1, private=name == "hidden"), "")
     assert await store.directory.public_names("", 9) == ["a", "b", "c", "d"]
     assert await store.directory.public_names("a", 2) == ["b", "c"]
-    await store.commits.append("e", entry(1), "")
+    await append(store, "e", entry(1), "")
     assert await store.directory.public_names("d", 9) == ["e"]
     assert await store.directory.names() == ["a", "b", "c", "d", "e", "hidden"]
 
@@ -150,7 +149,7 @@ async def test_polled_pages_bring_new_entries_until_the_log_is_replaced(store):
     await fill(store, 1)
     cursor = pages(store.commits, "t", poll_seconds=0)
     assert await anext(cursor) == [entry(1)]
-    await store.commits.append("t", entry(2), "id1")
+    await append(store, "t", entry(2), "id1")
     assert await anext(cursor) == [entry(2)]
     await store.commits.delete("t")
     await store.commits.install("t", [[entry(1), entry(2, "other"), entry(3)]], None)

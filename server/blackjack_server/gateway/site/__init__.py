@@ -138,7 +138,8 @@ def translated(script: str) -> str:
 def _translated_call(found: re.Match[str]) -> str:
     from babel import Locale
 
-    (tag, messages), texts = LANGUAGE.get(), [json.loads(literal) for literal in found.groups()[1:] if literal]
+    tag, messages = LANGUAGE.get().tag, LANGUAGE.get().messages
+    texts = [json.loads(literal) for literal in found.groups()[1:] if literal]
     if found[1] == "trn":
         # gettext numbers the forms, and `Intl.PluralRules` names them. These counts meet every form of a language.
         name = Locale.parse(tag).plural_form

@@ -7,19 +7,22 @@ and a timer for each batch, cost a seventh of a move's CPU.
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, Protocol
 
 import hiredis
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ConnectionError, InvalidResponse, ReadOnlyError
 
+from ...tasks import resolve
 from ..interface import TIMEOUT_SECONDS
 
 _MOST_IN_A_BATCH = 1000
-# Above 3,000 commands a second a batch waits for more to join it. Each has its own system calls, here and in Redis.
-_BUSY, _WINDOW_SECONDS, _GATHER_SECONDS = 300, 0.1, 0.002
 
 pack: Callable[[Any], bytes] = hiredis.pack_command
+
+Then = Callable[[Any], None]
+"""Is given a command's result. It must not raise."""
 
 
 def _borrow(connection: Any) -> tuple[asyncio.Transport, Callable[[str], Exception], Callable[[], None]]:
@@ -106,21 +109,23 @@ class Batcher:
         self._connecting: asyncio.Task[None] | None = None
         self._out: list[bytes] = []
         self._queued: list[bytes] = []
-        self._waiting: list[asyncio.Future[Any]] = []
+        self._waiting: list[Then] = []
         """For the commands that are out, and then for those that are queued."""
-        self._began = self._window_ends = 0.0
-        self._in_window, self._busy = 0, False
+        self._began = 0.0
         self._may_resend = self._closed = False
-        self._gathering: asyncio.TimerHandle | None = None
+        self._gathering: asyncio.Handle | None = None
         self._watching: asyncio.TimerHandle | None = None
 
     def send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
         reply = self._loop.create_future()
-        self._queued.append(pack(command))
-        self._waiting.append(reply)
-        if not (self._out or self._gathering):
-            self._send_batch()
+        self.put(pack(command), partial(resolve, reply))
         return reply
+
+    def put(self, packed: bytes, then: Then) -> None:
+        self._queued.append(packed)
+        self._waiting.append(then)
+        if not (self._out or self._gathering):
+            self._gathering = self._loop.call_soon(self._send_batch)
 
     def _send_batch(self) -> None:
         self._gathering = None
@@ -155,21 +160,13 @@ class Batcher:
             if objection := self._guard.objection(replies.pop(), last, self._began):
                 replies = [reply if isinstance(reply, Exception) else objection for reply in replies]
         self._note_call(now - self._began, objection is not None)
-        self._in_window += len(replies)
-        if now > self._window_ends:
-            self._busy = self._in_window > _BUSY and now < self._window_ends + _WINDOW_SECONDS
-            self._in_window, self._window_ends = 0, now + _WINDOW_SECONDS
-        for future, reply in zip(self._waiting, replies, strict=False):
-            if not future.done():
-                future.set_result(reply)
-        del self._waiting[: len(replies)]
-        self._out = []
+        waiting, self._waiting, self._out = self._waiting, self._waiting[len(replies) :], []
         if self._socket and self._socket.demoted:
             self._drop()  # After a failover, a new connection finds the new primary behind the same name.
-        if self._busy and len(replies) > 1:
-            self._gathering = self._loop.call_later(_GATHER_SECONDS, self._send_batch)
-        elif self._queued:
+        if self._queued:
             self._send_batch()
+        for then, reply in zip(waiting, replies, strict=False):
+            then(reply)
 
     def reconnect(self) -> None:
         """The next batch makes a new connection. One that is out fails."""
@@ -203,9 +200,8 @@ class Batcher:
 
     def _fail_all(self, error: Exception) -> None:
         waiting, self._out, self._queued, self._waiting = self._waiting, [], [], []
-        for future in waiting:
-            if not future.done():
-                future.set_result(error)
+        for then in waiting:
+            then(error)
 
     def _drop(self) -> None:
         if self._connecting:

@@ -16,12 +16,12 @@ from redis.exceptions import AskError, ClusterDownError, MovedError
 from ..interface import Health
 from .address import Address, Place
 from .causes import unavailable
-from .node import Node, Topology
+from .node import Command, Node, Topology
 from .replicas import prompt_answers
 
 _POLL_SECONDS = 0.5
 _MOST_REDIRECTS = 3
-_KEY_POSITIONS: dict[object, int] = {"EVAL": 3, "EVALSHA": 3, "XINFO": 2}
+_KEY_POSITIONS: dict[object, int] = {"EVAL": 3, "XINFO": 2}
 
 _logger = logging.getLogger("blackjack")
 
@@ -100,13 +100,15 @@ class Cluster(Topology):
         return 2 * agreed > len({primary for _, _, primary in self._ranges})
 
     def _send(self, *command: str | bytes | int) -> asyncio.Future[Any]:
-        # The node is chosen at once, so that it is the one whose epoch the command was decided under.
+        # The command is queued at once, so that commands keep their order.
         key = command[_KEY_POSITIONS.get(command[0], 1)]
         node = self.primary_of(key.decode() if isinstance(key, bytes) else str(key))
-        return asyncio.ensure_future(self._redirected(node, node.send(*command), command))
+        return asyncio.ensure_future(self._reply(node, node.send(*command), command))
 
-    async def _redirected(self, node: Node, sent: asyncio.Future[Any], command: tuple[str | bytes | int, ...]) -> Any:
-        reply = await sent
+    async def _reply(self, node: Node, sent: asyncio.Future[Any], command: Command) -> Any:
+        return await self.redirected(node, await sent, command)
+
+    async def redirected(self, node: Node, reply: Any, command: Command) -> Any:
         for _ in range(_MOST_REDIRECTS):
             if not isinstance(reply, AskError):
                 break

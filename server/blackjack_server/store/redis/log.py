@@ -5,15 +5,22 @@ import contextlib
 import secrets
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha1
+from typing import Any, NamedTuple
 
 from redis.exceptions import NoScriptError, ResponseError
 
+from blackjack_protocol.memo import Memo
+
+from ...tasks import Tasks
 from ..cursor import Rewritten, pages
-from ..interface import DamagedLog, Edit, Entry, Epoch, StoreUnavailable, commit_id_of, id_mark
+from ..interface import Appended, DamagedLog, Edit, Entry, Epoch, StoreUnavailable, commit_id_of, id_mark
+from .batcher import pack
 from .client import RedisClient
 from .directory import RedisDirectory
 from .layout import entry_of, fields_of, lease_key, segments_key, snapshot_key, stream_key
+from .node import Node
 from .pubsub import RedisNotices
 
 # XADD accepts gaps and nothing rolls back, so each check and its write are one script, on one table's keys.
@@ -24,16 +31,16 @@ local function ends_with(seq, text)
     return head[1] == seq .. '-0' and string.find(table.concat(head[2]), text, 1, true)
 end"""
 
-# The last argument is how many subscribers are the writer itself, which need not hear its own news.
+# ARGV[2] is how many subscribers are the writer itself, which need not hear its own news.
 _APPEND = f"""{_ENDS_WITH}
-local id = ARGV[1] .. '-0'
-if not ends_with(ARGV[1] - 1, ARGV[2]) then
+local id = ARGV[3] .. '-0'
+if not ends_with(ARGV[3] - 1, ARGV[4]) then
     local there = redis.call('XRANGE', KEYS[1], id, id)[1]
-    return there and there[2][2] == ARGV[3] and 1 or 0
+    return there and there[2][2] == ARGV[5] and 1 or 0
 end
-redis.call('XADD', KEYS[1], id, 'commit', ARGV[3], 'private', ARGV[4])
-if ARGV[6] == '0' or redis.pcall('PUBSUB', 'NUMSUB', ARGV[5])[2] ~= 1 then
-    redis.pcall('PUBLISH', ARGV[5], '')
+redis.call('XADD', KEYS[1], id, 'commit', ARGV[5], 'private', ARGV[6])
+if ARGV[2] == '0' or redis.pcall('PUBSUB', 'NUMSUB', ARGV[1])[2] ~= 1 then
+    redis.pcall('PUBLISH', ARGV[1], '')
 end
 return 1
 """
@@ -65,24 +72,47 @@ return deleted
 """
 
 
-@dataclass
+class _Address(NamedTuple):
+    key: str
+    channel: str
+    forms: tuple[bytes, ...]
+    """The packed append, by how many subscribers are the writer. It lacks its last four arguments."""
+
+
 class RedisCommits:
     """Also the store's `Rollbacks`."""
 
-    _client: RedisClient
-    _directory: RedisDirectory
-    _notices: RedisNotices
+    def __init__(self, client: RedisClient, directory: RedisDirectory, notices: RedisNotices) -> None:
+        self._client, self._directory, self._notices = client, directory, notices
+        self._tasks = Tasks()
+        self._addresses = Memo(self._address_of, most=20_000)
 
-    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
-        channel = self._notices.channel(table)
-        own = b"1" if channel in self._notices.live and self._client.topology.counts_all_subscribers else b"0"
-        args = (b"1", stream_key(table), entry.seq, id_mark(after_id), entry.commit, entry.private, channel, own)
-        reply = await self._client.send("EVALSHA", _APPEND_SHA, *args)
-        if reply == 1 and entry.seq > 1:
-            return True
+    def _address_of(self, table: str) -> _Address:
+        """Packing a whole append would cost a twentieth of a move."""
+        key, channel = stream_key(table), self._notices.channel(table)
+        forms = [pack(("EVALSHA", _APPEND_SHA, 1, key, channel, own, *["%b"] * 4)) for own in (0, 1)]
+        return _Address(key, channel, tuple(form.replace(b"$2\r\n%b", b"$%d\r\n%b") for form in forms))
+
+    def append(self, table: str, entry: Entry, after_id: str, then: Appended) -> None:
+        """It goes at once to the node whose epoch it was decided under."""
+        topology, (key, channel, forms) = self._client.topology, self._addresses[table]
+        own = channel in self._notices.live and topology.counts_all_subscribers
+        seq, mark, commit, private = b"%d" % entry.seq, id_mark(after_id), entry.commit, entry.private
+        values = len(seq), seq, len(mark), mark, len(commit), commit, len(private), private
+        node = topology.primary_of(key)
+        node.put(forms[own] % values, partial(self._answered, node, table, entry, mark, then))
+
+    def _answered(self, node: Node, table: str, entry: Entry, mark: bytes, then: Appended, reply: Any) -> None:
+        if type(reply) is int and entry.seq > 1:
+            return then(reply == 1)
+        return self._tasks.report(self._conclude(node, table, entry, mark, reply), then)
+
+    async def _conclude(self, node: Node, table: str, entry: Entry, mark: bytes, reply: Any) -> bool:
+        args = self._notices.channel(table), 0, entry.seq, mark, entry.commit, entry.private
+        command = "EVAL", _APPEND, 1, stream_key(table), *args
         if isinstance(reply, NoScriptError):
-            reply = await self._client.send("EVAL", _APPEND, *args)
-        stored = bool(self._client.checked(reply))
+            reply = await node.send(*command)
+        stored = bool(self._client.checked(await self._client.topology.redirected(node, reply, command)))
         if stored and entry.seq == 1:
             await self._directory.add(table, entry)
         return stored
@@ -147,7 +177,7 @@ class RedisCommits:
         return deleted
 
     def epoch(self, table: str) -> Epoch | None:
-        return self._client.topology.primary_of(stream_key(table)).epoch
+        return self._client.topology.primary_of(self._addresses[table].key).epoch
 
     async def restored_to(self, table: str) -> int:
         reply = await self._client.send("XINFO", "GROUPS", stream_key(table))

@@ -16,6 +16,8 @@ from .batcher import Batcher
 from .causes import FAILURES
 from .replicas import Replicas
 
+Command = tuple[str | bytes | int, ...]
+
 _WHICH_RUN = ("INFO", "replication")
 
 
@@ -45,7 +47,7 @@ class Node:
         where = address.options.get("path") or "{}:{}".format(*address.place)
         self.replicas = Replicas(where, self._side, lambda: (still_named or Node._behind_its_name)(self))
         self._batcher = Batcher(lambda: self._connect(check=True), self._note_call, self._note_drop, self.replicas)
-        self.send = self._batcher.send
+        self.send, self.put = self._batcher.send, self._batcher.put
 
     async def identify(self) -> None:
         self._note_run(await self.send(*_WHICH_RUN))
@@ -133,6 +135,10 @@ class Topology:
     def primaries(self) -> dict[Node, int]:
         """Each primary, and a hash tag that leads to it."""
         return {self._node: 0}
+
+    async def redirected(self, node: Node, reply: Any, command: Command) -> Any:
+        """The final reply to a command, given that of the node which was asked."""
+        return reply
 
     async def watch_replicas(self) -> None:
         """From now on, each reply waits until the replicas have all that their primary had."""

@@ -4,10 +4,11 @@ import contextlib
 import itertools
 import sqlite3
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ...tasks import Tasks
 from ..cursor import PAGE
-from ..interface import DamagedLog, Edit, Entry, StoreUnavailable, is_public
+from ..interface import Appended, DamagedLog, Edit, Entry, StoreUnavailable, is_public
 from .database import Database, unless_lost
 
 
@@ -16,8 +17,9 @@ class SqliteCommits:
     """Also the store's `Rewriting` and `Rollbacks`: short of a restore or a copy, this log never goes back."""
 
     _db: Database
+    _tasks: Tasks = field(default_factory=Tasks)
 
-    async def append(self, table: str, entry: Entry, after_id: str) -> bool:
+    def append(self, table: str, entry: Entry, after_id: str, then: Appended) -> None:
         def compare_and_append() -> bool:
             with self._db.transaction():
                 head = self._db.last(table)
@@ -28,7 +30,7 @@ class SqliteCommits:
                 self._db.sql.execute("INSERT INTO commits VALUES (?, ?, ?, ?)", (table, *entry))
                 return True
 
-        return await self._db.run(compare_and_append, one_table=True)
+        self._tasks.report(self._db.run(compare_and_append, one_table=True), then)
 
     async def install(self, table: str, pages: Iterable[list[Entry]], head: Entry | None) -> bool:
         # A temporary table takes no lock on the log, and vanishes with a process that dies.
