@@ -6,6 +6,7 @@ scripts/uv run python -m benchmarks.abuse counts drills reviews pardons
 import asyncio
 import contextlib
 import itertools
+import statistics
 import time
 from collections import Counter
 
@@ -83,9 +84,11 @@ async def beside(server, kind, seconds, table, password):
     async def abuse(raw, number):
         async for reply in ask(raw, number, table):
             answers[reply.get("code", "answered")] += 1
+            if "code" in reply:
+                refused.append(time.perf_counter() - began)
 
     (ask, connections), pid, answers = KINDS[kind], server.process.pid, Counter()
-    learner = await connect("127.0.0.2")
+    refused, learner = [], await connect("127.0.0.2")
     own = (await learner.ask("create", cards=["TS", "9C", "6H", "8D"]))["table"]
     await learner.ask("join", table=own)
     await learner.ask("bet", table=own, amount=100)
@@ -112,4 +115,5 @@ async def beside(server, kind, seconds, table, password):
         f"worst hint {1000 * worst['advise']:.0f} ms, drill {1000 * worst['drill']:.0f} ms; {cores:.2f} cores, "
         f"{cpu_seconds(pid) - cpu:.2f} once they have gone; {before:.0f} MB after one review, "
         f"{peak:.0f} at most; {dict(answers)}"
+        + (f", half of the refusals within {statistics.median(refused):.2f} s" if refused else "")
     )

@@ -22,6 +22,7 @@ SHARE = 0.1
 """Of a core. An address's debt in a lane drains at this rate."""
 LIGHT_SECONDS, MOST_SECONDS, MOST_ON_LOOP_SECONDS = 1.0, 5.0, 0.5
 MOST_WAITING = 64
+_WEIGH_SECONDS = 0.05
 _BURST_SECONDS = 2.0
 """So much heavy work is done without a rest, so that a lone learner never waits for one."""
 
@@ -39,7 +40,7 @@ class _Account:
         self.line: list[asyncio.Future[bool]] = []
         """Its requests, of which the first is under way."""
         self.latest = 0.0
-        """What its last request cost, which is the guess for those that wait."""
+        """What its last request cost, or the present one so far, which is the guess for those that wait."""
         self._clear_at = 0.0
 
     @property
@@ -92,7 +93,7 @@ class Lane:
         turn = Turn(self, account, asker)
         account.line.append(ticket)
         try:
-            self._call_next(account)
+            self.call_next(account)
             if not await ticket or asker.gone:
                 raise Refusal("rate_limited", TOO_MUCH)
             yield turn
@@ -100,14 +101,14 @@ class Lane:
             account.latest = turn.spent or account.latest
             if ticket in account.line:
                 account.line.remove(ticket)
-            self._call_next(account)
+            self.call_next(account)
 
     async def run(self, asker: Asker, job: Callable[[], T]) -> T:
         async with self.turn(asker) as turn:
             return await turn.run(job)
 
-    def _call_next(self, account: _Account) -> None:
-        """The line is weighed whenever it changes, so a request that has no chance hears that early."""
+    def call_next(self, account: _Account) -> None:
+        """The line is weighed whenever it changes, and as its first job grows, so what has no chance hears that early."""
         line, debt, each = account.line, account.debt, account.latest
         while self.heavy and line and not line[-1].done():
             if len(line) <= MOST_WAITING and debt + (len(line) - 1) * each <= MOST_SECONDS:
@@ -129,12 +130,17 @@ class Turn:
         async with heavy.slot(self) if heavy and self._account.debt > LIGHT_SECONDS else self._lane.light:
             if self.asker.gone:
                 raise Refusal("rate_limited", TOO_MUCH)
-            before = self.spent
+            before, began = self.spent, time.process_time()
+            done = asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, self._timed, job)
             try:
-                return await asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, self._timed, job)
+                while not (await asyncio.wait([done], timeout=_WEIGH_SECONDS))[0]:
+                    self._account.latest = max(self._account.latest, before + time.process_time() - began)
+                    self._lane.call_next(self._account)
+                return done.result()
             except BadInput as error:
                 raise Refusal("bad_request", *error.words) from None
             finally:
+                done.cancel()
                 self._account.bill(self.spent - before)
 
     def _timed(self, job: Callable[[], T]) -> T:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +17,7 @@ def cpu(monkeypatch):
     """A job costs what it adds to `cpu.spent`. No debt drains, and no rest is due."""
     spent = threading.local()
     clocks = SimpleNamespace(monotonic=lambda: 0.0, thread_time=lambda: vars(spent).setdefault("spent", 0.0))
+    clocks.process_time = lambda: 0.0
     monkeypatch.setattr(work, "time", clocks)
     monkeypatch.setattr(work, "_BURST_SECONDS", 1000)
     return spent
@@ -47,6 +49,18 @@ async def test_costly_addresses_hold_up_nobody_and_hear_early_what_has_no_chance
     assert [error.code for error in answers if error] == ["rate_limited"] * 105
     with pytest.raises(Refusal):
         await lane.run(asker("a"), costly)
+
+
+async def test_a_line_is_cut_short_while_its_first_job_is_still_running(cpu, monkeypatch):
+    lane, go_on = work.Work(limited=True).drills, threading.Event()
+    monkeypatch.setattr(work.time, "process_time", partial(next, iter([0.0]), 1.0))
+    asked = [asyncio.create_task(lane.run(asker("a"), partial(go_on.wait, 30))) for _ in range(40)]
+    try:
+        await until(lambda: sum(task.done() for task in asked) == 34)
+    finally:
+        go_on.set()
+    answers = await asyncio.gather(*asked, return_exceptions=True)
+    assert answers[:6] == [True] * 6 and {error.code for error in answers[6:]} == {"rate_limited"}
 
 
 async def test_work_for_a_closed_connection_is_dropped_and_no_limit_refuses_none(cpu):
