@@ -17,3 +17,8 @@ async def test_a_failover_that_no_server_saw_loses_moves_only_without_the_wait_a
     counts = await SentinelStorm(tmp_path, seed=1, tables=1, think=0.01, wait=wait).run([["unseen_failover"]])
     assert (bool(counts["lost"]), bool(counts["shown and undone"])) == (not wait, not wait)
     assert counts["doubled"] == counts["shoes dealt twice"] == 0
+
+
+async def test_nothing_is_lost_when_one_sentinel_undoes_anothers_failover(tmp_path):
+    counts = await SentinelStorm(tmp_path, seed=1, think=0.02).run([["undone_failover"]])
+    assert not any(counts[name] for name in HARM), counts

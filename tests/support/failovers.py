@@ -6,8 +6,9 @@ import time
 from types import MappingProxyType
 
 from .balancer import Balancer
-from .replicated import Cluster, Pair, Sentinels
-from .storm import Storm
+from .replicated import Cluster, Pair, Sentinels, role
+from .storm import HANG_SECONDS, Storm
+from .waiting import until
 
 
 class ReplicatedStorm(Storm):
@@ -133,6 +134,20 @@ class ReplicaStorm(ReplicatedStorm):
 
 class SentinelStorm(ReplicatedStorm):
     kind = Sentinels
+    FAILOVERS = (*ReplicatedStorm.FAILOVERS, "undone_failover")
+    FAULTS = MappingProxyType(ReplicatedStorm.FAULTS | {"undone_failover": 2})
+
+    async def undone_failover(self, primary, replica):
+        """Both nodes take writes for a time, and it is the old primary's that last."""
+        with self.redis.one_left_out():
+            await asyncio.to_thread(self.redis.hand_over, replica)
+            await until(lambda: role(replica)["role"] == "slave", HANG_SECONDS)
+        await until(lambda: self.redis.sentinels[-1].client.sentinel_master("cards")["port"] == replica.port)
+        return lambda: None
+
+    async def promotion(self, primary, replica):
+        if self.volley != ["undone_failover"]:
+            await super().promotion(primary, replica)
 
 
 class ClusterStorm(ReplicatedStorm):

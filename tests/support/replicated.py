@@ -164,6 +164,16 @@ class Sentinels(Pair):
         self.sentinels[0].client.execute_command("SENTINEL", "FAILOVER", "cards")
         self.wait_for_promotion(replica)
 
+    @contextlib.contextmanager
+    def one_left_out(self):
+        """The last sentinel gets no news of a failover, and so will demote the replica that another has promoted."""
+        carriers = [one.client for one in (*self.nodes, self.sentinels[-1])]
+        for client in carriers:
+            client.execute_command("ACL", "SETUSER", "default", "-publish")
+        yield
+        for client in carriers:
+            client.execute_command("ACL", "SETUSER", "default", "+publish")
+
 
 def cluster(node, *command):
     return node.client.execute_command("CLUSTER", *command)

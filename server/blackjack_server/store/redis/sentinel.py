@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +14,7 @@ from .address import Address, Place
 from .causes import unavailable
 from .layout import fields_of
 from .node import Node, Topology
-from .replicas import prompt_answers
+from .replicas import GRACE_SECONDS, prompt_answers
 
 # A deposed primary goes on taking writes, and they are lost. So the sentinels are asked often, failure or none.
 _POLL_SECONDS = 0.2
@@ -35,6 +36,7 @@ class _Opinion(NamedTuple):
     objects: bool = False
     for_most: bool = False
     """It hears the primary and most of the sentinels, so no failover can be under way without its knowing."""
+    answers: bool = True
 
 
 def _is_heard(facts: dict[bytes, bytes]) -> bool:
@@ -65,8 +67,11 @@ class _Sentinel:
     async def opinion(self, followed: _Answer) -> _Opinion:
         peers = self.node.send("SENTINEL", "SENTINELS", self._data.service)
         await self.ask()
-        if not self.answer or self.answer.failovers < followed.failovers:
-            return _Opinion()
+        if not self.answer:
+            return _Opinion(answers=False)
+        if self.answer.failovers < followed.failovers:
+            # One that has not heard of the failover demotes the new primary, if it finds the old one well.
+            return _Opinion(objects=bool(self.facts) and _is_heard(self.facts))
         facts, others = self.facts, await peers
         # The leader of a failover names the new primary well before its facts are about that one.
         leading = (facts.get(b"ip", b"").decode(), int(facts.get(b"port", 0))) != followed.primary
@@ -91,7 +96,7 @@ class Sentinels(Topology):
     def __init__(self, address: Address, health: Health, sentinels: list[_Sentinel], first: _Answer) -> None:
         self._address, self._health, self._sentinels, self._followed = address, health, sentinels, first
         self._node = Node(address.at(first.primary), health, first.failovers, self._still_named)
-        self._guarding = False
+        self._guarding, self._moved_at = False, time.monotonic()
         self.send = lambda *command: self._node.send(*command)
         self._moving = asyncio.Lock()
         self._tasks = Tasks()
@@ -120,6 +125,9 @@ class Sentinels(Topology):
     async def _still_named(self, _: Node) -> bool:
         asking = [asyncio.create_task(sentinel.opinion(self._followed)) for sentinel in self._sentinels]
         opinions = await prompt_answers(asking)
+        # A silent sentinel may be one that has yet to hear of a failover. If it stalls for 2 s, it stops acting.
+        if time.monotonic() - self._moved_at < GRACE_SECONDS and sum(one.answers for one in opinions) < len(asking):
+            return False
         return any(one.for_most for one in opinions) and not any(one.objects for one in opinions)
 
     async def _poll(self, sentinel: _Sentinel) -> None:
@@ -137,6 +145,7 @@ class Sentinels(Topology):
         moved, self._followed = latest != self._followed, latest
         if moved:
             _logger.warning("Redis failed over. The primary is now %s:%d.", *latest.primary)
+            self._moved_at = time.monotonic()
             await self._node.close()
             node = Node(self._address.at(latest.primary), self._health, latest.failovers, self._still_named)
             try:
