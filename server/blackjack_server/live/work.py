@@ -108,7 +108,7 @@ class Lane:
             return await turn.run(job)
 
     def call_next(self, account: _Account) -> None:
-        """The line is weighed whenever it changes, and as its first job grows, so what has no chance hears that early."""
+        """The line is weighed as it changes and as its first job grows, so what has no chance hears that early."""
         line, debt, each = account.line, account.debt, account.latest
         while self.heavy and line and not line[-1].done():
             if len(line) <= MOST_WAITING and debt + (len(line) - 1) * each <= MOST_SECONDS:

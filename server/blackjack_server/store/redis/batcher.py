@@ -5,6 +5,8 @@ and a timer for each batch, cost a seventh of a move's CPU.
 """
 
 import asyncio
+import socket
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -18,6 +20,7 @@ from ...tasks import resolve
 from ..interface import TIMEOUT_SECONDS
 
 _MOST_IN_A_BATCH = 1000
+_SHORTEST_REPLY = len(b":1\r\n")
 
 pack: Callable[[Any], bytes] = hiredis.pack_command
 
@@ -47,13 +50,23 @@ class _Socket(asyncio.Protocol):
         self._expected = 0
         self._transport, self._parse_error, self._close = _borrow(connection)
         self._transport.set_protocol(self)
+        # TLS takes in bytes without a word of it, and Windows has no such option.
+        plain = sys.platform == "linux" and not self._transport.get_extra_info("sslcontext")
+        self._tcp: socket.socket | None = self._transport.get_extra_info("socket") if plain else None
+        self._low_water = 1
 
-    def send(self, commands: list[bytes]) -> None:
+    def send(self, commands: list[bytes], *, ends_late: bool) -> None:
+        """If the last reply comes later than the others, they are not worth a wake-up of their own."""
         self._expected = len(commands)
         if self._transport.is_closing():
-            self.connection_lost(None)
-        else:
-            self._transport.write(b"".join(commands))
+            return self.connection_lost(None)
+        self._wake_at(_SHORTEST_REPLY * len(commands) if ends_late else 1)
+        return self._transport.write(b"".join(commands))
+
+    def _wake_at(self, size: int) -> None:
+        if size != self._low_water and self._tcp:
+            self._tcp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVLOWAT, size)
+            self._low_water = size
 
     def data_received(self, data: bytes) -> None:
         self._reader.feed(data)
@@ -68,6 +81,8 @@ class _Socket(asyncio.Protocol):
         elif replies and len(replies) == self._expected:
             self._replies, self._expected = [], 0
             self._done(replies)
+        else:
+            self._wake_at(1)
 
     def _error(self, text: str) -> Exception:
         error = self._parse_error(text)
@@ -150,8 +165,9 @@ class Batcher:
             self._connecting = None
             self._write(self._socket)
 
-    def _write(self, socket: _Socket) -> None:
-        socket.send(self._out + self._guard.trailer() if self._guard else self._out)
+    def _write(self, to: _Socket) -> None:
+        trailer = self._guard.trailer() if self._guard else []
+        to.send(self._out + trailer, ends_late=bool(trailer))
 
     def _answered(self, replies: list[Any]) -> None:
         now, objection = time.monotonic(), None

@@ -15,6 +15,8 @@ from typing import Any, TypeVar
 
 from redis.exceptions import AskError, RedisError, ResponseError
 
+from blackjack_protocol.memo import Memo
+
 from .batcher import Batcher, pack
 
 T = TypeVar("T")
@@ -28,7 +30,7 @@ _RENEW_SECONDS, _LEASE_SECONDS = 0.5, 1.5
 _BLIND_SECONDS = 1.0
 
 # WAIT counts only its own connection's writes. This one makes it count all before it too, even when memory is full.
-_FENCE = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '')"
+_FENCE = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '')\nreturn 1"
 
 _logger = logging.getLogger("blackjack")
 
@@ -67,7 +69,8 @@ class Replicas:
     def fence_on(self, tag: int) -> None:
         """Give a hash tag that leads to this node."""
         self._fence = ("EVAL", _FENCE, 1, f"blackjack:{{{tag}}}:fence")
-        self._packed_fence = pack(self._fence)
+        fence = pack(self._fence)
+        self._trailers = Memo[int, list[bytes]](lambda wanted: [fence, pack(("WAIT", wanted, _WAIT_MS))])
 
     async def watch(self, expected: int, *, just_promoted: bool = False) -> None:
         """A node that was just promoted needs no grace for the replicas that it has yet to get."""
@@ -80,15 +83,15 @@ class Replicas:
             await self._go_on_if_named()
 
     def trailer(self) -> list[bytes]:
-        return [self._packed_fence, pack(("WAIT", self.wanted, _WAIT_MS))] if self._watching and self.wanted else []
+        return self._trailers[self.wanted] if self._watching and self.wanted else []
 
     def objection(self, fenced: Any, confirmed: Any, began: float) -> Exception | None:
         """Given the trailer's replies, why those before them must not be used."""
-        if fenced is None and isinstance(confirmed, ResponseError) and "UNBLOCKED" not in str(confirmed):
+        if fenced == 1 and isinstance(confirmed, ResponseError) and "UNBLOCKED" not in str(confirmed):
             confirmed, self._cure = 0, "Let its user run WAIT."
         if type(confirmed) is int and confirmed < self.wanted:
             self._confirmed, self._short_since = confirmed, self._short_since or began
-        elif fenced is None and type(confirmed) is int:
+        elif fenced == 1 and type(confirmed) is int:
             self._short_since = None
             return None
         # A redirect would be taken for the commands' own.
@@ -143,7 +146,7 @@ class Replicas:
         if self.wanted < self.known and (online is None or online > self.wanted):
             # A replica that is listed may still be frozen, or far behind.
             fence, wait = self._side.send(*self._fence), self._side.send("WAIT", self.wanted + 1, 200)
-            if await fence is None and type(confirmed := await wait) is int:
+            if await fence == 1 and type(confirmed := await wait) is int:
                 self.wanted = max(self.wanted, confirmed)
         if self.known and not self.wanted and time.monotonic() - self._named_at > _RENEW_SECONDS:
             # With no replica to wait for, nothing else would show that this primary has been deposed.
