@@ -78,11 +78,12 @@ class Replica:
             return False
         return True
 
-    def append(self, draft: Draft, then: Appended) -> None:
+    def append(self, draft: Draft, then: Appended) -> Commit:
         """Send a draft to the log. `then` gets False if another writer got in first, and else must `take_in`."""
         commit, private = draft.sealed(self.name, random.getrandbits(64).to_bytes(8).hex())
         self._sent = draft, commit, private, (json := _encode(commit))
         self._commits.append(self.name, Entry(commit.seq, json, _encode(private)), self.game.commit_id, then)
+        return commit
 
     def take_in(self, announce: Announce) -> None:
         """The draft that was last sent has been stored."""

@@ -145,12 +145,13 @@ class LiveTable:
             game, player = self.replica.game, peer.player
             draft = decide(game, player, request, self._clock(), secrets.token_bytes)
             new = draft.events and not (draft.refusal or game.committed(player.id, request.id))
-            if new and not self._exposure.in_doubt(draft, watched=bool(self.watchers)):
-                return self.replica.append(draft, self._played)
+            if not new or self._exposure.in_doubt(draft, watched=bool(self.watchers)):
+                self._working = False
+                return self._wake()
+            commit = self.replica.append(draft, self._played)
         except Exception as error:
             return self._played(error)
-        self._working = False
-        return self._wake()
+        return self.watchers.prepare(commit, draft.states)
 
     def _played(self, stored: bool | Exception) -> None:
         if not self._requests:

@@ -1,6 +1,7 @@
 """The connections that follow one table."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Protocol
@@ -36,6 +37,7 @@ Job = TableRequest | Tables | Drill | ReadShare | Forget
 """A request that takes the store or a thread to answer."""
 
 _CROWD = 32
+_UNPREPARED: tuple[Commit | None, dict[Language, bytes]] = None, {}
 _encode = Encoder().encode
 
 
@@ -65,6 +67,7 @@ class Watchers(set[Peer]):
         self._plain: set[Peer] = set()
         self._with_scenes: dict[Language, set[Peer]] = {}
         self._broadcast = Broadcast(table)
+        self._prepared = _UNPREPARED
         self._first: set[Peer] = set()
         """In a crowd, those with a seat. They do not wait their turn among the rest."""
 
@@ -94,6 +97,16 @@ class Watchers(set[Peer]):
         self._tell(Closed(self._table, "removed" if game.seq else None), barred)
         self.dismiss(*barred)
 
+    def prepare(self, commit: Commit, states: Sequence[State]) -> None:
+        """Make a commit's scenes while the store is at work. `announce` would meet the same fault, and report it."""
+        if self._with_scenes:
+            with contextlib.suppress(Exception):
+                self._prepared = commit, self._scenes(commit, states)
+
+    def _scenes(self, commit: Commit, states: Sequence[State]) -> dict[Language, bytes]:
+        play = play_of(commit.events, states if len(states) > 1 else states_of(states[0], commit))
+        return self._broadcast.messages(commit.seq, play, self._with_scenes)
+
     def announce(self, json: bytes, commit: Commit, states: Sequence[State]) -> None:
         """`states` has the one before the commit and, if it was decided here, the one after each event."""
         if len(self) > _CROWD:
@@ -103,9 +116,11 @@ class Watchers(set[Peer]):
         if self._plain:
             self._send(frame, self._plain)
         if self._with_scenes:
-            play = play_of(commit.events, states if len(states) > 1 else states_of(states[0], commit))
-            for language, scenes in self._broadcast.messages(commit.seq, play, self._with_scenes).items():
-                self._send(frame + self._frame(scenes), self._with_scenes[language])
+            (ready_for, scenes), self._prepared = self._prepared, _UNPREPARED
+            if ready_for is not commit or scenes.keys() != self._with_scenes.keys():
+                scenes = self._scenes(commit, states)
+            for language, readers in self._with_scenes.items():
+                self._send(frame + self._frame(scenes[language]), readers)
 
     def resync(self, snapshot: Snapshot) -> None:
         self._tell(snapshot, self._plain)

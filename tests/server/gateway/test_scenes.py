@@ -1,5 +1,6 @@
 """What the server does for a page: scenes, replays, and the look-ups that spare it any rules."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from blackjack_protocol.view.scenes import Teller
 from blackjack_protocol.wire import requests
 from blackjack_protocol.wire.mini_app import MiniAppKey, user_token
 from blackjack_protocol.wire.names import player_id
+from blackjack_server.store import StoreUnavailable
 from tests.support.bot_api import TOKEN, launch_data, user
 from tests.support.hands import Felt
 from tests.support.logs import entries, put, two_rounds
@@ -62,6 +64,22 @@ async def test_scenes_are_made_once_for_all_who_ask_and_never_for_nobody(server,
     await bob.do("watch", scenes=True)
     await ann.do("leave")
     assert (await bob.next("scenes"))["scenes"][0]["lines"][0] == "Ann leaves with $110."
+
+
+async def test_scenes_made_for_a_move_that_was_not_stored_are_never_sent(server, wire_to, monkeypatch):
+    ann = await wire_to(server)
+    await ann.do("create", cards=CARDS)
+    await ann.do("join", scenes=True)
+    await ann.do("bet", amount=1000)
+    ann.news.clear()
+    with monkeypatch.context() as patch:
+        commits, later = server.tables["t"].replica._commits, asyncio.get_running_loop().call_soon
+        patch.setattr(commits, "append", lambda *given: later(given[-1], StoreUnavailable("It is away.")))
+        assert await ann.refusal("hit") == "unavailable"
+    await ann.do("stand")
+    assert kinds(ann) == ["commit", "scenes"]
+    first = ann.news[1]["scenes"][0]
+    assert first["events"] == ["Stood"] and len(first["view"]["scene"]["seats"][0]["hands"][0]["cards"]) == 2
 
 
 async def test_scenes_follow_another_servers_commits_and_a_log_that_went_back(redis, start_server, wire_to, clock):

@@ -19,7 +19,7 @@ from redis.exceptions import ConnectionError, InvalidResponse, ReadOnlyError
 from ...tasks import resolve
 from ..interface import TIMEOUT_SECONDS
 
-_MOST_IN_A_BATCH = 1000
+_FEW, _MOST_IN_A_BATCH = 2, 1000
 _SHORTEST_REPLY = len(b":1\r\n")
 
 pack: Callable[[Any], bytes] = hiredis.pack_command
@@ -128,6 +128,8 @@ class Batcher:
         """For the commands that are out, and then for those that are queued."""
         self._began = 0.0
         self._may_resend = self._closed = False
+        self._in_company = False
+        """While commands come many at a time, a batch waits for the end of the loop's tick."""
         self._gathering: asyncio.Handle | None = None
         self._watching: asyncio.TimerHandle | None = None
 
@@ -139,8 +141,12 @@ class Batcher:
     def put(self, packed: bytes, then: Then) -> None:
         self._queued.append(packed)
         self._waiting.append(then)
-        if not (self._out or self._gathering):
+        if self._out or self._gathering:
+            return
+        if self._in_company or not self._socket:
             self._gathering = self._loop.call_soon(self._send_batch)
+        else:
+            self._send_batch()
 
     def _send_batch(self) -> None:
         self._gathering = None
@@ -177,6 +183,7 @@ class Batcher:
                 replies = [reply if isinstance(reply, Exception) else objection for reply in replies]
         self._note_call(now - self._began, objection is not None)
         waiting, self._waiting, self._out = self._waiting, self._waiting[len(replies) :], []
+        self._in_company = len(self._waiting) + len(replies) > _FEW
         if self._socket and self._socket.demoted:
             self._drop()  # After a failover, a new connection finds the new primary behind the same name.
         if self._queued:
