@@ -6,10 +6,9 @@ many draws share each half, so the sum over the dealer's hands is a matrix produ
 Most decisions are small enough to be paid for by the NumPy call, so every index array is cached.
 """
 
-import contextlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +26,8 @@ _DEPTH = 40
 """More cards than a player, a dealer and a run of twins can take."""
 _DRAWN = np.arange(-1.0, _DEPTH - 1)
 _LEAST = np.array([[0.0]] * 10 + [[1.0]])
-_BLAS = ThreadpoolController().select(user_api="blas").lib_controllers
+_one_thread = partial(ThreadpoolController().select(user_api="blas").limit, limits=1)
+"""On matrices this small, more threads only spin, and on a busy machine they make an answer ten times as slow."""
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse instead of faulting them in afresh.
 np.empty(16 << 20, dtype=np.uint8)
@@ -101,19 +101,6 @@ def _ways(falling: Floats, draws: Ints, hands: Ints) -> Floats:
     """The dealer's half by the player's."""
     ways: Floats = np.multiply.reduce(falling.take(draws).take(hands, axis=0))
     return ways
-
-
-@contextlib.contextmanager
-def _one_thread() -> Iterator[None]:
-    """On matrices this small, more only lengthen the slowest answers. threadpoolctl's own `limit` is too slow."""
-    before = [(blas, threads) for blas in _BLAS if (threads := blas.get_num_threads()) != 1]
-    for blas, _ in before:
-        blas.set_num_threads(1)
-    try:
-        yield
-    finally:
-        for blas, threads in before:
-            blas.set_num_threads(threads)
 
 
 def _with_size(counts: Ints) -> Ints:
