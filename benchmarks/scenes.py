@@ -24,7 +24,7 @@ from tests.support.waiting import until
 from tests.support.wire import Wire
 
 TABLES = 50
-RUNS = 3
+RUNS, TURNS = 3, 13
 CROWD = 500
 ENGLISH = ("en",) * SEATS
 KINDS = {
@@ -94,11 +94,12 @@ async def action_cost(server: Process, pages: int, languages: Sequence[str], sec
 
 
 async def actions(server: Process, seconds: float) -> None:
-    runs = [{kind: await action_cost(server, *seats, seconds) for kind, seats in KINDS.items()} for _ in range(RUNS)]
+    turn = seconds / 4
+    runs = [{kind: await action_cost(server, *seats, turn) for kind, seats in KINDS.items()} for _ in range(TURNS)]
     for kind in KINDS:
         cpu, size = map(statistics.median, zip(*(run[kind] for run in runs), strict=True))
-        ratios = ", ".join(f"{run[kind][0] / run['three pages'][0]:.2f}" for run in runs)
-        print(f"{kind}: {cpu:.0f} µs an action (to three pages: {ratios}), {size:,.0f} bytes to a seat")
+        ratio = statistics.median(run[kind][0] / run["three pages"][0] for run in runs)
+        print(f"{kind}: {cpu:.0f} µs an action ({ratio:.2f} times three pages), {size:,.0f} bytes to a seat")
 
 
 async def crowd(server: Process, seconds: float) -> None:
