@@ -1,6 +1,6 @@
 """A commit's scenes as JSON, for readers of one language or of several."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 from msgspec.json import Encoder
@@ -31,6 +31,8 @@ class Broadcast:
     def __init__(self, table: str) -> None:
         self._table = table
         self._teller: Teller | None = None
+        self._names: dict[Language, Mapping[int, str]] = {}
+        self._named_for: object = None
 
     def messages(self, seq: int, play: Play, languages: Collection[Language]) -> dict[Language, bytes]:
         if len(languages) > 1 and self._blanks.spent:
@@ -51,12 +53,17 @@ class Broadcast:
     def _in_each(self, seq: int, play: Play, teller: Teller, languages: Collection[Language]) -> dict[Language, bytes]:
         """Lines are seldom said twice, so they are made in each language, and put where they were left out."""
         json, *pieces = _encode(Scenes(self._table, seq, teller.scenes(play, with_lines=False))).split(_NO_LINES)
-        said: list[dict[Language, bytes]] = [{} for _ in pieces]
-        for language in languages:
-            LANGUAGE.set(language)
-            names = seat_names(teller.state)
-            for place, beat in enumerate(play.beats):
-                said[place][language] = _encode(_Lines(*lines_of(play, beat, names)))[1:-1]
-        for place, piece in enumerate(pieces):
-            json += self._blanks.passing(place, said[place]) + piece
+        if teller.views is not self._named_for:
+            self._named_for, self._names = teller.views, {}
+        for place, beat in enumerate(play.beats):
+            if not beat.told:
+                json += _NO_LINES + pieces[place]
+                continue
+            said = {}
+            for language in languages:
+                LANGUAGE.set(language)
+                names = self._names.get(language) or self._names.setdefault(language, seat_names(teller.state))
+                lines, own_lines = lines_of(play, beat, names)
+                said[language] = _encode(_Lines(lines, own_lines))[1:-1]
+            json += self._blanks.passing(place, said) + pieces[place]
         return self._blanks.filled(json, languages)

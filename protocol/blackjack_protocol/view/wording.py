@@ -90,9 +90,16 @@ def show_charlie(cards: Sequence[Card]) -> str:
 
 def show_hand(cards: Sequence[Card], *, natural: bool = False) -> str:
     """`A♠ 7♦ (soft 18)`."""
-    total = show_points(LANGUAGE.get(), hand_value(cards), natural)
+    shown, value = _read(tuple(cards))
+    total = show_points(LANGUAGE.get(), value, natural)
     # Translators: A hand's cards and their total, as in "A♠ 7♦ (soft 18)".
-    return tr("{cards} ({total})", cards=show_cards(cards), total=total)
+    return tr("{cards} ({total})", cards=shown, total=total)
+
+
+@lru_cache(maxsize=64)
+def _read(cards: tuple[Card, ...]) -> tuple[str, tuple[int, bool]]:
+    """The same hand is told in each of a table's languages in turn."""
+    return show_cards(cards), hand_value(cards)
 
 
 _SUIT_LETTERS = {ord(sign): suit for suit, sign in SUIT_SIGNS.items()}
