@@ -1,6 +1,6 @@
 """A server whose scenes cost nothing to build: it sends one set again for every commit with the same kinds of events.
 
-    scripts/uv run benchmarks/side-by-side/run --only pages,colyseus --ours "python -m benchmarks.floor"
+    scripts/uv run benchmarks/side-by-side/run --seconds 8 --only pages,colyseus --ours "python -m benchmarks.floor"
 
 What is left is the plain action, and encoding and sending as many bytes as before.
 """

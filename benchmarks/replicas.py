@@ -1,6 +1,6 @@
 """What the wait for a replica costs: an action's median latency, and the server's CPU for it. Linux only.
 
-    scripts/uv run python -m benchmarks.replicas [--turns 21]
+    scripts/uv run python -m benchmarks.replicas [--turns 15]
 
 Three servers take turns at the same seeded actions, at tables of three: one on a lone Redis, one on a primary with a
 replica, and one on such a pair with the wait taken out. Each figure is the median of the turns.
@@ -100,6 +100,6 @@ async def main(options, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=21)
+    parser.add_argument("--turns", type=int, default=15)
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(parser.parse_args(), Path(scratch)))
