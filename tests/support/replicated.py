@@ -51,7 +51,9 @@ class _Replicated(contextlib.ExitStack):
 
             def linked(pair=pair):
                 primary, replica = sorted(map(role, pair), key=lambda info: info["role"])
-                return primary["role"] == "master" and replica.get("master_link_status") == "up" and primary
+                # A replica can say that its link is up a moment before its primary counts it.
+                counted = primary.get("slave0", {}).get("state") == "online"
+                return primary["role"] == "master" and replica.get("master_link_status") == "up" and counted and primary
 
             offset = wait_for(linked)["master_repl_offset"]
             wait_for(lambda pair=pair, offset=offset: min(role(node)["master_repl_offset"] for node in pair) >= offset)
