@@ -110,7 +110,7 @@ def show_card(card: Card) -> str:
     return card[0].replace("T", "10") + SUIT_SIGNS.get(card[1:], "")
 
 
-_shown = {card: show_card(card) for card in PIPS}.__getitem__
+_shown = Memo(show_card, most=128).__getitem__
 
 
 def show_cards(cards: Iterable[Card]) -> str:

@@ -10,7 +10,7 @@ _T = TypeVar("_T")
 class Memo(dict[_K, _T]):
     """A function's results, by its argument. With `most` of them, it starts afresh.
 
-    `lru_cache` builds a key and reorders a list at each call, which takes several times as long as this look-up.
+    `lru_cache` builds a key and reorders a list at each call. This is only a look-up.
     """
 
     __slots__ = ("_make", "_most")

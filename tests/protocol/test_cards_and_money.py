@@ -23,6 +23,7 @@ def test_one_ace_is_eleven_while_that_fits(hand, expected):
 def test_cards_are_read_as_people_type_them():
     assert parse_cards(" a,7  10 t K♠ 10h q♥\ufe0f\r\n") == ["A", "7", "T", "T", "KS", "TH", "QH"]
     assert show_cards(["AS", "TD", "T"]) == "A♠ 10♦ 10"
+    assert show_cards(["ZS"]) == "Z♠", "a mismatch in a tampered file must still be told"
 
 
 @pytest.mark.parametrize("text", ["1", "11", "AX", "SA", "100", "♠"])
